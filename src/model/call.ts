@@ -1,0 +1,28 @@
+/**
+ * A tool call in pdp's own vocabulary, which every host's tools are mapped onto.
+ *
+ * | `tool`                  | `input`                                                                          |
+ * |-------------------------|----------------------------------------------------------------------------------|
+ * | `bash`                  | `command` (a line or an argv), `workdir`, `shell` (named when it is not bash)    |
+ * | `read write edit ls`    | `path` (one or a list); `read` also takes `glob`, and `edit` takes `removes`     |
+ * | `grep`                  | `path` (one or a list), `glob` and `exclude` (one or a list)                     |
+ * | `find`                  | `path` (one or a list), `pattern` (a glob)                                       |
+ * | `apply_patch`           | `patch`, `workdir`                                                               |
+ * | `mcp`                   | `server`, `tool`, `arguments`; with no `server`, `tool` may hold both names      |
+ * | `webfetch skill task`   | `url` (one or a list); `name`; `agent`                                           |
+ * | any other name          | as sent; `path`, `paths`, `file_path`, `file_paths` and `filePath` name files    |
+ */
+export interface Call {
+  readonly tool: string;
+  readonly input: Readonly<Record<string, unknown>>;
+  /** The absolute folder the call starts in. */
+  readonly cwd: string;
+  /** The host's project folder, from which the root is found. Defaults to `cwd`. */
+  readonly project?: string;
+  /** The project root, when it is given rather than found. */
+  readonly root?: string;
+  /** Selects an entry of the policy's `agents`. */
+  readonly agent?: string;
+  /** The host's own name and input for the tool, which rules and `shellTools` may also name. */
+  readonly sent?: { readonly tool: string; readonly input: Readonly<Record<string, unknown>> };
+}

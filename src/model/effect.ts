@@ -1,0 +1,99 @@
+import type { Access, Path } from "./path";
+import type { Span, Value } from "./value";
+
+/** Where in the call an effect comes from. */
+export interface Origin {
+  /** The program or tool that has the effect. */
+  readonly actor: string;
+  /** What it was reached through, outermost first: `bash -c`, `for loop`, `cd src`. */
+  readonly via: readonly string[];
+  readonly span?: Span;
+}
+
+export interface Option {
+  /** Every way to write it: `-r`, `-R`, `--recursive`. */
+  readonly spellings: readonly string[];
+  readonly value?: Value;
+}
+
+/** A command's words, sorted by the option scanner so that rules can match them in any order. */
+export interface Arguments {
+  readonly options: readonly Option[];
+  /** Subcommands, under their main names, and then operands. */
+  readonly operands: readonly Value[];
+  /** An unknown word stands where it could be an option. */
+  readonly openOptions: boolean;
+}
+
+/** A command that would run. Its spellings may hold gaps. */
+export interface RunEffect extends Origin {
+  readonly kind: "run";
+  readonly argv: readonly Value[];
+  /** The program's base name. */
+  readonly program: string;
+  /** The spelling every rule matches. */
+  readonly plain: string;
+  /** The same words with their quotes as written. */
+  readonly written: string;
+  readonly arguments: Arguments;
+  /** The absolute spelling of each operand that is a file. */
+  readonly files: ReadonlyMap<Value, string>;
+  /**
+   * - `wrapper`: only runs another command, so only rules that name it apply.
+   * - `privileged`: runs a command as another user.
+   * - `unlisted`: not in the program table, so any tail of it may be a command.
+   */
+  readonly role: "program" | "wrapper" | "privileged" | "unlisted";
+  /** It runs on another machine or in a container, where only denies reach. */
+  readonly remote: boolean;
+  /** The wrapper that runs it. */
+  readonly outer?: RunEffect;
+}
+
+export interface FileEffect extends Origin {
+  readonly kind: "file";
+  readonly path: Path;
+  readonly access: Access;
+  /**
+   * - `word`: an argument that counts as a file only if a specific path rule names it.
+   * - `mention`: a string in inline code, which asks if it names a denied file.
+   */
+  readonly guess?: "word" | "mention";
+}
+
+/** Files that a walk reaches without the call naming them. */
+export interface TreeEffect extends Origin {
+  readonly kind: "tree";
+  readonly folder: Path;
+  readonly access: Access;
+  readonly files: readonly Path[];
+  /** How to leave a file out, with `%s` for its name. */
+  readonly exclusion?: string;
+}
+
+export interface ToolEffect extends Origin {
+  readonly kind: "tool";
+  readonly surface: string;
+  /** The names rules are matched against, the most telling first. Empty when `path` is given. */
+  readonly subjects: readonly string[];
+  readonly path?: Path;
+  /** The host's own name for the tool. Only rules that name it apply. */
+  readonly alias?: string;
+}
+
+/** What cannot be known: some file with the given access, or, with no access, any command at all. */
+export interface UnresolvedEffect extends Origin {
+  readonly kind: "unresolved";
+  readonly access?: Access;
+  readonly subject: string;
+  /** Completes a sentence that starts with the actor: `runs a computed command`. */
+  readonly why: string;
+}
+
+/** The analysis stopped short. */
+export interface LimitEffect extends Origin {
+  readonly kind: "limit";
+  readonly why: string;
+}
+
+export type Effect = RunEffect | FileEffect | TreeEffect | ToolEffect | UnresolvedEffect | LimitEffect;

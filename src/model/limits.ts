@@ -1,0 +1,17 @@
+/** Past any of these the answer is never allow. */
+export const LIMITS = {
+  inputBytes: 32 * 1024 * 1024,
+  /** Shell code outside quoted heredocs. */
+  codeLength: 256 * 1024,
+  nesting: 64,
+  /** From one expansion. */
+  words: 10_000,
+  /** In one call. */
+  folderEntries: 50_000,
+  /** Commands visited and words made in one call. */
+  steps: 300_000,
+  parseMilliseconds: 600,
+} as const;
+
+/** Thrown to end the analysis of a call. The message completes "the call has…". */
+export class LimitExceeded extends Error {}

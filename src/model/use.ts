@@ -1,0 +1,110 @@
+import type { Arguments } from "./effect";
+import type { Access } from "./path";
+import type { Value } from "./value";
+import type { FileSet, Walk } from "./walk";
+
+/** What a program does with one of its arguments. Paths are as typed: nothing here has seen the disk. */
+export type Use =
+  | FileUse
+  | CopyUse
+  | LinkUse
+  /** It changes folder: the uses after this one are relative to `path`. */
+  | { readonly kind: "folder"; readonly path: Value }
+  /** An argument of unknown meaning, which may be a file. */
+  | { readonly kind: "guess"; readonly word: Value }
+  | CommandUse
+  | ScriptUse
+  /** A shell reads this file and runs it. */
+  | { readonly kind: "scriptFile"; readonly path: Value; readonly args: readonly Value[] }
+  /** Inline code in a language other than shell. */
+  | { readonly kind: "code"; readonly code: Value }
+  /** `apply_patch` text. */
+  | { readonly kind: "patch"; readonly patch: Value }
+  /** With `access`, some unknown file; without, any command. `why` completes a sentence: `runs a pager`. */
+  | { readonly kind: "unresolved"; readonly why: string; readonly access?: Access };
+
+export interface FileUse {
+  readonly kind: "file";
+  readonly path: Value;
+  readonly access: Access | "both";
+  /** If `path` is a folder, the files below it get the same access. */
+  readonly walk?: Walk;
+  /** The entry itself goes away, so a link at the end of `path` is not followed. */
+  readonly removes?: boolean;
+}
+
+/** Writes `destination`, or the source's name inside it when it is a folder. The source is a `FileUse` of its own. */
+export interface CopyUse {
+  readonly kind: "copy";
+  readonly source: Value;
+  readonly destination: Value;
+  /** `always` as with `cp -t`, `never` as with `cp -T`; otherwise the disk says. */
+  readonly into?: "always" | "never";
+  /** Folders are copied with what this walk reaches in them. */
+  readonly walk?: Walk;
+}
+
+/** Makes a symbolic link at `path`, or inside it when it is a folder. */
+export interface LinkUse {
+  readonly kind: "link";
+  readonly target: Value;
+  readonly path: Value;
+  readonly into?: "always" | "never";
+  /** `target` is from the working folder, as with `ln -r`, not from the link's. */
+  readonly fromWorkingFolder?: boolean;
+}
+
+interface Nested {
+  /** Variables set for it, as by `env A=1`. */
+  readonly environment?: ReadonlyMap<string, Value>;
+  /** It runs on another machine or in a container. */
+  readonly remote?: boolean;
+  /** Its standard input, when that is not the program's own. */
+  readonly stdin?: Value;
+  /** How it is reached, for people: `bash -c`, `find -exec`. Defaults to the program's name. */
+  readonly via?: string;
+}
+
+export interface CommandUse extends Nested {
+  readonly kind: "command";
+  readonly argv: readonly Value[];
+}
+
+/** Shell code that a new shell runs. */
+export interface ScriptUse extends Nested {
+  readonly kind: "script";
+  readonly code: Value;
+  /** `$0`, `$1` and so on. */
+  readonly args?: readonly Value[];
+  /** `set -o` and `shopt` options that the shell starts with. */
+  readonly options?: readonly string[];
+}
+
+/** What a program's row may know about where it runs. */
+export interface Surroundings {
+  readonly stdin: Value;
+  readonly cwd: Value;
+  readonly home: string;
+  readonly temp: string;
+  /** The top of the git repository that holds `cwd`. */
+  repository(): Value;
+  /** A word that stands for any one name of `files`. */
+  nameFrom(files: FileSet): Value;
+}
+
+/** One command line as the program table reads it. */
+export interface Reading {
+  readonly uses: readonly Use[];
+  /** The argv without harmless global options, such as `git -C dir`. */
+  readonly plain: readonly Value[];
+  readonly arguments: Arguments;
+  /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */
+  readonly role: "program" | "wrapper" | "privileged" | "unlisted";
+  /** It changes nothing in its working folder, beyond the writes in `uses`. */
+  readonly leavesFolder: boolean;
+  /**
+   * Its standard output, when something is known about it. A line that is one gap stands for any number of such
+   * lines. A wrapper leaves this out, and prints what its command prints.
+   */
+  readonly prints?: Value;
+}

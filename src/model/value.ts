@@ -1,0 +1,57 @@
+/**
+ * A word whose text may be only partly known. Each unknown stretch is one gap character. Gaps are Unicode
+ * noncharacters, so they survive joining, slicing and being parsed again as a nested script.
+ */
+export interface Value {
+  readonly text: string;
+  /** False when `text` holds a gap. */
+  readonly known: boolean;
+  /** An unquoted gap: this stands for any number of words, or none. */
+  readonly splits?: boolean;
+  /** The word as typed, quotes and all. */
+  readonly written?: string;
+  readonly span?: Span;
+}
+
+/** UTF-16 offsets into the call's command line. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A gap that may be any text. */
+export const ANY = "\ufdd0";
+/** A gap of decimal or hexadecimal digits: a count, a date field, a commit id. It is never an option. */
+export const DIGITS = "\ufdd1";
+/** Each of these gaps stands for a name from one `FileSet` of the call. */
+export const NAME_GAPS = { first: 0xfdd2, last: 0xfdef } as const;
+
+const GAP = /[\ufdd0-\ufdef]/;
+const EVERY_GAP = /[\ufdd0-\ufdef]/g;
+
+export const hasGap = (text: string): boolean => GAP.test(text);
+export const firstGap = (text: string): number => text.search(GAP);
+export const isNameGap = (character: string): boolean => character > DIGITS && character <= "\ufdef";
+
+export const value = (text: string): Value => ({ text, known: !hasGap(text) });
+export const UNKNOWN: Value = value(ANY);
+
+/** Text from outside, in which a gap character must not pose as one of the tamer gaps. */
+export const foreign = (text: string): string => text.replace(EVERY_GAP, ANY);
+
+/** A part or a rewriting of `word`, such as an option's attached value, that still points at it. */
+export const derived = (word: Value, text: string): Value => ({
+  text,
+  known: !hasGap(text),
+  splits: word.splits,
+  span: word.span,
+});
+
+/** The text before the first gap. */
+export function knownPrefix(text: string): string {
+  const gap = firstGap(text);
+  return gap < 0 ? text : text.slice(0, gap);
+}
+
+/** Text for people, with each gap as an ellipsis. */
+export const shown = (text: string): string => text.replace(EVERY_GAP, "…");

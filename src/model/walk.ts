@@ -1,0 +1,50 @@
+import type { Value } from "./value";
+
+/**
+ * One of a program's own filters.
+ * - `name`: a shell pattern on the base name (`find -name`, `grep --include`).
+ * - `path`: a shell pattern on the whole name as printed, where `*` crosses `/` (`find -path`).
+ * - `glob`: ripgrep's and gitignore's kind, with `**` and braces. One without a `/` matches at any depth.
+ */
+export interface NameTest {
+  readonly on: "name" | "path" | "glob";
+  readonly pattern: string;
+  readonly ignoreCase?: boolean;
+}
+
+/** `maybe` is a test pdp cannot evaluate, such as `-mtime`: it may hold or not, negated too. */
+export type Filter =
+  | NameTest
+  | { readonly on: "kind"; readonly kind: "file" | "folder" | "link" }
+  | { readonly on: "maybe" }
+  | { readonly on: "not"; readonly filter: Filter }
+  | { readonly on: "all" | "any"; readonly filters: readonly Filter[] };
+
+/** How a program goes through a folder. With no fields it reaches everything below, and follows no links. */
+export interface Walk {
+  /** An entry is reached only if this may hold. Folders are entered regardless. */
+  readonly select?: Filter;
+  /** An entry for which this surely holds is neither reached nor entered. */
+  readonly prune?: Filter;
+  /** An entry for which this may hold is reached even when hidden or ignored, as with `rg -g`. */
+  readonly force?: Filter;
+  readonly skipsHidden?: boolean;
+  /** The ignore files it honours, by name. `.gitignore` counts only inside a repository. */
+  readonly ignoreFiles?: readonly string[];
+  readonly followsLinks?: boolean;
+  /** The starting folder has depth 0. */
+  readonly minDepth?: number;
+  readonly maxDepth?: number;
+  /** How to leave a file out with this program, with `%s` for its name: `--exclude=%s`. */
+  readonly exclusion?: string;
+}
+
+/** The names a program such as `find` or `ls` would print. */
+export interface FileSet {
+  readonly folders: readonly Value[];
+  readonly walk: Walk;
+  /** Names are printed without their folder, as by `ls src`. */
+  readonly bare?: boolean;
+  /** The folder the program changed to first, as with `git -C`. */
+  readonly from?: Value;
+}

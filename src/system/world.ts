@@ -1,0 +1,79 @@
+import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { runInThisContext } from "node:vm";
+import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
+import { decodeText } from "./files";
+
+const LARGEST_READ = 1024 * 1024;
+
+const kindOf = (entry: Pick<Dirent, "isSymbolicLink" | "isDirectory">): EntryKind =>
+  entry.isSymbolicLink() ? "link" : entry.isDirectory() ? "folder" : "file";
+
+function examine(path: string): Entry | undefined {
+  try {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    const kind = kindOf(stats);
+    return kind === "link" ? { kind, target: readlinkSync(path) } : { kind };
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EACCES" ? { kind: "unreadable" } : undefined;
+  }
+}
+
+function list(folder: string, most: number): FolderEntry[] {
+  const entries: FolderEntry[] = [];
+  try {
+    const handle = opendirSync(folder, { bufferSize: 512 });
+    try {
+      for (let next = handle.readSync(); next && entries.length <= most; next = handle.readSync()) {
+        entries.push({ name: next.name, kind: kindOf(next) });
+      }
+    } finally {
+      handle.closeSync();
+    }
+  } catch {
+    // What pdp cannot list, the command cannot list either.
+  }
+  return entries;
+}
+
+function read(file: string): string | undefined {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= LARGEST_READ ? decodeText(readFileSync(file)) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const TIMED_WORK = Symbol.for("pdp.timedWork");
+
+/** Only a script run by `node:vm` can be interrupted while it computes. */
+export function timed<Result>(milliseconds: number, work: () => Result): Result {
+  Reflect.set(globalThis, TIMED_WORK, work);
+  try {
+    return runInThisContext('globalThis[Symbol.for("pdp.timedWork")]()', { timeout: milliseconds });
+  } finally {
+    Reflect.deleteProperty(globalThis, TIMED_WORK);
+  }
+}
+
+const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
+
+/** This machine as it is now. */
+export function realWorld(home: string = process.env.HOME || homedir()): World {
+  const entries = new Map<string, Entry | undefined>();
+  return {
+    home,
+    platform,
+    tmpdir: process.env.TMPDIR || undefined,
+    hasDisk: true,
+    entry(path) {
+      if (!entries.has(path)) entries.set(path, examine(path));
+      return entries.get(path);
+    },
+    list,
+    read,
+    timed,
+  };
+}
