@@ -1,0 +1,57 @@
+import { remember } from "../model/remember";
+import type { World } from "../model/world";
+import { child, isAbsolute, parentOf, portable, topOf } from "./spelling";
+
+const MOST_LINKS = 40;
+
+export type Links = Pick<World, "entry" | "platform">;
+
+/**
+ * An absolute path as the kernel resolves it: links before `..`, dangling links followed, a missing tail kept.
+ * Undefined on a link loop or an unreadable folder. `cwd` is what `/proc/self/cwd` leads to.
+ */
+export function canonical(path: string, disk: Links, cwd?: string): string | undefined {
+  let reached = topOf(path);
+  const pending = path.slice(reached.length).split("/").reverse();
+  let linksFollowed = 0;
+  let missingDepth = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    if (name === "" || name === ".") continue;
+    if (name === "..") {
+      reached = parentOf(reached);
+      missingDepth = Math.max(0, missingDepth - 1);
+      continue;
+    }
+    const next = child(reached, name);
+    const entry = next.startsWith("/proc/") || next === "/dev/fd" ? ownProcess(next, cwd) : missingDepth ? undefined : disk.entry(next);
+    if (entry?.kind === "unreadable") return undefined;
+    if (entry?.kind !== "link") {
+      reached = next;
+      if (!entry) missingDepth++;
+      continue;
+    }
+    if (++linksFollowed > MOST_LINKS) return undefined;
+    const target = portable(entry.target, disk.platform);
+    const top = isAbsolute(target, disk.platform) ? topOf(target) : "";
+    if (top) [reached, missingDepth] = [top, 0];
+    pending.push(...target.slice(top.length).split("/").reverse());
+  }
+  return reached;
+}
+
+/** pdp's own `/proc/self` is not the command's, so its links are worked out rather than read. */
+function ownProcess(path: string, cwd: string | undefined): ReturnType<World["entry"]> {
+  const link = /^\/proc\/[^/]+(?:\/task\/[^/]+)?\/(root|cwd)$/.exec(path)?.[1];
+  const target = link === "root" ? "/" : link && cwd;
+  return target ? { kind: "link", target } : { kind: "folder" };
+}
+
+const resolved = new WeakMap<Links, Map<string, string>>();
+
+/** `canonical` for folders that are asked for again and again, falling back to the path itself. */
+export const canonicalFolder = (path: string, disk: Links): string =>
+  remember(
+    remember(resolved, disk, () => new Map()),
+    path,
+    () => canonical(path, disk) ?? path,
+  );

@@ -1,0 +1,64 @@
+import type { Path, Root } from "../model/path";
+import { canonical, type Links } from "./canonical";
+import { child, fold, foldCase, inside, isAbsolute, nameOf, parentOf, portable, topOf } from "./spelling";
+
+const DEVICE = /^\/dev\/(?:null|std(?:in|out|err)|fd\/[^/]+|tty|zero|u?random)$/;
+
+export interface Place {
+  readonly disk: Links;
+  readonly root: Root;
+  /** The cd-folded working folder; undefined when it is unknown. */
+  readonly base: string | undefined;
+}
+
+function fromRoot(root: string, path: string, disk: Links): string | undefined {
+  const found = inside(root, path);
+  if (found !== undefined || disk.platform !== "darwin") return found;
+  return inside(foldCase(root), foldCase(path)) && (path.slice(root.length + 1) || ".");
+}
+
+/** A path from its three spellings. */
+export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: Place): Path {
+  const canonicalRelative = fromRoot(place.root.canonical, real, place.disk);
+  return {
+    literal,
+    lexical,
+    lexicalRelative: fromRoot(place.root.lexical, lexical, place.disk),
+    canonical: real,
+    canonicalRelative,
+    kind,
+    outside: canonicalRelative === undefined && !DEVICE.test(real),
+  };
+}
+
+/** Every form of a path whose home is already expanded. With `follow` off, a link at its end is the file itself. */
+export function formsOf(typed: string, place: Place, follow = true): Path {
+  const { disk, base } = place;
+  const literal = portable(typed, disk.platform);
+  let whole: string;
+  if (isAbsolute(literal, disk.platform)) whole = literal;
+  else if (base === undefined) return { literal, kind: "missing", outside: false };
+  else whole = child(base, literal);
+  if (DEVICE.test(whole)) return pathFrom(literal, whole, whole, "file", place);
+
+  const lexical = fold(whole);
+  const keepsLast = !follow && whole !== topOf(whole) && !/\/\.{0,2}$/.test(whole);
+  const reached = canonical(keepsLast ? parentOf(whole) : whole, disk, base);
+  const real = reached === undefined ? lexical : keepsLast ? child(reached, nameOf(whole)) : reached;
+  const found = real === topOf(real) ? "folder" : disk.entry(real)?.kind;
+  return pathFrom(literal, lexical, real, found === "folder" ? "folder" : found ? "file" : "missing", place);
+}
+
+function distinct(forms: readonly (string | undefined)[], isFolder: boolean): string[] {
+  const found: string[] = [];
+  for (const form of forms) if (form !== undefined && !found.includes(form)) found.push(form);
+  if (!isFolder) return found;
+  return [...new Set([...found, ...found.map((form) => child(form, ""))])];
+}
+
+export const canonicalForms = (path: Path): string[] =>
+  distinct([path.canonical, path.canonicalRelative], path.kind === "folder");
+
+/** Every form that rules are matched against. */
+export const matchSet = (path: Path): string[] =>
+  distinct([path.literal, path.lexical, path.lexicalRelative, path.canonical, path.canonicalRelative], path.kind === "folder");
