@@ -1,0 +1,126 @@
+import { lstatSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { PdpError } from "../model/errors";
+import type { Policy, PolicyFile } from "../model/policy";
+import type { Suggestion } from "../model/verdict";
+import { findRoot } from "../paths/root";
+import { portable } from "../paths/spelling";
+import { layersOf } from "../policy/scopes";
+import { readApprovals } from "./approvals";
+import { causeOf } from "./files";
+import { homeFolder, policyPlaces } from "./locations";
+import { readPolicyFiles } from "./policy-files";
+import { protectedPaths } from "./protected-paths";
+import { type Trust, trustOf } from "./trust";
+import { realWorld } from "./world";
+
+export const DEFAULT_PRESET = "balanced";
+
+export interface PolicyOptions {
+  /** Files or presets that replace the scopes; later ones win. */
+  readonly files?: readonly string[];
+  /** The folder from which the root is found. */
+  readonly cwd: string;
+  readonly root?: string;
+  /** The agent session whose approvals count. */
+  readonly session?: string;
+  readonly home?: string;
+}
+
+export interface Scope {
+  readonly file: string;
+  /** With all that it extends, inherited first. */
+  readonly files: readonly PolicyFile[];
+}
+
+export interface Scopes {
+  readonly system?: Scope;
+  readonly user?: Scope;
+  readonly project?: Scope & { readonly root: string; readonly trust: Trust };
+}
+
+const DISTRUST: Readonly<Record<Exclude<Trust, "trusted">, string>> = {
+  untrusted: "is not trusted",
+  changed: "has changed and is not trusted",
+  damaged: "has a damaged trust record and is not trusted",
+};
+
+export function projectRoot({ cwd, root, home }: PolicyOptions): string {
+  const world = realWorld(home);
+  return resolve(root ?? findRoot(portable(resolve(cwd), world.platform), world));
+}
+
+/** Throws for a policy that may be there but cannot be read: passing over it would drop its denies. */
+function isPresent(file: string): boolean {
+  try {
+    if (lstatSync(file, { throwIfNoEntry: false })) {
+      if (statSync(file).isFile()) return true;
+      throw new Error("it is not a regular file");
+    }
+    let folder = dirname(file);
+    while (!lstatSync(folder, { throwIfNoEntry: false }) && folder !== dirname(folder)) folder = dirname(folder);
+    statSync(folder);
+    return false;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOTDIR") return false;
+    throw new PdpError(`cannot read ${file}: ${code === "ENOENT" ? "a link leads nowhere" : causeOf(error)}`);
+  }
+}
+
+export const findPolicy = (places: readonly string[]): string | undefined => places.find(isPresent);
+
+function readScope(places: readonly string[]): Scope | undefined {
+  const file = findPolicy(places);
+  return file === undefined ? undefined : { file, files: readPolicyFiles(file) };
+}
+
+export function discoverScopes(root: string, home: string): Scopes {
+  const places = policyPlaces(root, home);
+  const project = readScope(places.project);
+  return {
+    system: readScope(places.system),
+    user: readScope(places.user),
+    project: project && { ...project, root, trust: trustOf({ ...project, root }, home) },
+  };
+}
+
+function projectFiles({ project }: Scopes): readonly PolicyFile[] {
+  if (!project || project.trust === "trusted") return project?.files ?? [];
+  const warning = {
+    source: { file: project.file, line: 1, column: 1 },
+    message: `this policy ${DISTRUST[project.trust]}, so it can only tighten: read it, then run \`pdp trust\``,
+  };
+  return project.files.map((file, at, { length }) =>
+    at === length - 1 ? { ...file, warnings: [...file.warnings, warning] } : file,
+  );
+}
+
+export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = []): Policy["layers"] =>
+  layersOf(
+    {
+      system: scopes.system?.files ?? [],
+      user: scopes.user?.files ?? [],
+      project: projectFiles(scopes),
+      trusted: scopes.project?.trust === "trusted",
+      defaults: () => readPolicyFiles(DEFAULT_PRESET),
+    },
+    approvals,
+  );
+
+function givenLayers(references: readonly string[], approvals: readonly Suggestion[]): Policy["layers"] {
+  const user = references.flatMap((reference) => readPolicyFiles(reference));
+  return layersOf({ system: [], user, project: [], trusted: false, defaults: () => [] }, approvals);
+}
+
+/** The policy in force. It throws a PdpError when any part of it cannot be loaded. */
+export function loadPolicy(options: PolicyOptions): Policy {
+  const { files = [], session, home = homeFolder() } = options;
+  const root = projectRoot(options);
+  const approvals = session ? readApprovals(session, home) : [];
+  const { platform } = realWorld(home);
+  return {
+    layers: files.length > 0 ? givenLayers(files, approvals) : scopeLayers(discoverScopes(root, home), approvals),
+    protectedPaths: protectedPaths(root, resolve(options.cwd), home).map((path) => portable(path, platform)),
+  };
+}
