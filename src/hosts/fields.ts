@@ -1,0 +1,44 @@
+import { PdpError } from "../model/errors";
+import { asStrings, isObject, type JsonObject } from "../model/json";
+
+/** The distinct strings under any of `keys`. Hosts differ in which spelling they act on, so none is dropped. */
+export const stringsAt = (input: JsonObject, keys: readonly string[]): string[] => [
+  ...new Set(keys.flatMap((key) => asStrings(input[key]))),
+];
+
+export const oneOrList = (texts: readonly string[]): string | readonly string[] | undefined =>
+  texts.length > 1 ? texts : texts[0];
+
+/** A field that can hold only one value, under any of its spellings. */
+export function soleString(input: JsonObject, keys: readonly string[]): string | undefined {
+  const texts = stringsAt(input, keys).filter((text) => text !== "");
+  if (texts.length > 1)
+    throw new PdpError(`the call gives different values for ${keys.filter((key) => key in input).join(" and ")}`);
+  return texts[0];
+}
+
+/** A payload's own field. Null and the empty string count as absent. */
+export function optionalString(payload: JsonObject, key: string): string | undefined {
+  const data = payload[key] ?? "";
+  if (typeof data !== "string") throw new PdpError(`"${key}" must be a string`);
+  return data || undefined;
+}
+
+export const withoutUndefined = (input: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(input).filter(([, data]) => data !== undefined));
+
+/** Some hosts send a tool's arguments as JSON text. */
+export function embeddedObject(data: unknown): JsonObject | undefined {
+  if (typeof data !== "string") return isObject(data) ? data : undefined;
+  try {
+    const parsed: unknown = JSON.parse(data);
+    return isObject(parsed) ? parsed : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const ABSOLUTE = /^(?:[a-z]:)?[\\/]/i;
+
+export const folderFrom = (base: string, folder: string | undefined): string =>
+  folder === undefined ? base : ABSOLUTE.test(folder) ? folder : `${base}/${folder}`;

@@ -1,0 +1,38 @@
+import { isObject, type JsonObject } from "../model/json";
+import type { Action } from "../model/policy";
+import type { HostName, Reply } from "./host";
+
+export const LOG_VERSION = 1;
+
+/** One line of the decision log. It is also a plain call, so `decodeCall` and `pdp check --batch` read it. */
+export interface LogEntry {
+  /** The format's version, under a key that tells these lines from any transcript's. */
+  readonly pdpLog: typeof LOG_VERSION;
+  /** ISO 8601, in UTC. */
+  readonly time: string;
+  readonly host?: HostName;
+  readonly session?: string;
+  /** `error` when the call could not be decided; the call's own fields may then be absent. */
+  readonly verdict: Action | "error";
+  /** What the host was told. */
+  readonly reply: Reply["action"];
+  /** Under `--observe`, where the reply is always `pass`. */
+  readonly observed?: true;
+  readonly message: string;
+  readonly rule?: { readonly surface: string; readonly pattern: string; readonly file: string; readonly line: number };
+  /** The call in pdp's vocabulary, without file contents and with secrets masked. */
+  readonly tool?: string;
+  readonly input?: JsonObject;
+  readonly cwd?: string;
+  readonly project?: string;
+  readonly agent?: string;
+  /** The host's own name for the tool. */
+  readonly sentTool?: string;
+  /** Part of a command was left out, so judging it again may give another verdict. */
+  readonly cut?: true;
+}
+
+export const isLogEntry = (data: unknown): data is LogEntry =>
+  isObject(data) &&
+  data.pdpLog === LOG_VERSION &&
+  [data.time, data.verdict, data.message].every((field) => typeof field === "string");

@@ -1,0 +1,61 @@
+import type { Call } from "../../model/call";
+import { PdpError } from "../../model/errors";
+import type { JsonObject } from "../../model/json";
+import type { Action } from "../../model/policy";
+import { folderFrom, optionalString, soleString } from "../fields";
+import type { Defaults } from "../host";
+import { type ToolContext, toCall } from "../tools";
+
+const EVENTS_BEFORE_A_TOOL = ["PreToolUse", "preToolUse", "PermissionRequest", "BeforeTool", "beforeMCPExecution"];
+
+export function toolNameOf(payload: JsonObject): string {
+  const event = optionalString(payload, "hook_event_name");
+  if (event !== undefined && !EVENTS_BEFORE_A_TOOL.includes(event))
+    throw new PdpError(`${event} is not an event that comes before a tool call`);
+  const tool = soleString(payload, ["tool_name", "toolName", "tool"]);
+  if (tool === undefined) throw new PdpError("the payload names no tool");
+  return tool;
+}
+
+export const sessionOf = (payload: JsonObject): string | undefined =>
+  optionalString(payload, "conversation_id") ??
+  optionalString(payload, "session_id") ??
+  optionalString(payload, "sessionId");
+
+/** The call in a payload shaped like Claude Code's, as most hosts' are. */
+export function callOf(payload: JsonObject, defaults: Defaults, context: Partial<ToolContext>): Call {
+  return toCall(toolNameOf(payload), payload.tool_input ?? payload.toolArgs ?? payload.input, {
+    cwd: folderFrom(defaults.cwd, optionalString(payload, "cwd")),
+    agent: optionalString(payload, "agent_type"),
+    ...context,
+  });
+}
+
+export const variable = (defaults: Defaults, name: string): string | undefined =>
+  defaults.process?.env[name] || undefined;
+
+/** For hosts that report a command's workdir as the cwd: entering it is part of the call, as on other hosts. */
+export function enteredFromProject(call: Call): Call {
+  const { project, cwd, input } = call;
+  if (call.tool !== "bash" || project === undefined) return call;
+  const workdir = folderFrom(cwd, optionalString(input, "workdir"));
+  return workdir === project ? call : { ...call, cwd: project, input: { ...input, workdir } };
+}
+
+/** The host is about to prompt, so an ask is what it does anyway. */
+export const isPermissionRequest = (payload: JsonObject): boolean => payload.hook_event_name === "PermissionRequest";
+
+export function hookSpecificOutput(action: Action, message: string, payload: JsonObject): JsonObject {
+  if (!isPermissionRequest(payload)) {
+    return {
+      hookSpecificOutput: {
+        hookEventName: "PreToolUse",
+        permissionDecision: action,
+        permissionDecisionReason: message,
+      },
+    };
+  }
+  if (action === "ask") return {};
+  const decision = action === "allow" ? { behavior: action } : { behavior: action, message };
+  return { hookSpecificOutput: { hookEventName: "PermissionRequest", decision } };
+}

@@ -1,0 +1,54 @@
+import type { Call } from "../../model/call";
+import { asObject, asStrings, type JsonObject } from "../../model/json";
+import { folderFrom, optionalString, stringsAt } from "../fields";
+import type { Defaults, HookHost, Request } from "../host";
+import { type ToolContext, toCall } from "../tools";
+import { callOf, enteredFromProject, sessionOf, toolNameOf, variable } from "./common";
+
+/** Of a workspace's folders, the one that the call is about. On Windows they are spelled `/c:/x`. */
+function projectOf(payload: JsonObject, defaults: Defaults): string | undefined {
+  const roots = asStrings(payload.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
+  const places = [payload, asObject(payload.tool_input)].flatMap((fields) => stringsAt(fields, ["file_path", "cwd"]));
+  const holding = roots.find((root) => places.some((place) => `${place}/`.startsWith(`${root}/`)));
+  return holding ?? roots[0] ?? variable(defaults, "CURSOR_PROJECT_DIR");
+}
+
+function eventCall(payload: JsonObject, defaults: Defaults, context: ToolContext): Call {
+  switch (payload.hook_event_name) {
+    case "beforeShellExecution":
+      return toCall("Shell", { command: payload.command }, context);
+    case "beforeReadFile":
+    case "beforeTabFileRead":
+      return toCall("Read", { file_path: payload.file_path }, context);
+    case "beforeMCPExecution": {
+      // This payload's `command` starts the server. It is not something the agent runs.
+      const mcp = { server: optionalString(payload, "mcp_server_name"), tool: toolNameOf(payload) };
+      return callOf(payload, defaults, { ...context, mcp });
+    }
+    default:
+      return callOf(payload, defaults, context);
+  }
+}
+
+function repeatedTo({ hook_event_name: event, tool_name: tool }: JsonObject): Request["repeatedTo"] {
+  if (event !== "preToolUse" || typeof tool !== "string") return undefined;
+  return tool === "Shell" ? "ask" : tool.startsWith("MCP:") ? "name" : undefined;
+}
+
+export const cursor: HookHost = {
+  name: "cursor",
+  recognises: (payload) => "cursor_version" in payload || "workspace_roots" in payload,
+  read(payload, defaults) {
+    const project = projectOf(payload, defaults);
+    // A user's hooks run from ~/.cursor, so the process's own folder says nothing about the call.
+    const cwd = folderFrom(project ?? defaults.cwd, optionalString(payload, "cwd"));
+    return {
+      call: enteredFromProject(eventCall(payload, defaults, { host: "cursor", cwd, project })),
+      session: sessionOf(payload),
+      canAsk: payload.hook_event_name === "beforeShellExecution",
+      repeatedTo: repeatedTo(payload),
+    };
+  },
+  encode: (action, message) =>
+    action === "allow" ? { permission: action } : { permission: action, user_message: message, agent_message: message },
+};

@@ -1,0 +1,48 @@
+import type { Call } from "../model/call";
+import { PdpError } from "../model/errors";
+import type { JsonObject } from "../model/json";
+import { embeddedObject, stringsAt, withoutUndefined } from "./fields";
+import type { HostName } from "./host";
+import { FILE_FIELDS, FILE_TOOLS } from "./tools/files";
+import { MCP_TOOLS, mcpByName, mcpCall } from "./tools/mcp";
+import { NAMED_TOOLS } from "./tools/named";
+import type { Mapped, Reader } from "./tools/reader";
+import { SHELL_TOOLS } from "./tools/shell";
+
+export interface ToolContext {
+  readonly cwd: string;
+  readonly project?: string;
+  readonly agent?: string;
+  /** Settles what a name or a field means where hosts disagree. */
+  readonly host?: HostName;
+  /** Set when the host says apart from the tool's name that this is an MCP call. */
+  readonly mcp?: { readonly server?: string; readonly tool: string };
+}
+
+const READERS = Object.entries({ ...SHELL_TOOLS, ...FILE_TOOLS, ...NAMED_TOOLS, ...MCP_TOOLS });
+
+const readerOf = (tool: string): Reader | undefined => READERS.find(([names]) => names.split(" ").includes(tool))?.[1];
+
+/** Free text, which patch tools and code runners take, is kept under `input`. */
+function inputOf(tool: string, data: unknown, builtIn: boolean): JsonObject {
+  const input = embeddedObject(data ?? {});
+  if (input) return input;
+  if (typeof data === "string" && (builtIn ? data.includes("*** ") && /patch|edit/i.test(tool) : !/^\s*\{/.test(data)))
+    return { input: data };
+  throw new PdpError(`the input of ${tool} must be a JSON object`);
+}
+
+function unchanged(tool: string, input: JsonObject): Mapped {
+  const fields = FILE_FIELDS.get(tool);
+  return { tool, input: fields ? { ...input, paths: stringsAt(input, ["paths", ...fields]) } : input };
+}
+
+/** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
+export function toCall(tool: string, data: unknown, { cwd, project, agent, host, mcp }: ToolContext): Call {
+  const reader = mcp ? undefined : readerOf(tool);
+  const input = inputOf(tool, data, reader !== undefined);
+  const mapped = mcp
+    ? mcpCall(mcp.server, mcp.tool, input)
+    : ((reader ? reader(input, host) : mcpByName(tool, input, host)) ?? unchanged(tool, input));
+  return { tool: mapped.tool, input: withoutUndefined(mapped.input), cwd, project, agent, sent: { tool, input } };
+}
