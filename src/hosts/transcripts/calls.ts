@@ -1,0 +1,24 @@
+import { asString, type JsonObject } from "../../model/json";
+import { decodeCall } from "../decode";
+import type { Format } from "./format";
+
+const isPayload = (record: JsonObject): boolean =>
+  "tool_name" in record || "toolName" in record || "hook_event_name" in record;
+
+const isCommand = (record: JsonObject): boolean => "command" in record && !("tool" in record) && !isPayload(record);
+
+/** One call a line: `{"tool", "input"}`, `{"command"}`, or a host's hook payload. */
+export const calls: Format = {
+  name: "calls",
+
+  recognizes: (record) => record.type === undefined && ("tool" in record || "command" in record || isPayload(record)),
+
+  open: (place, sink) => (record) => {
+    const plain = isCommand(record) ? { ...record, tool: "bash", input: { command: record.command } } : record;
+    sink.decoded(decodeCall(plain, { cwd: place.assumedFolder }), {
+      session: asString(record.session_id ?? record.sessionId ?? record.session),
+      id: asString(record.tool_use_id),
+      time: record.timestamp ?? record.time,
+    });
+  },
+};

@@ -1,0 +1,47 @@
+import { asObject, asString, isObject, type JsonObject } from "../../model/json";
+import { absoluteFolder } from "./folders";
+import type { Format, Outcome } from "./format";
+
+const EVENT = /^(?:session|tool|assistant|user)\.\w+$/;
+
+function outcomeOf({ success, error }: JsonObject): Outcome | undefined {
+  if (success === true) return "ran";
+  const { code } = asObject(error);
+  return code === "denied" || code === "rejected" ? "blocked" : undefined;
+}
+
+export const copilot: Format = {
+  name: "copilot",
+
+  recognizes: (record) => typeof record.type === "string" && isObject(record.data) && EVENT.test(record.type),
+
+  open(_place, sink) {
+    let session: string | undefined;
+    let project: string | undefined;
+    let cwd: string | undefined;
+
+    function move(context: JsonObject): void {
+      cwd = absoluteFolder(context.cwd) ?? cwd;
+      project ??= absoluteFolder(context.gitRoot) ?? cwd;
+    }
+
+    return ({ type, data, timestamp: time }) => {
+      const event = asObject(data);
+      if (type === "session.start") {
+        session = asString(event.sessionId);
+        cwd = project = undefined;
+      }
+      if (type === "session.start" || type === "session.resume" || type === "session.context_changed") {
+        move(isObject(event.context) ? event.context : event);
+      } else if (type === "tool.execution_start") {
+        // `assistant.message` and `hook.start` repeat the call. This record is written even for one that is refused.
+        const { mcpServerName: server, mcpToolName: name } = event;
+        const tool = server && name ? `mcp__${server}__${name}` : event.toolName;
+        const id = asString(event.toolCallId);
+        sink.sighted({ tool, input: event.arguments, cwd, project, session, id, time, open: true });
+      } else if (type === "tool.execution_complete") {
+        sink.ended(session, event.toolCallId, outcomeOf(event));
+      }
+    };
+  },
+};

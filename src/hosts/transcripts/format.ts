@@ -1,0 +1,77 @@
+import type { Call } from "../../model/call";
+import { isObject, type JsonObject } from "../../model/json";
+import type { HostName } from "../host";
+
+/** A host's transcript, pdp's own `log`, or plain `calls`. */
+export type FormatName = HostName | "log" | "calls";
+
+export type Outcome = "ran" | "blocked";
+
+/** What a record says about a call, besides the call itself. */
+export interface Circumstances {
+  readonly session?: string;
+  /** Tells the call from the others of its session. Without one, every sighting is another call. */
+  readonly id?: string;
+  /** An ISO date, or milliseconds since 1970. */
+  readonly time?: unknown;
+  readonly outcome?: Outcome;
+  /** A later record with the same id may tell how it ended. */
+  readonly open?: boolean;
+}
+
+/** A call in its host's own words. */
+export interface Sighting extends Circumstances {
+  readonly tool: unknown;
+  readonly input: unknown;
+  readonly cwd?: string;
+  readonly project?: string;
+  readonly agent?: string;
+}
+
+/** Where a reader puts what it finds in a record. */
+export interface Sink {
+  sighted(sighting: Sighting): void;
+  decoded(call: Call, circumstances: Circumstances): void;
+  ended(session: string | undefined, id: unknown, outcome: Outcome | undefined): void;
+  /** The transcript admits to calls that it does not hold. */
+  missing(message: string): void;
+}
+
+/** The file being read. Some hosts keep part of what they know in its name, or in a file beside it. */
+export interface Place {
+  /** The names in its absolute path, its own last. Empty for standard input. */
+  readonly names: readonly string[];
+  /** The folder of calls that record none. */
+  readonly assumedFolder: string;
+  /** The project of each session met so far, in any file. */
+  readonly projects: Map<string, string>;
+  /** The text of a small file, named from this one's folder. */
+  beside(path: string): string | undefined;
+  sha256(text: string): string;
+}
+
+/** Takes the records of one file in order. It throws a PdpError for one that it cannot make sense of. */
+export type Reader = (record: JsonObject) => void;
+
+export interface Format {
+  readonly name: FormatName;
+  /** Holds for every record that the reader needs, and for none of another format's. */
+  recognizes(record: JsonObject): boolean;
+  open(place: Place, sink: Sink): Reader;
+}
+
+export const objectsIn = (data: unknown): JsonObject[] => (Array.isArray(data) ? data.filter(isObject) : []);
+
+const OPENING_LENGTH = 400;
+
+/** The start of a tool's output, given as text or as a list of text parts. Hosts put their refusals there. */
+export function openingOf(output: unknown): string {
+  if (typeof output === "string") return output.slice(0, OPENING_LENGTH);
+  return objectsIn(output)
+    .slice(0, 2)
+    .map((part) => openingOf(part.text))
+    .join("\n");
+}
+
+/** The message that pdp's own plugins refuse a call with, on hosts that store a refusal like any other error. */
+export const PDP_REFUSAL = /^(?:Error: )?pdp\b/;

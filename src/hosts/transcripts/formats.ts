@@ -1,0 +1,16 @@
+import type { JsonObject } from "../../model/json";
+import { calls } from "./calls";
+import { claude } from "./claude";
+import { codex } from "./codex";
+import { copilot } from "./copilot";
+import { cursor } from "./cursor";
+import type { Format } from "./format";
+import { gemini } from "./gemini";
+import { opencode } from "./opencode";
+import { pi } from "./pi";
+
+/** The more particular tests come first. */
+const FORMATS: readonly Format[] = [codex, copilot, pi, gemini, claude, cursor, opencode, calls];
+
+/** Each record speaks for itself, so a stream may hold several transcripts, or begin in the middle of one. */
+export const formatOf = (record: JsonObject): Format | undefined => FORMATS.find((format) => format.recognizes(record));

@@ -1,0 +1,45 @@
+import { asObject, asString, isObject, type JsonObject } from "../../model/json";
+import { absoluteFolder } from "./folders";
+import { type Format, type Outcome, objectsIn, openingOf, PDP_REFUSAL } from "./format";
+
+/** Pi stores a refusal like any other error, so most errors say nothing either way. */
+function outcomeOf({ isError, content }: JsonObject): Outcome | undefined {
+  if (isError !== true) return "ran";
+  if (/Command exited with code \d+\s*$/.test(asString(objectsIn(content).at(-1)?.text)?.slice(-60) ?? ""))
+    return "ran";
+  return PDP_REFUSAL.test(openingOf(content)) ? "blocked" : undefined;
+}
+
+export const pi: Format = {
+  name: "pi",
+
+  recognizes: (record) =>
+    record.type === "session" ? typeof record.id === "string" : record.type === "message" && isObject(record.message),
+
+  open(_place, sink) {
+    let session: string | undefined;
+    let cwd: string | undefined;
+
+    return (record) => {
+      const message = asObject(record.message);
+      const time = record.timestamp;
+      if (record.type === "session") {
+        session = asString(record.id);
+        cwd = absoluteFolder(record.cwd);
+      } else if (message.role === "assistant") {
+        for (const { type, id, name, arguments: input } of objectsIn(message.content)) {
+          if (type === "toolCall")
+            sink.sighted({ tool: name, input, cwd, session, id: asString(id), time, open: true });
+        }
+      } else if (message.role === "toolResult") {
+        sink.ended(session, message.toolCallId, outcomeOf(message));
+        const nested = asObject(message.nestedCalls);
+        for (const { id, name, arguments: input, status } of objectsIn(nested.calls)) {
+          const outcome = status === "ok" ? "ran" : status === "blocked" ? "blocked" : undefined;
+          sink.sighted({ tool: name, input, cwd, session, id: asString(id), time, outcome });
+        }
+        if (nested.complete === false) sink.missing("Pi recorded only some of the calls in this script");
+      }
+    };
+  },
+};

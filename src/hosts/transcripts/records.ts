@@ -1,0 +1,136 @@
+import { parse as parseLeniently, parseTree } from "jsonc-parser";
+
+export interface RecordHandler {
+  /** `lineOf` gives the line of the call with that id, or else of the record. */
+  record(data: unknown, lineOf: (id?: string) => number): void;
+  broken(line: number, message: string): void;
+}
+
+/** A document is held in memory whole, unlike JSON Lines. */
+const LONGEST_DOCUMENT = 256 * 1024 * 1024;
+
+const NOT_JSON = Symbol("not JSON");
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return NOT_JSON;
+  }
+}
+
+const opensDocument = (line: string): boolean => /^\s*[{[]/.test(line) && /[{[,]$/.test(line.trimEnd());
+
+/** Counts lines up to offsets that never go back. */
+function lineCounter(text: string, firstLine: number): (offset: number) => number {
+  let line = firstLine;
+  let next = text.indexOf("\n");
+  return (offset) => {
+    for (; next >= 0 && next < offset; next = text.indexOf("\n", next + 1)) line++;
+    return line;
+  };
+}
+
+/** Finds the JSON values in a file's lines: one a line, pretty-printed over many, or the items of a list. */
+export class Records {
+  private line = 0;
+  private document: { readonly start: number; readonly lines: string[]; length: number; tried: boolean } | undefined;
+  private readonly currentLine = (): number => this.line;
+
+  constructor(private readonly handler: RecordHandler) {}
+
+  push(line: string): void {
+    this.line++;
+    // Joining files leaves the byte order mark of each at the start of a line.
+    const text = line.charCodeAt(0) === 0xfeff ? line.slice(1) : line;
+    if (this.document && this.continueDocument(text)) return;
+    if (text.length < 200 && text.trim() === "") return;
+    const data = parse(text);
+    if (Array.isArray(data)) this.deliver(data, text, this.line);
+    else if (data !== NOT_JSON) this.handler.record(data, this.currentLine);
+    else if (opensDocument(text)) this.document = { start: this.line, lines: [text], length: 0, tried: false };
+    else if (text.trim() !== "") this.handler.broken(this.line, "not valid JSON");
+  }
+
+  /** Counts a line that could not be handed over. */
+  skip(message: string): void {
+    this.end();
+    this.handler.broken(++this.line, message);
+  }
+
+  end(): void {
+    if (!this.document) return;
+    const { start, lines } = this.document;
+    this.document = undefined;
+    const text = lines.join("\n");
+    const data = parse(text);
+    if (data !== NOT_JSON) this.deliver(data, text, start);
+    else if (
+      lines.slice(1).some((line) => /^\s*["{]/.test(line) && !line.startsWith('{"')) ||
+      lines[0]?.trim() === "["
+    ) {
+      this.salvage(text, start);
+    } else {
+      for (const [index, line] of lines.entries()) {
+        if (line.trim() !== "") this.handler.broken(start + index, "not valid JSON");
+      }
+    }
+  }
+
+  /** False if the line is not part of the document, which was then only a line cut short. */
+  private continueDocument(line: string): boolean {
+    const { document } = this;
+    if (!document) return false;
+    const isList = document.lines[0]?.trimEnd().endsWith("[") && document.lines[0].trim().length === 1;
+    if (document.length > LONGEST_DOCUMENT || (!isList && line.startsWith('{"') && parse(line) !== NOT_JSON)) {
+      this.end();
+      return false;
+    }
+    document.lines.push(line);
+    document.length += line.length;
+    if ((line[0] === "}" || line[0] === "]") && line.trimEnd().length === 1 && !document.tried) {
+      document.tried = true;
+      const text = document.lines.join("\n");
+      const data = parse(text);
+      if (data === NOT_JSON) return true;
+      this.document = undefined;
+      this.deliver(data, text, document.start);
+    }
+    return true;
+  }
+
+  /** Reads what can be read of a document that has comments, or is damaged or cut short. */
+  private salvage(text: string, start: number): void {
+    const errors: Parameters<typeof parseLeniently>[1] = [];
+    let data: unknown;
+    try {
+      data = parseLeniently(text, errors, { allowTrailingComma: true });
+    } catch {
+      this.handler.broken(start, "not valid JSON");
+      return;
+    }
+    if (errors[0]) {
+      const line = lineCounter(text, start)(errors[0].offset);
+      this.handler.broken(line, "not valid JSON from here on, so later calls may be missing");
+    }
+    this.deliver(data, text, start);
+  }
+
+  private deliver(data: unknown, text: string, start: number): void {
+    const lineAt = lineCounter(text, start);
+    let offset = 0;
+    const lineOf = (id?: string): number => {
+      if (id !== undefined) offset = Math.max(offset, text.indexOf(JSON.stringify(id), offset));
+      return lineAt(offset);
+    };
+    if (!Array.isArray(data) || data.length === 0) {
+      this.handler.record(data, lineOf);
+      return;
+    }
+    const items = text.includes("\n") ? parseTree(text, [], { allowTrailingComma: true })?.children : undefined;
+    for (const [index, item] of data.entries()) {
+      offset = Math.max(offset, items?.[index]?.offset ?? 0);
+      this.handler.record(item, items ? lineOf : () => start);
+    }
+  }
+}

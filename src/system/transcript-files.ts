@@ -1,0 +1,113 @@
+import { createHash } from "node:crypto";
+import { dirname, resolve, sep } from "node:path";
+import type { Place } from "../hosts/transcripts/format";
+import { type Entry, Ledger } from "../hosts/transcripts/ledger";
+import { Records } from "../hosts/transcripts/records";
+import { type Problem, Transcript } from "../hosts/transcripts/transcript";
+import type { World } from "../model/world";
+import { causeOf } from "./files";
+import { ASSUMED_FOLDER, recordedWorlds } from "./recorded-worlds";
+import { chunksOf, Lines } from "./transcript-lines";
+import { findCandidates, STANDARD_INPUT } from "./transcript-search";
+import { realWorld } from "./world";
+
+export type { Problem };
+
+/** Judge it with `decide(call, policy, world)`. */
+export interface RecordedCall extends Entry {
+  readonly world: World;
+}
+
+export interface Progress {
+  readonly bytes: number;
+  /** Unknown when reading a pipe. */
+  readonly totalBytes: number | undefined;
+  /** Files that were found to be transcripts. */
+  readonly transcripts: number;
+  /** Further copies of calls, which were passed over. */
+  readonly repeats: number;
+}
+
+export interface ReadOptions {
+  /** The folder of calls that record none. */
+  readonly cwd?: string;
+  /** Replaces the home that each call's folder implies. */
+  readonly home?: string;
+  /** A checkout that stands for the recorded project. Without it, no World has a disk. */
+  readonly root?: string;
+  readonly onProblem?: (problem: Problem) => void;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export const STANDARD_INPUT_NAME = "<stdin>";
+
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [/\.(?:zst|gz|xz|bz2|zip)$/, "compressed: unpack it, or pipe it to standard input"],
+  [/opencode\.db$/, "a database: audit what `opencode export SESSION` prints instead"],
+];
+
+function whyUnknown(file: string, binary: boolean): string {
+  const advice = ADVICE.find(([name]) => name.test(file))?.[1];
+  return advice ?? (binary ? "not UTF-8 text" : "not a transcript in any known format");
+}
+
+/** A crash can leave NULs in the middle of a transcript, so only the very start of a file counts. */
+const isBinary = (opening: Buffer): boolean => opening.subarray(0, 32).includes(0);
+
+/**
+ * Every call in the transcripts at or below `paths`, once; `-` is standard input. A call is given when its result has
+ * been read, so not quite in the order of the file. Only a path that is named and cannot be read is an error.
+ */
+export async function* readCalls(paths: readonly string[], options: ReadOptions = {}): AsyncIterable<RecordedCall> {
+  const { onProblem = () => {}, onProgress = () => {} } = options;
+  const worldOf = recordedWorlds(options);
+  const candidates = findCandidates(paths, onProblem);
+  const sized = candidates.every(({ bytes }) => bytes !== undefined);
+  const totalBytes = sized ? candidates.reduce((sum, { bytes = 0 }) => sum + bytes, 0) : undefined;
+  const ledger = new Ledger();
+  const projects = new Map<string, string>();
+  const disk = realWorld();
+  let bytes = 0;
+  let transcripts = 0;
+
+  const placeOf = (path: string): Place => ({
+    names: path === STANDARD_INPUT ? [] : resolve(path).split(sep),
+    assumedFolder: options.cwd ?? ASSUMED_FOLDER,
+    projects,
+    beside: (name) => (path === STANDARD_INPUT ? undefined : disk.read(resolve(dirname(path), name))),
+    sha256: (text) => createHash("sha256").update(text).digest("hex"),
+  });
+  const progress = (): void => onProgress({ bytes, totalBytes, transcripts, repeats: ledger.repeats });
+  const located = (entry: Entry): RecordedCall => ({ ...entry, world: worldOf(entry.call, entry.signature) });
+
+  for (const { path, bytes: size = 0 } of candidates) {
+    const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;
+    const transcript = new Transcript(file, placeOf(path), ledger, onProblem);
+    const records = new Records(transcript);
+    const lines = new Lines(records);
+    const before = bytes;
+    let binary = false;
+    try {
+      for await (const chunk of path === STANDARD_INPUT ? process.stdin : chunksOf(path)) {
+        binary = bytes === before && isBinary(chunk);
+        if (binary || transcript.hopeless) break;
+        bytes += chunk.length;
+        lines.push(chunk);
+        for (const entry of ledger.take()) yield located(entry);
+        progress();
+      }
+      lines.end();
+      records.end();
+      if (!transcript.recognized) {
+        onProblem({ kind: "file", file, message: bytes === before && !binary ? "empty" : whyUnknown(file, binary) });
+      }
+    } catch (error) {
+      onProblem({ kind: "file", file, message: `cannot be read: ${causeOf(error)}` });
+    }
+    if (transcript.recognized) transcripts++;
+    bytes = Math.max(bytes, before + size);
+  }
+  ledger.finish();
+  for (const entry of ledger.take()) yield located(entry);
+  progress();
+}
