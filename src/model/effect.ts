@@ -48,6 +48,8 @@ export interface RunEffect extends Origin {
   readonly remote: boolean;
   /** The wrapper that runs it. */
   readonly outer?: RunEffect;
+  /** For an unlisted program: its argv from `index` on, read as a command. */
+  readonly tail?: (index: number) => RunEffect;
 }
 
 export interface FileEffect extends Origin {
@@ -59,6 +61,8 @@ export interface FileEffect extends Origin {
    * - `mention`: a string in inline code, which asks if it names a denied file.
    */
   readonly guess?: "word" | "mention";
+  /** The entry itself is removed or made a link, which changes every path below it. */
+  readonly entry?: "removed" | "linked";
 }
 
 /** Files that a walk reaches without the call naming them. */

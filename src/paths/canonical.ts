@@ -23,7 +23,12 @@ export function canonical(path: string, disk: Links, cwd?: string): string | und
       continue;
     }
     const next = child(reached, name);
-    const entry = next.startsWith("/proc/") || next === "/dev/fd" ? ownProcess(next, cwd) : missingDepth ? undefined : disk.entry(next);
+    const entry =
+      next.startsWith("/proc/") || next === "/dev/fd"
+        ? ownProcess(next, cwd)
+        : missingDepth
+          ? undefined
+          : disk.entry(next);
     if (entry?.kind === "unreadable") return undefined;
     if (entry?.kind !== "link") {
       reached = next;

@@ -61,4 +61,7 @@ export const canonicalForms = (path: Path): string[] =>
 
 /** Every form that rules are matched against. */
 export const matchSet = (path: Path): string[] =>
-  distinct([path.literal, path.lexical, path.lexicalRelative, path.canonical, path.canonicalRelative], path.kind === "folder");
+  distinct(
+    [path.literal, path.lexical, path.lexicalRelative, path.canonical, path.canonicalRelative],
+    path.kind === "folder",
+  );

@@ -87,13 +87,23 @@ export function allowing(suggestions: readonly Suggestion[], file = "(suggested)
     const source = { file, line: index + 1, column: 1 };
     return { surface, source, plain: false, rules: [{ surface, pattern, action: "allow", reason: null, source }] };
   });
-  return { file, text: "", extends: [], permission, agents: new Map(), settings: {}, shellTools: new Map(), warnings: [] };
+  return {
+    file,
+    text: "",
+    extends: [],
+    permission,
+    agents: new Map(),
+    settings: {},
+    shellTools: new Map(),
+    warnings: [],
+  };
 }
 
 /** The policy as it would be with these allow rules added. Layers that exist to hold rules in place do not change. */
 export function withRules(policy: Policy, suggestions: readonly Suggestion[]): Policy {
   const added = allowing(suggestions);
-  const extend = (layer: Layer): Layer => (layer.holds === "all" ? { ...layer, files: [...layer.files, added] } : layer);
+  const extend = (layer: Layer): Layer =>
+    layer.holds === "all" ? { ...layer, files: [...layer.files, added] } : layer;
   const [main, ...others] = policy.layers;
   return { ...policy, layers: [extend(main), ...others.map(extend)] };
 }

@@ -11,7 +11,9 @@ const FORMAT_VERSION = 1;
 /** Notes, and settings of pi-permission-system's interface that mean nothing here. */
 const IGNORED_KEY =
   /^(?:\$schema|\$comment|_.*|debugLog|permissionReviewLog|doublePressToConfirm|authorizerChain|desktopNotifications|forwarding.*|prompt.*|reviewLog.*|tool\w+MaxLength)$/;
-const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) => /^(?:path|external|bash|read|write|edit|webfetch|skill)/.test(name));
+const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) =>
+  /^(?:path|external|bash|read|write|edit|webfetch|skill)/.test(name),
+);
 
 class PolicyReader {
   private readonly warnings: Warning[] = [];
@@ -60,7 +62,9 @@ class PolicyReader {
     const plain = !entries || (entries.some((entry) => entry.key === "action") && entries.every(isActionField));
     const rules = plain
       ? [this.rule(key, "*", keyNode, node)]
-      : entries.filter((entry) => !this.isComment(entry)).map((entry) => this.rule(key, entry.key, entry.keyNode, entry.node));
+      : entries
+          .filter((entry) => !this.isComment(entry))
+          .map((entry) => this.rule(key, entry.key, entry.keyNode, entry.node));
     return { surface: key, source: this.at(keyNode), plain, rules };
   }
 
@@ -82,7 +86,9 @@ class PolicyReader {
     const rules = this.strings(property).flatMap((item) => {
       const path: string = item.value.replace(/\/$/, "");
       const patterns = path.endsWith("*") ? [path] : [path, `${path}/*`];
-      return patterns.map((pattern): Rule => ({ surface, pattern, action: "allow", reason: null, source: this.at(item) }));
+      return patterns.map(
+        (pattern): Rule => ({ surface, pattern, action: "allow", reason: null, source: this.at(item) }),
+      );
     });
     return { surface, source: this.at(property.keyNode), plain: false, rules };
   }
@@ -101,7 +107,10 @@ class PolicyReader {
       if (field.key === "commandArgument" || field.key === "workdirArgument") fields[field.key] = this.string(field);
       else this.unknownKey(field, ["commandArgument", "workdirArgument"]);
     }
-    return { ...fields, commandArgument: fields.commandArgument ?? this.fail(node, `"${key}" has no "commandArgument"`) };
+    return {
+      ...fields,
+      commandArgument: fields.commandArgument ?? this.fail(node, `"${key}" has no "commandArgument"`),
+    };
   }
 
   /** A key that would leave rules dead is an error; any other only warns. */

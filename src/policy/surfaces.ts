@@ -2,7 +2,10 @@ import { hasWildcard, matches } from "./wildcard";
 
 /** Each stands for its `_read` and `_write` forms. */
 export const DIRECTIONAL_SURFACES: readonly string[] = ["path", "external_directory"];
-export const FILE_SURFACES: readonly string[] = DIRECTIONAL_SURFACES.flatMap((name) => [`${name}_read`, `${name}_write`]);
+export const FILE_SURFACES: readonly string[] = DIRECTIONAL_SURFACES.flatMap((name) => [
+  `${name}_read`,
+  `${name}_write`,
+]);
 /** Tools that are judged by their path. */
 export const PATH_TOOL_SURFACES: readonly string[] = ["read", "write", "edit", "grep", "find", "ls"];
 export const SURFACE_ALIASES: ReadonlyMap<string, string> = new Map([

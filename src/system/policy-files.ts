@@ -14,7 +14,8 @@ const parsedPresets = new Map<string, PolicyFile>();
 
 function readOne(reference: string, folder: string, source: Source | undefined): PolicyFile {
   const preset = PRESETS.get(reference);
-  if (preset !== undefined) return remember(parsedPresets, reference, () => parsePolicyFile(preset, `preset:${reference}`));
+  if (preset !== undefined)
+    return remember(parsedPresets, reference, () => parsePolicyFile(preset, `preset:${reference}`));
   const file = resolve(folder, expandHome(reference, homedir()));
   if (!existsSync(file) && /^\w+$/.test(reference)) {
     throw new PdpError(`"${reference}" is neither a file nor a preset (${[...PRESETS.keys()].join(", ")})`, source);
@@ -36,7 +37,8 @@ export function withInherited(first: PolicyFile): PolicyFile[] {
     for (const { reference, source } of file.extends) {
       const inherited = readOne(reference, PRESETS.has(reference) ? "" : folderOf(file), source);
       if (chain.includes(inherited.file)) throw new PdpError(`"extends" goes in a circle through ${reference}`, source);
-      if (files.length + chain.length > MOST_FILES) throw new PdpError(`"extends" reaches over ${MOST_FILES} files`, source);
+      if (files.length + chain.length > MOST_FILES)
+        throw new PdpError(`"extends" reaches over ${MOST_FILES} files`, source);
       add(inherited, [...chain, inherited.file]);
     }
     files.push(file);

@@ -1,0 +1,38 @@
+import { effectsOf } from "./effects/call";
+import type { Call } from "./model/call";
+import type { Effect } from "./model/effect";
+import { messageOf } from "./model/errors";
+import type { Policy } from "./model/policy";
+import type { Finding, Verdict } from "./model/verdict";
+import type { World } from "./model/world";
+import { rootOf } from "./paths/root";
+import { compose } from "./policy/compose";
+import { decidingOf, findingsOn } from "./policy/verdict";
+
+function failed(call: Call, error: unknown): Verdict {
+  const why = `could not be analysed (${messageOf(error)})`;
+  const effect: Effect = { kind: "limit", why, actor: String(call.tool), via: [] };
+  const deciding: Finding = {
+    verdict: "deny",
+    cause: "limit",
+    surface: effect.actor,
+    rule: null,
+    effect,
+    subject: why,
+  };
+  const root = { lexical: call.cwd, canonical: call.cwd };
+  return { verdict: "deny", deciding, findings: [deciding], effects: [effect], root, needsDisk: false };
+}
+
+/** The one route to a verdict. It runs nothing, knows the machine only through `world`, and never throws. */
+export function decide(call: Call, policy: Policy, world: World): Verdict {
+  try {
+    const root = rootOf(call, world);
+    const { effects, needsDisk } = effectsOf(call, compose(policy.layers[0]).shellTools, world, root);
+    const findings = findingsOn(effects, policy, { world, root, agent: call.agent });
+    const deciding = decidingOf(findings);
+    return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk };
+  } catch (error) {
+    return failed(call, error);
+  }
+}

@@ -1,0 +1,127 @@
+import type { Option, RunEffect } from "../model/effect";
+import { ANY, type Value } from "../model/value";
+import { hasWildcard, Wildcard } from "./wildcard";
+
+/** Whether a wildcard matches surely, or possibly. */
+export type Test = "matches" | "mayMatch";
+
+interface Flag {
+  readonly name: string;
+  readonly wildcard: Wildcard;
+  /** The part after `=`. */
+  readonly attached: Wildcard | undefined;
+  /** The index of the operand that follows it in the pattern, which may be its value. */
+  readonly next: number | undefined;
+}
+
+const FLAG = /^(\**)(--?[^-*=][^=]*?)(?:=(.*?))?(\**)$/s;
+const MOST_SKIPPED_VALUES = 4;
+
+const tidy = (path: string): string => path.replace(/^(?:\.\/+)+(?=[^/])/, "").replace(/(?<=[^/])\/+\.?$/, "");
+
+/** A command pattern read as a program, options in any order or spelling, and operands. */
+export class LoosePattern {
+  private readonly program: Wildcard;
+  private readonly flags: Flag[] = [];
+  private readonly operands: string[] = [];
+  /** `git stash` means just that, while `git reset --hard` or `git push origin main` also holds with `-q`. */
+  private readonly admitsOptions: boolean;
+
+  constructor(pattern: string) {
+    const [program = "", ...words] = pattern.trim().split(/ +/);
+    this.program = new Wildcard(program);
+    words.forEach((word, index) => {
+      const [, before, name, attached, after = ""] = FLAG.exec(word) ?? [];
+      if (name === undefined) {
+        if (word !== "--") this.operands.push(word);
+        return;
+      }
+      if (before) this.operands.push("*");
+      const follower = words[index + 1];
+      this.flags.push({
+        name,
+        wildcard: new Wildcard(attached === undefined ? name + after : name),
+        attached: attached === undefined ? undefined : new Wildcard(attached + after),
+        next:
+          follower === undefined || after || /^\*+$/.test(follower) || FLAG.test(follower)
+            ? undefined
+            : this.operands.length,
+      });
+      if (after) this.operands.push("*");
+    });
+    this.admitsOptions = this.flags.length > 0 || words.length > 1 || pattern.endsWith("*");
+  }
+
+  test(run: RunEffect, test: Test): boolean {
+    if (!this.program[test](run.program)) return false;
+    if (!this.admitsOptions && run.arguments.options.length > 0) return false;
+    const wanted: (string | undefined)[] = [...this.operands];
+    let operands = run.arguments.operands;
+    for (const flag of this.flags) {
+      const options = findOptions(flag, run.arguments.options, test);
+      if (options.length === 0 && !(test === "mayMatch" && run.arguments.openOptions)) return false;
+      if (flag.next === undefined) continue;
+      const expected = new Wildcard(this.operands[flag.next] ?? "");
+      const follower = run.argv[run.argv.findIndex((word) => word.text === flag.name) + 1 || -1];
+      const values = [...options.map((option) => option.value), run.role === "unlisted" ? follower : undefined];
+      const given = values.find((value) => value && expected[test](value.text));
+      if (given || options.length === 0) wanted[flag.next] = undefined;
+      operands = operands.filter((operand) => operand !== given);
+    }
+    return testOperands(
+      wanted.filter((word) => word !== undefined),
+      operands,
+      run,
+      test,
+    );
+  }
+}
+
+function findOptions(flag: Flag, options: readonly Option[], test: Test): Option[] {
+  const named = options.filter(
+    ({ spellings, value }) =>
+      spellings.some((spelling) => flag.wildcard.matches(spelling)) &&
+      (flag.attached?.[test](value?.text ?? "") ?? true),
+  );
+  if (named.length > 0 || flag.attached || flag.name.startsWith("--")) return named;
+  // A bundle such as `-rf`, whose last letter may have its value attached, as in `-XPOST`.
+  let last: Option[] = [];
+  for (let index = 1; index < flag.name.length; index++) {
+    last = options.filter(({ spellings }) => spellings.includes(`-${flag.name[index]}`));
+    const rest = flag.name.slice(index + 1);
+    if (last.length === 0 || last.some(({ value }) => value && rest && new Wildcard(rest)[test](value.text))) break;
+  }
+  return last;
+}
+
+/** Where an unlisted program's operand follows an option, it may be that option's value. */
+function withoutOptionValues(operands: readonly Value[], run: RunEffect): (readonly Value[])[] {
+  const lists = [operands];
+  if (run.role !== "unlisted") return lists;
+  for (let index = 2; index < run.argv.length && lists.length <= MOST_SKIPPED_VALUES; index++) {
+    if (!/^-[^=]*$/.test(run.argv[index - 1]?.text ?? "")) continue;
+    const shorter = lists.at(-1)?.filter((operand) => operand !== run.argv[index]) ?? [];
+    if (shorter.length < (lists.at(-1)?.length ?? 0)) lists.push(shorter);
+  }
+  return lists;
+}
+
+function testOperands(wanted: readonly string[], operands: readonly Value[], run: RunEffect, test: Test): boolean {
+  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
+  const wildcard = new Wildcard(pattern);
+  const fits = (words: readonly string[]): boolean => wildcard[test](["", ...words].join(" "));
+  const texts = (values: readonly Value[]): string[] => values.map(({ text }) => text);
+
+  if (withoutOptionValues(operands, run).some((values) => fits(texts(values)))) return true;
+  // An unknown word may vanish, or be an option.
+  if (test === "mayMatch" && fits(texts(operands).filter((text) => text !== ANY))) return true;
+
+  // Each file counts alone, so `rm -rf ~` holds for `rm -rf build ~/`, and for `rm -rf ..` in a folder below home.
+  const others = texts(operands.filter((operand) => !run.files.has(operand)));
+  const namesOneFile = !hasWildcard(pattern.replace(/ \*$/, ""));
+  return operands.some((operand) => {
+    const absolute = run.files.get(operand);
+    if (absolute === undefined) return false;
+    return fits([...others, tidy(operand.text)]) || (namesOneFile && fits([...others, absolute]));
+  });
+}

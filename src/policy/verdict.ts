@@ -1,0 +1,81 @@
+import type { Effect } from "../model/effect";
+import type { Root } from "../model/path";
+import { type Layer, type Policy, STRICTNESS } from "../model/policy";
+import { remember } from "../model/remember";
+import type { Finding } from "../model/verdict";
+import type { World } from "../model/world";
+import { compose, type Ruleset } from "./compose";
+import { Judge } from "./judge";
+import { Protection } from "./protection";
+import { isCatchAll } from "./wildcard";
+
+export interface Setting {
+  readonly world: World;
+  readonly root: Root;
+  readonly agent: string | undefined;
+}
+
+// What is worked out from the disk lives as long as the World it came from.
+const judges = new WeakMap<World, WeakMap<Ruleset, Map<string, Judge>>>();
+const protections = new WeakMap<World, WeakMap<Policy, Protection>>();
+
+export function judgeFor(layer: Layer, { world, root, agent }: Setting): Judge {
+  const ruleset = compose(layer, agent);
+  const byRuleset = remember(judges, world, () => new WeakMap());
+  const byRoot = remember(byRuleset, ruleset, () => new Map());
+  return remember(byRoot, root.lexical, () => new Judge(ruleset, world, root));
+}
+
+function isHeld(finding: Finding, layer: Layer): boolean {
+  if (layer.holds === "all") return true;
+  if (finding.verdict === "allow") return false;
+  return layer.holds === "rules" ? finding.rule !== null : finding.rule?.action === "deny";
+}
+
+function underYolo(finding: Finding): Finding {
+  const stands = finding.cause === "limit" || (finding.cause === "recursive" && finding.rule?.action === "deny");
+  return finding.verdict === "ask" && !stands ? { ...finding, verdict: "allow", waived: true } : finding;
+}
+
+const isSame = (a: Finding, b: Finding): boolean =>
+  a.verdict === b.verdict && a.cause === b.cause && a.surface === b.surface && a.rule === b.rule;
+
+/** Every layer's findings on the effects, in the effects' order. */
+export function findingsOn(effects: readonly Effect[], policy: Policy, setting: Setting): Finding[] {
+  const { world } = setting;
+  const layers = policy.layers.map((layer) => ({ layer, judge: judgeFor(layer, setting) }));
+  const byPolicy = remember(protections, world, () => new WeakMap());
+  const protection = remember(byPolicy, policy, () => new Protection(policy, world));
+  const findings: Finding[] = [];
+  for (const effect of effects) {
+    const start = findings.length;
+    for (const { layer, judge } of layers) {
+      for (const judged of judge.judge(effect)) {
+        const finding = judge.ruleset.settings.yoloMode ? underYolo(judged) : judged;
+        if (isHeld(finding, layer) && !findings.slice(start).some((other) => isSame(other, finding)))
+          findings.push(finding);
+      }
+    }
+    const guarded = protection.judge(effect);
+    if (guarded) findings.push(guarded);
+  }
+  return findings;
+}
+
+/** Among equally strict findings, the one that tells the user most ranks highest. */
+function rank({ verdict, cause, rule, effect }: Finding): number {
+  const isSpecific = cause === "rule" && rule !== null && !isCatchAll(rule.pattern);
+  let weight: number;
+  if (verdict === "allow") weight = (effect.kind === "run" || effect.kind === "tool" ? 2 : 0) + (isSpecific ? 1 : 0);
+  else if (cause === "limit" || cause === "protection") weight = 4;
+  else if (isSpecific) weight = 3;
+  else if (effect.kind === "unresolved") weight = 0;
+  else weight = cause === "rule" || cause === "fallback" ? 2 : 1;
+  return STRICTNESS[verdict] * 10 + weight;
+}
+
+export const decidingOf = (findings: readonly Finding[]): Finding | undefined =>
+  findings.reduce<Finding | undefined>(
+    (best, finding) => (!best || rank(finding) > rank(best) ? finding : best),
+    undefined,
+  );
