@@ -1,2 +1,53 @@
 #!/usr/bin/env node
-require("../dist/cli.cjs");
+// This file is compiled afresh for every tool call an agent makes, so it stays small and needs only built-in modules.
+const fs = require("node:fs");
+const { Script } = require("node:vm");
+
+const args = process.argv.slice(2);
+const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
+
+function saveCache(script, file) {
+  const draft = `${file}.${process.pid}`;
+  try {
+    const descriptor = fs.openSync(draft, "wx", 0o644);
+    fs.writeFileSync(descriptor, script.createCachedData());
+    fs.fsyncSync(descriptor);
+    fs.closeSync(descriptor);
+    fs.renameSync(draft, file);
+  } catch {
+    // A read-only installation only starts more slowly.
+  }
+}
+
+/** A bundle is a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
+function load(name) {
+  const folder = `${__dirname.slice(0, -"bin".length)}dist`;
+  const filename = `${folder}/${name}.js`;
+  const source = fs.readFileSync(filename, "utf8");
+  const hash = /^\/\/ (\w+)\n/.exec(source)?.[1];
+  if (!hash) throw new Error(`${filename} is damaged`);
+  // V8 would take a stale cache for any source of the same length.
+  const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.arch}.cache`;
+  let cachedData;
+  try {
+    cachedData = fs.readFileSync(cache);
+  } catch {
+    // This run makes one.
+  }
+  const script = new Script(source, { filename, cachedData });
+  if (!cachedData) process.once("exit", () => saveCache(script, cache));
+  const bundle = { exports: {} };
+  script.runInThisContext()(bundle, bundle.exports, require, folder);
+  return bundle.exports;
+}
+
+try {
+  if (isHook) process.exit(load("hook").main(args.slice(1)));
+  else load("cli");
+} catch (error) {
+  // Only exit 2 with a message blocks the call on every host.
+  const observing = isHook && args.includes("--observe");
+  process.exitCode = observing ? 0 : isHook ? 2 : 1;
+  process.stderr.on("error", () => {}).write(`pdp: cannot start: ${error.message}. Build or install pdp again.\n`);
+  if (observing) process.stdout.write("{}\n");
+}

@@ -1,26 +1,39 @@
-import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { type BuildOptions, build, type Plugin } from "esbuild";
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { type Bundle, commonJs, esModule, script } from "./build/bundles";
+import { noticesFor } from "./build/notices";
+import { warmCaches } from "./build/warm";
 
-/** `import text from "./file?raw"`, as the test runner reads it. */
-const rawText: Plugin = {
-  name: "raw-text",
-  setup(bundler) {
-    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace(/\?raw$/, "")),
-      namespace: "raw",
-    }));
-    bundler.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => ({ contents: readFileSync(path), loader: "text" }));
-  },
-};
+const DIST = resolve("dist");
+const TSC = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
 
-const common: BuildOptions = {
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  minify: true,
-  plugins: [rawText],
-};
+async function emitTypes(): Promise<void> {
+  if (!existsSync("src/index.ts")) return;
+  await promisify(execFile)(process.execPath, [TSC, "--project", "scripts/build/tsconfig.types.json"]);
+}
 
-build({ ...common, entryPoints: ["src/cli/main.ts"], outfile: "dist/cli.cjs" }).catch(() => process.exit(1));
+async function main(): Promise<void> {
+  const results = await Promise.allSettled([
+    script("src/hook/main.ts", "hook.js"),
+    script("src/cli/main.ts", "cli.js"),
+    commonJs("src/index.ts", "index.cjs"),
+    esModule("src/index.ts", "index.mjs"),
+    esModule("src/hook/opencode.ts", "opencode.mjs"),
+    esModule("src/hook/pi.ts", "pi.mjs"),
+  ]);
+  const bundles: Bundle[] = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+  rmSync(DIST, { recursive: true, force: true });
+  mkdirSync(DIST);
+  for (const { name, text } of bundles) writeFileSync(join(DIST, name), text);
+  writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), noticesFor(bundles.flatMap((bundle) => bundle.inputs)));
+  const types = emitTypes();
+  if (existsSync(join(DIST, "hook.js"))) warmCaches(DIST);
+  await types;
+}
+
+main().catch((error) => {
+  console.error(error.stdout || error.message);
+  process.exitCode = 1;
+});

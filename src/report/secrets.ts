@@ -24,7 +24,7 @@ const secretPatterns = (): RegExp[] => [
   /(\bcurl\b[^\n|;&]{0,500}? (?:-u ?|--user[ =])["']?[^\s:"']{0,200}:)[^\s"'`$;&|<>()]+/g,
   after(String.raw`${SECRET_NAME}(?:\\?["'])?(?:=| = |: {0,4})`),
   after(String.raw`\b[A-Z0-9_]{0,60}(?:_KEY|_PASS|_PWD|_PAT|_AUTH|SECRET_[A-Z_]{1,30})=`, "g"),
-  after(String.raw`--[a-z-]{0,30}${SECRET_NAME} {1,4}(?!-)`),
+  after(`--[a-z-]{0,30}${SECRET_NAME} {1,4}(?!-)`),
   after(
     String.raw`\b(?:(?:mysql|mysqldump|mariadb)\b[^\n|;&]{0,500}? -p|(?:sshpass|docker login[^\n|;&]{0,500}?) -p ?)`,
     "g",

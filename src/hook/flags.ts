@@ -1,0 +1,34 @@
+import { parseArgs } from "node:util";
+import { HOOK_HOSTS, type HookHostName } from "../hosts/host";
+import { ON_ASK } from "../hosts/reply";
+import { messageOf, PdpError } from "../model/errors";
+import type { GuardOptions } from "./guard";
+
+export interface HookFlags extends GuardOptions {
+  readonly host?: HookHostName;
+}
+
+const OPTIONS = {
+  policy: { type: "string", multiple: true },
+  host: { type: "string" },
+  "on-ask": { type: "string" },
+  grant: { type: "boolean" },
+  observe: { type: "boolean" },
+  paired: { type: "boolean" },
+} as const;
+
+export function choice<Name extends string>(flag: string, names: readonly Name[], given?: string): Name | undefined {
+  const name = names.find((each) => each === given);
+  if (name !== given) throw new PdpError(`${flag} takes one of ${names.join(", ")}, not "${given}"`);
+  return name;
+}
+
+export function parseFlags(args: string[]): HookFlags {
+  if (args.length === 0) return {};
+  try {
+    const { host, "on-ask": onAsk, ...rest } = parseArgs({ args, options: OPTIONS }).values;
+    return { ...rest, host: choice("--host", HOOK_HOSTS, host), onAsk: choice("--on-ask", ON_ASK, onAsk) };
+  } catch (error) {
+    throw new PdpError(`${messageOf(error).replace(/\.\s.*/s, "")} (see pdp hook --help)`);
+  }
+}

@@ -1,0 +1,101 @@
+import { decide } from "../engine";
+import type { HostName, Reply, Request } from "../hosts/host";
+import { type ReplyOptions, replyAction } from "../hosts/reply";
+import { messageOf, PdpError } from "../model/errors";
+import type { Policy } from "../model/policy";
+import type { Verdict } from "../model/verdict";
+import type { World } from "../model/world";
+import { compose } from "../policy/compose";
+import { suggestionsFor } from "../policy/suggestion";
+import { logEntryOf, type Outcome } from "../report/log-entry";
+import { verdictMessage } from "../report/message";
+import { printable, shorten } from "../report/printable";
+import { appendToLog } from "../system/decision-log";
+import { loadPolicy } from "../system/discovery";
+import { homeFolder } from "../system/locations";
+import { realWorld, timed } from "../system/world";
+import { askMessage, unaskedMessage } from "./message";
+
+/** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */
+export const DEADLINE_MILLISECONDS = 5000;
+
+export interface GuardOptions extends ReplyOptions {
+  /** Policy files or presets that replace the scopes. */
+  readonly policy?: readonly string[];
+}
+
+export interface Answer extends Reply {
+  /** The call could not be decided, and `message` says why. */
+  readonly failed?: boolean;
+  readonly warning?: string;
+}
+
+/** As much as was known when the work ended. */
+interface Progress {
+  host?: HostName;
+  request?: Request;
+  policy?: Policy;
+  verdict?: Verdict;
+}
+
+type Ask = () => { readonly host: HostName; readonly request: Request };
+
+function replyTo(request: Request, verdict: Verdict, policy: Policy, world: World, options: GuardOptions): Reply {
+  const action = replyAction(verdict.verdict, request, options);
+  if (action === "pass") return { action, message: "" };
+  const why = verdictMessage(verdict, world.home);
+  if (verdict.verdict !== "ask")
+    return { action, message: `pdp ${action === "deny" ? "denied" : "allowed"} this call: ${why}` };
+  const suggestions = suggestionsFor(verdict, request.call, policy, world);
+  const place = { session: request.session, policy: options.policy?.at(-1) };
+  return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, suggestions, place) };
+}
+
+function answer(ask: Ask, options: GuardOptions, progress: Progress): Reply {
+  const { request } = Object.assign(progress, ask());
+  // Without its server's name an MCP call would meet the wrong rules.
+  if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
+  const { call, session } = request;
+  const world = realWorld();
+  progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session });
+  progress.verdict = decide(call, progress.policy, world);
+  return replyTo(request, progress.verdict, progress.policy, world, options);
+}
+
+function causeOfFailure(error: unknown): string {
+  if ((error as NodeJS.ErrnoException | null)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT")
+    return `no decision within the deadline of ${DEADLINE_MILLISECONDS / 1000} seconds`;
+  return error instanceof PdpError ? error.message : `internal error: ${messageOf(error)}`;
+}
+
+export function failure(error: unknown, observe: boolean | undefined): Answer {
+  const cause = printable(shorten(causeOfFailure(error), 1000));
+  return observe
+    ? { action: "pass", failed: true, message: `pdp could not decide this call: ${cause}` }
+    : { action: "deny", failed: true, message: `pdp blocked this call, which it could not decide: ${cause}` };
+}
+
+/** A log that cannot be written changes no answer. */
+function logged(result: Answer, { host, request, policy, verdict }: Progress, observe: boolean | undefined): Answer {
+  try {
+    if (!observe && !(policy && compose(policy.layers[0]).settings.log)) return result;
+    const outcome: Outcome | undefined = result.failed ? { error: result.message } : verdict;
+    const home = homeFolder();
+    if (outcome) appendToLog(logEntryOf({ host, request, outcome, reply: result.action, observe }, home), home);
+    return result;
+  } catch (error) {
+    return { ...result, warning: `pdp: the decision was not logged: ${printable(messageOf(error))}` };
+  }
+}
+
+/** Answers one call, from a fresh look at the disk and the policy. It never throws: a failure is a deny. */
+export function guard(ask: Ask, options: GuardOptions, deadline = Date.now() + DEADLINE_MILLISECONDS): Answer {
+  const progress: Progress = {};
+  let result: Answer;
+  try {
+    result = timed(Math.max(1, deadline - Date.now()), () => answer(ask, options, progress));
+  } catch (error) {
+    result = failure(error, options.observe);
+  }
+  return logged(result, progress, options.observe);
+}

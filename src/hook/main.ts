@@ -1,0 +1,64 @@
+import { hookHostOf, payloadObject } from "../hosts/decode";
+import type { HookHost } from "../hosts/host";
+import { messageOf, PdpError } from "../model/errors";
+import type { JsonObject } from "../model/json";
+import { decodeText } from "../system/files";
+import { parseFlags } from "./flags";
+import { type Answer, DEADLINE_MILLISECONDS, failure, guard } from "./guard";
+import { readStdin, writeLine } from "./stdio";
+
+/** With a message on stderr, the one signal that blocks the call on every host. */
+const BLOCKED = 2;
+
+function parsePayload(text: string): JsonObject {
+  if (text.trim() === "") throw new PdpError("stdin is empty: pdp hook reads a host's payload, as JSON");
+  try {
+    return payloadObject(JSON.parse(text));
+  } catch (error) {
+    throw new PdpError(`the payload is not a JSON object: ${messageOf(error)}`);
+  }
+}
+
+function converse(args: string[]): { answer: Answer; reply: JsonObject } {
+  const deadline = Date.now() + DEADLINE_MILLISECONDS;
+  const flags = parseFlags(args);
+  let host: HookHost | undefined;
+  let payload: JsonObject = {};
+  const ask = () => {
+    // Reading gives up first, so that its own message is the one shown.
+    payload = parsePayload(decodeText(readStdin(deadline - 1000)));
+    host = hookHostOf(payload, flags.host);
+    const cwd = workingFolder();
+    return { host: host.name, request: host.read(payload, { cwd, process: { cwd, env: process.env } }) };
+  };
+  const answer = guard(ask, flags, deadline);
+  const { action, message, failed } = answer;
+  return { answer, reply: host && action !== "pass" && !failed ? host.encode(action, message, payload) : {} };
+}
+
+/** The agent may have removed the folder that the hook was started in. */
+function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    return process.env.PWD ?? "/";
+  }
+}
+
+/** `pdp hook`: reads a payload, writes the reply, and returns the exit code. */
+export function main(args: string[]): number {
+  const observe = args.includes("--observe");
+  let answer: Answer;
+  let reply: JsonObject = {};
+  try {
+    ({ answer, reply } = converse(args));
+  } catch (error) {
+    answer = failure(error, observe);
+  }
+  if (answer.failed) writeLine(2, answer.message);
+  if (answer.warning) writeLine(2, answer.warning);
+  if (answer.failed && answer.action !== "pass") return BLOCKED;
+  if (writeLine(1, JSON.stringify(reply)) || observe) return 0;
+  writeLine(2, "pdp blocked this call: cannot write the reply to stdout");
+  return BLOCKED;
+}

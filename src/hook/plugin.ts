@@ -1,0 +1,16 @@
+import type { Host } from "../hosts/host";
+import { ON_ASK } from "../hosts/reply";
+import type { JsonObject } from "../model/json";
+import { choice } from "./flags";
+import { type Answer, type GuardOptions, guard } from "./guard";
+
+/** `grant` changes nothing: neither host lets a plugin skip a prompt. */
+export type PluginOptions = Omit<GuardOptions, "paired">;
+
+/** Answers inside the host's own process. The options come from a file that users edit, so they are checked too. */
+export function guardInProcess(host: Host, payload: () => JsonObject, options: PluginOptions): Answer {
+  return guard(() => {
+    choice("onAsk", ON_ASK, options.onAsk);
+    return { host: host.name, request: host.read(payload(), { cwd: process.cwd() }) };
+  }, options);
+}

@@ -1,0 +1,72 @@
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fchmodSync,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  statSync,
+  writeSync,
+} from "node:fs";
+import { join } from "node:path";
+import { embeddedObject } from "../hosts/fields";
+import { isLogEntry, type LogEntry } from "../hosts/log-entry";
+import { PdpError } from "../model/errors";
+import { causeOf, readText } from "./files";
+import { stateFolder } from "./locations";
+import { makePrivateFolder } from "./private-folder";
+
+/** A log of this size replaces the one before it, and a new one starts. */
+export const LOG_BYTES = 4 * 1024 * 1024;
+
+const PRIVATE = 0o600;
+const NEWLINE = 0x0a;
+const APPENDING =
+  constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+
+export const logFile = (home: string): string => join(stateFolder(home), "decisions.jsonl");
+const earlierLogFile = (home: string): string => join(stateFolder(home), "decisions.1.jsonl");
+
+/** A full disk can leave half a line, which must not take the next one with it. */
+function endsMidLine(descriptor: number, size: number): boolean {
+  const last = new Uint8Array(1);
+  return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
+}
+
+function append(descriptor: number, line: string, home: string): void {
+  const stats = fstatSync(descriptor);
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  if ((stats.mode & 0o777) !== PRIVATE) fchmodSync(descriptor, PRIVATE);
+  // One write to a file opened for appending never interleaves with another hook's.
+  const written = writeSync(descriptor, line);
+  if (written < Buffer.byteLength(line)) throw new Error("the disk is full");
+  // Another hook may have moved this file already.
+  if (stats.size + written >= LOG_BYTES && statSync(logFile(home), { throwIfNoEntry: false })?.ino === stats.ino)
+    renameSync(logFile(home), earlierLogFile(home));
+}
+
+export function appendToLog(entry: LogEntry, home: string): void {
+  makePrivateFolder(stateFolder(home));
+  try {
+    const descriptor = openSync(logFile(home), APPENDING, PRIVATE);
+    try {
+      const opening = endsMidLine(descriptor, fstatSync(descriptor).size) ? "\n" : "";
+      append(descriptor, `${opening}${JSON.stringify(entry)}\n`, home);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    throw new PdpError(`cannot write ${logFile(home)}: ${causeOf(error)}`);
+  }
+}
+
+/** Oldest first. `skipped` counts lines that are damaged or of another version. */
+export function readLog(home: string): { entries: LogEntry[]; skipped: number } {
+  const lines = [earlierLogFile(home), logFile(home)]
+    .flatMap((file) => (existsSync(file) ? readText(file).split("\n") : []))
+    .filter((line) => line.trim() !== "");
+  const entries = lines.map((line): unknown => embeddedObject(line)).filter(isLogEntry);
+  return { entries, skipped: lines.length - entries.length };
+}
