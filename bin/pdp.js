@@ -27,7 +27,7 @@ function load(name) {
   const hash = /^\/\/ (\w+)\n/.exec(source)?.[1];
   if (!hash) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
-  const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.arch}.cache`;
+  const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;
   try {
     cachedData = fs.readFileSync(cache);

@@ -57,7 +57,10 @@ function warmHook(dist: string, project: string): void {
     if (bundle.exports.main([]) !== 0) console.error("warning: the hook failed on a warm-up call");
   }
   const hash = source.slice("// ".length, source.indexOf("\n"));
-  fs.writeFileSync(join(dist, `hook.${hash}.${process.versions.v8}-${process.arch}.cache`), script.createCachedData());
+  fs.writeFileSync(
+    join(dist, `hook.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`),
+    script.createCachedData(),
+  );
 }
 
 export function warmCaches(dist: string): void {
