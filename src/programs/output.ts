@@ -1,0 +1,34 @@
+import { DIGITS, type Value, value } from "../model/value";
+import type { FileSet } from "../model/walk";
+import type { CommandLine } from "./command-line";
+import { HERE } from "./uses";
+
+export const printsDigits = (): Value => value(`${DIGITS}\n`);
+
+export const printsNames = (line: CommandLine, files: FileSet, end = "\n"): Value =>
+  value(line.surroundings.nameFrom(files).text + end);
+
+export const orHere = (folders: readonly Value[]): readonly Value[] => (folders.length > 0 ? folders : [HERE]);
+
+const GAP_LINES = /^([\ufdd1-\ufdef]\n)+$/;
+
+/** Dropping or reordering lines leaves "any number of such lines" true, when each of them is one gap. */
+export function someLines(line: CommandLine): Value | undefined {
+  const { stdin } = line.surroundings;
+  const isOneKind = GAP_LINES.test(stdin.text) && new Set(stdin.text).size === 2;
+  return isOneKind ? stdin : undefined;
+}
+
+/** For a program that picks whole lines of its input, when given no file and only these options. */
+export const filtersLines =
+  (options: string) =>
+  (line: CommandLine): Value | undefined => {
+    const counts = line.scan.options.flatMap(({ spellings }) => spellings.filter((name) => /^-\d+$/.test(name)));
+    return line.operands.length === 0 && line.hasOnly([options, ...counts].join(" ")) ? someLines(line) : undefined;
+  };
+
+/** One line for each operand, when all are known. */
+export function printsEach(words: readonly Value[], rewrite: (text: string) => string): Value | undefined {
+  if (words.length === 0 || !words.every((word) => word.known)) return undefined;
+  return value(words.map((word) => `${rewrite(word.text)}\n`).join(""));
+}

@@ -1,0 +1,97 @@
+import type { Use } from "../model/use";
+import { derived, UNKNOWN, type Value } from "../model/value";
+import type { Walk } from "../model/walk";
+import type { CommandLine } from "./command-line";
+import {
+  after,
+  edits,
+  guesses,
+  inlineCode,
+  isOpen,
+  isStdin,
+  isUrl,
+  joined,
+  localUrl,
+  reads,
+  removes,
+  runs,
+  runsScript,
+  splitAssignments,
+  unresolved,
+  writes,
+} from "./uses";
+
+/** `walk` is given for operands, and `via` names the option that has the value. */
+type RoleReader = (word: Value, context: { line: CommandLine; walk?: Walk; via?: string }) => readonly Use[];
+
+/** What one argument can be. */
+export const ROLES = {
+  text: () => [],
+  read: (word, { walk }) => reads(word, walk),
+  write: (word, { walk }) => writes(word, walk),
+  edit: (word, { walk }) => edits(word, walk),
+  remove: (word, { walk }) => removes(word, walk),
+  /** Read, with all that is below it. */
+  tree: (word) => reads(word, {}),
+  guess: (word) => guesses(word),
+  /** A folder to change to. */
+  folder: (word) => (word.text === "" ? [] : [{ kind: "folder", path: word }]),
+  /** A file that lists the files to read. */
+  list: (word, { line, walk }) => [...reads(word), ...listedIn(word, line).flatMap((name) => reads(name, walk))],
+  /** A file of further options, which may name any file. */
+  settings: (word) => [...reads(word), ...unresolved("takes options from a file", "read")],
+  /** Text, or `@file`. */
+  data: (word) => reads(after(word, "@")),
+  /** Text, or `name=@file`. */
+  field: (word) => reads(after(word, /^[^=]*=@/)),
+  /** A URL, which is a file only with `file:`. */
+  url: (word) => localUrl(word),
+  /** A file to read, or a URL. */
+  source: (word, { walk }) => (isUrl(word) ? localUrl(word) : reads(word, walk)),
+  /** A package, pattern or target: a file only when written as a path. */
+  target: (word) => (/^(\.\.?(\/|$)|\/(?!\/))/.test(word.text) ? reads(withoutEllipsis(word)) : localUrl(word)),
+  /** Shell code. */
+  script: (word, { via }) => runsScript(word, { via, stdin: UNKNOWN }),
+  /** A program that is run with arguments of the caller's choosing. */
+  program: (word, { via }) => (word.text === "" ? [] : runs([word, UNKNOWN], { via, stdin: UNKNOWN })),
+  /** Code in another language. */
+  code: (word) => inlineCode(word),
+  /** Something that runs, in a form pdp does not read. */
+  opaque: (_word, { via }) => unresolved(`runs code that pdp cannot read${via ? `, through ${via}` : ""}`),
+} satisfies Record<string, RoleReader>;
+
+/** What all remaining operands together can be. */
+export const REST_ROLES = {
+  command: (words) => runs(words),
+  /** A command after `NAME=value` words. */
+  assignmentsAndCommand: (words) => {
+    const { argv, environment } = splitAssignments(words);
+    return runs(argv, { environment });
+  },
+  /** A tool that the program finds or fetches, so that the rule for the program covers it. */
+  tool: (words) => runsTool(words),
+  remoteCommand: (words) => runs(words, { remote: true }),
+  joinedScript: (words) => runsScript(joined(words)),
+} satisfies Record<string, (words: readonly Value[]) => readonly Use[]>;
+
+export type Role = keyof typeof ROLES;
+export type RestRole = keyof typeof REST_ROLES;
+
+/** `prettier@3` is still `prettier`. */
+export function runsTool([tool, ...args]: readonly Value[], via?: string): Use[] {
+  if (!tool) return [];
+  const name = tool.text.replace(/(?<=.)(@|==)[^/]*$/, "");
+  const how = { via, covered: true };
+  return runs([name === tool.text ? tool : derived(tool, name), ...args], how);
+}
+
+/** The names in a list file, which are known only when it is the standard input. */
+export function listedIn(list: Value, line: CommandLine): Value[] {
+  const { stdin } = line.surroundings;
+  if (!isStdin(list) || isOpen(stdin)) return [derived(list, UNKNOWN.text)];
+  return stdin.text.split(/[\n\0]/).flatMap((name) => (name ? derived(list, name) : []));
+}
+
+/** Go's `./cmd/...` is the folder `./cmd`. */
+const withoutEllipsis = (word: Value): Value =>
+  word.text.endsWith("/...") ? derived(word, word.text.slice(0, -4)) : word;

@@ -1,0 +1,68 @@
+import type { Option } from "../model/effect";
+import type { Use } from "../model/use";
+import type { Value } from "../model/value";
+import type { Walk } from "../model/walk";
+import type { CommandLine } from "./command-line";
+import type { RestRole, Role } from "./roles";
+
+/** No value, a value, a value only when attached (`-i.bak`), or two values (`--rawfile name file`). */
+export type OptionKind = "flag" | Role | `${Role}?` | `text ${"text" | "read"}`;
+
+/** Options by what their value is. Commas part the options, and spaces the spellings of one: `-r -R, -f --force`. */
+export type Options = Readonly<Partial<Record<OptionKind, string>>>;
+
+/** One operand, any number of them, or all that remain as another command. */
+export type Operand = Role | `${Role}...` | RestRole;
+
+/** What is known of one program or subcommand. It describes and never decides. */
+export interface Row {
+  /** For a subcommand, its main name and then its aliases. */
+  readonly names: readonly string[];
+  readonly options?: Options;
+  /** Operands that this leaves over are guesses. */
+  readonly operands?: readonly Operand[];
+  /** Replaces `operands` when one of a key's options is given. The first such key wins. */
+  readonly operandsWith?: Readonly<Record<string, readonly Operand[]>>;
+  /** Given no file, it works on the working folder. */
+  readonly impliesHere?: boolean | ((line: CommandLine) => boolean);
+  /** How it goes through operands that are folders. A string lists the options that make it reach everything. */
+  readonly walk?: string | ((line: CommandLine) => Walk | undefined);
+  readonly commands?: readonly Row[];
+
+  /**
+   * How options are written, when not as `getopt_long` reads them. Subcommands inherit it.
+   * - `exact`: long options cannot be abbreviated.
+   * - `words`: one dash or two, with no bundles: `go test -run x`.
+   * - `keys`: the first word may be a bundle with no dash: `tar czf`.
+   */
+  readonly syntax?: "exact" | "words" | "keys";
+  /** Its options end at this operand, counting from 1, and its subcommands do not share them. */
+  readonly stopsAt?: number;
+  /** Options after which every word is an operand: `python -m`. */
+  readonly lastOptions?: string;
+  /** Global options that the plain spelling leaves out. */
+  readonly harmless?: string;
+  /** No option that the row omits names a file. Subcommands inherit it. */
+  readonly otherOptionsAreText?: boolean;
+
+  readonly role?: "wrapper" | "privileged";
+  /** It may change its working folder in ways that its arguments do not show. Subcommands inherit it. */
+  readonly writesHere?: boolean;
+  /** What roles cannot say. These come after the uses of options and operands. */
+  readonly uses?: (line: CommandLine) => readonly Use[];
+  /** Options that its other words amount to, as `git push +main` does to `--force`. */
+  readonly impliedOptions?: (line: CommandLine) => readonly Option[];
+  readonly prints?: (line: CommandLine) => Value | undefined;
+}
+
+export interface ProgramRow extends Row {
+  /** Command lines and their uses, which run as tests. `$X` is an unknown word. */
+  readonly examples: Readonly<Record<string, readonly string[]>>;
+}
+
+/** For a row none of whose arguments is a file. */
+export const ALL_TEXT = { operands: ["text..."], otherOptionsAreText: true } as const;
+
+/** Subcommands that share a description. Commas part them, and spaces the names of one. */
+export const each = (names: string, row: Omit<Row, "names"> = {}): Row[] =>
+  names.split(", ").map((aliases) => ({ names: aliases.split(" "), ...row }));

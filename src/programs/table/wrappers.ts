@@ -1,0 +1,451 @@
+import type { Use } from "../../model/use";
+import { derived, type Value, value } from "../../model/value";
+import type { CommandLine } from "../command-line";
+import { blankSeparated, parallelUses, xargsUses } from "../grammars/xargs";
+import { each, type ProgramRow } from "../row";
+import { isOpen, joined, runs, runsScript, splitAssignments, unresolved, writes } from "../uses";
+
+function envUses(line: CommandLine): Use[] {
+  const packed = line.last("-S");
+  if (packed) {
+    const words = blankSeparated(packed.text).map((text) => derived(packed, text));
+    const expands = isOpen(packed) || /[$\\]/.test(packed.text);
+    return [
+      ...runs([value("env"), ...words, ...line.operands]),
+      ...(expands ? unresolved("splits a computed command") : []),
+    ];
+  }
+  const { environment, argv } = splitAssignments(line.operands.slice(line.operands[0]?.text === "-" ? 1 : 0));
+  return runs(argv, { environment });
+}
+
+/** With no command, a shell starts and runs what it is fed. */
+const orShell = (line: CommandLine, uses: Use[]): Use[] =>
+  uses.length > 0 ? uses : runsScript(line.surroundings.stdin);
+
+/** One word is shell code, and several are a command. */
+const commandOrScript = (words: readonly Value[], via: string): Use[] =>
+  words.length === 1 ? runsScript(words[0], { via }) : runs(words, { via });
+
+/** A `;` starts another tmux command. */
+function tmuxUses(line: CommandLine, own: (words: readonly Value[]) => Use[]): Use[] {
+  const end = line.operands.findIndex((word) => word.text === ";");
+  if (end < 0) return own(line.operands);
+  return [...own(line.operands.slice(0, end)), ...runs([value("tmux"), ...line.operands.slice(end + 1)])];
+}
+
+function typedKeys(keys: readonly Value[]): Use[] {
+  const named = (key: string): string => {
+    if (/^(Enter|KPEnter|C-[mj])$/.test(key)) return "\n";
+    return key === "Space" ? " " : key.replace(/^([CM]-.|Escape|Tab|BSpace|Up|Down|Left|Right)$/, "");
+  };
+  const [first] = keys;
+  return first
+    ? runsScript(
+        derived(
+          first,
+          keys
+            .map((key) => named(key.text))
+            .join("")
+            .trim(),
+        ),
+        { via: "tmux send-keys" },
+      )
+    : [];
+}
+
+const TMUX_TARGET = "-t, -s, -n, -F, -x, -y, -e, -l, -w";
+
+export const WRAPPER_ROWS: readonly ProgramRow[] = [
+  {
+    names: ["env"],
+    role: "wrapper",
+    options: {
+      flag: "-i --ignore-environment, -0 --null, -v --debug, --default-signal, --ignore-signal, --block-signal",
+      text: "-u --unset, -S --split-string, -a --argv0",
+      opaque: "-P",
+      folder: "-C --chdir",
+    },
+    stopsAt: 1,
+    lastOptions: "-S",
+    operands: ["text..."],
+    uses: envUses,
+    examples: {
+      "env -i -u B A=1 cat -n a": ["run A=1 cat -n a"],
+      "env -C src ls": ["cd src", "run ls"],
+      "env -S 'cat -n' a": ["run env cat -n a"],
+      env: [],
+    },
+  },
+  {
+    names: ["cross-env"],
+    role: "wrapper",
+    stopsAt: 1,
+    operands: ["assignmentsAndCommand"],
+    examples: { "cross-env A=1 ls": ["run A=1 ls"] },
+  },
+  {
+    names: ["timeout"],
+    role: "wrapper",
+    options: { flag: "-f --foreground, -p --preserve-status, -v --verbose", text: "-k --kill-after, -s --signal" },
+    stopsAt: 1,
+    operands: ["text", "command"],
+    examples: { "timeout -s KILL 5 cat -n a": ["run cat -n a"], "timeout $X ls": ["run ls", "run … …"] },
+  },
+  {
+    names: ["nice"],
+    role: "wrapper",
+    options: { text: "-n --adjustment" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "nice -n 5 ls": ["run ls"], "nice -5 ls": ["run ls"] },
+  },
+  {
+    names: "nohup setsid busybox toybox unbuffer chronic eatmydata command builtin exec noglob ccache".split(" "),
+    role: "wrapper",
+    stopsAt: 1,
+    operands: ["command"],
+    operandsWith: { "-v -V": ["text..."] },
+    examples: { "setsid -w ls -l": ["run ls -l"], "busybox cat a": ["run cat a"] },
+  },
+  {
+    names: ["time"],
+    role: "wrapper",
+    options: { flag: "-p --portability, -v --verbose, -a --append, -l", text: "-f --format", write: "-o --output" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "/usr/bin/time -f %e -o b ls": ["write b", "run ls"] },
+  },
+  {
+    names: ["stdbuf"],
+    role: "wrapper",
+    options: { text: "-i --input, -o --output, -e --error" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "stdbuf -oL -e 0 ls": ["run ls"] },
+  },
+  {
+    names: ["ionice"],
+    role: "wrapper",
+    options: { text: "-c --class, -n --classdata, -p --pid, -P --pgid, -u --uid" },
+    stopsAt: 1,
+    operands: ["command"],
+    operandsWith: { "-p -P -u": ["text..."] },
+    examples: { "ionice -c 3 ls": ["run ls"] },
+  },
+  {
+    names: ["chrt", "taskset"],
+    role: "wrapper",
+    options: { flag: "-p --pid, -c --cpu-list", text: "-T --sched-runtime, -P --sched-period, -D --sched-deadline" },
+    stopsAt: 1,
+    operands: ["text", "command"],
+    operandsWith: { "-p": ["text..."] },
+    examples: { "taskset -c 0 ls": ["run ls"], "chrt -i 0 ls": ["run ls"] },
+  },
+  {
+    names: ["prlimit", "numactl", "linux32", "linux64"],
+    role: "wrapper",
+    stopsAt: 1,
+    otherOptionsAreText: true,
+    operands: ["command"],
+    examples: { "prlimit --nofile=99 ls": ["run ls"] },
+  },
+  {
+    names: ["setarch", "faketime"],
+    role: "wrapper",
+    stopsAt: 2,
+    operands: ["text", "command"],
+    examples: { "setarch x86_64 -R ls -l": ["run ls -l"] },
+  },
+  {
+    names: ["caffeinate", "arch"],
+    role: "wrapper",
+    syntax: "words",
+    options: { text: "-t, -w, -arch" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "caffeinate -i ls": ["run ls"] },
+  },
+  {
+    names: ["xvfb-run"],
+    role: "wrapper",
+    options: { text: "-n --server-num, -s --server-args, -w --wait", write: "-e --error-file, -f --auth-file" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "xvfb-run -a ls": ["run ls"] },
+  },
+  {
+    names: ["flock"],
+    role: "wrapper",
+    options: { text: "-w --wait --timeout, -E --conflict-exit-code, -c --command" },
+    stopsAt: 2,
+    operands: ["text", "command"],
+    uses: (line) => {
+      const [lock] = line.operands;
+      return [...(/^\d+$/.test(lock?.text ?? "") ? [] : writes(lock)), ...runsScript(line.last("-c"))];
+    },
+    examples: { "flock -n b ls -l": ["run ls -l", "write b"], "flock b -c 'ls src'": ["write b", "shell ls src"] },
+  },
+  {
+    names: ["watch"],
+    role: "wrapper",
+    options: { flag: "-x --exec", text: "-n --interval, -q --equexit", "text?": "-d --differences" },
+    stopsAt: 1,
+    operands: ["joinedScript"],
+    operandsWith: { "-x": ["command"] },
+    examples: { "watch -n 1 ls -l '|' wc": ["shell ls -l | wc"] },
+  },
+  {
+    names: ["strace", "ltrace", "dtruss"],
+    role: "wrapper",
+    options: {
+      text: "-e, -s --string-limit, -p --attach, -P --trace-path, -a, -b, -I, -O, -S, -X, -u --user, -E --env, -o --output",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    otherOptionsAreText: true,
+    uses: (line) => [
+      ...line
+        .values("-o")
+        .flatMap((to) => (/^[|!]/.test(to.text) ? runsScript(derived(to, to.text.slice(1))) : writes(to))),
+      ...runs(line.operands, { environment: splitAssignments(line.values("-E")).environment }),
+    ],
+    examples: { "strace -f -e trace=file -o b ls": ["write b", "run ls"] },
+  },
+  {
+    names: [
+      "valgrind",
+      "fakeroot",
+      "proxychains",
+      "proxychains4",
+      "torsocks",
+      "rlwrap",
+      "dbus-run-session",
+      "ssh-agent",
+    ],
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "valgrind --leak-check=full ls": ["run ls", "guess full"] },
+  },
+  {
+    names: ["script"],
+    role: "wrapper",
+    options: {
+      text: "-c --command, -E --echo, -m --logging-format",
+      write: "-O --log-out, -I --log-in, -B --log-io, -T --log-timing",
+    },
+    stopsAt: 2,
+    operands: ["write", "text..."],
+    uses: (line) => orShell(line, [...runsScript(line.last("-c")), ...runs(line.operands.slice(1))]),
+    examples: { "script -qc 'ls src' b": ["write b", "shell ls src"], "script -q b ls -l": ["write b", "run ls -l"] },
+  },
+  {
+    names: ["xargs"],
+    role: "wrapper",
+    options: {
+      flag: "-0 --null, -r --no-run-if-empty, -t --verbose, -p --interactive, -x --exit, -o --open-tty",
+      text: "-I, -J, -L, -E, -R, -S, -n --max-args, -P --max-procs, -s --max-chars, -d --delimiter, --process-slot-var",
+      "text?": "-i --replace, -l --max-lines, -e --eof",
+      read: "-a --arg-file",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    uses: xargsUses,
+    examples: { "xargs -r -P 2 wc -l": ["run wc -l …"], "xargs -a a -I % cp % out": ["read a", "run cp … out"] },
+  },
+  {
+    names: ["parallel"],
+    role: "wrapper",
+    options: {
+      flag: "-0 --null, -k --keep-order, -q --quote, -X, -m, --xargs, -u, --bar, --eta, --tag, --pipe, --will-cite",
+      text: "-j --jobs -P, -I, -n --max-args, -N, -L, -d --delimiter, -S --sshlogin, --halt, --timeout, --delay, --retries",
+      read: "-a --arg-file",
+      write: "--joblog, --results",
+      folder: "--workdir --wd",
+      opaque: "--rpl, --ssh, --colsep -C, --arg-sep",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    uses: parallelUses,
+    examples: {
+      "parallel -j2 wc -l ::: a b": ["shell wc -l 'a'", "shell wc -l 'b'"],
+      "parallel cat {}": ["shell cat '…'"],
+    },
+  },
+  {
+    names: ["entr", "watchexec"],
+    options: { flag: "-s", text: "-e --exts, -w --watch, -i --ignore" },
+    stopsAt: 1,
+    operands: ["joinedScript"],
+    examples: { "watchexec -e ts ls src": ["shell ls src"] },
+  },
+  {
+    names: ["hyperfine", "concurrently"],
+    syntax: "exact",
+    options: {
+      text: "-w --warmup, -r --runs, -m --min-runs, -M --max-runs, -n --command-name --names, --style",
+      script: "-p --prepare, -s --setup, --cleanup, --conclude",
+      program: "-S --shell",
+      opaque: "-L --parameter-list, -P --parameter-scan",
+      read: "--input",
+      write: "--export-json, --export-csv, --export-markdown, --output",
+    },
+    operands: ["script..."],
+    examples: { "hyperfine -r 2 'ls src'": ["shell ls src"] },
+  },
+  {
+    names: ["sudo", "doas", "pkexec", "run0", "gosu"],
+    role: "privileged",
+    options: {
+      flag: "-s --shell, -i --login, -e --edit, -E --preserve-env, -n --non-interactive, -S --stdin, -l --list, -H, -k",
+      text: "-u --user, -g --group, -p --prompt, -C --close-from, -h --host, -r --role, -t --type, -T, -U --other-user",
+      folder: "-D --chdir, -R --chroot",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    operandsWith: { "-e": ["edit..."] },
+    uses: (line) => {
+      if (line.has("-e -l")) return [];
+      const { environment, argv } = splitAssignments(line.operands.slice(line.program === "gosu" ? 1 : 0));
+      const uses = runs(argv, { environment });
+      return line.has("-s -i") ? orShell(line, uses) : uses;
+    },
+    examples: {
+      "sudo -u dev A=1 ls -l": ["run A=1 ls -l"],
+      "sudo -e a": ["read a", "write a"],
+      "sudo -i": ["shell …"],
+    },
+  },
+  { names: ["sudoedit"], role: "privileged", operands: ["edit..."], examples: { "sudoedit a": ["read a", "write a"] } },
+  {
+    names: ["su", "runuser"],
+    role: "privileged",
+    options: { text: "-c --command --session-command, -u --user, -g --group, -G --supp-group, -s --shell" },
+    operands: ["text..."],
+    uses: (line) => orShell(line, line.has("-u") ? runs(line.operands) : runsScript(line.last("-c"))),
+    examples: { "su - dev -c 'ls src'": ["shell ls src"], "runuser -u dev -- ls -l": ["run ls -l"] },
+  },
+  {
+    names: ["sg", "newgrp"],
+    role: "privileged",
+    options: { text: "-c" },
+    operands: ["text..."],
+    uses: (line) => orShell(line, runsScript(line.last("-c") ?? joined(line.operands.slice(1)))),
+    examples: { "sg staff -c 'ls src'": ["shell ls src"] },
+  },
+  {
+    names: ["chroot"],
+    role: "privileged",
+    stopsAt: 1,
+    operands: ["folder", "command"],
+    examples: { "chroot src ls": ["cd src", "run ls"] },
+  },
+  {
+    names: ["unshare", "nsenter", "setpriv", "systemd-run", "firejail", "sandbox-exec"],
+    options: { text: "-t --target, -S --setuid, -G --setgid, --reuid, --regid, --unit, --property", folder: "--wd" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "unshare -rn ls": ["run ls"] },
+  },
+  {
+    names: ["at", "batch"],
+    options: { read: "-f" },
+    operands: ["text..."],
+    uses: (line) => (line.has("-f -l -c") ? [] : runsScript(line.surroundings.stdin)),
+    examples: { "at now": ["shell …"] },
+  },
+  {
+    names: ["direnv"],
+    commands: [{ names: ["exec"], role: "wrapper", stopsAt: 1, operands: ["read", "command"] }],
+    examples: { "direnv exec . ls -l": ["read .", "run ls -l"] },
+  },
+  {
+    names: ["dotenv"],
+    options: { text: "-e -f --file, -v, -c" },
+    stopsAt: 1,
+    operands: ["text..."],
+    uses: (line) => [
+      { kind: "file", path: line.last("-e") ?? value(".env"), access: "read" },
+      ...runs(line.operands.slice(line.operands[0]?.text === "run" ? 1 : 0)),
+    ],
+    examples: { "dotenv -e a -- ls": ["read a", "run ls"] },
+  },
+  {
+    // Runs the command it is given, and shortens the output.
+    names: ["rtk"],
+    role: "wrapper",
+    stopsAt: 1,
+    commands: [
+      ...each("proxy, err, test, summary", { role: "wrapper", stopsAt: 1, operands: ["joinedScript"] }),
+      { names: ["read"], options: { text: "-l --level, -m --max-lines, --tail-lines" }, operands: ["read..."] },
+      {
+        names: ["grep"],
+        role: "wrapper",
+        stopsAt: 1,
+        operands: ["text..."],
+        otherOptionsAreText: true,
+        uses: (line) =>
+          runs([value("grep"), value("-r"), ...line.argv.slice(line.argv.findIndex((w) => w.text === "grep") + 1)]),
+      },
+    ],
+    operands: ["command"],
+    examples: {
+      "rtk git status -s": ["run git status -s"],
+      "rtk read a": ["read a"],
+      "rtk grep x src": ["run grep -r x src"],
+    },
+  },
+  {
+    names: ["tmux"],
+    options: { text: "-L, -S, -T", read: "-f", script: "-c" },
+    stopsAt: 1,
+    commands: [
+      ...each("new-session new, new-window neww, split-window splitw, respawn-pane respawnp, display-popup popup", {
+        options: { text: `${TMUX_TARGET}, -p`, folder: "-c" },
+        stopsAt: 1,
+        operands: ["text..."],
+        uses: (line) => tmuxUses(line, (words) => commandOrScript(words, "tmux")),
+      }),
+      ...each("run-shell run, if-shell if, pipe-pane pipep", {
+        options: { text: "-t, -d" },
+        stopsAt: 1,
+        operands: ["script", "opaque..."],
+      }),
+      {
+        names: ["send-keys", "send"],
+        options: { flag: "-l, -R", text: "-t, -N" },
+        stopsAt: 1,
+        operands: ["text..."],
+        uses: (line) => tmuxUses(line, typedKeys),
+      },
+      ...each("load-buffer loadb, source-file source", { options: { text: "-b, -t" }, operands: ["read..."] }),
+      { names: ["save-buffer", "saveb"], options: { text: "-b" }, operands: ["write"] },
+      ...each(
+        "capture-pane capturep, kill-session, has-session has, list-sessions ls, list-panes lsp, list-windows lsw",
+        {
+          options: { text: "-t, -F, -S, -E" },
+          stopsAt: 1,
+          operands: ["text..."],
+          otherOptionsAreText: true,
+          uses: (line) => [
+            ...tmuxUses(line, () => []),
+            ...(line.last("-F")?.text.includes("#(") ? unresolved("runs a command from a format") : []),
+          ],
+        },
+      ),
+    ],
+    examples: {
+      "tmux new -d -s work 'ls src'": ["shell ls src"],
+      "tmux send-keys -t work 'ls src' Enter": ["shell ls src"],
+      "tmux ls ';' run date": ["run tmux run date"],
+    },
+  },
+  {
+    names: ["screen"],
+    options: { flag: "-d, -m, -X, -r, -ls -list", text: "-S, -t, -p, -T, -h", read: "-c", write: "-Logfile" },
+    stopsAt: 1,
+    operands: ["command"],
+    operandsWith: { "-X": ["text", "joinedScript"], "-r -ls": ["text..."] },
+    examples: { "screen -dmS work ls -l": ["run ls -l"], "screen -S work -X stuff 'ls src'": ["shell ls src"] },
+  },
+];
