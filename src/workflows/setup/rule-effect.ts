@@ -1,0 +1,67 @@
+import { decide } from "../../engine";
+import type { Call } from "../../model/call";
+import type { Policy, Rule } from "../../model/policy";
+import type { Finding, Suggestion, Verdict } from "../../model/verdict";
+import type { World } from "../../model/world";
+import { expandHome } from "../../paths/spelling";
+import { compose } from "../../policy/compose";
+import { mayOverlap } from "../../policy/edit";
+import { DIRECTIONAL_SURFACES, FILE_SURFACES, SURFACE_ALIASES, withoutDirection } from "../../policy/surfaces";
+import { decidingOf } from "../../policy/verdict";
+import { covers, hasWildcard } from "../../policy/wildcard";
+
+const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
+  ["bash", "command"],
+  ["mcp", "tool"],
+  ["webfetch", "url"],
+  ["skill", "name"],
+  ["task", "agent"],
+]);
+
+/** One text that the pattern matches. */
+export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");
+
+/** The surfaces that a key stands for. */
+function surfacesOf(key: string): string[] {
+  const name = SURFACE_ALIASES.get(key.toLowerCase()) ?? key.toLowerCase();
+  return DIRECTIONAL_SURFACES.includes(name) ? [`${name}_read`, `${name}_write`] : [name];
+}
+
+function sampleCall(surface: string, pattern: string, cwd: string): Call {
+  const tool = FILE_SURFACES.includes(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
+  return { tool, input: { [SUBJECT_FIELDS.get(tool) ?? "path"]: sampleOf(pattern) }, cwd, root: cwd };
+}
+
+/** What still stops a call that the new rule was meant to allow, as the engine judges one. */
+export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
+  if (hasWildcard(rule.surface)) return undefined;
+  for (const surface of surfacesOf(rule.surface)) {
+    const verdict = decide(sampleCall(surface, rule.pattern, root), policy, world);
+    // A made-up call may trouble other surfaces in ways that the real one would not.
+    const counts = (finding: Finding): boolean =>
+      withoutDirection(finding.surface) === withoutDirection(surface) ||
+      (!hasWildcard(rule.pattern) && (!FILE_SURFACES.includes(surface) || FILE_SURFACES.includes(finding.surface)));
+    const deciding = decidingOf(verdict.findings.filter(counts));
+    if (deciding && deciding.verdict !== "allow") return { ...verdict, verdict: deciding.verdict, deciding };
+  }
+  return undefined;
+}
+
+/** The denies that the rule now overrides, in whole or in part. */
+export function deniesLifted({ surface: key, pattern }: Suggestion, policy: Policy, home: string): Rule[] {
+  const [main, ...others] = policy.layers;
+  const full = (text: string): string => expandHome(text, home);
+  const lifted = surfacesOf(key).flatMap((surface) => {
+    const rules = compose(main).rulesFor(surface);
+    const held = new Set(others.flatMap((layer) => compose(layer).rulesFor(surface)));
+    const place = rules.findLastIndex((rule) => rule.pattern === pattern && rule.action === "allow");
+    return rules
+      .slice(0, Math.max(place, 0))
+      .filter((rule) => rule.action === "deny" && !held.has(rule) && mayOverlap(full(pattern), full(rule.pattern)))
+      .filter(
+        (rule) =>
+          !rules.some((later, at) => at > rules.indexOf(rule) && at !== place && covers(later.pattern, rule.pattern)),
+      );
+  });
+  return [...new Set(lifted)];
+}
