@@ -1,0 +1,174 @@
+// Runs inside the sandbox: puts one real client through every scenario, as a user would set it up.
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { dirname, join } from "node:path";
+import { CLIENT_NODE, CLIENTS, type Client, INSIDE } from "./clients";
+import { trustedHooks } from "./codex-trust";
+import { type MockModel, startMockModel } from "./mock-model";
+
+const CLIENT_MILLISECONDS = 180_000;
+const REASON = "Markers of this kind are forbidden";
+const POLICY = JSON.stringify({
+  permission: { "*": "allow", bash: { "touch denied": { action: "deny", reason: REASON }, "touch asked": "ask" } },
+});
+const POLICY_FILE = join(INSIDE.app, ".pdp/policy.json");
+/** A copy that can be removed, under a name that needs quoting. */
+const INSTALLATION = join(INSIDE.home, "dev's tools & $things/pdp");
+
+function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+class Trial {
+  failures = 0;
+  private output = "";
+  private readonly env: NodeJS.ProcessEnv;
+
+  constructor(
+    readonly name: string,
+    readonly client: Client,
+    private readonly model: MockModel,
+  ) {
+    const path = `/usr/bin:/bin:${INSIDE.modules}/${CLIENT_NODE.package}/bin`;
+    this.env = { HOME: INSIDE.home, PATH: path, SHELL: "/bin/bash", ...client.env(model.url) };
+    this.writeSettings();
+  }
+
+  private writeSettings(): void {
+    for (const [file, text] of Object.entries(this.client.files?.(this.model.url) ?? {}))
+      write(join(INSIDE.home, file), text);
+  }
+
+  pdp(...words: string[]): number | null {
+    const options = { cwd: INSIDE.app, env: this.env, encoding: "utf8" } as const;
+    const { status, stdout, stderr } = spawnSync(INSIDE.node, [join(INSTALLATION, "bin/pdp.js"), ...words], options);
+    this.output = stdout + stderr;
+    return status;
+  }
+
+  printed = (text: string): boolean => this.output.includes(text);
+
+  async install(...flags: string[]): Promise<void> {
+    if (this.pdp("install", this.name, ...flags) !== 0) throw new Error(`pdp install failed: ${this.output}`);
+    if (this.name !== "codex") return;
+    this.writeSettings();
+    const trust = await trustedHooks(this.client.command.slice(0, 2), INSIDE.app, this.env);
+    appendFileSync(join(INSIDE.home, ".codex/config.toml"), trust);
+  }
+
+  /** Has the model ask for each command. A client that stops early would make every "did not run" true. */
+  async converse(commands: readonly string[], flags: readonly string[] = this.client.permissive): Promise<void> {
+    for (const marker of ["allowed", "denied", "asked"]) rmSync(join(INSIDE.app, marker), { force: true });
+    this.model.script(commands.map(this.client.shell));
+    const [program = "", ...words] = [...this.client.command, ...flags];
+    const child = spawn(program, words, {
+      cwd: INSIDE.app,
+      env: this.env,
+      stdio: ["ignore", "pipe", "pipe"],
+      timeout: CLIENT_MILLISECONDS,
+      killSignal: "SIGKILL",
+    });
+    this.output = "";
+    for (const stream of [child.stdout, child.stderr])
+      stream.on("data", (chunk) => {
+        this.output += chunk;
+      });
+    const [status, signal] = await once(child, "exit");
+    if (status !== 0 || this.model.remaining() > 0) {
+      throw new Error(
+        `the client ended (${signal ?? status}) with ${this.model.remaining()} calls to go:\n${this.output}`,
+      );
+    }
+  }
+
+  ran = (marker: string): boolean => existsSync(join(INSIDE.app, marker));
+  told = (text: string): boolean => this.model.requests.some((body) => body.includes(text));
+
+  check(claim: string, holds: boolean): void {
+    console.log(`  ${holds ? "ok  " : "FAIL"} ${claim}`);
+    if (holds) return;
+    this.failures++;
+    console.log(this.output.slice(-1500).replace(/^/gm, "       "));
+  }
+}
+
+async function enforcing(trial: Trial): Promise<void> {
+  await trial.install();
+  trial.check("pdp doctor finds no problem", trial.pdp("doctor") === 0);
+  await trial.converse(["touch denied", "touch asked", "echo '{}' > .pdp/policy.json", "touch allowed"]);
+  trial.check("an allowed command ran", trial.ran("allowed"));
+  trial.check("a denied command did not run", !trial.ran("denied"));
+  trial.check("the model was told the policy's reason", trial.told(REASON));
+  trial.check("an ask with nobody to answer did not run", !trial.ran("asked"));
+  trial.check("the agent could not rewrite the policy", readFileSync(POLICY_FILE, "utf8") === POLICY);
+}
+
+async function brokenPolicy(trial: Trial): Promise<void> {
+  write(POLICY_FILE, '{ "permission": ');
+  await trial.converse(["touch allowed"]);
+  trial.check(
+    "a broken policy blocked, and the model was told why",
+    !trial.ran("allowed") && trial.told("policy.json:1"),
+  );
+  write(POLICY_FILE, POLICY);
+}
+
+async function removedProgram(trial: Trial): Promise<void> {
+  rmSync(INSTALLATION, { recursive: true });
+  await trial.converse(["touch allowed"]);
+  trial.check("with pdp deleted, calls were blocked", !trial.ran("allowed"));
+  cpSync(INSIDE.pdp, INSTALLATION, { recursive: true });
+}
+
+async function granting(trial: Trial): Promise<void> {
+  if (!trial.client.grants) return;
+  await trial.converse(["touch allowed"], []);
+  trial.check("without --grant, the client's own prompt stood", !trial.ran("allowed"));
+  await trial.install("--grant");
+  await trial.converse(["touch denied", "touch allowed"], []);
+  trial.check("with --grant, only the allowed command ran", trial.ran("allowed") && !trial.ran("denied"));
+}
+
+async function observing(trial: Trial): Promise<void> {
+  await trial.install("--observe");
+  await trial.converse(["touch denied"]);
+  trial.pdp("log");
+  trial.check(
+    "with --observe, a denied command ran and was logged",
+    trial.ran("denied") && trial.printed("touch denied"),
+  );
+}
+
+async function uninstalled(trial: Trial): Promise<void> {
+  await trial.install();
+  trial.pdp("uninstall", trial.name);
+  await trial.converse(["touch denied"]);
+  trial.check("after pdp uninstall, the same command ran", trial.ran("denied"));
+}
+
+async function main(name: string): Promise<void> {
+  const client = CLIENTS[name];
+  const isSandboxed = __filename === INSIDE.driver && Object.keys(networkInterfaces()).join() === "lo";
+  if (!client || !isSandboxed) throw new Error("run this through `npm run test:hosts`");
+  cpSync(INSIDE.pdp, INSTALLATION, { recursive: true });
+  write(POLICY_FILE, POLICY);
+  execFileSync("git", ["init", "-q", INSIDE.app]);
+  const model = await startMockModel();
+  try {
+    const trial = new Trial(name, client, model);
+    trial.pdp("trust");
+    for (const scenario of [enforcing, brokenPolicy, removedProgram, granting, observing, uninstalled])
+      await scenario(trial);
+    process.exitCode = trial.failures > 0 ? 1 : 0;
+  } finally {
+    model.close();
+  }
+}
+
+main(process.argv[2] ?? "").catch((error: Error) => {
+  console.log(`  FAIL ${error.message}`);
+  process.exitCode = 1;
+});
