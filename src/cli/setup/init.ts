@@ -1,33 +1,15 @@
 import { type Command, Option } from "commander";
 import { PdpError } from "../../model/errors";
-import { parsePolicyFile } from "../../policy/parse";
 import { DEFAULT_PRESET, findPolicy, projectRoot } from "../../system/discovery";
-import { writeAtomically } from "../../system/files";
 import { homeFolder, policyPlaces } from "../../system/locations";
-import { withInherited } from "../../system/policy-files";
 import { PRESETS } from "../../system/presets";
-import { recordTrust } from "../../system/trust-records";
-import { starterPolicy } from "../../workflows/setup/starter-policy";
+import { createPolicy } from "../../workflows/setup/policy-changes";
 import { say, shown } from "./output";
 
 interface Options {
   readonly preset?: string;
   readonly user?: boolean;
   readonly force?: boolean;
-}
-
-export type OwnScope = "user" | "project";
-
-/** Writes a scope's first policy and returns the preset it extends. Unless one is named, no verdict changes. */
-export function createPolicy(scope: OwnScope, root: string, home: string, named?: string): string | undefined {
-  const places = policyPlaces(root, home);
-  const wider = findPolicy(scope === "user" ? places.system : [...places.system, ...places.user]);
-  const preset = named ?? (wider ? undefined : DEFAULT_PRESET);
-  const [file] = places[scope];
-  const text = starterPolicy(preset);
-  writeAtomically(file, text);
-  if (scope === "project") recordTrust({ root, file, files: withInherited(parsePolicyFile(text, file)) }, home);
-  return preset;
 }
 
 function init({ preset, user, force }: Options): void {
@@ -38,7 +20,7 @@ function init({ preset, user, force }: Options): void {
   const existing = force ? undefined : findPolicy(places);
   if (existing) throw new PdpError(`${shown(existing)} is already the ${scope} policy; --force starts a new one`);
 
-  const extended = createPolicy(scope, root, home, preset);
+  const extended = createPolicy(scope, { root, home }, preset);
   const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
   say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
   say("Next: `pdp install claude` (or codex, gemini, copilot, cursor, opencode, pi), then `pdp doctor`.");
