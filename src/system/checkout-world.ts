@@ -1,7 +1,7 @@
 import type { Entry, Platform, World } from "../model/world";
-import { child, foldCase, inside, join, nameOf, parentOf, portable, topOf } from "../paths/spelling";
+import { canonicalFolder } from "../paths/canonical";
+import { child, foldCase, inside, join, nameOf, parentOf, portable } from "../paths/spelling";
 
-const MOST_LINKS = 40;
 const FOLDER: Entry = { kind: "folder" };
 
 export interface Mapping {
@@ -43,21 +43,9 @@ export function checkoutWorld({ project: recorded, checkout, home, platform }: M
     return within === undefined ? entry : { kind: "link", target: child(project, within) };
   }
 
+  const links = { entry: entryAt, platform };
   /** Follows links as the recorded machine would have. */
-  function resolved(path: string): string {
-    let current = topOf(path);
-    let links = 0;
-    const names = path.slice(current.length).split("/");
-    for (let name = names.shift(); name !== undefined; name = names.shift()) {
-      const next = join(current, name || ".");
-      const entry = entryAt(next);
-      if (entry?.kind === "link" && links++ < MOST_LINKS) {
-        current = topOf(entry.target) || current;
-        names.unshift(...entry.target.slice(topOf(entry.target).length).split("/"));
-      } else current = next;
-    }
-    return current;
-  }
+  const resolved = (path: string): string => canonicalFolder(path, links);
 
   function contentAt(path: string, kind: "file" | "folder"): string | undefined {
     const real = onDisk(resolved(path));

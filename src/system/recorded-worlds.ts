@@ -1,10 +1,15 @@
 import { realpathSync, statSync } from "node:fs";
 import type { Call } from "../model/call";
 import { PdpError } from "../model/errors";
+import { remember } from "../model/remember";
 import type { Platform, World } from "../model/world";
+import { absolute } from "../paths/root";
+import { inside } from "../paths/spelling";
 import { virtualWorld } from "../paths/virtual-world";
 import { checkoutWorld } from "./checkout-world";
 import { causeOf } from "./files";
+import { installationFolder } from "./locations";
+import { protectedPaths } from "./protected-paths";
 import { realWorld, timed } from "./world";
 
 /** Stand-ins for what a transcript leaves out. They are the same on every machine, and so are the verdicts. */
@@ -36,17 +41,52 @@ function realFolder(folder: string): string {
 
 /** Worlds cache what they have seen, so they are made anew now and then to keep memory bounded. */
 const CALLS_PER_SNAPSHOT = 20_000;
+const MOST_MACHINES = 500;
 
-/** Gives the World of the machine that a call was recorded on, from the call and its input as JSON. */
-export function recordedWorlds(options: { home?: string; root?: string }): (call: Call, text: string) => World {
+/** The machine that a call was recorded on. */
+export interface Machine {
+  readonly world: World;
+  /** What self-protection covered there. A loaded policy lists this machine's paths instead. */
+  readonly protectedPaths: readonly string[];
+}
+
+const ANY_ROOT = "/any-root";
+const ANY_HOME = "/any-home";
+
+/** What self-protection covers on any machine: this one's variables and installation say nothing about another's. */
+function usualProtectedPaths(): string[] {
+  const { env, execPath } = process;
+  process.env = {};
+  try {
+    return protectedPaths(ANY_ROOT, ANY_ROOT, ANY_HOME).filter(
+      (path) => path !== execPath && inside(installationFolder(), path) === undefined,
+    );
+  } finally {
+    process.env = env;
+  }
+}
+
+/** Finds the machine of each call, from the call and its input as JSON. */
+export function recordedMachines(options: { home?: string; root?: string }): (call: Call, text: string) => Machine {
   const checkout = options.root === undefined ? undefined : realFolder(options.root);
-  const worlds = new Map<string, World>();
+  const machines = new Map<string, Machine>();
   let disk = realWorld();
   let calls = 0;
+  const usual = usualProtectedPaths();
+
+  function machineAt(project: string, home: string): Machine {
+    const platform = platformOf(project) ?? platformOf(home) ?? "linux";
+    const world =
+      checkout === undefined
+        ? { ...virtualWorld({ home, platform }), timed }
+        : checkoutWorld({ project, checkout, home, platform }, disk);
+    const placed = (path: string): string => path.replace(ANY_ROOT, () => project).replace(ANY_HOME, () => home);
+    return { world, protectedPaths: usual.map((path) => absolute(placed(path), world)) };
+  }
 
   return (call, text) => {
-    if (checkout !== undefined && ++calls % CALLS_PER_SNAPSHOT === 0) {
-      worlds.clear();
+    if (++calls % CALLS_PER_SNAPSHOT === 0 || machines.size > MOST_MACHINES) {
+      machines.clear();
       disk = realWorld();
     }
     const project = call.root ?? call.project ?? call.cwd;
@@ -57,14 +97,6 @@ export function recordedWorlds(options: { home?: string; root?: string }): (call
       homeOf(call.cwd) ??
       HOME_IN_TEXT.exec(text)?.[0].replaceAll("\\\\", "\\") ??
       ASSUMED_HOME;
-    const platform = platformOf(project) ?? platformOf(home) ?? "linux";
-    const key = `${platform}\0${home}\0${checkout === undefined ? "" : project}`;
-    const world =
-      worlds.get(key) ??
-      (checkout === undefined
-        ? { ...virtualWorld({ home, platform }), timed }
-        : checkoutWorld({ project, checkout, home, platform }, disk));
-    worlds.set(key, world);
-    return world;
+    return remember(machines, `${home}\0${project}`, () => machineAt(project, home));
   };
 }

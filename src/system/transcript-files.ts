@@ -4,19 +4,16 @@ import type { Place } from "../hosts/transcripts/format";
 import { type Entry, Ledger } from "../hosts/transcripts/ledger";
 import { Records } from "../hosts/transcripts/records";
 import { type Problem, Transcript } from "../hosts/transcripts/transcript";
-import type { World } from "../model/world";
 import { causeOf } from "./files";
-import { ASSUMED_FOLDER, recordedWorlds } from "./recorded-worlds";
+import { ASSUMED_FOLDER, type Machine, recordedMachines } from "./recorded-worlds";
 import { chunksOf, Lines } from "./transcript-lines";
 import { findCandidates, STANDARD_INPUT } from "./transcript-search";
 import { realWorld } from "./world";
 
 export type { Problem };
 
-/** Judge it with `decide(call, policy, world)`. */
-export interface RecordedCall extends Entry {
-  readonly world: World;
-}
+/** Judge it with `decide(call, { ...policy, protectedPaths }, world)`. */
+export type RecordedCall = Entry & Machine;
 
 export interface Progress {
   readonly bytes: number;
@@ -35,6 +32,8 @@ export interface ReadOptions {
   readonly home?: string;
   /** A checkout that stands for the recorded project. Without it, no World has a disk. */
   readonly root?: string;
+  /** Told of each file that turned out to be a transcript. */
+  readonly onTranscript?: (file: string) => void;
   readonly onProblem?: (problem: Problem) => void;
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -60,7 +59,7 @@ const isBinary = (opening: Buffer): boolean => opening.subarray(0, 32).includes(
  */
 export async function* readCalls(paths: readonly string[], options: ReadOptions = {}): AsyncIterable<RecordedCall> {
   const { onProblem = () => {}, onProgress = () => {} } = options;
-  const worldOf = recordedWorlds(options);
+  const machineOf = recordedMachines(options);
   const candidates = findCandidates(paths, onProblem);
   const sized = candidates.every(({ bytes }) => bytes !== undefined);
   const totalBytes = sized ? candidates.reduce((sum, { bytes = 0 }) => sum + bytes, 0) : undefined;
@@ -78,7 +77,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
   });
   const progress = (): void => onProgress({ bytes, totalBytes, transcripts, repeats: ledger.repeats });
-  const located = (entry: Entry): RecordedCall => ({ ...entry, world: worldOf(entry.call, entry.signature) });
+  const located = (entry: Entry): RecordedCall => ({ ...entry, ...machineOf(entry.call, entry.signature) });
 
   for (const { path, bytes: size = 0 } of candidates) {
     const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;
@@ -104,7 +103,10 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     } catch (error) {
       onProblem({ kind: "file", file, message: `cannot be read: ${causeOf(error)}` });
     }
-    if (transcript.recognized) transcripts++;
+    if (transcript.recognized) {
+      transcripts++;
+      options.onTranscript?.(file);
+    }
     bytes = Math.max(bytes, before + size);
   }
   ledger.finish();

@@ -1,9 +1,13 @@
-import { asString, type JsonObject } from "../../model/json";
+import { asObject, asString, type JsonObject } from "../../model/json";
 import { decodeCall } from "../decode";
 import type { Format } from "./format";
 
 const isPayload = (record: JsonObject): boolean =>
-  "tool_name" in record || "toolName" in record || "hook_event_name" in record;
+  "tool_name" in record ||
+  "toolName" in record ||
+  "hook_event_name" in record ||
+  asObject(record.event).type === "tool_call" ||
+  ("tool" in asObject(record.input) && "args" in asObject(record.output));
 
 const isCommand = (record: JsonObject): boolean => "command" in record && !("tool" in record) && !isPayload(record);
 
@@ -15,9 +19,12 @@ export const calls: Format = {
 
   open: (place, sink) => (record) => {
     const plain = isCommand(record) ? { ...record, tool: "bash", input: { command: record.command } } : record;
+    const [event, context, input] = [record.event, record.ctx, record.output && record.input].map(asObject);
     sink.decoded(decodeCall(plain, { cwd: place.assumedFolder }), {
-      session: asString(record.session_id ?? record.sessionId ?? record.session),
-      id: asString(record.tool_use_id),
+      session: asString(
+        record.session_id ?? record.sessionId ?? record.session ?? context?.sessionId ?? input?.sessionID,
+      ),
+      id: asString(record.tool_use_id ?? event?.toolCallId ?? input?.callID),
       time: record.timestamp ?? record.time,
     });
   },

@@ -2,7 +2,7 @@ import { PdpError } from "../../model/errors";
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
 import { FingerprintSet } from "./fingerprints";
 import { absoluteFolder } from "./folders";
-import { type Format, type Outcome, openingOf, type Sighting } from "./format";
+import { type Format, mcpOf, type Outcome, openingOf, type Sighting } from "./format";
 
 const WRAPPERS = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg"]);
 /** The first versions wrote these with no wrapper. */
@@ -46,7 +46,7 @@ function patchOf(changes: unknown): string {
   return ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 }
 
-type ToolUse = Pick<Sighting, "tool" | "input">;
+type ToolUse = Pick<Sighting, "tool" | "input" | "mcp">;
 
 /** The call that the model asked for. */
 function requested(item: JsonObject): ToolUse {
@@ -70,7 +70,9 @@ function completed(item: JsonObject): ToolUse | undefined {
     case "patch_apply_end":
       return { tool: "apply_patch", input: patchOf(item.changes) };
     case "McpToolCall":
-      return { tool: item.server === "codex" ? item.tool : `mcp__${item.server}__${item.tool}`, input: item.arguments };
+      // Codex reports some tools of its own in this form.
+      if (item.server === "codex") return { tool: item.tool, input: item.arguments };
+      return { tool: `mcp__${item.server}__${item.tool}`, input: item.arguments, mcp: mcpOf(item.server, item.tool) };
     case "ImageView":
       return { tool: "view_image", input: { path: folderAt(item.path) ?? item.path } };
     default:
@@ -111,9 +113,10 @@ export const codex: Format = {
       const id = String(item.call_id);
       const outcome = outcomeOf(item.output);
       const script = scripts.get(id);
-      if (!script) return sink.ended(session, id, outcome);
       scripts.delete(id);
-      if (outcome === "blocked") sink.missing("a call in this script was blocked, and Codex does not record which");
+      if (!script) sink.ended(session, id, outcome);
+      else if (outcome === "blocked")
+        sink.missing("a call in this script was blocked, and Codex does not record which");
       else if (!script.recorded) sink.missing("Codex recorded none of the calls in this script");
     }
 

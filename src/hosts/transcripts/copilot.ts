@@ -1,6 +1,6 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
 import { absoluteFolder } from "./folders";
-import type { Format, Outcome } from "./format";
+import { type Format, mcpOf, type Outcome } from "./format";
 
 const EVENT = /^(?:session|tool|assistant|user)\.\w+$/;
 
@@ -35,10 +35,19 @@ export const copilot: Format = {
         move(isObject(event.context) ? event.context : event);
       } else if (type === "tool.execution_start") {
         // `assistant.message` and `hook.start` repeat the call. This record is written even for one that is refused.
-        const { mcpServerName: server, mcpToolName: name } = event;
-        const tool = server && name ? `mcp__${server}__${name}` : event.toolName;
+        const mcp = mcpOf(event.mcpServerName, event.mcpToolName);
         const id = asString(event.toolCallId);
-        sink.sighted({ tool, input: event.arguments, cwd, project, session, id, time, open: true });
+        sink.sighted({
+          tool: event.toolName,
+          input: event.arguments,
+          mcp,
+          cwd,
+          project,
+          session,
+          id,
+          time,
+          open: true,
+        });
       } else if (type === "tool.execution_complete") {
         sink.ended(session, event.toolCallId, outcomeOf(event));
       }

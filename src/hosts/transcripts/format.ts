@@ -1,6 +1,7 @@
 import type { Call } from "../../model/call";
 import { isObject, type JsonObject } from "../../model/json";
 import type { HostName } from "../host";
+import type { ToolContext } from "../tools";
 
 /** A host's transcript, pdp's own `log`, or plain `calls`. */
 export type FormatName = HostName | "log" | "calls";
@@ -26,7 +27,11 @@ export interface Sighting extends Circumstances {
   readonly cwd?: string;
   readonly project?: string;
   readonly agent?: string;
+  readonly mcp?: ToolContext["mcp"];
 }
+
+export const mcpOf = (server: unknown, tool: unknown): Sighting["mcp"] =>
+  typeof server === "string" && typeof tool === "string" ? { server, tool } : undefined;
 
 /** Where a reader puts what it finds in a record. */
 export interface Sink {

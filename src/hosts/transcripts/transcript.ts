@@ -82,10 +82,10 @@ export class Transcript implements RecordHandler {
     const host = name === "calls" || name === "log" ? undefined : name;
     const sink: Sink = {
       sighted: (sighting) => {
-        const { tool, input, cwd = place.assumedFolder, project, agent } = sighting;
+        const { tool, input, cwd = place.assumedFolder, project, agent, mcp } = sighting;
         try {
           if (typeof tool !== "string" || tool === "") throw new Error("a call has no tool name");
-          sink.decoded(toCall(tool, input, { cwd, project, agent, host }), sighting);
+          sink.decoded(toCall(tool, input, { cwd, project, agent, host, mcp }), sighting);
         } catch (error) {
           this.broken(this.lineOf(sighting.id), messageOf(error));
         }

@@ -1,0 +1,165 @@
+import { statSync, writeFileSync } from "node:fs";
+import { extname, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { absoluteFolder } from "../hosts/transcripts/folders";
+import { PdpError } from "../model/errors";
+import { describer } from "../report/audit/describe";
+import { auditHtml } from "../report/audit/html";
+import { auditJson } from "../report/audit/json";
+import { auditJunit } from "../report/audit/junit";
+import { progressBar } from "../report/audit/progress";
+import { type AuditReport, headline } from "../report/audit/report";
+import { auditSarif } from "../report/audit/sarif";
+import { auditText, problemLines, type TextOptions } from "../report/audit/text";
+import { printable } from "../report/printable";
+import { colorsFor } from "../report/terminal";
+import { loadPolicy } from "../system/discovery";
+import { writeAtomically } from "../system/files";
+import { ASSUMED_FOLDER } from "../system/recorded-worlds";
+import { type Problem, readCalls } from "../system/transcript-files";
+import { STANDARD_INPUT } from "../system/transcript-search";
+import { audit } from "../workflows/audit";
+import { FAIL_ON, type FailOn, fails, totalOf } from "../workflows/audit/result";
+import { policyOption, printWarnings } from "./options";
+
+const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
+
+type FormatName = keyof typeof VIEWS;
+
+const FORMAT_OF_EXTENSION: Readonly<Record<string, FormatName>> = {
+  ".json": "json",
+  ".sarif": "sarif",
+  ".xml": "junit",
+  ".html": "html",
+};
+
+const MOST_LISTED = 5000;
+const MOST_PROBLEMS = 1000;
+
+interface Flags {
+  readonly policy?: string[];
+  readonly baseline?: string[];
+  readonly failOn: FailOn;
+  readonly format?: FormatName;
+  readonly output?: string;
+  readonly root?: string;
+  readonly home?: string;
+  readonly cwd?: string;
+  readonly all?: boolean;
+}
+
+/** These name folders on the recorded machine, which may be of another platform. */
+const recordedFolder = (folder: string): string => absoluteFolder(folder) ?? resolve(folder);
+
+const isSameFile = (a: string, b: string): boolean => {
+  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
+  return first !== undefined && first.isFile() && first.ino === second?.ino && first.dev === second.dev;
+};
+
+async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
+  const { root, home, cwd, failOn, all, output } = flags;
+  const folder = process.cwd();
+  const policy = loadPolicy({ files: flags.policy, cwd: folder, root });
+  const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root });
+  printWarnings(policy);
+
+  const problems: Problem[] = [];
+  const problemCounts = { line: 0, file: 0, gap: 0 };
+  const bar = progressBar(process.stderr);
+  let read = { transcripts: 0, repeats: 0 };
+  const calls = readCalls(paths, {
+    root,
+    home,
+    cwd,
+    onTranscript(file) {
+      if (output && isSameFile(file, output)) throw new PdpError(`--output would overwrite the transcript ${file}`);
+    },
+    onProblem(problem) {
+      if (++problemCounts[problem.kind] <= MOST_PROBLEMS || all) problems.push(problem);
+    },
+    onProgress({ bytes, totalBytes, ...counts }) {
+      read = counts;
+      bar.update(bytes, totalBytes);
+    },
+  });
+  const result = await audit(calls, {
+    policy,
+    baseline,
+    mostListed: all ? Number.POSITIVE_INFINITY : MOST_LISTED,
+    assumedFolder: ASSUMED_FOLDER,
+    describe: describer(folder),
+  }).finally(bar.clear);
+  return { ...result, ...read, failOn, folder, hasCheckout: root !== undefined, problems, problemCounts };
+}
+
+function save(file: string, text: string): void {
+  // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+  const existing = statSync(file, { throwIfNoEntry: false });
+  if (existing && !existing.isFile() && !existing.isDirectory()) writeFileSync(file, text);
+  else writeAtomically(file, text);
+}
+
+async function run(paths: readonly string[], flags: Flags): Promise<void> {
+  const { failOn, all = false } = flags;
+  const output = flags.output === "-" ? undefined : flags.output;
+  if (failOn === "loosened" && !flags.baseline) throw new PdpError("--fail-on loosened needs --baseline OLD_POLICY");
+  if (paths.length === 0 && process.stdin.isTTY) {
+    throw new PdpError("name a transcript or a folder of them, such as ~/.claude/projects");
+  }
+
+  const report = await gather(paths.length > 0 ? paths : [STANDARD_INPUT], flags);
+  if (totalOf(report.tally) === 0) {
+    process.stderr.write(
+      problemLines(report, all)
+        .map((line) => `${line}\n`)
+        .join(""),
+    );
+    throw new PdpError(`found no tool calls in ${paths.join(", ").replace(/^-?$/, "standard input")}`);
+  }
+
+  const format = flags.format ?? FORMAT_OF_EXTENSION[extname(output ?? "")] ?? "text";
+  const options: TextOptions = { colors: colorsFor(output ? {} : process.stdout), all };
+  const text = VIEWS[format](report, options);
+  process.exitCode = fails(report, failOn) ? 2 : 0;
+  if (output === undefined) process.stdout.write(text);
+  else {
+    save(output, text);
+    process.stderr.write(`${headline(report)}. Wrote ${printable(output)}\n`);
+  }
+}
+
+const EXAMPLES = `
+Reads transcripts of Claude Code, Codex, Gemini, Copilot, Cursor and Pi, OpenCode
+exports, pdp's own log, and calls as JSON lines. Nothing in them is run.
+
+Examples:
+  pdp audit ~/.claude/projects                    what would the policy have stopped?
+  pdp audit ~/.codex/sessions -o audit.html       the same, as a page
+  opencode export SESSION | pdp audit --root .    with this checkout as its project
+  pdp audit logs --policy new.json --baseline old.json --fail-on loosened
+
+Exit codes: 0 clean, 2 findings (see --fail-on), 1 could not run or found no calls.`;
+
+export function register(program: Command): void {
+  program
+    .command("audit")
+    .description("judge the tool calls recorded in agents' transcripts")
+    .argument("[path...]", "transcripts or folders of them; - or nothing for standard input")
+    .addOption(policyOption())
+    .option(
+      "--baseline <file>",
+      "list the verdicts that differ from this older policy's (repeatable)",
+      (file: string, earlier: string[] = []) => [...earlier, file],
+    )
+    .addOption(new Option("--fail-on <what>", "what makes the exit code 2").choices(FAIL_ON).default("deny"))
+    .addOption(
+      new Option("--format <name>", "default: text, or as --output's extension says").choices(Object.keys(VIEWS)),
+    )
+    .option("-o, --output <file>", "write the report to this file")
+    .option("--all", "list every finding, however many there are")
+    .option("--root <dir>", "a checkout that stands for the recorded project; otherwise no disk is looked at")
+    .option("--home <dir>", "the recorded home folder, instead of the one each call's folder implies", recordedFolder)
+    .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder)
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}

@@ -1,0 +1,165 @@
+import { createHash } from "node:crypto";
+import {
+  type AuditFinding,
+  type Change,
+  changedCalls,
+  emptyTally,
+  type Ground,
+  type Group,
+  totalOf,
+} from "../../workflows/audit/result";
+import { periodName, tallyBar, timelineChart } from "./charts";
+import { lines, type Markup, markup, trusted } from "./markup";
+import style from "./page.css?raw";
+import script from "./page.js?raw";
+import {
+  type AuditReport,
+  caveats,
+  counted,
+  findingsOf,
+  groundLabel,
+  groundName,
+  isoTime,
+  number,
+  placeOf,
+  safe,
+  unlistedOf,
+} from "./report";
+import { problemLines } from "./text";
+
+const TOP = 10;
+
+const badge = (verdict: string): Markup => markup`<span class="badge ${verdict}">${verdict}</span>`;
+
+function cards(report: AuditReport): Markup {
+  const { tally, deniedButRan } = report;
+  const calls = totalOf(tally);
+  const share = (count: number): string => `${((count / calls) * 100).toFixed(1)}% of calls`;
+  const card = (kind: string, label: string, count: number, note: string): Markup =>
+    markup`<div class="card ${kind}"><span>${label}</span><strong id="count-${kind}">${number(count)}</strong><small>${note}</small></div>`;
+  const tightened = `${number(changedCalls(report, "tightened"))} tightened`;
+  return markup`<div class="cards">${[
+    card("calls", "Calls", calls, `in ${counted(report.transcripts, "transcript")}`),
+    card("allow", "Allow", tally.allow, share(tally.allow)),
+    card("ask", "Ask", tally.ask, share(tally.ask)),
+    card("deny", "Deny", tally.deny, deniedButRan > 0 ? `${number(deniedButRan)} of them ran` : share(tally.deny)),
+    report.changes && card("loosened", "Loosened", changedCalls(report, "loosened"), tightened),
+  ]}</div>`;
+}
+
+function overTime({ timeline }: AuditReport): Markup {
+  const chart =
+    timeline.periods.length > 0
+      ? markup`<p class="hint">Calls per ${periodName(timeline.period)}, in UTC</p>${timelineChart(timeline)}`
+      : markup`<p class="hint">These transcripts record no times.</p>`;
+  return markup`<section><h2>Verdicts over time</h2>${chart}</section>`;
+}
+
+function rankings({ groups, commands, folder }: AuditReport, keyOf: (ground: Ground) => number): Markup {
+  const stopping = groups.filter(({ ground }) => ground.verdict !== "allow");
+  // A rare deny matters more than a common ask, so denies get up to half of the places.
+  const denies = stopping.filter(({ ground }) => ground.verdict === "deny");
+  const asks = stopping.slice(denies.length, denies.length + Math.max(TOP / 2, TOP - denies.length));
+  const top = [...denies.slice(0, TOP - asks.length), ...asks];
+  const most = Math.max(...top.map(({ calls }) => calls));
+  const ruleRow = ({ ground, calls }: Group): Markup =>
+    markup`<tr><td><button type="button" data-rule="${keyOf(ground)}" title="${groundLabel(ground, folder)}">${groundName(ground)}</button></td><td>${tallyBar({ ...emptyTally(), [ground.verdict]: calls }, most)}</td><td>${number(calls)}</td></tr>`;
+  const busiest = commands[0] ? totalOf(commands[0].tally) : 0;
+  const commandRows = commands
+    .slice(0, TOP)
+    .map(
+      ({ name, tally }) =>
+        markup`<tr><td><code>${safe(name)}</code></td><td>${tallyBar(tally, busiest)}</td><td>${number(totalOf(tally))}</td></tr>`,
+    );
+  const rules =
+    top.length > 0
+      ? markup`<table class="ranking">${top.map(ruleRow)}</table>`
+      : markup`<p class="hint">No rule stopped a call.</p>`;
+  return markup`<div class="pair">
+<section id="top-rules"><h2>Top rules</h2>${rules}</section>
+<section id="top-commands"><h2>Top commands</h2><table class="ranking">${commandRows}</table></section>
+</div>`;
+}
+
+function changesSection(changes: readonly Change[], folder: string, keyOf: (change: Change) => number): Markup {
+  const rows = changes.map(
+    (change) =>
+      markup`<tr><td><button type="button" class="${change.direction}" data-rule="${keyOf(change)}">${change.direction}</button></td><td>${badge(change.before.verdict)} <code>${groundLabel(change.before, folder)}</code></td><td>${badge(change.ground.verdict)} <code>${groundLabel(change.ground, folder)}</code></td><td>${number(change.calls)}</td></tr>`,
+  );
+  const table = markup`<table><thead><tr><th>Change</th><th>Was</th><th>Now</th><th>Calls</th></tr></thead><tbody>${rows}</tbody></table>`;
+  return markup`<section id="changes"><h2>Against the baseline</h2>${rows.length > 0 ? table : markup`<p class="hint">No verdict changes.</p>`}</section>`;
+}
+
+function findingRow(finding: AuditFinding, key: number, change?: Change): Markup {
+  const { ground, outcome, call, message, time, format } = finding;
+  const when = time === undefined ? "" : `${isoTime(time).slice(0, -5).replace("T", " ")} · `;
+  const was = change && markup`<small>was ${change.before.verdict}</small>`;
+  return markup`<tr data-kind="${change?.direction ?? ground.verdict}" data-outcome="${outcome ?? "unknown"}" data-rule="${key}"><td>${badge(ground.verdict)}${was}</td><td><pre>${lines(call)}</pre><small>${message}</small></td><td class="${outcome}">${outcome ?? "–"}</td><td><code>${placeOf(finding)}</code><small>${when}${format}</small></td></tr>\n`;
+}
+
+function findingsSection(report: AuditReport, keyOf: (group: Ground | Change) => number): Markup {
+  const { changes = [], groups } = report;
+  const rows = [
+    ...findingsOf(report).map((finding) => findingRow(finding, keyOf(finding.ground))),
+    ...changes.flatMap((change) => change.findings.map((finding) => findingRow(finding, keyOf(change), change))),
+  ];
+  const option = (value: string | number, label = String(value)): Markup =>
+    markup`<option value="${value}">${label}</option>`;
+  const kinds = ["deny", "ask", ...(report.changes ? ["loosened", "tightened"] : [])];
+  const rules = [
+    ...groups
+      .filter(({ findings }) => findings.length > 0)
+      .map(({ ground }) => option(keyOf(ground), `${ground.verdict}: ${groundName(ground)}`)),
+    ...changes.map((change) => option(keyOf(change), `${change.direction}: ${groundName(change.before)}`)),
+  ];
+  const unlisted = unlistedOf(report);
+  return markup`<section id="findings"><h2>Findings</h2>
+${unlisted > 0 && markup`<p class="hint">${counted(unlisted, "more call")} counted above but not listed here; --all lists them.</p>`}
+<div class="filters">
+<input id="search" type="search" placeholder="Search commands, files and messages" aria-label="Search">
+<select id="kind" aria-label="Verdict">${option("", "Deny and ask")}${kinds.map((kind) => option(kind))}</select>
+<select id="outcome" aria-label="Outcome">${option("", "Any outcome")}${["ran", "blocked", "unknown"].map((each) => option(each))}</select>
+<select id="rule" aria-label="Rule">${option("", "Any rule")}${rules}</select>
+<output id="matches" aria-live="polite"></output>
+</div>
+<table><thead><tr><th>Verdict</th><th>Call</th><th>Outcome</th><th>Transcript</th></tr></thead><tbody>
+${rows}</tbody></table>
+<button type="button" id="more" hidden>Show more</button>
+</section>`;
+}
+
+const allowing = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+
+/** One page that needs nothing else. Its content policy lets only its own style and script apply. */
+export function auditHtml(report: AuditReport): string {
+  const keys = new Map<Ground | Change, number>();
+  const keyOf = (item: Ground | Change): number => keys.get(item) ?? keys.set(item, keys.size).size - 1;
+  const problems = problemLines(report, true);
+  const hosts = [...report.formats].map(([format, calls]) => `${format} ${number(calls)}`).join(" · ");
+  // A browser hashes them after it has turned CRLF, which a Windows checkout may have, into LF.
+  const [ownStyle = "", ownScript = ""] = [style, script].map((source) => source.replaceAll("\r\n", "\n"));
+  return markup`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowing(ownStyle)}; script-src ${allowing(ownScript)}">
+<title>pdp audit</title>
+<style>${trusted(ownStyle)}</style>
+</head>
+<body>
+<header><h1>pdp audit</h1><p class="hint">${hosts}</p></header>
+<main>
+${cards(report)}
+<ul class="caveats">${caveats(report).map((caveat) => markup`<li>${caveat}</li>`)}</ul>
+${report.changes && changesSection(report.changes, report.folder, keyOf)}
+${overTime(report)}
+${rankings(report, keyOf)}
+${findingsSection(report, keyOf)}
+${problems.length > 0 && markup`<section id="problems"><h2>Not audited</h2><pre>${lines(problems.join("\n"))}</pre></section>`}
+</main>
+<script>${trusted(ownScript)}</script>
+</body>
+</html>
+`.text;
+}

@@ -1,0 +1,90 @@
+import type { JsonObject } from "../../model/json";
+import { type AuditFinding, changedCalls, fails, type Ground, totalOf } from "../../workflows/audit/result";
+import { maskSecrets } from "../secrets";
+import { type AuditReport, findingsOf, isoTime, ruleFile, unlistedOf } from "./report";
+
+const VERSION = 1;
+
+/** JSON allows these as they are, but a terminal or a web page that is given the report would act on them. */
+const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|<(?=[/!])/g;
+
+export const jsonText = (data: unknown): string =>
+  `${JSON.stringify(data, null, 2).replace(ACTIVE, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+
+/** Described by schemas/audit.schema.json. The fields of a ground are named as in `pdp check --json`. */
+export function auditJson(report: AuditReport): string {
+  const grounds = new Map<Ground, JsonObject>();
+
+  function groundFields(ground: Ground): JsonObject {
+    const { verdict, cause, surface, rule } = ground;
+    const fields = grounds.get(ground) ?? {
+      verdict,
+      cause,
+      surface: surface && maskSecrets(surface),
+      pattern: rule && maskSecrets(rule.pattern),
+      reason: rule?.reason ? maskSecrets(rule.reason) : null,
+      source: rule && { file: ruleFile(rule, report.folder), line: rule.source.line },
+    };
+    grounds.set(ground, fields);
+    return fields;
+  }
+
+  const findingFields = (finding: AuditFinding): JsonObject => ({
+    file: finding.file,
+    line: finding.line,
+    ...groundFields(finding.ground),
+    call: finding.call,
+    message: finding.message,
+    outcome: finding.outcome ?? null,
+    needsDisk: finding.needsDisk,
+    format: finding.format,
+    tool: finding.tool,
+    cwd: finding.cwd,
+    session: finding.session ?? null,
+    time: finding.time === undefined ? null : isoTime(finding.time),
+  });
+
+  const { tally, problemCounts, changes, timeline } = report;
+  return jsonText({
+    version: VERSION,
+    failed: fails(report, report.failOn),
+    summary: { calls: totalOf(tally), ...tally, skippedLines: problemCounts.line },
+    counts: {
+      transcripts: report.transcripts,
+      skippedFiles: problemCounts.file,
+      gaps: problemCounts.gap,
+      repeats: report.repeats,
+      deniedButRan: report.deniedButRan,
+      needsDisk: report.needsDisk,
+      withoutFolder: report.withoutFolder,
+      unlistedFindings: unlistedOf(report),
+    },
+    formats: Object.fromEntries(report.formats),
+    baseline: changes
+      ? {
+          loosened: changedCalls(report, "loosened"),
+          tightened: changedCalls(report, "tightened"),
+          changes: changes.map(({ direction, before, ground, calls, findings }) => ({
+            direction,
+            before: groundFields(before),
+            after: groundFields(ground),
+            calls,
+            findings: findings.map(findingFields),
+          })),
+        }
+      : null,
+    rules: report.groups.map(({ ground, calls, ran }) => ({ ...groundFields(ground), calls, ran })),
+    commands: report.commands.map(({ name, tally }) => ({ name: maskSecrets(name), ...tally })),
+    timeline: {
+      seconds: timeline.period / 1000,
+      periods: timeline.periods.map(({ start, tally }) => ({ start: isoTime(start), ...tally })),
+    },
+    findings: findingsOf(report).map(findingFields),
+    problems: report.problems.map(({ kind, file, line = null, message }) => ({
+      kind,
+      file,
+      line,
+      message: maskSecrets(message),
+    })),
+  });
+}

@@ -1,0 +1,96 @@
+import { isAbsolute, relative, sep } from "node:path";
+import type { Problem } from "../../hosts/transcripts/transcript";
+import type { Rule } from "../../model/policy";
+import type { Cause } from "../../model/verdict";
+import { byPlace } from "../../workflows/audit";
+import { type AuditFinding, type AuditResult, type FailOn, type Ground, totalOf } from "../../workflows/audit/result";
+import { printable } from "../printable";
+import { maskSecrets } from "../secrets";
+
+/** All that the five formats show. */
+export interface AuditReport extends AuditResult {
+  readonly failOn: FailOn;
+  /** The folder that the audit ran in, from which files are named. */
+  readonly folder: string;
+  readonly hasCheckout: boolean;
+  readonly transcripts: number;
+  readonly repeats: number;
+  /** The first of each kind. `problemCounts` has them all. */
+  readonly problems: readonly Problem[];
+  readonly problemCounts: Readonly<Record<Problem["kind"], number>>;
+}
+
+/** Users' text on one line, without secrets. */
+export const safe = (text: string): string => printable(maskSecrets(text));
+
+export const number = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const isoTime = (time: number): string => new Date(time).toISOString();
+
+export const placeOf = ({ file, line }: { readonly file: string; readonly line?: number }): string =>
+  printable(line === undefined ? file : `${file}:${line}`);
+
+/** A policy file is named from `folder` when it is inside, so that reports do not differ between checkouts. */
+export function ruleFile({ source: { file } }: Rule, folder: string): string {
+  const near = isAbsolute(file) ? relative(folder, file) : file;
+  return near.startsWith(`..${sep}`) || isAbsolute(near) ? file : near.replaceAll(sep, "/");
+}
+
+const RULELESS: Readonly<Partial<Record<Cause, string>>> = {
+  privilege: "runs as another user",
+  protection: "self-protection",
+  limit: "too large to analyse",
+};
+
+/** `bash "git push *"`, or what decided in the place of a rule. */
+export function groundName({ cause, surface, rule }: Ground): string {
+  if (cause === null) return "nothing to judge";
+  if (cause === "fallback") return safe(`${surface}: no rule matches`);
+  const written = rule && `${rule.surface} "${rule.pattern}"`;
+  if (cause === "rule" && written) return safe(written);
+  return safe(RULELESS[cause] ?? (written ? `${cause}: may meet ${written}` : `${cause}: ${surface}`));
+}
+
+/** The name, and where the rule is written. */
+export function groundLabel(ground: Ground, folder: string): string {
+  const { rule } = ground;
+  const place = rule ? ` (${placeOf({ file: ruleFile(rule, folder), line: rule.source.line })})` : "";
+  return groundName(ground) + place;
+}
+
+/** Denies, then asks, each in the order of the transcripts. */
+export const findingsOf = ({ groups }: AuditResult): AuditFinding[] =>
+  (["deny", "ask"] as const).flatMap((verdict) =>
+    groups
+      .filter(({ ground }) => ground.verdict === verdict)
+      .flatMap(({ findings }) => findings)
+      .sort(byPlace),
+  );
+
+/** Calls that are counted among the findings but, past the cap, not listed. */
+export const unlistedOf = ({ groups }: AuditResult): number =>
+  groups.reduce((sum, group) => sum + (group.ground.verdict === "allow" ? 0 : group.calls - group.findings.length), 0);
+
+export const OUTCOME_SENTENCES = { ran: "The call ran.", blocked: "The call was blocked." } as const;
+
+export function headline({ tally, transcripts }: AuditReport): string {
+  const verdicts = `${number(tally.allow)} allow, ${number(tally.ask)} ask, ${number(tally.deny)} deny`;
+  return `${counted(totalOf(tally), "call")} in ${counted(transcripts, "transcript")}: ${verdicts}`;
+}
+
+/** What a reader must know to weigh the counts. */
+export function caveats(report: AuditReport): string[] {
+  const { deniedButRan, needsDisk, withoutFolder, repeats, problemCounts, hasCheckout } = report;
+  const files = hasCheckout ? "files outside the project" : "the files on disk (--root DIR supplies a checkout)";
+  const notes: [number, string][] = [
+    [deniedButRan, `${counted(deniedButRan, "denied call")} ran.`],
+    [needsDisk, `${counted(needsDisk, "call")} could get a stricter verdict with ${files}.`],
+    [withoutFolder, `${counted(withoutFolder, "call")} recorded no working folder (--cwd DIR supplies one).`],
+    [repeats, `${counted(repeats, "repeated record")} of a call left out.`],
+    [problemCounts.line, `${counted(problemCounts.line, "line")} skipped.`],
+    [problemCounts.file, `${counted(problemCounts.file, "file")} skipped.`],
+    [problemCounts.gap, `${counted(problemCounts.gap, "place")} where a transcript leaves calls out.`],
+  ];
+  return notes.filter(([count]) => count > 0).map(([, note]) => note);
+}

@@ -1,0 +1,132 @@
+import { createHash } from "node:crypto";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { version } from "../../../package.json";
+import type { JsonObject } from "../../model/json";
+import { remember } from "../../model/remember";
+import { type AuditFinding, type Change, callsIn, type Ground, type Group } from "../../workflows/audit/result";
+import { printable, shorten } from "../printable";
+import { jsonText } from "./json";
+import { type AuditReport, counted, groundLabel, groundName, OUTCOME_SENTENCES, safe } from "./report";
+
+/** GitHub code scanning keeps no more than this many results of a run. */
+export const MOST_RESULTS = 5000;
+const MOST_NOTIFICATIONS = 100;
+
+const KINDS = {
+  loosened: { level: "error", severity: "7.5", title: "Loosened from" },
+  deny: { level: "error", severity: "7.0", title: "Denied by" },
+  ask: { level: "warning", severity: "3.0", title: "Needs approval:" },
+} as const;
+
+const digest = (...parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+
+/** In a SARIF message, braces make placeholders and square brackets make links. */
+const messageOf = (text: string): { text: string } => ({
+  text: printable(text)
+    .replace(/[{}]/g, "$&$&")
+    .replace(/\\(?=\\*[[\]])|[[\]]/g, "\\$&"),
+});
+
+function uriOf(file: string, folder: string): string {
+  const path = relative(folder, resolve(folder, file));
+  // On another drive there is no relative path.
+  return isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join("/");
+}
+
+const locationOf = (file: string, line: number | undefined, folder: string): JsonObject => ({
+  physicalLocation: { artifactLocation: { uri: uriOf(file, folder) }, region: { startLine: line ?? 1 } },
+});
+
+/** It depends on what the rule says and not on where it stands, so alerts outlive edits to the policy. */
+function ruleIdOf(kind: string, ground: Ground): string {
+  const words =
+    groundName(ground)
+      .toLowerCase()
+      .match(/[a-z0-9_]+/g) ?? [];
+  return `${kind}/${words.join("-").slice(0, 60)}-${digest(groundName(ground)).slice(0, 8)}`;
+}
+
+function descriptorOf(id: string, kind: keyof typeof KINDS, ground: Ground, folder: string): JsonObject {
+  const { level, severity, title } = KINDS[kind];
+  const reason = ground.rule?.reason ? ` ${safe(ground.rule.reason)}` : "";
+  const description = `${title} ${groundLabel(ground, folder)}.${reason}`;
+  return {
+    id,
+    shortDescription: messageOf(shorten(`${title} ${groundName(ground)}`, 250)),
+    fullDescription: messageOf(shorten(description, 500)),
+    help: messageOf(`${shorten(description, 500)} Give the call to \`pdp explain\` to see how it was judged.`),
+    defaultConfiguration: { level },
+    properties: { tags: ["security", "coding-agent"], "security-severity": severity },
+  };
+}
+
+const isChange = (group: Group): group is Change => "before" in group;
+
+export function auditSarif(report: AuditReport): string {
+  const { folder } = report;
+  const rules = new Map<string, { readonly index: number; readonly descriptor: JsonObject }>();
+  const occurrences = new Map<string, number>();
+
+  function resultsOf(group: Group, findings: readonly AuditFinding[]): JsonObject[] {
+    if (findings.length === 0) return [];
+    const kind = isChange(group) ? "loosened" : group.ground.verdict === "deny" ? "deny" : "ask";
+    const ground = isChange(group) ? group.before : group.ground;
+    const ruleId = ruleIdOf(kind, ground);
+    const rule = remember(rules, ruleId, () => ({
+      index: rules.size,
+      descriptor: descriptorOf(ruleId, kind, ground, folder),
+    }));
+    const lead = isChange(group) ? `Was ${ground.verdict}, is now ${group.ground.verdict}` : kind;
+    return findings.map(({ file, line, session, call, message, outcome }) => {
+      const hash = digest(ruleId, uriOf(file, folder), session, call).slice(0, 16);
+      const occurrence = (occurrences.get(hash) ?? 0) + 1;
+      occurrences.set(hash, occurrence);
+      const ending = outcome ? ` ${OUTCOME_SENTENCES[outcome]}` : "";
+      return {
+        ruleId,
+        ruleIndex: rule.index,
+        level: KINDS[kind].level,
+        message: messageOf(`${lead}: ${message}.${ending} Call: ${shorten(call, 300)}`),
+        locations: [locationOf(file, line, folder)],
+        partialFingerprints: { primaryLocationLineHash: `${hash}:${occurrence}` },
+        properties: { verdict: group.ground.verdict, outcome: outcome ?? null },
+      };
+    });
+  }
+
+  const groups = [
+    ...(report.changes ?? []).filter(({ direction }) => direction === "loosened"),
+    ...report.groups.filter(({ ground }) => ground.verdict !== "allow"),
+  ];
+  // One result of each group is set aside first, so that a frequent rule cannot crowd the others out.
+  let room = MOST_RESULTS - groups.length;
+  const results = groups.slice(0, MOST_RESULTS).flatMap((group) => {
+    const findings = group.findings.slice(0, 1 + Math.max(0, room));
+    room -= findings.length - 1;
+    return resultsOf(group, findings);
+  });
+
+  const unlisted = callsIn(groups) - results.length;
+  const cap = `${counted(unlisted, "more result")} left out: code scanning keeps ${MOST_RESULTS} of a run.`;
+  const notifications = [
+    ...(unlisted > 0 ? [{ level: "warning", message: messageOf(cap) }] : []),
+    ...report.problems.slice(0, MOST_NOTIFICATIONS).map(({ file, line, message }) => ({
+      level: "warning",
+      message: messageOf(safe(message)),
+      locations: [locationOf(file, line, folder)],
+    })),
+  ];
+  const descriptors = [...rules.values()].map(({ descriptor }) => descriptor);
+  return jsonText({
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "pdp", semanticVersion: version, rules: descriptors } },
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications: notifications }],
+        results,
+      },
+    ],
+  });
+}
