@@ -53,7 +53,7 @@ const recordedFolder = (folder: string): string => absoluteFolder(folder) ?? res
 
 const isSameFile = (a: string, b: string): boolean => {
   const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return first !== undefined && first.isFile() && first.ino === second?.ino && first.dev === second.dev;
+  return first?.isFile() === true && first.ino === second?.ino && first.dev === second.dev;
 };
 
 async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {

@@ -1,4 +1,5 @@
 import type { Call } from "../../model/call";
+import type { Effect } from "../../model/effect";
 import { asStrings } from "../../model/json";
 import type { Verdict } from "../../model/verdict";
 import type { AuditOptions } from "../../workflows/audit";
@@ -24,6 +25,20 @@ export function callText({ tool, input }: Call): string {
   return [tool, ...patched, ...subjects].join(" ");
 }
 
+/** The message shortens these texts. A command keeps its quotes, which show where a secret ends. */
+function maskedEffect(effect: Effect): Effect {
+  switch (effect.kind) {
+    case "run":
+      return { ...effect, plain: masked(effect.written) };
+    case "tool":
+      return { ...effect, subjects: effect.subjects.map(masked) };
+    case "unresolved":
+      return { ...effect, subject: masked(effect.subject) };
+    default:
+      return effect;
+  }
+}
+
 function forDisplay(verdict: Verdict, folder: string): Verdict {
   const { deciding } = verdict;
   if (!deciding) return verdict;
@@ -31,7 +46,7 @@ function forDisplay(verdict: Verdict, folder: string): Verdict {
     ...deciding.rule,
     source: { ...deciding.rule.source, file: ruleFile(deciding.rule, folder) },
   };
-  return { ...verdict, deciding: { ...deciding, rule, subject: masked(deciding.subject) } };
+  return { ...verdict, deciding: { ...deciding, rule, effect: maskedEffect(deciding.effect) } };
 }
 
 /** A part of a string keeps the whole in memory, and a copy does not. */

@@ -40,7 +40,7 @@ export function ruleFile({ source: { file } }: Rule, folder: string): string {
 const RULELESS: Readonly<Partial<Record<Cause, string>>> = {
   privilege: "runs as another user",
   protection: "self-protection",
-  limit: "too large to analyse",
+  limit: "could not be analysed in full",
 };
 
 /** `bash "git push *"`, or what decided in the place of a rule. */

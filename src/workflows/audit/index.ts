@@ -103,7 +103,7 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
 
     const before = formerJudge?.judge(recorded).ground;
     if (!before || before.verdict === ground.verdict) continue;
-    const direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
+    const direction: Direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
     const formerly = remember(changes, ground, () => new Map());
     const change = remember(formerly, before, () => ({ direction, before, ground, calls: 0, ran: 0, findings: [] }));
     file(change, direction, recorded, judgement);
