@@ -67,7 +67,9 @@ function run(
   round: number,
   prefix: string[] = [],
 ): SpawnSyncReturns<string> {
-  const tool_input = { command: commands[round % commands.length]?.replaceAll("{CWD}", cwd).replaceAll("{HOME}", home) };
+  const tool_input = {
+    command: commands[round % commands.length]?.replaceAll("{CWD}", cwd).replaceAll("{HOME}", home),
+  };
   const input = JSON.stringify({
     session_id: "bench",
     cwd,

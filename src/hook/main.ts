@@ -1,6 +1,6 @@
 import { hookHostOf, payloadObject } from "../hosts/decode";
 import type { HookHost } from "../hosts/host";
-import { messageOf, PdpError } from "../model/errors";
+import { PdpError } from "../model/errors";
 import type { JsonObject } from "../model/json";
 import { decodeText } from "../system/files";
 import { parseFlags } from "./flags";
@@ -15,7 +15,9 @@ function parsePayload(text: string): JsonObject {
   try {
     return payloadObject(JSON.parse(text));
   } catch (error) {
-    throw new PdpError(`the payload is not a JSON object: ${messageOf(error)}`);
+    // V8 quotes the text around the fault, which may be part of a file and must not reach the log.
+    const cause = error instanceof SyntaxError ? `: ${error.message.replace(/, (?:\.{3})?".*/s, "")}` : "";
+    throw new PdpError(`the payload is not a JSON object${cause}`);
   }
 }
 

@@ -3,8 +3,11 @@ const MASK = "REDACTED";
 
 const SECRET_NAME =
   "(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption)[_-]?key)";
-/** A quoted or bare value. One that starts with `$` or a backtick only refers to a secret, and may run a command. */
-const VALUE = String.raw`(?:(?<=')[^'\n]+|(?<=")(?![$\x60])(?:[^"\\\n$\x60]|\$(?![({]))+|[^\s"'\x60$;&|<>(){}\\=][^\s"'\x60;&|<>()\\]*)`;
+/**
+ * A quoted or bare value. One that starts with `$` or a backtick only refers to a secret, and may run a command.
+ * A quote with a space or an operator after it closes a string rather than opening one.
+ */
+const VALUE = String.raw`(?![\s;|)])(?:(?<=')[^'\n]+|(?<=")(?![$\x60])(?:[^"\\\n$\x60]|\$(?![({]))+|[^\s"'\x60$;&|<>(){}\\=][^\s"'\x60;&|<>()\\]*)`;
 const OPENING_QUOTE = String.raw`(?:\\?["'])?`;
 
 const after = (lead: string, flags = "gi"): RegExp => new RegExp(`(${lead}${OPENING_QUOTE})${VALUE}`, flags);

@@ -38,7 +38,13 @@ test.each([
   ["claude", [["my-notes", "get_note"]]],
   ["codex", [["my_notes", "get_note"]]],
   ["gemini", [["my-notes", "get_note"]]],
-  ["cursor", [[undefined, "get_note"], ["my-notes", "get_note"]]],
+  [
+    "cursor",
+    [
+      [undefined, "get_note"],
+      ["my-notes", "get_note"],
+    ],
+  ],
 ])("%s names the MCP server as far as it can", (host, names) => {
   const calls = payloadsOf(host).map((payload) => decode(payload));
   expect(calls.filter(({ tool }) => tool === "mcp").map(({ input }) => [input.server, input.tool])).toEqual(names);
@@ -50,12 +56,24 @@ test("a server whose name holds two underscores keeps it", () => {
 });
 
 test("the project is the host's own, wherever the agent has gone", () => {
-  const process = { cwd: "/launch", env: { CLAUDE_PROJECT_DIR: "/c", GEMINI_PROJECT_DIR: "/g", COPILOT_PROJECT_DIR: "/p" } };
-  expect(HOOK_HOSTS.map((host) => decode(payloadsOf(host)[0], process).project)).toEqual(["/c", "/launch", "/g", "/p", APP]);
+  const process = {
+    cwd: "/launch",
+    env: { CLAUDE_PROJECT_DIR: "/c", GEMINI_PROJECT_DIR: "/g", COPILOT_PROJECT_DIR: "/p" },
+  };
+  expect(HOOK_HOSTS.map((host) => decode(payloadsOf(host)[0], process).project)).toEqual([
+    "/c",
+    "/launch",
+    "/g",
+    "/p",
+    APP,
+  ]);
 });
 
 test("Codex's cwd is a folder that the command enters", () => {
-  const call = decode({ turn_id: "1", cwd: "/etc", tool_name: "Bash", tool_input: { command: "ls" } }, { cwd: APP, env: {} });
+  const call = decode(
+    { turn_id: "1", cwd: "/etc", tool_name: "Bash", tool_input: { command: "ls" } },
+    { cwd: APP, env: {} },
+  );
   expect(call).toMatchObject({ cwd: APP, input: { command: "ls", workdir: "/etc" } });
 });
 

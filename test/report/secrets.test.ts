@@ -29,9 +29,15 @@ test.each([
   expect(maskSecrets(template.replace("§", "hunter22"))).toBe(template.replace("§", "REDACTED"));
 });
 
-test.each([`ghp_${FILLER}`, `sk-ant-${FILLER}`, `xoxb-${FILLER}`, `npm_${FILLER}`, `AKIA${"A2".repeat(8)}`, `eyJ${FILLER}.${FILLER}.${FILLER}`])(
-  "masks the token %s wherever it stands",
-  (token) => expect(maskSecrets(`echo ${token} | wc`)).toBe("echo REDACTED | wc"),
+test.each([
+  `ghp_${FILLER}`,
+  `sk-ant-${FILLER}`,
+  `xoxb-${FILLER}`,
+  `npm_${FILLER}`,
+  `AKIA${"A2".repeat(8)}`,
+  `eyJ${FILLER}.${FILLER}.${FILLER}`,
+])("masks the token %s wherever it stands", (token) =>
+  expect(maskSecrets(`echo ${token} | wc`)).toBe("echo REDACTED | wc"),
 );
 
 test("masks a quoted value whole, and a private key's body", () => {

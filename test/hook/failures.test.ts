@@ -1,0 +1,115 @@
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { guard } from "../../src/hook/guard";
+import { LIMITS } from "../../src/model/limits";
+import { CHECKOUT, project } from "./project";
+
+const blocked = (cause) => ({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
+const observed = (cause) => ({ status: 0, stdout: "{}\n", stderr: expect.stringMatching(cause) });
+const LS = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+
+test.each([
+  ["no input", "", [], /stdin is empty/],
+  ["broken JSON", '{"tool_name":', [], /not a JSON object/],
+  ["a list", "[]", [], /not a JSON object/],
+  ["no host", "{}", [], /not from a host/],
+  ["no tool", { hook_event_name: "PreToolUse" }, [], /names no tool/],
+  ["no command", { ...LS, tool_input: {} }, [], /needs a string/],
+  ["an unknown flag", LS, ["--grnat"], /--grnat/],
+  ["an operand", LS, ["claude"], /claude/],
+  ["an unknown host", LS, ["--host", "vim"], /--host takes one of claude/],
+  ["an unknown reply", LS, ["--on-ask", "allow"], /--on-ask takes one of/],
+  ["a missing policy", LS, ["--policy", "gone.json"], /cannot read .*gone\.json/],
+])("%s blocks with its cause, except under --observe", async (_, payload, flags, cause) => {
+  const { hook } = project();
+  const result = await hook(payload, ...flags);
+  expect(result).toEqual(blocked(cause));
+  expect(result.stderr).toMatch(/^pdp [^\n]*\n$/);
+  expect(await hook(payload, "--observe", ...flags)).toEqual(observed(cause));
+});
+
+test("a broken policy blocks, and says where it is broken", async () => {
+  expect(await project('{"permission": {"*": "alow"}}').hook(LS)).toEqual(blocked(/policy\.json:1:22/));
+});
+
+test("a payload over the limit blocks", async () => {
+  expect(await project().hook({ ...LS, filler: "x".repeat(LIMITS.inputBytes) })).toEqual(
+    blocked(/over the limit of 32 MiB/),
+  );
+});
+
+test("a stdin that never closes blocks at the deadline", async () => {
+  expect(await project().hook(undefined)).toEqual(blocked(/deadline/));
+});
+
+test("a reply that cannot be written blocks", async () => {
+  const running = project().hook(undefined);
+  running.child.stdout.destroy().on("close", () => running.child.stdin.end(JSON.stringify(LS)));
+  expect(await running).toEqual(blocked(/cannot write the reply/));
+});
+
+test("the deadline interrupts work that never ends, and a crash is a deny", () => {
+  const spin = () => {
+    for (;;);
+  };
+  expect(guard(spin, {}, Date.now() + 20)).toEqual({
+    action: "deny",
+    failed: true,
+    message: expect.stringMatching(/deadline/),
+  });
+  const recurse = () => recurse();
+  expect(guard(recurse, {})).toEqual({
+    action: "deny",
+    failed: true,
+    message: expect.stringMatching(/internal error/),
+  });
+});
+
+describe("an installation", () => {
+  function installed() {
+    const { home, run, bash } = project();
+    for (const part of ["bin", "dist"]) cpSync(join(CHECKOUT, part), join(home, "pdp", part), { recursive: true });
+    const dist = join(home, "pdp/dist");
+    return {
+      bundle: join(dist, "hook.js"),
+      caches: () =>
+        readdirSync(dist)
+          .filter((name) => /^hook.*cache/.test(name))
+          .map((name) => join(dist, name)),
+      hook: (...flags) => run(["hook", ...flags], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js") }),
+    };
+  }
+  const denied = { status: 0, stderr: "", stdout: expect.stringContaining('"deny"') };
+  const halve = (file) => writeFileSync(file, readFileSync(file).subarray(0, readFileSync(file).length >> 1));
+  const empty = (file) => writeFileSync(file, "");
+
+  test.each([
+    ["missing", rmSync],
+    ["empty", empty],
+    ["cut short", halve],
+  ])("whose bundle is %s blocks", async (_, damage) => {
+    const { bundle, hook } = installed();
+    damage(bundle);
+    expect(await hook()).toEqual(blocked(/cannot start/));
+    expect(await hook("--observe")).toEqual(observed(/cannot start/));
+  });
+
+  test.each([
+    ["missing", rmSync],
+    ["empty", empty],
+    ["cut short", halve],
+  ])("whose cache is %s decides", async (_, damage) => {
+    const { caches, hook } = installed();
+    const [cache] = caches();
+    damage(cache);
+    expect(await hook()).toEqual(denied);
+    expect(caches()).toEqual([cache]);
+    expect(await hook()).toEqual(denied);
+  });
+});
+
+test("the hook's bundle loads no costly module", () => {
+  const loaded = readFileSync(join(CHECKOUT, "dist/hook.js"), "utf8").matchAll(/require\("(?:node:)?([^"]+)"\)/g);
+  expect(["fs", "os", "path", "util", "vm"]).toEqual(expect.arrayContaining([...loaded].map((match) => match[1])));
+});
