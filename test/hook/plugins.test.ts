@@ -20,8 +20,9 @@ const HOSTS = {
     return ({ input, output }) => before(input, output).catch((error) => error.message);
   },
   async pi(_, options) {
-    let handler;
-    createExtension(options)({ on: (_event, given) => (handler = given) });
+    const handlers = new Map();
+    createExtension(options)({ on: (name, handler) => handlers.set(name, handler) });
+    const handler = handlers.get("tool_call");
     return async ({ event, ctx }) => {
       const result = await handler(event, { ...ctx, sessionManager: { getSessionId: () => ctx.sessionId } });
       return result?.block ? result.reason : undefined;
