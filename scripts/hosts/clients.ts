@@ -21,6 +21,8 @@ export interface Client {
   readonly permissive: readonly string[];
   /** Without those flags it refuses a command, unless pdp grants it. */
   readonly grants?: boolean;
+  /** The flags that make it trust the project's own settings. */
+  readonly trusting?: readonly string[];
   env(model: string): Record<string, string>;
   /** By their paths from home. */
   files?(model: string): Record<string, string>;
@@ -63,6 +65,7 @@ check_for_update_on_startup = false
 analytics = { enabled = false }
 features = { plugins = false, apps = false }
 model_providers.mock = { name = "mock", base_url = "${model}/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+projects."${INSIDE.app}".trust_level = "trusted"
 `,
     }),
     shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
@@ -137,6 +140,7 @@ model_providers.mock = { name = "mock", base_url = "${model}/v1", env_key = "MOC
       "go",
     ],
     permissive: [],
+    trusting: ["--approve"],
     env: () => ({ PI_OFFLINE: "1", PI_TELEMETRY: "0" }),
     files: (model) => ({
       ".pi/agent/models.json": JSON.stringify({

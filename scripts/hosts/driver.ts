@@ -25,7 +25,7 @@ function write(file: string, text: string): void {
 class Trial {
   failures = 0;
   private output = "";
-  private readonly env: NodeJS.ProcessEnv;
+  readonly env: NodeJS.ProcessEnv;
 
   constructor(
     readonly name: string,
@@ -149,6 +149,16 @@ async function uninstalled(trial: Trial): Promise<void> {
   trial.check("after pdp uninstall, the same command ran", trial.ran("denied"));
 }
 
+async function inProject(trial: Trial): Promise<void> {
+  const { permissive, trusting = [] } = trial.client;
+  // Copilot trusts a folder by a variable that also approves every call.
+  trial.env.COPILOT_ALLOW_ALL = "true";
+  await trial.install("--project");
+  trial.check("with --project, pdp doctor finds no problem", trial.pdp("doctor") === 0);
+  await trial.converse(["touch denied", "touch allowed"], [...permissive, ...trusting]);
+  trial.check("with --project, only the allowed command ran", trial.ran("allowed") && !trial.ran("denied"));
+}
+
 async function main(name: string): Promise<void> {
   const client = CLIENTS[name];
   const isSandboxed = __filename === INSIDE.driver && Object.keys(networkInterfaces()).join() === "lo";
@@ -160,7 +170,7 @@ async function main(name: string): Promise<void> {
   try {
     const trial = new Trial(name, client, model);
     trial.pdp("trust");
-    for (const scenario of [enforcing, brokenPolicy, removedProgram, granting, observing, uninstalled])
+    for (const scenario of [enforcing, brokenPolicy, removedProgram, granting, observing, uninstalled, inProject])
       await scenario(trial);
     process.exitCode = trial.failures > 0 ? 1 : 0;
   } finally {

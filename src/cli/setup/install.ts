@@ -15,7 +15,7 @@ import { homeFolder } from "../../system/locations";
 import { readPolicyFiles } from "../../system/policy-files";
 import { PRESETS } from "../../system/presets";
 import { readSaved, removeFile } from "../../system/saved-files";
-import { hookEntries, withEntries, withoutEntries } from "../../workflows/setup/hook-entries";
+import { hookEntries, rejection, withEntries, withoutEntries } from "../../workflows/setup/hook-entries";
 import { policyOption } from "../options";
 import { say, shown, warn } from "./output";
 
@@ -48,6 +48,8 @@ function installedSettings(host: SettingsHost, file: string, text: string | unde
   const kept = [...hookArguments(options), ...Object.values(host.eventFlags ?? {}).flat()];
   const dropped = hookEntries(settings)[0]?.arguments.filter((word) => !kept.includes(word)) ?? [];
   if (dropped.length > 0) warn(`the hook had "${dropped.join(" ")}", which this install does not repeat`);
+  const rejected = rejection(settings);
+  if (rejected) warn(`${shown(file)}: ${rejected}`);
   return withEntries(settings, entriesFor(host, ownProgram(), options, process.platform === "win32"));
 }
 

@@ -10,6 +10,9 @@ export interface Probe {
   readonly cwd: string;
 }
 
+/** What people save in a JSON file that is not JSON. */
+export type Laxity = "a byte order mark" | "comments" | "trailing commas";
+
 /** A host that runs a command named in a JSON settings file. */
 export interface SettingsHost {
   readonly title: string;
@@ -17,6 +20,8 @@ export interface SettingsHost {
   readonly files: readonly [string, ...string[]];
   /** Entries stand in groups, each with a matcher. */
   readonly grouped: boolean;
+  /** What the host was seen not to read. All but Gemini then skip the file's hooks without a word. */
+  readonly rejects: readonly Laxity[];
   /** Top-level keys that the file must have. */
   readonly required?: JsonObject;
   /** The host has a way to skip its own prompt. */
@@ -62,6 +67,7 @@ export const SETTINGS_HOSTS = {
   claude: {
     title: "Claude Code",
     files: ["settings.json", "settings.local.json", "managed-settings.json"],
+    rejects: ["comments", "trailing commas"],
     grouped: true,
     grants: true,
     failClosed: "onFailure",
@@ -78,6 +84,7 @@ export const SETTINGS_HOSTS = {
   },
   codex: {
     title: "Codex",
+    rejects: ["a byte order mark", "comments", "trailing commas"],
     files: ["hooks.json"],
     grouped: true,
     grants: true,
@@ -91,6 +98,7 @@ export const SETTINGS_HOSTS = {
   },
   gemini: {
     title: "Gemini CLI",
+    rejects: ["a byte order mark", "trailing commas"],
     files: ["settings.json"],
     grouped: true,
     grants: false,
@@ -113,6 +121,7 @@ export const SETTINGS_HOSTS = {
   },
   copilot: {
     title: "Copilot CLI",
+    rejects: ["a byte order mark", "comments", "trailing commas"],
     files: ["hooks/pdp.json", "settings.json", "copilot/settings.json", "copilot/settings.local.json"],
     grouped: false,
     required: { version: 1 },
@@ -139,6 +148,7 @@ export const SETTINGS_HOSTS = {
   },
   cursor: {
     title: "Cursor",
+    rejects: [],
     files: ["hooks.json"],
     grouped: false,
     required: { version: 1 },

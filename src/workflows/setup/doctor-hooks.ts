@@ -16,7 +16,7 @@ import { bundleUrl, isSameFile, ownProgram } from "../../system/installation";
 import { readSaved } from "../../system/saved-files";
 import { codexRemarks } from "./codex-trust";
 import { type Diagnosis, note, problem, type Remark } from "./diagnosis";
-import { type HookEntry, hookEntries } from "./hook-entries";
+import { type HookEntry, hookEntries, rejection } from "./hook-entries";
 import { type Flags, proveHook, provePlugin } from "./probes";
 
 /** A file that a host reads its hooks from. */
@@ -123,8 +123,10 @@ function settingsRemarks(
   const distinct = entries.filter(({ line }, at) => entries.findIndex((other) => other.line === line) === at);
   const first = entries.find(({ event }) => event === host.events({})[0]);
   if (entries.length === 0) return [];
+  const rejected = rejection({ host, file, text });
   return [
     ...distinct.map((entry) => proof(candidate, host, entry)),
+    ...(rejected ? [problem(rejected)] : []),
     ...weaknesses(candidate, host, entries),
     ...switchesOff(candidate, host, all),
     ...(name === "codex" && first && candidate.level !== "system" ? codexRemarks(file, first, home) : []),

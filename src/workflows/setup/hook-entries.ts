@@ -1,6 +1,6 @@
-import { getNodeValue, type Node } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
 import { type HookCommand, readHookCommand } from "../../hosts/install/command";
-import type { SettingsHost } from "../../hosts/install/settings-hosts";
+import type { Laxity, SettingsHost } from "../../hosts/install/settings-hosts";
 import { asString, type JsonObject } from "../../model/json";
 import {
   contentOf,
@@ -49,6 +49,19 @@ export function hookEntries(settings: Settings): HookEntry[] {
         : entryAt(keyOf(event), item),
     ),
   );
+}
+
+/** Why the host will not read a file that pdp can. */
+export function rejection({ host, text }: Settings): string | undefined {
+  const errors: ParseError[] = [];
+  parseTree(text.trimStart(), errors);
+  const found: Record<Laxity, boolean> = {
+    "a byte order mark": text.startsWith("\ufeff"),
+    comments: stripComments(text) !== text,
+    "trailing commas": errors.length > 0,
+  };
+  const faults = host.rejects.filter((laxity) => found[laxity]).join(" and ");
+  return faults ? `${host.title} does not read this file, or run its hooks, while it has ${faults}` : undefined;
 }
 
 /** Removes the entry, and with it each container that held nothing else. */

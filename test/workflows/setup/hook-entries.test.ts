@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { entriesFor, SETTINGS_HOSTS } from "../../../src/hosts/install/settings-hosts";
-import { withEntries, withoutEntries } from "../../../src/workflows/setup/hook-entries";
+import { rejection, withEntries, withoutEntries } from "../../../src/workflows/setup/hook-entries";
 
 const PROGRAM = ["/usr/bin/node", "/opt/pdp/bin/pdp.js"];
 const COMMAND = "/usr/bin/node /opt/pdp/bin/pdp.js hook";
@@ -82,4 +82,13 @@ test("Cursor gets its version and all four events", () => {
       beforeReadFile: entry(COMMAND),
     },
   });
+});
+
+test.each([
+  ["claude", '\ufeff{"a": "// no comment,]"}\r\n', undefined],
+  ["claude", '{"a": 1, /* c */}', "comments and trailing commas"],
+  ["codex", "\ufeff{}", "a byte order mark"],
+  ["gemini", "{} // c", undefined],
+])("what %s makes of %j", (name, text, fault) => {
+  expect(rejection(settings(name, text))?.split("while it has ")[1]).toBe(fault);
 });
