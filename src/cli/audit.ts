@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from "node:fs";
+import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { absoluteFolder } from "../hosts/transcripts/folders";
@@ -18,7 +18,7 @@ import { writeAtomically } from "../system/files";
 import { ASSUMED_FOLDER } from "../system/recorded-worlds";
 import { type Problem, readCalls } from "../system/transcript-files";
 import { STANDARD_INPUT } from "../system/transcript-search";
-import { audit } from "../workflows/audit";
+import { audit, filesOf } from "../workflows/audit";
 import { FAIL_ON, type FailOn, fails, totalOf } from "../workflows/audit/result";
 import { policyOption, printWarnings } from "./options";
 
@@ -51,16 +51,18 @@ interface Flags {
 /** These name folders on the recorded machine, which may be of another platform. */
 const recordedFolder = (folder: string): string => absoluteFolder(folder) ?? resolve(folder);
 
-const isSameFile = (a: string, b: string): boolean => {
-  const [first, second] = [a, b].map((path) => statSync(path, { throwIfNoEntry: false }));
-  return first?.isFile() === true && first.ino === second?.ino && first.dev === second.dev;
-};
+/** Throws if `--output` names this input, which a slip of the shell's completion easily brings about. */
+function spare(input: string, output: string | undefined): void {
+  if (output === undefined || !existsSync(output) || !existsSync(input)) return;
+  if (realpathSync(input) === realpathSync(output)) throw new PdpError(`--output would overwrite ${output}`);
+}
 
 async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
   const { root, home, cwd, failOn, all, output } = flags;
   const folder = process.cwd();
   const policy = loadPolicy({ files: flags.policy, cwd: folder, root });
   const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root });
+  for (const file of [...filesOf(policy), ...(baseline ? filesOf(baseline) : [])]) spare(file, output);
   printWarnings(policy);
 
   const problems: Problem[] = [];
@@ -71,9 +73,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
     root,
     home,
     cwd,
-    onTranscript(file) {
-      if (output && isSameFile(file, output)) throw new PdpError(`--output would overwrite the transcript ${file}`);
-    },
+    onTranscript: (file) => spare(file, output),
     onProblem(problem) {
       if (++problemCounts[problem.kind] <= MOST_PROBLEMS || all) problems.push(problem);
     },
@@ -94,7 +94,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
 
 function save(file: string, text: string): void {
   // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-  const existing = statSync(file, { throwIfNoEntry: false });
+  const existing = existsSync(file) && statSync(file);
   if (existing && !existing.isFile() && !existing.isDirectory()) writeFileSync(file, text);
   else writeAtomically(file, text);
 }

@@ -40,7 +40,10 @@ describe("damaged transcripts", () => {
 it("reads lines that span many chunks, whichever letter a chunk ends in", async () => {
   const command = `echo ${"é€😀".repeat(200_000)}`;
   const { calls } = await readText(jsonLines(claudeCall("a", command), claudeResult("a", { content: command })) + pwd);
-  expect(calls.map(({ line, outcome }) => [line, outcome])).toEqual([[1, "ran"], [3, undefined]]);
+  expect(calls.map(({ line, outcome }) => [line, outcome])).toEqual([
+    [1, "ran"],
+    [3, undefined],
+  ]);
   expect(calls[0].call.input.command === command).toBe(true);
 });
 
@@ -68,7 +71,13 @@ describe("folders", () => {
 
   it("follows links, but reads no file twice and survives loops", async () => {
     const folder = folderWith({ "in/calls.jsonl": '{"command":"ls"}\n', "out/more.jsonl": '{"command":"pwd"}\n' });
-    for (const [name, target] of Object.entries({ again: ".", a: "calls.jsonl", out: "../out", self: "self", gone: "x" })) {
+    for (const [name, target] of Object.entries({
+      again: ".",
+      a: "calls.jsonl",
+      out: "../out",
+      self: "self",
+      gone: "x",
+    })) {
       symlinkSync(target, join(folder, "in", name));
     }
     const { calls, problems } = await read([join(folder, "in"), join(folder, "in/calls.jsonl")]);

@@ -13,11 +13,15 @@ export interface Circumstances {
   readonly session?: string;
   /** Tells the call from the others of its session. Without one, every sighting is another call. */
   readonly id?: string;
+  /** The host's own id for the record that holds it, since some providers number their calls anew in each turn. */
+  readonly turn?: unknown;
   /** An ISO date, or milliseconds since 1970. */
   readonly time?: unknown;
   readonly outcome?: Outcome;
   /** A later record with the same id may tell how it ended. */
   readonly open?: boolean;
+  /** It replaces an open call with the same id, whose input may have been changed before it ran. */
+  readonly revises?: boolean;
 }
 
 /** A call in its host's own words. */

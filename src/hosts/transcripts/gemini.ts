@@ -44,6 +44,7 @@ export const gemini: Format = {
           time: message.timestamp ?? call.timestamp,
           outcome: outcomeOf(call),
           open: !ENDINGS.has(call.status),
+          revises: true,
         });
       }
     }

@@ -40,17 +40,19 @@ export class Ledger {
   private readonly seen = new FingerprintSet();
 
   add(call: Call, format: FormatName, { file, line }: Position, circumstances: Circumstances): void {
-    const { session, id, outcome, open } = circumstances;
+    const { session, turn, outcome, open, revises } = circumstances;
+    const id = circumstances.id || undefined;
     const signature = `${call.tool}\0${JSON.stringify(call.input)}`;
     const key = `${session}\0${id}`;
     // Some providers use an id again for another call, and no call may hide behind an earlier one.
-    if (id !== undefined && !this.seen.add(`${key}\0${signature}`)) {
+    if (id !== undefined && !this.seen.add(`${key}\0${turn}\0${signature}`)) {
       this.repeats++;
       if (!open) this.close(key, outcome);
       return;
     }
     const entry = { call, signature, format, file, line, session, time: millisecondsOf(circumstances.time), outcome };
-    if (id !== undefined) this.close(key, undefined);
+    if (revises) this.open.delete(key);
+    else if (id !== undefined) this.close(key, undefined);
     if (id === undefined || !open) this.closed.push(entry);
     else this.open.set(key, entry);
     if (this.open.size > MOST_OPEN) this.closeOldest(MOST_OPEN / 2);

@@ -35,6 +35,7 @@ export const opencode: Format = {
           agent: asString(agent),
           session: asString(session),
           id: asString(part.callID),
+          turn: part.id,
           time: asObject(state.time).start ?? asObject(time).created,
           outcome: outcomeOf(state),
           open: state.status === "running",

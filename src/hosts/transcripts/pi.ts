@@ -22,21 +22,21 @@ export const pi: Format = {
 
     return (record) => {
       const message = asObject(record.message);
-      const time = record.timestamp;
+      const { id: turn, timestamp: time } = record;
       if (record.type === "session") {
         session = asString(record.id);
         cwd = absoluteFolder(record.cwd);
       } else if (message.role === "assistant") {
         for (const { type, id, name, arguments: input } of objectsIn(message.content)) {
           if (type === "toolCall")
-            sink.sighted({ tool: name, input, cwd, session, id: asString(id), time, open: true });
+            sink.sighted({ tool: name, input, cwd, session, id: asString(id), turn, time, open: true });
         }
       } else if (message.role === "toolResult") {
         sink.ended(session, message.toolCallId, outcomeOf(message));
         const nested = asObject(message.nestedCalls);
         for (const { id, name, arguments: input, status } of objectsIn(nested.calls)) {
           const outcome = status === "ok" ? "ran" : status === "blocked" ? "blocked" : undefined;
-          sink.sighted({ tool: name, input, cwd, session, id: asString(id), time, outcome });
+          sink.sighted({ tool: name, input, cwd, session, id: asString(id), turn, time, outcome });
         }
         if (nested.complete === false) sink.missing("Pi recorded only some of the calls in this script");
       }

@@ -1,4 +1,4 @@
-import { parse as parseLeniently, parseTree } from "jsonc-parser";
+import { type ParseError, parse as parseLeniently, parseTree } from "jsonc-parser";
 
 export interface RecordHandler {
   /** `lineOf` gives the line of the call with that id, or else of the record. */
@@ -19,6 +19,8 @@ function parse(text: string): unknown {
   }
 }
 
+const isBlank = (line: string): boolean => !/\S/.test(line);
+const closesDocument = (line: string): boolean => /^[}\]]\s*$/.test(line);
 const opensDocument = (line: string): boolean => /^\s*[{[]/.test(line) && /[{[,]$/.test(line.trimEnd());
 
 /** Counts lines up to offsets that never go back. */
@@ -31,10 +33,21 @@ function lineCounter(text: string, firstLine: number): (offset: number) => numbe
   };
 }
 
+interface Document {
+  readonly start: number;
+  readonly lines: string[];
+  /** A list that opens the file, whose items may stand one to a line. */
+  readonly isList: boolean;
+  length: number;
+  /** It was parsed once where it seemed to end, in vain. Trying at every such line would take quadratic time. */
+  tried: boolean;
+}
+
 /** Finds the JSON values in a file's lines: one a line, pretty-printed over many, or the items of a list. */
 export class Records {
   private line = 0;
-  private document: { readonly start: number; readonly lines: string[]; length: number; tried: boolean } | undefined;
+  private hasLineRecords = false;
+  private document: Document | undefined;
   private readonly currentLine = (): number => this.line;
 
   constructor(private readonly handler: RecordHandler) {}
@@ -43,13 +56,17 @@ export class Records {
     this.line++;
     // Joining files leaves the byte order mark of each at the start of a line.
     const text = line.charCodeAt(0) === 0xfeff ? line.slice(1) : line;
-    if (this.document && this.continueDocument(text)) return;
-    if (text.length < 200 && text.trim() === "") return;
+    if (this.document && this.continues(this.document, text)) return;
+    if (isBlank(text)) return;
     const data = parse(text);
     if (Array.isArray(data)) this.deliver(data, text, this.line);
-    else if (data !== NOT_JSON) this.handler.record(data, this.currentLine);
-    else if (opensDocument(text)) this.document = { start: this.line, lines: [text], length: 0, tried: false };
-    else if (text.trim() !== "") this.handler.broken(this.line, "not valid JSON");
+    else if (data !== NOT_JSON) {
+      this.hasLineRecords = true;
+      this.handler.record(data, this.currentLine);
+    } else if (opensDocument(text)) {
+      const isList = !this.hasLineRecords && text.trimStart().startsWith("[");
+      this.document = { start: this.line, lines: [text], isList, length: 0, tried: false };
+    } else this.handler.broken(this.line, "not valid JSON");
   }
 
   /** Counts a line that could not be handed over. */
@@ -59,49 +76,43 @@ export class Records {
   }
 
   end(): void {
-    if (!this.document) return;
-    const { start, lines } = this.document;
+    const { document } = this;
+    if (!document || this.completes(document)) return;
     this.document = undefined;
-    const text = lines.join("\n");
-    const data = parse(text);
-    if (data !== NOT_JSON) this.deliver(data, text, start);
-    else if (
-      lines.slice(1).some((line) => /^\s*["{]/.test(line) && !line.startsWith('{"')) ||
-      lines[0]?.trim() === "["
-    ) {
-      this.salvage(text, start);
-    } else {
+    const { start, lines, isList } = document;
+    if (isList || lines.some((line) => /^\s*"/.test(line))) this.salvage(lines.join("\n"), start);
+    else {
       for (const [index, line] of lines.entries()) {
-        if (line.trim() !== "") this.handler.broken(start + index, "not valid JSON");
+        if (!isBlank(line)) this.handler.broken(start + index, "not valid JSON");
       }
     }
   }
 
-  /** False if the line is not part of the document, which was then only a line cut short. */
-  private continueDocument(line: string): boolean {
-    const { document } = this;
-    if (!document) return false;
-    const isList = document.lines[0]?.trimEnd().endsWith("[") && document.lines[0].trim().length === 1;
-    if (document.length > LONGEST_DOCUMENT || (!isList && line.startsWith('{"') && parse(line) !== NOT_JSON)) {
+  /** False if the line is a whole record, which shows that what opened the document was only a line cut short. */
+  private continues(document: Document, line: string): boolean {
+    const isRecord = !document.isList && line.startsWith('{"') && parse(line) !== NOT_JSON;
+    if (isRecord || document.length > LONGEST_DOCUMENT) {
       this.end();
       return false;
     }
     document.lines.push(line);
     document.length += line.length;
-    if ((line[0] === "}" || line[0] === "]") && line.trimEnd().length === 1 && !document.tried) {
-      document.tried = true;
-      const text = document.lines.join("\n");
-      const data = parse(text);
-      if (data === NOT_JSON) return true;
-      this.document = undefined;
-      this.deliver(data, text, document.start);
-    }
+    if (!document.tried && closesDocument(line)) document.tried = !this.completes(document);
+    return true;
+  }
+
+  private completes({ lines, start }: Document): boolean {
+    const text = lines.join("\n");
+    const data = parse(text);
+    if (data === NOT_JSON) return false;
+    this.document = undefined;
+    this.deliver(data, text, start);
     return true;
   }
 
   /** Reads what can be read of a document that has comments, or is damaged or cut short. */
   private salvage(text: string, start: number): void {
-    const errors: Parameters<typeof parseLeniently>[1] = [];
+    const errors: ParseError[] = [];
     let data: unknown;
     try {
       data = parseLeniently(text, errors, { allowTrailingComma: true });

@@ -2,8 +2,14 @@ import { isAbsolute, relative, sep } from "node:path";
 import type { Problem } from "../../hosts/transcripts/transcript";
 import type { Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
-import { byPlace } from "../../workflows/audit";
-import { type AuditFinding, type AuditResult, type FailOn, type Ground, totalOf } from "../../workflows/audit/result";
+import {
+  type AuditFinding,
+  type AuditResult,
+  byPlace,
+  type FailOn,
+  type Ground,
+  totalOf,
+} from "../../workflows/audit/result";
 import { printable } from "../printable";
 import { maskSecrets } from "../secrets";
 

@@ -6,6 +6,7 @@ import { type AuditedCall, Judge, type Judgement } from "./judge";
 import {
   type AuditFinding,
   type AuditResult,
+  byPlace,
   type Change,
   type Direction,
   emptyTally,
@@ -31,9 +32,6 @@ const EXAMPLES = 5;
 const MOST_COMMAND_NAMES = 10_000;
 const TOP_COMMANDS = 20;
 
-export const byPlace = (a: AuditFinding, b: AuditFinding): number =>
-  a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
-
 const byWeight = (a: Group, b: Group): number =>
   STRICTNESS[b.ground.verdict] - STRICTNESS[a.ground.verdict] || b.calls - a.calls;
 
@@ -49,7 +47,8 @@ function byConcern(a: Change, b: Change): number {
   );
 }
 
-const filesOf = (policy: Policy): string[] => policy.layers.flatMap(({ files }) => files.map(({ file }) => file));
+export const filesOf = (policy: Policy): string[] =>
+  policy.layers.flatMap(({ files }) => files.map(({ file }) => file));
 
 /** Judges every call, keeping only counts and a bounded number of findings. */
 export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOptions): Promise<AuditResult> {

@@ -33,6 +33,9 @@ export interface AuditFinding {
   readonly needsDisk: boolean;
 }
 
+export const byPlace = (a: AuditFinding, b: AuditFinding): number =>
+  a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
+
 export interface Group {
   readonly ground: Ground;
   calls: number;

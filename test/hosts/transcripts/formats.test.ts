@@ -2,7 +2,16 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { callText } from "../../../src/report/audit/describe";
-import { claudeCall, claudeResult, FIXTURES, fixture, folderWith, jsonLines, read, readText } from "../../audit-support";
+import {
+  claudeCall,
+  claudeResult,
+  FIXTURES,
+  fixture,
+  folderWith,
+  jsonLines,
+  read,
+  readText,
+} from "../../audit-support";
 
 const EXPECTED = {
   "claude.jsonl": [
@@ -49,7 +58,12 @@ describe.each(Object.entries(EXPECTED))("%s", (name, expected) => {
     expect([calls.map(brief), problems]).toEqual([expected, []]);
   });
 
-  const records = name.endsWith(".json") ? [JSON.parse(text)] : text.trim().split("\n").map((line) => JSON.parse(line));
+  const records = name.endsWith(".json")
+    ? [JSON.parse(text)]
+    : text
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
   it.each([
     ["blank lines", `\n${text.replaceAll("\n", "\n \r\n")}`],
     ["each record pretty-printed", records.map((record) => JSON.stringify(record, null, "\t")).join("\n")],
@@ -94,7 +108,9 @@ describe("Claude Code", () => {
 
   it("reads the stream that `claude -p` prints", async () => {
     const call = claudeCall("a", "ls", { cwd: undefined, sessionId: undefined, session_id: "s" });
-    const { calls } = await readText(jsonLines({ type: "system", subtype: "init", session_id: "s", cwd: "/root/x" }, call));
+    const { calls } = await readText(
+      jsonLines({ type: "system", subtype: "init", session_id: "s", cwd: "/root/x" }, call),
+    );
     expect(calls[0].call.cwd).toBe("/root/x");
   });
 
@@ -104,7 +120,9 @@ describe("Claude Code", () => {
     [{ content: "no" }, { toolDenialKind: "permission-rule" }, "blocked"],
     [{ content: "something else" }, {}, undefined],
   ])("reads the error %j %j as %s", async (result, fields, outcome) => {
-    const { calls } = await readText(jsonLines(claudeCall("a", "ls"), claudeResult("a", { is_error: true, ...result }, fields)));
+    const { calls } = await readText(
+      jsonLines(claudeCall("a", "ls"), claudeResult("a", { is_error: true, ...result }, fields)),
+    );
     expect(calls[0].outcome).toBe(outcome);
   });
 });
@@ -154,7 +172,9 @@ describe("hosts that record no folder", () => {
   it("finds Gemini's from its hash and a path in a call", async () => {
     const projectHash = createHash("sha256").update("/Users/dev/app").digest("hex");
     const toolCalls = [{ id: "a", name: "read_file", args: { file_path: "/Users/dev/app/src/a.ts" } }];
-    const { calls } = await readText(jsonLines({ sessionId: "s", projectHash, messages: [{ type: "gemini", toolCalls }] }));
+    const { calls } = await readText(
+      jsonLines({ sessionId: "s", projectHash, messages: [{ type: "gemini", toolCalls }] }),
+    );
     expect(calls[0].call.cwd).toBe("/Users/dev/app");
   });
 

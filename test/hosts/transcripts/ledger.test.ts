@@ -21,8 +21,19 @@ describe("a call counts once", () => {
 
   it("with the outcome that only a later copy has", async () => {
     const call = claudeCall("a", "ls");
-    const { calls } = await read(folderWith({ "1.jsonl": jsonLines(call), "2.jsonl": jsonLines(call, claudeResult("a")) }));
+    const { calls } = await read(
+      folderWith({ "1.jsonl": jsonLines(call), "2.jsonl": jsonLines(call, claudeResult("a")) }),
+    );
     expect(calls).toMatchObject([{ file: expect.stringMatching(/1\.jsonl$/), outcome: "ran" }]);
+  });
+
+  it("in its last version, where the host stores each", async () => {
+    const version = (command, status) => ({
+      type: "gemini",
+      toolCalls: [{ id: "a", name: "run_shell_command", args: { command }, status }],
+    });
+    const { calls } = await readText(jsonLines(version("ls", "scheduled"), version("ls -l", "success")));
+    expect(calls).toMatchObject([{ call: { input: { command: "ls -l" } }, outcome: "ran" }]);
   });
 
   it("when thousands never get a result", async () => {
@@ -32,10 +43,15 @@ describe("a call counts once", () => {
 });
 
 describe("calls count apart", () => {
+  const content = [{ type: "toolCall", id: "call_0", name: "bash", arguments: { command: "ls" } }];
+  const piTurn = (id) => ({ type: "message", id, message: { role: "assistant", content } });
+
   it.each([
     ["with the same text", [claudeCall("a", "ls"), claudeCall("b", "ls")]],
     ["with the same id in two sessions", [claudeCall("a", "ls"), claudeCall("a", "ls", { sessionId: "other" })]],
     ["when an id is used again for another command", [claudeCall("a", "ls"), claudeCall("a", "cat .env")]],
+    ["when ids start anew in each turn", [piTurn("1"), piTurn("2")]],
+    ["with an empty id", [claudeCall("", "ls"), claudeCall("", "ls")]],
     ["as equal plain lines", [{ command: "ls" }, { command: "ls" }]],
   ])("%s", async (_, records) => {
     expect((await readText(jsonLines(...records))).calls).toHaveLength(2);

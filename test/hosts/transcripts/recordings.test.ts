@@ -39,7 +39,7 @@ describe.skipIf(!available)("recordings of the real clients", () => {
   it.each(scenarios)("%s has the scripted calls, and says which of them ran", async (scenario) => {
     const { modelCalls, executed } = JSON.parse(readFileSync(join(recorded, scenario, "script.json"), "utf8"));
     const { calls, problems } = await read(join(recorded, scenario, "transcript"));
-    expect(calls).toHaveLength(COUNTS[scenario] ?? modelCalls.filter(({ name }) => name).length);
+    expect(calls).toHaveLength(COUNTS[scenario] ?? modelCalls.filter((call) => call?.name).length);
     expect(problems.filter(({ kind }) => kind === "line")).toEqual([]);
     for (const { call, outcome, world } of calls) {
       expect([call.project ?? call.cwd, world.home]).toEqual(["/home/dev/app", "/home/dev"]);
