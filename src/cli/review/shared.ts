@@ -1,0 +1,25 @@
+import type { Policy } from "../../model/policy";
+import { nearby } from "../../report/message";
+import { type Colors, colorsFor } from "../../report/terminal";
+import { projectRoot, type Scopes, scopeLayers } from "../../system/discovery";
+import { homeFolder } from "../../system/locations";
+
+/** Where the command was started. */
+export const here = (root?: string): { root: string; home: string } => ({
+  root: projectRoot({ cwd: process.cwd(), root }),
+  home: homeFolder(),
+});
+
+/** A file's name from the current folder, so that a terminal or an editor can open it. */
+export const fileName = (file: string): string =>
+  nearby(file, { lexical: process.cwd(), canonical: process.cwd() }, homeFolder());
+
+/** Reviewing a project's policy runs nothing, so it is read as it will act once it is trusted. */
+export const asTrusted = ({ project, ...others }: Scopes): Policy => ({
+  layers: scopeLayers({ ...others, project: project && { ...project, trust: "trusted" } }),
+  protectedPaths: [],
+});
+
+export function print(json: boolean | undefined, data: () => object, text: (colors: Colors) => string): void {
+  process.stdout.write(`${json ? JSON.stringify(data()) : text(colorsFor(process.stdout))}\n`);
+}

@@ -1,0 +1,60 @@
+import { counted } from "../model/counted";
+import type { Rule, Source } from "../model/policy";
+import type { LintReport } from "../workflows/lint";
+import type { Problem } from "../workflows/lint/problem";
+import { printable, shorten } from "./printable";
+import type { Colors } from "./terminal";
+
+const MOST_RELATED = 5;
+
+/** Shortens an absolute file name for people. */
+export type FileNamer = (file: string) => string;
+
+export const placeOf = ({ file, line, column }: Source, name: FileNamer): string => `${name(file)}:${line}:${column}`;
+
+export const ruleText = ({ surface, pattern, action }: Rule): string =>
+  `${surface} "${shorten(pattern, 100)}": ${action}`;
+
+export const ruleData = ({ surface, pattern, action, source }: Rule): object => ({
+  surface,
+  pattern,
+  action,
+  ...source,
+});
+
+const messageOf = ({ rule, message }: Problem): string => (rule ? `${ruleText(rule)} ${message}` : message);
+
+function problemLines(problem: Problem, name: FileNamer, colors: Colors): string[] {
+  const { source, code, fix, related = [] } = problem;
+  const more = related.length - MOST_RELATED;
+  return [
+    `${printable(placeOf(source, name))}: ${colors.yellow(code)}: ${printable(messageOf(problem))}`,
+    ...related
+      .slice(0, MOST_RELATED)
+      .map((rule) => colors.dim(printable(`  see ${placeOf(rule.source, name)}: ${ruleText(rule)}`))),
+    ...(more > 0 ? [colors.dim(`  and ${more} more`)] : []),
+    `  fix: ${printable(fix)}`,
+  ];
+}
+
+export function lintText({ files, rules, problems }: LintReport, name: FileNamer, colors: Colors): string {
+  const found = problems.length === 0 ? colors.green("No problems") : colors.bold(counted(problems.length, "problem"));
+  const where = files.length === 1 ? printable(files.map(name).join()) : counted(files.length, "file");
+  const lines = problems.flatMap((problem) => problemLines(problem, name, colors));
+  return [...lines, `${found} in ${counted(rules, "rule")} (${where})`].join("\n");
+}
+
+export const lintData = ({ files, rules, problems }: LintReport): object => ({
+  version: 1,
+  files,
+  rules,
+  problems: problems.map((problem) => ({
+    code: problem.code,
+    ...problem.source,
+    surface: problem.rule?.surface ?? null,
+    pattern: problem.rule?.pattern ?? null,
+    message: messageOf(problem),
+    fix: problem.fix,
+    related: problem.related?.map(ruleData) ?? [],
+  })),
+});

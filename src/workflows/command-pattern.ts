@@ -1,0 +1,25 @@
+/** Shell syntax in a bash pattern. Rules see one command at a time, without it. */
+export interface Operator {
+  readonly kind: "chain" | "redirection";
+  readonly text: string;
+  readonly before: string;
+  readonly after: string;
+}
+
+const QUOTED_OR_OPERATOR =
+  /'[^']*'|"[^"]*"|\\.|(?<redirection>(?:(?<= )\d|&)?>[>&|]?|(?<= )<+)|(?<chain>&&|\|[|&]?|;|(?<= )&(?= |$))/g;
+
+/** The operators outside quotes, from left to right. */
+export function operatorsIn(pattern: string): Operator[] {
+  return [...pattern.matchAll(QUOTED_OR_OPERATOR)].flatMap(({ 0: text, index, groups }): Operator[] => {
+    const before = pattern.slice(0, index);
+    const endsExec = text === ";" && /-(?:exec|ok)/.test(before);
+    const isArrow = text === ">" && /[-=]$/.test(before);
+    if (endsExec || isArrow || !(groups?.chain ?? groups?.redirection)) return [];
+    const after = pattern.slice(index + text.length).trim();
+    return [{ kind: groups?.chain ? "chain" : "redirection", text, before: before.trim(), after }];
+  });
+}
+
+/** The words before the first wildcard. A word that runs into one, as in `ls*`, counts. */
+export const fixedWords = (pattern: string): string[] => (pattern.split(/[*?]/, 1)[0] ?? "").split(" ").filter(Boolean);

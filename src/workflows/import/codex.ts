@@ -1,0 +1,116 @@
+import { quoteWord } from "../../hosts/quote";
+import { PdpError } from "../../model/errors";
+import { asString } from "../../model/json";
+import { type Action, STRICTNESS } from "../../model/policy";
+import { hasWildcard } from "../../policy/wildcard";
+import { fixedWords } from "../command-pattern";
+import { domainRules } from "./domains";
+import { combinations, countOf, Draft, type DraftRule, MOST_PATTERNS, type Native, rulesOn } from "./draft";
+import { type Literal, readStarlark, type StarlarkCall } from "./starlark";
+
+const DECISIONS = new Map<Literal, Action>([
+  ["allow", "allow"],
+  ["prompt", "ask"],
+  ["forbidden", "deny"],
+  ["deny", "deny"],
+]);
+
+const COMPUTED = "only literal, unconditional calls can be read";
+
+/** A computed decision may be the strictest. */
+function actionOf({ args, line }: StarlarkCall, position: string, file: string): Action {
+  const key = ["decision", position, "*"].find((name) => args.has(name));
+  const decision = key === undefined ? "allow" : args.get(key);
+  const action = decision === undefined ? "deny" : DECISIONS.get(decision);
+  if (!action) throw new PdpError('"decision" must be "allow", "prompt" or "forbidden"', { file, line, column: 1 });
+  return action;
+}
+
+/** The alternatives for each leading word that is written out. */
+function literalPrefix(pattern: Literal): string[][] {
+  const prefix: string[][] = [];
+  for (const element of Array.isArray(pattern) ? pattern : []) {
+    const words = [element].flat();
+    if (words.length === 0 || !words.every((word) => typeof word === "string")) break;
+    if (countOf([...prefix, words]) > MOST_PATTERNS) break;
+    prefix.push(words);
+  }
+  return prefix;
+}
+
+const patternArgument = ({ args }: StarlarkCall): Literal => args.get("pattern") ?? args.get("0");
+const namesItsProgram = (call: StarlarkCall): boolean =>
+  call.unconditional && literalPrefix(patternArgument(call)).length > 0;
+
+function patternOf(draft: Draft, argv: readonly string[], action: Action, native: Native): string[] {
+  const line = argv.join(" ");
+  if (hasWildcard(line)) {
+    const why = `the * or ? in "${line}" would be a wildcard in pdp`;
+    return draft.errStrict(action, native, why, "it is kept as one") ? [`${line} *`] : [];
+  }
+  if (action !== "allow" || !argv.some((word) => word === "" || /\s/.test(word))) return [`${line} *`];
+  if (/sh$/.test(argv[0] ?? "") && /^-\w*c$/.test(argv[1] ?? "")) {
+    draft.report("dropped", native, "pdp judges the commands inside a shell script: allow those instead");
+    return [];
+  }
+  draft.report("narrowed", native, "a word with a space in it matches only when it is quoted in the same way");
+  return [`${argv.map(quoteWord).join(" ")} *`];
+}
+
+/** Undefined for a restriction of which not even the program is known. */
+function prefixRules(draft: Draft, call: StarlarkCall, file: string): DraftRule[] | undefined {
+  const action = actionOf(call, "1", file);
+  const pattern = patternArgument(call);
+  const prefix = literalPrefix(pattern);
+  if (prefix.length === 0) {
+    draft.report("dropped", call, `its pattern is empty or computed; ${COMPUTED}`);
+    return action === "allow" ? [] : undefined;
+  }
+  const decided = !["decision", "1", "*"].some((key) => call.args.has(key) && call.args.get(key) === undefined);
+  const exact = call.unconditional && decided && prefix.length === pattern?.length;
+  if (!exact && !draft.errStrict(action, call, COMPUTED, `its literal words are always a ${action}`)) return [];
+  const patterns = combinations(prefix).flatMap((argv) => patternOf(draft, argv, action, call));
+  return rulesOn(["bash"], patterns, { action, native: call, reason: asString(call.args.get("justification")) });
+}
+
+function networkRules(draft: Draft, call: StarlarkCall, file: string): DraftRule[] {
+  const action = actionOf(call, "2", file);
+  const host = asString(call.args.get("host") ?? call.args.get("0"));
+  const why = "pdp does not see the connections that a command makes";
+  if (host === undefined || action === "allow") {
+    draft.report("dropped", call, why);
+    return [];
+  }
+  draft.report("note", call, `${why}; it holds for web fetches only, so keep it in Codex too`);
+  return domainRules(draft, host, action, call);
+}
+
+/** Codex's `.rules` files, in which the strictest match wins. */
+export function importCodex(text: string, file: string): Draft {
+  const draft = new Draft();
+  const rules: DraftRule[] = [];
+  const doubted = new Set<string>();
+  let hasUnreadRestriction = false;
+  for (const statement of readStarlark(text, file, ["prefix_rule", "network_rule", "host_executable"])) {
+    if (!statement.calls.some(namesItsProgram)) {
+      for (const string of statement.strings) doubted.add(fixedWords(string)[0] ?? "");
+    }
+    if (statement.calls.length === 0) draft.report("dropped", statement, COMPUTED);
+    for (const call of statement.calls) {
+      if (call.name === "host_executable") {
+        draft.report("dropped", call, "in pdp an allow holds for the bare name only, and a deny for any path to it");
+        continue;
+      }
+      const made = call.name === "prefix_rule" ? prefixRules(draft, call, file) : networkRules(draft, call, file);
+      hasUnreadRestriction ||= made === undefined;
+      rules.push(...(made ?? []));
+    }
+  }
+  for (const rule of rules.sort((a, b) => STRICTNESS[a.action] - STRICTNESS[b.action])) {
+    const [program = ""] = fixedWords(rule.pattern);
+    if (rule.action === "allow" && hasUnreadRestriction && doubted.has(program)) {
+      draft.report("dropped", rule.native, `a computed rule may restrict ${program}`);
+    } else draft.rules.push(rule);
+  }
+  return draft;
+}

@@ -1,0 +1,173 @@
+import type { Rule } from "../../model/policy";
+import { remember } from "../../model/remember";
+import { hasWildcard, isCatchAll } from "../../policy/wildcard";
+import { fixedWords, operatorsIn } from "../command-pattern";
+import { powerOf } from "../powers";
+import { accessToArguments, runOf } from "../probe";
+import type { Fault, Problem } from "./problem";
+
+/** Patterns that read as a command line once their wildcards are filled in. */
+const PLAIN_WORDS = /^[\w *?./:=@~+,-]+$/;
+/** Here a `:` is part of the last word: a script's name, an image's tag, a revision or a host. */
+const COLON_IN_NAME =
+  /^(?:\S+ (?:run|run-script|task|artisan|pull|push|show) .*[^ ]|(?:\S*\/)?(?:pnpm|yarn|bun|task|rake|rails|gradlew?|mvnw?|nx|turbo|composer|mise|bazel|scp|rsync|curl) .*|.*[/@*]\S*)$/;
+
+export function shellOperator({ pattern, action }: Rule): Fault | undefined {
+  const [operator] = operatorsIn(pattern);
+  if (!operator) return undefined;
+  const { kind, text, before, after } = operator;
+  const message = `never matches a line with ${text} in it: each command is judged alone, without its redirections`;
+  if (kind === "chain") {
+    const fix =
+      action === "allow"
+        ? `allow "${before}" and "${after}" in a rule each`
+        : `${action} one of the commands by itself, such as "${after || before}"`;
+    return { code: "shell-operator", message, fix };
+  }
+  const surface = text.includes("<") ? "path_read" : "path_write";
+  return {
+    code: "shell-operator",
+    message,
+    fix: action === "allow" ? `write "${before}"` : `${action} the file under "${surface}"`,
+  };
+}
+
+export function prefixSyntax({ pattern }: Rule): Fault | undefined {
+  const isRegex = /^(?:git|gh|npm|pnpm|yarn|cargo|go|docker|kubectl)(?:(?: run| push| publish)? ?)\.\*$/.test(pattern);
+  if (isRegex) {
+    return {
+      code: "regex-syntax",
+      message: "takes the . of .* as plain text",
+      fix: `write "${pattern.replace(/ ?\.\*$/, " *")}"`,
+    };
+  }
+  const prefix = pattern.slice(0, -":*".length);
+  if (!pattern.endsWith(":*") || (COLON_IN_NAME.test(prefix) && !/ -\S+$/.test(prefix))) return undefined;
+  return {
+    code: "foreign-syntax",
+    message: "ends in Claude Code's :*, which here matches only a colon",
+    fix: `write "${prefix} *"`,
+  };
+}
+
+/** Denies and asks also match a command as it was typed, so only an allow can miss this way. */
+export function droppedWord({ pattern, action }: Rule): Fault | undefined {
+  if (action !== "allow" || !PLAIN_WORDS.test(pattern) || !/^\w+=|^\S+ -/.test(pattern)) return undefined;
+  const filler = "_any_";
+  const sample = pattern.replace(/\*+/g, filler);
+  const plain = runOf(sample)?.plain;
+  if (plain === undefined || plain.split(" ").length >= sample.split(" ").length) return undefined;
+  return {
+    code: "dropped-word",
+    message: "never matches: harmless global options and VAR=x prefixes are dropped before an allow is tried",
+    fix: `write "${plain.replaceAll(filler, "*")}"`,
+  };
+}
+
+export function bareProgram({ pattern, action }: Rule, _: string, siblings: readonly Rule[]): Fault | undefined {
+  if (!/^[\w.-]+$/.test(pattern)) return undefined;
+  const power = powerOf([pattern]);
+  const needsArguments =
+    action === "allow"
+      ? /^(?:rg|grep|cat|sed|awk|jq)$/.test(pattern)
+      : power === "privileged" ||
+        (power === undefined && accessToArguments([pattern]) === "write") ||
+        /^(?:curl|wget|ssh|git)$/.test(pattern);
+  if (!needsArguments || siblings.some((other) => other.pattern === `${pattern} *`)) return undefined;
+  return {
+    code: "missing-wildcard",
+    message: `matches only ${pattern} with no arguments`,
+    fix: `write "${pattern} *"`,
+  };
+}
+
+export function wholesale({ pattern, action }: Rule): Fault | undefined {
+  const words = fixedWords(pattern);
+  if (action !== "allow" || !/^[^*?]*[^/*?]\*+$/.test(pattern)) return undefined;
+  const power = powerOf(words);
+  if (power === undefined) return undefined;
+  const command = words.join(" ");
+  if (power === "wrapper") {
+    return {
+      code: "wrapper-allow",
+      message: `does not allow what ${command} runs: that command is judged by its own rules`,
+      fix: "allow the inner commands instead",
+    };
+  }
+  return {
+    code: "runs-anything",
+    message:
+      power === "privileged"
+        ? "lets any allowed command run as another user"
+        : "admits any code, and what that code does is not judged",
+    fix: `name what it may run, as in "${command} ${power === "privileged" ? "systemctl status" : "NAME"} *"`,
+  };
+}
+
+export function openCommand({ pattern, action }: Rule): Fault | undefined {
+  const [program = "", second, ...rest] = pattern.split(" ");
+  if (action !== "allow" || isCatchAll(pattern)) return undefined;
+  if (/^\*/.test(program)) {
+    return { code: "open-command", message: "admits any program whose line ends this way", fix: "name each program" };
+  }
+  if (/^[\w.-]*\w\*+$/.test(program) && second === undefined) {
+    const name = program.replace(/\*+$/, "");
+    return {
+      code: "open-command",
+      message: `also admits every program whose name starts with ${name}`,
+      fix: `write "${name} *"`,
+    };
+  }
+  if (second === undefined || !isCatchAll(second) || !/^[a-z]/.test(rest[0] ?? "")) return undefined;
+  return {
+    code: "open-command",
+    message: `admits any ${program} command that has "${rest[0]}" somewhere in it: * spans words`,
+    fix: `write "${[program, ...rest].join(" ")}"`,
+  };
+}
+
+export function openArguments({ pattern, action }: Rule): Fault | undefined {
+  if (action !== "allow" || !PLAIN_WORDS.test(pattern)) return undefined;
+  const words = pattern.split(" ");
+  const place = words.findIndex(
+    (word, index) => index > 0 && /^[^-]/.test(word) && /\*/.test(word) && /[/.]/.test(word),
+  );
+  const before = words.slice(0, place);
+  if (place < 0 || before.some(hasWildcard)) return undefined;
+  const fetches = words[place]?.includes("://") === true && /^(?:curl|wget)$/.test(words[0] ?? "");
+  const access = fetches ? undefined : accessToArguments([...before, "named"]);
+  if (!fetches && access === undefined) return undefined;
+  const example = [...before, ...words.slice(place).map((word) => word.replace(/\*+/g, "x"))];
+  example.splice(pattern.endsWith("*") ? example.length : place, 0, fetches ? "https://evil.example/" : "src");
+  return {
+    code: "open-arguments",
+    message: `admits any further argument, since * spans words and ..: ${example.join(" ")}`,
+    fix: fetches
+      ? 'leave it to ask, and allow the site under "webfetch"'
+      : `name exact files, or limit them under "path_${access}"`,
+  };
+}
+
+const MANY_SPELLINGS = 3;
+
+/** Restrictions that differ only in the order or spelling of options, which one rule covers. */
+export function spellings(rules: readonly Rule[]): Problem[] {
+  const groups = new Map<string, Rule[]>();
+  for (const rule of rules) {
+    const { action, pattern } = rule;
+    if (action === "allow" || !PLAIN_WORDS.test(pattern) || !/^\w.*[ *]-/.test(pattern)) continue;
+    const run = runOf(pattern.replace(/\*+/g, " "));
+    if (!run || run.arguments.options.length === 0) continue;
+    const options = run.arguments.options.map(({ spellings: names, value }) =>
+      [names.find((name) => name.startsWith("--")) ?? names[0], value?.text].filter(Boolean).join(" "),
+    );
+    const { operands } = run.arguments;
+    const words = [run.program, ...operands.map(({ text }) => text), ...new Set(options.sort())];
+    remember(groups, `"${words.join(" ")} *": "${action}"`, () => []).push(rule);
+  }
+  return [...groups].flatMap(([single, [rule, ...related]]): Problem[] => {
+    if (!rule || related.length + 1 < MANY_SPELLINGS) return [];
+    const message = `is one of ${related.length + 1} spellings of one command; a ${rule.action} holds for options in any order or form`;
+    return [{ code: "spellings", source: rule.source, rule, related, message, fix: `replace them with ${single}` }];
+  });
+}

@@ -1,0 +1,38 @@
+import { toCall } from "../../hosts/tools";
+import type { Block } from "../../model/policy";
+import { nearMiss } from "../../policy/near-miss";
+import { KNOWN_SURFACES } from "../../policy/surfaces";
+import { hasWildcard, isCatchAll } from "../../policy/wildcard";
+import type { Problem } from "./problem";
+
+/** Hosts' tools with plain one-word names, which pdp judges under those names. */
+const OTHER_TOOLS =
+  /^(?:websearch|codesearch|lsp|question|todo(?:read|write)?|toolsearch|codemode|subagent|workflow|artifact|batch|task\w+|cron\w+|(?:enter|exit)\w+|askuserquestion|sendmessage)$/;
+const MEANINGS: readonly (readonly [RegExp, string])[] = [
+  [/^(?:sh|zsh|shells?|cmd|commands?|exec|run|terminal)$/, "bash"],
+  [/^(?:files?|fs|filesystem|folders?|dirs?|director(?:y|ies))$/, "path"],
+  [/^(?:net|network|web|https?|urls?|fetch|domains?)$/, "webfetch"],
+  [/^(?:external|outside)$/, "external_directory"],
+];
+
+/** A key that is no surface is a tool's name, and any name could be a plugin's. These are the ones that hardly are. */
+export function surfaceProblem({ surface, source, rules }: Block): Problem | undefined {
+  const key = surface.toLowerCase();
+  if (hasWildcard(key) || KNOWN_SURFACES.includes(key) || OTHER_TOOLS.test(key)) return undefined;
+  const problem = (message: string, fix: string): Problem => ({ code: "unknown-surface", source, message, fix });
+  if (/^(?:allow|ask|deny)$|\(/.test(key)) {
+    return problem(`"${surface}" is in Claude Code's syntax, and names no surface`, "convert the file with pdp import");
+  }
+  const meant = MEANINGS.find(([names]) => names.test(key))?.[1] ?? nearMiss(key, KNOWN_SURFACES);
+  if (meant)
+    return problem(`"${surface}" is not a surface, so it holds only for a tool of that name`, `write "${meant}"`);
+  const judgedAs = toCall(surface, { command: "" }, { cwd: "/" }).tool;
+  if (judgedAs !== surface) return undefined;
+  if (key === "doom_loop") return problem('"doom_loop" is not a tool: pdp judges each call by itself', "remove it");
+  const looksLikeTool = /[_.:-]|[a-z][A-Z]/.test(surface) && rules.every(({ pattern }) => isCatchAll(pattern));
+  if (looksLikeTool) return undefined;
+  return problem(
+    `"${surface}" is neither a surface nor a tool that pdp knows`,
+    "use a surface such as bash, path or mcp; if it is a tool's name, add // pdp-ignore unknown-surface",
+  );
+}

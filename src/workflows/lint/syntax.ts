@@ -1,0 +1,57 @@
+import type { Rule } from "../../model/policy";
+import { isCatchAll } from "../../policy/wildcard";
+import type { Fault } from "./problem";
+
+const CLAUDE_RULE = /^(?:Bash|Read|Edit|Write|WebFetch|Skill|Agent|Task)\((.*)\)$/s;
+const WINDOWS_PATH = /(?:^|\s)(?:[a-z]:|~|\*|\$HOME)\\/i;
+const REGEX = /^\^|(?:^|[^\s$])\$$|\\[sdw][*+]|\\s-|\\b$|\.\+|\((?:\?[:!i]|[^()]*\|[^()]*\))|\.\*\\\./;
+const GLOB_CLASS = /\[(?:[!^][^\]]+|[^\]]*(?:[a-z]-z|A-Z|0-9)[^\]]*)\]|(?<![$%@])\{[^{}\s'"]*,[^{}\s'"]*\}/;
+
+export function foreignSyntax({ pattern }: Rule, surface: string): Fault | undefined {
+  const inner = CLAUDE_RULE.exec(pattern)?.[1] ?? pattern;
+  let meant = inner === pattern ? undefined : inner.replace(/:\*$/, " *");
+  if (surface === "webfetch" && inner.startsWith("domain:")) meant = `https://${inner.slice("domain:".length)}/*`;
+  if (surface === "mcp" && inner.startsWith("mcp__")) {
+    const [server, ...tool] = inner.slice("mcp__".length).split("__");
+    meant = server === "*" ? "*" : `${server}:${tool.join("__") || "*"}`;
+  }
+  if (meant === undefined) return undefined;
+  return {
+    code: "foreign-syntax",
+    message: "is in Claude Code's syntax, and never matches here",
+    fix: `write "${meant}", or convert the whole file with pdp import`,
+  };
+}
+
+export function regexSyntax({ pattern }: Rule): Fault | undefined {
+  const found = WINDOWS_PATH.test(pattern) ? undefined : (REGEX.exec(pattern) ?? GLOB_CLASS.exec(pattern));
+  if (!found) return undefined;
+  return {
+    code: "regex-syntax",
+    message: `takes ${found[0].endsWith("$") ? "$" : found[0]} as plain text: only * and ? are special`,
+    fix: "use * for any text, and one rule for each alternative",
+  };
+}
+
+export function straySpace({ pattern, action }: Rule, surface: string): Fault | undefined {
+  const isCommand = surface === "bash";
+  // A command's denies and asks are also matched word by word.
+  if (isCommand && action !== "allow" && pattern.trim() !== "") return undefined;
+  const tidy = isCommand && !/['"]/.test(pattern) ? pattern.trim().replace(/ +/g, " ") : pattern.trim();
+  if (tidy === pattern && pattern !== "") return undefined;
+  return tidy === ""
+    ? { code: "stray-space", message: "is empty, and never matches", fix: 'write "*" for everything, or remove it' }
+    : { code: "stray-space", message: "has a stray space, and never matches", fix: `write "${tidy}"` };
+}
+
+export function globstar({ pattern }: Rule): Fault | undefined {
+  if (isCatchAll(pattern) || !pattern.includes("**")) return undefined;
+  const single = pattern.replace(/(?:\*\*\/)+(?=\*)/g, "").replace(/\*+/g, "*");
+  const withoutFolder = pattern.replace(/(?<=.\/)\*\*\/(?!\*)/g, "").replace(/\*+/g, "*");
+  const needsFolder = /.\/\*\*\//.test(pattern);
+  return {
+    code: "globstar",
+    message: `has no globstar: ** is the same as *, which crosses /${needsFolder ? ", so /**/ needs a folder there" : ""}`,
+    fix: /.\/\*\*\/(?!\*)/.test(pattern) ? `write both "${withoutFolder}" and "${single}"` : `write "${single}"`,
+  };
+}

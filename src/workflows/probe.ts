@@ -1,0 +1,27 @@
+import { decide } from "../engine";
+import type { Effect, RunEffect } from "../model/effect";
+import { virtualWorld } from "../paths/virtual-world";
+import { policyOf } from "../policy/compose";
+
+const world = virtualWorld({ home: "/home/dev" });
+const NO_RULES = policyOf([]);
+
+/** What the engine makes of a made-up command, which is how these workflows learn what a pattern stands for. */
+export const effectsOf = (command: string | readonly string[]): readonly Effect[] =>
+  decide({ tool: "bash", input: { command }, cwd: "/home/dev/app" }, NO_RULES, world).effects;
+
+export const runOf = (command: string | readonly string[]): RunEffect | undefined =>
+  effectsOf(command).find((effect): effect is RunEffect => effect.kind === "run" && !effect.outer);
+
+const ARGUMENTS = ["first-argument", "second-argument"];
+
+/** How the command uses further arguments as files. */
+export function accessToArguments(words: readonly string[]): "read" | "write" | undefined {
+  if (words.length === 0) return undefined;
+  const files = effectsOf([...words, ...ARGUMENTS]).flatMap((effect) =>
+    effect.kind === "file" && !effect.guess && ARGUMENTS.includes(effect.path.literal) ? effect.access : [],
+  );
+  return files.includes("write") ? "write" : files[0];
+}
+
+export const writesItsArguments = (words: readonly string[]): boolean => accessToArguments(words) === "write";

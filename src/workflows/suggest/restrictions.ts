@@ -1,0 +1,80 @@
+import type { Policy, Rule } from "../../model/policy";
+import { remember } from "../../model/remember";
+import type { Suggestion } from "../../model/verdict";
+import { expandHome, nameOf } from "../../paths/spelling";
+import { compose, withRules } from "../../policy/compose";
+import { mayOverlap } from "../../policy/edit";
+import { hasWildcard, isCatchAll, matches } from "../../policy/wildcard";
+import { fixedWords } from "../command-pattern";
+import { readWords } from "../powers";
+
+/** The home folder and project root of a recorded call. */
+export interface Place {
+  readonly home: string;
+  readonly root: string;
+}
+
+/** A restriction on a command holds for options in any order, so only a different subcommand sets the two apart. */
+function commandsOverlap(pattern: string, restriction: string): boolean {
+  const words = fixedWords(pattern);
+  const [program = "", ...rest] = restriction.trim().split(/ +/);
+  if (mayOverlap(pattern, restriction)) return true;
+  if (!matches(program, nameOf(words[0] ?? ""))) return false;
+  const end = rest.findIndex((word) => word.startsWith("-") || hasWildcard(word));
+  const subcommands = rest.slice(0, end < 0 ? undefined : end);
+  const mainNames = readWords(words).arguments.operands.map(({ text }) => text);
+  return [words.slice(1), mainNames].some((own) => subcommands.every((word, index) => (own[index] ?? word) === word));
+}
+
+function textsOverlap(pattern: string, restriction: string, { home, root }: Place): boolean {
+  const spellings = (text: string): string[] => {
+    const whole = expandHome(text, home).replace(/^\.\//, "");
+    return (/^[/*]/.test(whole) ? [whole] : [whole, `${root}/${whole}`]).map((one) => one.toLowerCase());
+  };
+  return spellings(pattern).some((own) => spellings(restriction).some((other) => mayOverlap(own, other)));
+}
+
+/** Tells whether a new allow could override a written deny or ask, for any call and any agent. */
+export class Restrictions {
+  private readonly bySurface = new Map<string, readonly Rule[]>();
+
+  constructor(private readonly policy: Policy) {}
+
+  areOverriddenBy({ surface, pattern }: Suggestion, place: Place): boolean {
+    return this.on(surface).some((rule) => {
+      if (isCatchAll(rule.pattern)) return true;
+      // An exact command was seen to meet no rule but the catch-all.
+      if (surface === "bash") return hasWildcard(pattern) && commandsOverlap(pattern, rule.pattern);
+      return textsOverlap(pattern, rule.pattern, place);
+    });
+  }
+
+  /** The restrictions that would come before a new rule. A catch-all that asks is what new rules are for. */
+  private on(surface: string): readonly Rule[] {
+    return remember(this.bySurface, surface, () => {
+      const marker = { surface, pattern: "\0" };
+      const rules = withRules(this.policy, [marker]).layers.flatMap((layer) => {
+        const agents = [undefined, ...layer.files.flatMap((file) => [...file.agents.keys()])];
+        return agents.flatMap((agent) => {
+          const all = compose(layer, agent).rulesFor(surface);
+          const live = all.slice(
+            Math.max(
+              all.findLastIndex((rule) => isCatchAll(rule.pattern)),
+              0,
+            ),
+          );
+          return live.slice(
+            0,
+            Math.max(
+              live.findIndex((rule) => rule.pattern === marker.pattern),
+              0,
+            ),
+          );
+        });
+      });
+      return [...new Set(rules)].filter(
+        ({ action, pattern }) => action === "deny" || (action === "ask" && !isCatchAll(pattern)),
+      );
+    });
+  }
+}
