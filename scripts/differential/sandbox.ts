@@ -1,0 +1,136 @@
+import { type ChildProcessByStdio, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Readable, Writable } from "node:stream";
+import { PdpError } from "../../src/model/errors";
+import { CWD, type Disk, empty, HOME, layOut } from "./disk";
+import { changesDisk, TRACED_CALLS } from "./observe";
+import { parseTrace, type Syscall } from "./strace";
+
+/** A program that does nothing and that pdp does not know, so that its words can be compared. */
+export const PROBE = "probe";
+
+const LINE_MILLISECONDS = 3000;
+const START_MILLISECONDS = 30_000;
+
+/** Opened by the driver whenever it is ready for a line. */
+const READY = "/opt/ready";
+const READY_CALL = new RegExp(`^.*"${READY}".*\\n`, "m");
+
+// The substitution ends when the last process that holds descriptor 99 does, so background jobs are waited for.
+// Output goes to /dev/zero because tar and grep skip work when they see /dev/null.
+const DRIVER = `
+exec 2>/dev/null
+ulimit -f 4096 -c 0
+while : <${READY} && IFS= read -r -d '' line; do
+  : "$(cd ${CWD} && unset OLDPWD && exec bash -c -- "$line" 99>&1 >/dev/zero </dev/null)"
+done`;
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+// Only /usr and the loader's files come from the machine: none of its homes, sockets or settings.
+const ISOLATION = words(`
+  --unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent --new-session
+  --ro-bind /usr /usr --symlink usr/bin /bin --symlink usr/lib /lib --symlink usr/lib64 /lib64
+  --ro-bind-try /etc/alternatives /etc/alternatives --ro-bind-try /etc/ld.so.cache /etc/ld.so.cache
+  --proc /proc --dev /dev --dir ${READY} --symlink /usr/bin/true /opt/bin/${PROBE}
+  --clearenv --setenv HOME ${HOME} --setenv PATH /usr/bin:/opt/bin --setenv LC_CTYPE C.UTF-8 --setenv SHELL /bin/sh`);
+
+const STRACE = words(`
+  strace --follow-forks --seccomp-bpf --successful-only --decode-fds=path --quiet=all --signal=none
+  --string-limit=4096 --trace=${TRACED_CALLS.map((name) => `?${name}`).join(",")}`);
+
+/** The processors this process may use, from a list such as `0-3,8`. */
+function processors(): number[] {
+  const list = /^Cpus_allowed_list:\s*(.*)/m.exec(readFileSync("/proc/self/status", "utf8"))?.[1] ?? "0";
+  return list.split(",").flatMap((range) => {
+    const [first = 0, last = first] = range.split("-").map(Number);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+}
+
+export function requireTools(): void {
+  const missing = ["bwrap", "strace"].filter((tool) => spawnSync(tool, ["--version"]).error);
+  if (missing.length > 0) {
+    throw new PdpError(`cannot find ${missing.join(" or ")}; on Debian, run: apt-get install bubblewrap strace`);
+  }
+}
+
+export interface Trace {
+  readonly calls: readonly Syscall[];
+  /** The line was stopped; `calls` is what it had done by then. */
+  readonly timedOut: boolean;
+}
+
+/** One bubblewrap and one strace, which run many lines, each in a new bash and an unchanged home. */
+export class Sandbox {
+  private readonly folder = mkdtempSync("/dev/shm/pdp-differential-");
+  private readonly home = join(this.folder, "home");
+  private readonly temp = join(this.folder, "tmp");
+  private driver?: ChildProcessByStdio<Writable, null, Readable>;
+  /** What the home holds, unless a line has changed it. */
+  private laidOut?: Disk;
+
+  constructor(private readonly job = 0) {
+    mkdirSync(this.home);
+    mkdirSync(this.temp);
+  }
+
+  async run(line: string, disk: Disk): Promise<Trace> {
+    if (this.laidOut !== disk) {
+      layOut(disk, this.home);
+      empty(this.temp);
+    }
+    const driver = this.driver ?? (await this.start());
+    driver.stdin.write(`${line}\0`);
+    const { text, ready } = await traceUntilReady(driver.stderr, LINE_MILLISECONDS);
+    if (!ready) await this.stop();
+    const calls = parseTrace(text.slice(0, text.lastIndexOf("\n") + 1));
+    this.laidOut = ready && !calls.some(changesDisk) ? disk : undefined;
+    return { calls, timedOut: !ready };
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    rmSync(this.folder, { recursive: true, maxRetries: 3 });
+  }
+
+  private async start(): Promise<NonNullable<Sandbox["driver"]>> {
+    const mounts = ["--bind", this.home, HOME, "--bind", this.temp, "/tmp", "--remount-ro", "/", "--chdir", "/"];
+    const command = ["bwrap", ...ISOLATION, ...mounts, ...STRACE, "bash", "--norc", "-c", DRIVER];
+    // strace and what it traces take turns, which is far quicker when neither has to wake another processor.
+    const allowed = processors();
+    const processor = String(allowed[this.job % allowed.length]);
+    this.driver = spawn("taskset", ["--cpu-list", processor, ...command], { stdio: ["pipe", "ignore", "pipe"] });
+    const { text, ready } = await traceUntilReady(this.driver.stderr, START_MILLISECONDS);
+    if (!ready) throw new PdpError(`the sandbox did not start: ${text.trim()}`);
+    return this.driver;
+  }
+
+  /** Ending bubblewrap ends its process namespace, and so everything a line left running. */
+  private async stop(): Promise<void> {
+    const { driver } = this;
+    this.driver = undefined;
+    if (driver?.kill("SIGKILL")) await once(driver, "close");
+  }
+}
+
+function traceUntilReady(stream: Readable, milliseconds: number): Promise<{ text: string; ready: boolean }> {
+  return new Promise((resolve) => {
+    let text = "";
+    const finish = (ready: boolean): void => {
+      clearTimeout(timer);
+      stream.off("data", gather).off("end", giveUp);
+      resolve({ text, ready });
+    };
+    const giveUp = (): void => finish(false);
+    const gather = (chunk: Buffer): void => {
+      const lineStart = text.lastIndexOf("\n") + 1;
+      text += chunk.toString("latin1");
+      if (READY_CALL.test(text.slice(lineStart))) finish(true);
+    };
+    const timer = setTimeout(giveUp, milliseconds);
+    stream.on("data", gather).on("end", giveUp);
+  });
+}
