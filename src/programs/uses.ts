@@ -81,3 +81,9 @@ export function splitAssignments(words: readonly Value[]): { environment: Map<st
   }
   return { environment, argv: words.slice(taken) };
 }
+
+/** A word that is read, if it turns out to be a file. */
+export function mayRead(word: Value): Use[] {
+  const use = { kind: "guess", word, access: "read" } as const;
+  return word.text === "" || word.text === "-" ? [] : [use];
+}

@@ -1,0 +1,424 @@
+import type { Option } from "../../model/effect";
+import type { Use } from "../../model/use";
+import { derived, type Value, value } from "../../model/value";
+import type { CommandLine } from "../command-line";
+import { IS_FOLDER, not } from "../filters";
+import {
+  configuredUses,
+  pathOperands,
+  pathspecs,
+  repositoryOf,
+  revisionsAndPaths,
+  trackedFiles,
+} from "../grammars/git";
+import { orHere, printsDigits, printsNames } from "../output";
+import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
+import { after, baseName, edits, HERE, isUrl, localUrl, reads, removes, writes } from "../uses";
+import { patchedFiles } from "./text";
+
+const LOOKS = { ...ALL_TEXT, writesHere: false } as const;
+const FORCE: Option = { spellings: ["-f", "--force"] };
+const DELETE: Option = { spellings: ["-d", "--delete"] };
+const FROM_FILE = "--pathspec-from-file";
+
+const HISTORY_OPTIONS: Options = {
+  flag: "-p -u --patch, -z, --name-only, --no-index, --cached --staged, --stat, --oneline, --all, --reverse, --count",
+  text: `-n --max-count, --skip, --since --after, --until --before, --author, --committer, --grep, -S, -G, -L, -I, --date,
+    --format, --diff-filter, --exclude, --glob, --src-prefix, --dst-prefix, --ignore-rev`,
+  "text?": "--pretty, -U --unified, -M --find-renames, -C --find-copies, -B --break-rewrites, -l",
+  read: "-O, --contents, --ignore-revs-file",
+  write: "--output",
+};
+
+function historyUses(line: CommandLine): Use[] {
+  const traced = line.values("-L").flatMap((range) => reads(after(range, /^.+:(?=[^:]+$)/s)));
+  // Two paths outside a repository are compared as files, with or without the option.
+  const isOutside = line.operands.length === 2 && line.operands.some((word) => /^(\/|\.\.\/)/.test(word.text));
+  const comparesFiles = line.has("--no-index") || (isOutside && line.scan.subcommands[0]?.text === "diff");
+  return comparesFiles ? line.operands.flatMap((path) => reads(path, {})) : [...traced, ...revisionsAndPaths(line)];
+}
+
+function historyPrints(line: CommandLine): Value | undefined {
+  const command = line.scan.subcommands[0]?.text ?? "";
+  if (command.startsWith("diff") && line.has("--name-only") && !line.has("--no-index")) {
+    const files = trackedFiles(line, line.scan.dashesAt === undefined ? [] : pathOperands(line));
+    return printsNames(line, files, line.has("-z") ? "\0" : "\n");
+  }
+  const isCommitId = /^(t?format:)?%[HhTt]$/.test(line.last("--format --pretty")?.text ?? "");
+  const listsIds = line.has("--format --pretty") ? command === "log" && isCommitId : command === "rev-list";
+  const selecting = "-C --no-pager -n --skip --since --until --author --grep --all --reverse --count --format --pretty";
+  const others = "-1 -2 -3 -5 -10 -20 --first-parent --merges --no-merges --max-parents --diff-filter -S -G";
+  return listsIds && line.hasOnly(`${selecting} ${others}`) ? printsDigits() : undefined;
+}
+
+function grepUses(line: CommandLine): Use[] {
+  const skipped = line.has("-e -f") ? 0 : 1;
+  if (!line.has("--no-index --untracked")) return revisionsAndPaths(line, skipped);
+  const honoursIgnores = line.has("--untracked --exclude-standard") && !line.has("--no-exclude-standard");
+  const { folders, walk } = trackedFiles(line, pathspecs(line, line.operands.slice(skipped)), {
+    ignoreFiles: honoursIgnores ? [".gitignore"] : [],
+  });
+  return folders.flatMap((folder) => reads(folder, walk));
+}
+
+function configUses(line: CommandLine): Use[] {
+  const [verb] = line.operands;
+  const onlyReads = line.has("--get --list") || /^(get|list)$/.test(verb?.text ?? "");
+  const changes = line.has("--unset --edit") || (!onlyReads && line.operands.length > 1);
+  const file = line.last("--file");
+  if (!changes) return reads(file);
+  if (line.has("--global")) return writes(value(`${line.surroundings.home}/.gitconfig`));
+  return line.has("--system") ? writes(value("/etc/gitconfig")) : edits(file);
+}
+
+/** A repository that is named by a path rather than by a remote's name or a URL. */
+const localRepository = (word: Value | undefined, access: "read" | "write"): Use[] => {
+  if (!word || isUrl(word)) return word ? localUrl(word, access) : [];
+  return /^\.{0,2}\//.test(word.text) ? [{ kind: "file", path: word, access }] : [];
+};
+
+function cloneUses(line: CommandLine): Use[] {
+  const [source, folder] = line.operands;
+  const implied = source && derived(source, baseName(source.text).replace(/\.git$/, ""));
+  return [...localRepository(source, "read"), ...writes(folder ?? (implied?.known ? implied : HERE))];
+}
+
+const MESSAGE = { text: "-m --message", read: "-F --file" } as const;
+
+const COMMANDS: readonly Row[] = [
+  ...each("log, show, diff, whatchanged, shortlog, blame, annotate, rev-list, diff-tree, diff-index, diff-files", {
+    ...LOOKS,
+    options: HISTORY_OPTIONS,
+    uses: historyUses,
+    prints: historyPrints,
+  }),
+  { names: ["cat-file"], ...LOOKS, uses: (line) => revisionsAndPaths(line) },
+  {
+    names: ["difftool", "mergetool"],
+    ...ALL_TEXT,
+    options: { text: "-t --tool", flag: "--no-index", script: "-x --extcmd" },
+    uses: historyUses,
+  },
+  {
+    names: ["grep"],
+    ...LOOKS,
+    options: {
+      flag: "-l --files-with-matches --name-only, -z --null, --no-index, --untracked, --exclude-standard, --or, --and",
+      text: "-e, -A --after-context, -B --before-context, -C --context, -m --max-count, --max-depth, --threads",
+      read: "-f",
+      "script?": "-O --open-files-in-pager",
+    },
+    uses: grepUses,
+    prints: (line) => {
+      const paths = line.scan.dashesAt === undefined ? [] : pathOperands(line);
+      const listsNames = line.has("-l") && !line.has("--no-index --no-exclude-standard");
+      return listsNames ? printsNames(line, trackedFiles(line, paths), line.has("-z") ? "\0" : "\n") : undefined;
+    },
+  },
+  {
+    names: ["ls-files"],
+    ...LOOKS,
+    options: {
+      flag: "-z, -c --cached, -m --modified, -d --deleted, -o --others, -i --ignored, --exclude-standard",
+      text: "-x --exclude",
+      read: "-X --exclude-from",
+    },
+    prints: (line) => {
+      if (!line.hasOnly("-C --no-pager -z -c -m -d -o -i -x --exclude-standard")) return undefined;
+      const listsIgnored = line.has("-i") || (line.has("-o") && !line.has("--exclude-standard"));
+      const files = trackedFiles(line, pathspecs(line), listsIgnored ? { ignoreFiles: [] } : {});
+      const select = files.walk.select ?? not(IS_FOLDER);
+      return printsNames(line, { ...files, walk: { ...files.walk, select } }, line.has("-z") ? "\0" : "\n");
+    },
+  },
+  {
+    names: ["rev-parse"],
+    ...LOOKS,
+    prints: (line) => {
+      if (line.has("--show-toplevel") && line.operands.length === 0 && line.hasOnly("--show-toplevel")) {
+        return value(`${repositoryOf(line).text}\n`);
+      }
+      // A word that is no revision is printed back as it is.
+      const isRevision = (word: Value): boolean => line.has("--verify") || /^\w[\w/~^@{}-]*$/.test(word.text);
+      const resolves = line.hasOnly("-C --short --verify -q --quiet") && line.operands.every(isRevision);
+      return resolves ? printsDigits() : undefined;
+    },
+  },
+  { names: ["merge-base"], ...LOOKS, prints: printsDigits },
+  ...each(
+    `status, ls-tree, describe, show-ref, show-branch, for-each-ref, name-rev, cherry, range-diff, check-ignore, \
+check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, var, version, help`,
+    LOOKS,
+  ),
+  {
+    names: ["hash-object"],
+    options: { flag: "-w, --stdin", text: "-t, --path" },
+    operands: ["read..."],
+    prints: printsDigits,
+  },
+  {
+    names: ["add", "stage"],
+    ...ALL_TEXT,
+    options: { flag: "-A --all, -u --update, -f --force, -p --patch, -n --dry-run", list: FROM_FILE },
+    uses: (line) => pathspecs(line).flatMap((path) => reads(path)),
+  },
+  {
+    names: ["commit"],
+    ...ALL_TEXT,
+    options: {
+      flag: "-a --all, -n --no-verify, -q --quiet, -s --signoff, -e --edit, -o --only, -v, --amend, --allow-empty",
+      text: "-m --message, -C --reuse-message, -c --reedit-message, --author, --date, --fixup, --squash, --trailer, --cleanup",
+      "text?": "-S --gpg-sign, -u --untracked-files",
+      read: "-F --file, -t --template",
+      list: FROM_FILE,
+    },
+    uses: (line) => pathspecs(line).flatMap((path) => reads(path)),
+  },
+  {
+    names: ["rm"],
+    ...ALL_TEXT,
+    options: { flag: "-f --force, -r, -n --dry-run, --cached", list: FROM_FILE },
+    uses: (line) => (line.has("--cached -n") ? [] : pathspecs(line).flatMap((path) => removes(path))),
+  },
+  {
+    names: ["mv"],
+    ...ALL_TEXT,
+    options: { flag: "-f --force" },
+    uses: (line) => line.read([value("mv"), value("--"), ...line.operands]).uses,
+  },
+  {
+    names: ["checkout"],
+    ...ALL_TEXT,
+    options: {
+      flag: "-f --force, -p --patch, -q --quiet, -m --merge, -t --track, -d --detach, --ours, --theirs",
+      text: "-b, -B, --orphan",
+      list: FROM_FILE,
+    },
+    uses: (line) => {
+      const [first] = line.operands;
+      const mayBePath =
+        first?.known && line.scan.dashesAt === undefined && !line.has("-b -B --orphan") && first.text !== "-";
+      const paths = pathOperands(line, line.scan.dashesAt === undefined ? 1 : 0).flatMap((path) => writes(path));
+      return mayBePath ? [{ kind: "guess", word: first }, ...paths] : paths;
+    },
+  },
+  {
+    names: ["restore"],
+    ...ALL_TEXT,
+    options: { flag: "-S --staged, -W --worktree, -p --patch", text: "-s --source", list: FROM_FILE },
+    uses: (line) => (line.has("-S") && !line.has("-W") ? [] : pathspecs(line).flatMap((path) => writes(path))),
+  },
+  {
+    names: ["switch"],
+    ...ALL_TEXT,
+    options: { flag: "-f --force --discard-changes, -d --detach", text: "-c --create, -C --force-create, --orphan" },
+  },
+  { names: ["reset"], ...ALL_TEXT, options: { flag: "--hard, --soft, --mixed, --merge, --keep, -q --quiet" } },
+  {
+    names: ["clean"],
+    ...ALL_TEXT,
+    options: { flag: "-f --force, -d, -x, -X, -n --dry-run, -q --quiet", text: "-e --exclude" },
+    uses: (line) => (line.has("-n") ? [] : orHere(pathspecs(line)).flatMap((path) => writes(path))),
+  },
+  {
+    names: ["branch"],
+    ...ALL_TEXT,
+    options: {
+      flag: `-d --delete, -D, -f --force, -m --move, -M, -c --copy, -C, -a --all, -r --remotes, -l --list, -v --verbose,
+        --show-current, --merged, --contains`,
+      text: "-u --set-upstream-to, --sort, --format, --points-at",
+    },
+    impliedOptions: (line) => [
+      ...(line.has("-D -M") || line.given("-C").some((option) => !option.value) ? [FORCE] : []),
+      ...(line.has("-D") ? [DELETE] : []),
+      ...(line.has("-d") && line.has("-f") ? [{ spellings: ["-D"] }] : []),
+    ],
+  },
+  {
+    names: ["tag"],
+    ...ALL_TEXT,
+    options: {
+      ...MESSAGE,
+      flag: "-d --delete, -f --force, -a --annotate, -s --sign, -l --list",
+      text: "-m --message, -u --local-user, --sort, --format, --points-at",
+    },
+  },
+  {
+    names: ["stash"],
+    ...ALL_TEXT,
+    options: { flag: "-u --include-untracked, -a --all, -k --keep-index", text: "-m --message", list: FROM_FILE },
+    commands: [
+      { names: ["push"], ...ALL_TEXT, uses: (line) => pathspecs(line).flatMap((path) => edits(path)) },
+      ...each("list, show", LOOKS),
+      ...each("pop, apply, drop, clear, save, branch", ALL_TEXT),
+    ],
+  },
+  ...each("merge, notes, commit-tree", {
+    ...ALL_TEXT,
+    options: { ...MESSAGE, text: "-m --message, -s --strategy, -X, -p" },
+  }),
+  ...each("cherry-pick, revert", { ...ALL_TEXT, options: { flag: "-n --no-commit", text: "-m --mainline, -X" } }),
+  {
+    names: ["rebase"],
+    ...ALL_TEXT,
+    options: { flag: "-i --interactive", text: "--onto, -s --strategy, -X --strategy-option", script: "-x --exec" },
+  },
+  {
+    names: ["bisect"],
+    ...ALL_TEXT,
+    commands: [
+      { names: ["run"], stopsAt: 1, operands: ["command"] },
+      { names: ["replay"], operands: ["read"] },
+    ],
+  },
+  {
+    names: ["submodule"],
+    ...ALL_TEXT,
+    commands: [
+      { names: ["foreach"], stopsAt: 1, operands: ["joinedScript"] },
+      { names: ["add"], options: { text: "-b --branch, --name, --depth" }, operands: ["target", "write"] },
+    ],
+  },
+  {
+    names: ["filter-branch"],
+    ...ALL_TEXT,
+    options: {
+      flag: "-f --force",
+      script: `--setup, --env-filter, --tree-filter, --index-filter, --parent-filter, --msg-filter, --commit-filter,
+        --tag-name-filter`,
+    },
+  },
+  {
+    names: ["push"],
+    ...ALL_TEXT,
+    options: {
+      flag: `-f --force, -d --delete, -u --set-upstream, -n --dry-run, -q --quiet, -v --verbose, --force-with-lease,
+        --force-if-includes, --mirror, --all, --tags, --follow-tags, --prune, --no-verify`,
+      text: "-o --push-option, --repo",
+      script: "--receive-pack --exec",
+    },
+    uses: (line) => localRepository(line.operands[0], "write"),
+    impliedOptions: (line) => [
+      ...(line.has("--mirror") || line.operands.some((ref) => ref.text[0] === "+") ? [FORCE] : []),
+      ...(line.operands.some((ref) => /^\+?:./.test(ref.text)) ? [DELETE] : []),
+    ],
+  },
+  ...each("fetch, pull, ls-remote", {
+    ...ALL_TEXT,
+    options: {
+      flag: "-f --force, -p --prune, -q --quiet, -t --tags, -r --rebase, --all",
+      text: "--depth, --deepen, --filter, -j --jobs, --refmap, -s --strategy, -X",
+      script: "--upload-pack --exec",
+    },
+    uses: (line) => localRepository(line.operands[0], "read"),
+  }),
+  {
+    names: ["clone"],
+    ...ALL_TEXT,
+    options: {
+      text: "-b --branch, -o --origin, --depth, --filter, -j --jobs, --shallow-since, -c --config",
+      read: "--reference, --template",
+      write: "--separate-git-dir",
+      script: "-u --upload-pack",
+    },
+    uses: cloneUses,
+  },
+  {
+    names: ["init"],
+    options: {
+      flag: "-q --quiet, --bare",
+      text: "-b --initial-branch",
+      read: "--template",
+      write: "--separate-git-dir",
+    },
+    operands: ["write"],
+  },
+  {
+    names: ["worktree"],
+    ...ALL_TEXT,
+    options: { flag: "-f --force", text: "-b, -B, --reason" },
+    commands: [
+      { names: ["add"], operands: ["write", "text..."] },
+      ...each("remove, move", { operands: ["write..."] }),
+      { names: ["list"], ...LOOKS },
+    ],
+  },
+  {
+    names: ["config"],
+    ...ALL_TEXT,
+    options: {
+      flag: `--get --get-all --get-regexp --get-urlmatch, -l --list, -e --edit, --global, --system, --local,
+        --unset --unset-all --remove-section --rename-section`,
+      text: "-f --file, --type, --default",
+    },
+    uses: configUses,
+  },
+  {
+    names: ["apply", "am"],
+    options: {
+      flag: "--check, --stat, -R --reverse, -3 --3way",
+      text: "-p, --exclude, --include",
+      write: "--directory",
+    },
+    operands: ["read..."],
+    uses: (line) =>
+      line.operands.length === 0 && line.surroundings.stdin.known && !line.has("--check --stat")
+        ? patchedFiles(line.surroundings.stdin, line.count("-p") ?? 1)
+        : [],
+  },
+  {
+    names: ["archive", "format-patch"],
+    ...ALL_TEXT,
+    options: {
+      text: "--format, --prefix",
+      read: "--add-file",
+      write: "-o --output --output-directory",
+      script: "--exec",
+    },
+    uses: (line) => revisionsAndPaths(line),
+  },
+  { names: ["bundle"], ...ALL_TEXT, commands: [{ names: ["create"], operands: ["write", "text..."] }] },
+  { names: ["remote"], ...ALL_TEXT, commands: each("remove rm, add, set-url, get-url, show", ALL_TEXT) },
+  ...each("reflog, update-ref, symbolic-ref, gc, prune, maintenance, read-tree, write-tree, sparse-checkout", ALL_TEXT),
+];
+
+export const GIT_ROWS: readonly ProgramRow[] = [
+  {
+    names: ["git"],
+    stopsAt: 1,
+    options: {
+      flag: "-P --no-pager, -p --paginate, --no-optional-locks, --literal-pathspecs, --no-replace-objects, --version",
+      text: "-c, --namespace",
+      folder: "-C",
+      edit: "--git-dir, --work-tree",
+      opaque: "--config-env",
+      "opaque?": "--exec-path",
+    },
+    harmless: "-C --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects",
+    commands: COMMANDS,
+    writesHere: true,
+    uses: configuredUses,
+    examples: {
+      "git -C src status": ["cd src"],
+      "git log --grep b -n 3 $X": [],
+      "git diff main -- a": ["guess main", "read a"],
+      "git diff --no-index a src": ["read a/**", "read src/**"],
+      "git log -L 1,2:a --output=b": ["write b", "read a"],
+      "git show HEAD~1:a": ["read a"],
+      "git add a ':!b'": ["read a"],
+      "git commit -am b -F a": ["read a"],
+      "git checkout main -- a": ["write a"],
+      "git restore --staged a": [],
+      "git rm --cached a": [],
+      "git grep -e b --untracked": ["read ./**"],
+      "git grep -Oless x": ["shell less"],
+      "git config --global user.name dev": ["write /home/dev/.gitconfig"],
+      "git -c core.pager=less log": ["shell less"],
+      "git -c alias.up=push up origin": ["guess up", "guess origin", "run git push origin"],
+      "git rebase -x 'make test' main": ["shell make test"],
+      "git bisect run make -j2": ["run make -j2"],
+      "git submodule foreach git pull": ["shell git pull"],
+      "git fetch --upload-pack=id .": ["shell id"],
+    },
+  },
+];

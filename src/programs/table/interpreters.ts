@@ -1,0 +1,215 @@
+import type { Use } from "../../model/use";
+import { derived, type Value } from "../../model/value";
+import type { CommandLine } from "../command-line";
+import { runsTool } from "../roles";
+import type { ProgramRow } from "../row";
+import { after, edits, guesses, inlineCode, isStdin, reads, runsScript, unresolved } from "../uses";
+
+/** Given no script, an interpreter runs what it is fed. `unless` lists the options that give it other work. */
+export const codeFromStdin =
+  (unless: string) =>
+  (line: CommandLine): Use[] => {
+    const [script] = line.operands;
+    const isFed = script ? isStdin(script) : line.surroundings.piped !== false;
+    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.surroundings.stdin) : [];
+  };
+
+/** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
+function lineLoopUses(line: CommandLine): Use[] {
+  const args = line.operands.slice(line.has("-e") ? 0 : 1);
+  const script = line.has("-e") ? [] : reads(line.operands[0]);
+  const use = line.has("-i") ? edits : line.has("-n -p -a -F") ? reads : guesses;
+  return [...script, ...codeFromStdin("-e -v -V")(line), ...args.flatMap((word) => use(word))];
+}
+
+function vimCommand(command: Value): Use[] {
+  const shell = after(command, /^:?\s*(sil(ent)?!? +|[%\d,.$]*\s*(r(ead)? *|w(rite)? +)?)!/);
+  if (shell) return runsScript(shell, { via: "vim" });
+  const isHarmless = /^:?(\d*|\$|\/[^/|]*|(w?q|x|w)a?(ll)?!?|%?s\/[^/|\\]*\/[^/|\\]*\/[gi]*)$/.test(command.text);
+  return isHarmless ? [] : [...inlineCode(command), ...unresolved("runs an editor command")];
+}
+
+function vimUses(line: CommandLine): Use[] {
+  const commands = [...line.values("-c"), ...line.operands.flatMap((word) => after(word, "+") ?? [])];
+  const isScripted = line.program === "ex" || line.has("-e -E");
+  const { stdin } = line.surroundings;
+  const fed =
+    isScripted && line.surroundings.piped !== false ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
+  const files = line.operands.filter((word) => word.text[0] !== "+");
+  const use = line.program === "view" || line.has("-R") ? reads : edits;
+  return [...[...commands, ...fed].flatMap(vimCommand), ...files.flatMap((path) => use(path))];
+}
+
+/** ed reads its commands from the standard input, where `!` starts a shell command. */
+function edUses({ surroundings: { stdin } }: CommandLine): Use[] {
+  const commands = stdin.text.split("\n").flatMap((text) => {
+    const command = derived(stdin, text);
+    const shell = after(command, /^[\d,.$]*([rwe] +)?!/);
+    return shell ? runsScript(shell, { via: "ed" }) : edits(after(command, /^[\d,.$]*[rwWeEf]q? +/));
+  });
+  return stdin.known ? commands : [...commands, ...unresolved("runs editor commands")];
+}
+
+const SCRIPT_AND_ARGUMENTS = { stopsAt: 1, operands: ["read", "guess..."], writesHere: true } as const;
+
+export const INTERPRETER_ROWS: readonly ProgramRow[] = [
+  {
+    names: ["python", "pypy", "py", "ipython"],
+    options: {
+      flag: "-u, -B, -E, -I, -O, -S, -s, -q, -i, -b, -V --version, -h --help",
+      text: "-m, -W, -X",
+      code: "-c",
+    },
+    ...SCRIPT_AND_ARGUMENTS,
+    lastOptions: "-c -m",
+    operandsWith: { "-c": ["guess..."], "-m": ["text..."] },
+    uses: (line) =>
+      line.has("-m") ? runsTool([...line.values("-m"), ...line.operands], "python -m") : codeFromStdin("-c")(line),
+    examples: {
+      "python3 -u a --out b": ["read a", "guess --out", "guess b"],
+      "python3.12 -c 'print(1)' a": ["code print(1)", "guess a"],
+      "python3 -m pip install -r a": ["run pip install -r a"],
+      "python3 -": ["code …"],
+      "python3 -V": [],
+    },
+  },
+  {
+    names: ["node", "nodejs", "tsx", "ts-node", "vite-node"],
+    syntax: "exact",
+    options: {
+      flag: "-v --version, -h --help, -c --check, --test, --watch, --inspect, --enable-source-maps, --experimental-strip-types",
+      text: "--input-type, -C --conditions, --test-name-pattern, --test-reporter, --max-old-space-size, --run",
+      code: "-e --eval, -p --print -pe",
+      target: "-r --require, --import, --loader --experimental-loader",
+      read: "--env-file, --env-file-if-exists, --tsconfig, -P --project",
+      write: "--test-reporter-destination",
+    },
+    ...SCRIPT_AND_ARGUMENTS,
+    operandsWith: { "-e -p --test --run": ["guess..."] },
+    uses: codeFromStdin("-e -p --test --run"),
+    examples: {
+      "node --env-file=b a": ["read b", "read a"],
+      "node -pe 1+1": ["code 1+1"],
+      "node -r dotenv a": ["read a"],
+    },
+  },
+  {
+    names: ["deno"],
+    syntax: "exact",
+    options: { read: "-c --config, --import-map", "read?": "--env-file", flag: "-A --allow-all" },
+    commands: [
+      { names: ["eval"], operands: ["code", "guess..."] },
+      { names: ["run"], stopsAt: 1, operands: ["source", "guess..."] },
+    ],
+    writesHere: true,
+    examples: { "deno run -A a": ["read a"], "deno eval 1+1": ["code 1+1"] },
+  },
+  {
+    names: ["perl"],
+    options: {
+      flag: "-n, -p, -a, -l, -w, -W, -s, -c, -T, -v --version",
+      "text?": "-i, -F, -M, -m, -C, -V, -x, -d",
+      code: "-e -E",
+      read: "-I",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    writesHere: true,
+    uses: (line) => [
+      ...lineLoopUses(line),
+      ...line.values("-M -m").flatMap((module) => (/[;(]/.test(module.text) ? inlineCode(module) : [])),
+    ],
+    examples: {
+      "perl -0777 -pi -e s/x/y/ a": ["code s/x/y/", "read a", "write a"],
+      "perl -lne print a": ["code print", "read a"],
+    },
+  },
+  {
+    names: ["ruby"],
+    options: {
+      flag: "-n, -p, -a, -l, -w, -c, -v --version",
+      "text?": "-i, -F, -W",
+      code: "-e",
+      target: "-r, -I",
+      folder: "-C",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    writesHere: true,
+    uses: lineLoopUses,
+    examples: { "ruby -rjson -e 'p 1' a": ["code p 1", "guess a"], "ruby a": ["read a"] },
+  },
+  {
+    names: ["php"],
+    options: { flag: "-l, -v --version", text: "-d, -S", code: "-r, -R, -B, -E", read: "-f, -c, -t" },
+    ...SCRIPT_AND_ARGUMENTS,
+    operandsWith: { "-r -f": ["guess..."] },
+    uses: codeFromStdin("-r -f -S"),
+    examples: { "php -r 'echo 1;'": ["code echo 1;"], "php -l a": ["read a"] },
+  },
+  {
+    names: ["lua", "luajit", "rscript", "julia", "osascript", "elixir", "groovy", "tclsh"],
+    options: { flag: "-v --version", text: "-l", code: "-e --eval" },
+    ...SCRIPT_AND_ARGUMENTS,
+    uses: codeFromStdin("-e"),
+    examples: { "lua -e 'print(1)'": ["code print(1)"], "Rscript a": ["read a"] },
+  },
+  {
+    names: ["expect"],
+    options: { code: "-c", read: "-f" },
+    ...SCRIPT_AND_ARGUMENTS,
+    uses: (line) => [
+      ...codeFromStdin("-c -f")(line),
+      ...(line.has("-c") ? unresolved("spawns commands from Tcl") : []),
+    ],
+    examples: { "expect -c 'spawn ls'": ["code spawn ls", "unresolved"] },
+  },
+  {
+    names: ["java"],
+    syntax: "words",
+    options: { text: "-cp -classpath --class-path, -p --module-path, -m --module", read: "-jar" },
+    stopsAt: 1,
+    lastOptions: "-jar",
+    writesHere: true,
+    examples: { "java -Xmx1g -jar a b": ["read a", "guess b"] },
+  },
+  {
+    names: ["vim", "vi", "nvim", "view", "ex", "vimdiff"],
+    options: {
+      flag: "-e, -E, -s, -R, -n, -N, --headless, --clean",
+      text: "-c --cmd, -t, -T",
+      read: "-u, -S, -i",
+      write: "-w, -W",
+    },
+    operands: ["text..."],
+    uses: vimUses,
+    examples: {
+      "vim -es -c '%s/x/y/g' -c wq a": ["code …", "unresolved", "read a", "write a"],
+      "vim '+!date' +q": ["shell date"],
+    },
+  },
+  {
+    names: ["ed"],
+    options: { flag: "-s --quiet", text: "-p --prompt" },
+    operands: ["edit"],
+    uses: edUses,
+    examples: { "ed -s a": ["read a", "write a", "unresolved"] },
+  },
+  {
+    names: ["emacs", "emacsclient"],
+    syntax: "words",
+    options: { opaque: "--eval -e, --execute", read: "-l --load, --script", text: "-f --funcall" },
+    operands: ["edit..."],
+    examples: { "emacs --batch --eval '(princ 1)'": ["unresolved"] },
+  },
+  { names: ["nano", "pico", "micro", "hx"], operands: ["edit..."], examples: { "nano a": ["read a", "write a"] } },
+  { names: ["bc"], options: { text: "-e --expression" }, operands: ["read..."], examples: { "bc -l a": ["read a"] } },
+  {
+    names: ["dc"],
+    options: { text: "-e --expression", read: "-f --file" },
+    operands: ["read..."],
+    uses: (line) =>
+      [...line.values("-e"), line.surroundings.stdin].flatMap((code) => runsScript(after(code, /^[^!]*!(?![<>=])/))),
+    examples: { "dc -e '!date'": ["shell date"] },
+  },
+];

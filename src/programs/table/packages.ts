@@ -1,0 +1,277 @@
+import type { Use } from "../../model/use";
+import type { CommandLine } from "../command-line";
+import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
+import { runs, runsScript } from "../uses";
+import { codeFromStdin } from "./interpreters";
+
+type Description = Omit<Row, "names">;
+
+const PACKAGES: Description = { operands: ["target..."], otherOptionsAreText: true };
+const LOOKS: Description = { ...ALL_TEXT, writesHere: false };
+/** A task's name is text; what follows it goes to an unknown program. */
+const TASK: Description = { operands: ["text", "guess..."] };
+/** Runs a command that is already installed, in the project's environment. */
+const TRANSPARENT: Description = { role: "wrapper", stopsAt: 1, operands: ["command"] };
+/** May download the tool first, so it needs a rule of its own. */
+const FETCHES_TOOL: Description = {
+  options: {
+    flag: "-y --yes, --no, -q --quiet, --bun, --no-install",
+    text: "-p --package, --from, --with, --spec, --python",
+    script: "-c --call",
+  },
+  stopsAt: 1,
+  operands: ["tool"],
+  writesHere: true,
+};
+
+const PIP_COMMANDS: readonly Row[] = [
+  ...each("install, download, wheel, uninstall, sync, compile", {
+    ...PACKAGES,
+    options: {
+      flag: "-U --upgrade",
+      text: "-i --index-url, --extra-index-url",
+      source: "-r --requirement, -c --constraint",
+      target: "-e --editable, -f --find-links",
+      write: "-t --target, -d --dest, -o --output-file, --prefix, --root, --report, --log",
+    },
+  }),
+  ...each("list, show, freeze, check", LOOKS),
+];
+
+/** Tools come before `--`, and the command after it. */
+const afterDashes = (line: CommandLine): Use[] => [
+  ...runsScript(line.last("-c")),
+  ...runs(line.operands.slice(line.scan.dashesAt ?? line.operands.length)),
+];
+
+export const PACKAGE_ROWS: readonly ProgramRow[] = [
+  {
+    names: ["npm"],
+    syntax: "exact",
+    options: {
+      flag: `-s --silent, -q --quiet, -g --global, -f --force, -D --save-dev, -y --yes, -v --version, -ws --workspaces,
+        --if-present, --json, --dry-run, --ignore-scripts`,
+      text: "-w --workspace, --loglevel, --registry, --tag, --access, --otp, --omit, --include, --depth",
+      folder: "-C --prefix",
+      read: "--userconfig, --globalconfig",
+      write: "--pack-destination, --cache",
+      program: "--script-shell",
+      opaque: "--node-options",
+    },
+    harmless: "-s -q -w -ws --prefix --loglevel --if-present",
+    writesHere: true,
+    commands: [
+      ...each(
+        "install i in ins inst insta instal isnt isnta isntal isntall add, ci clean-install ic install-clean",
+        PACKAGES,
+      ),
+      ...each("uninstall un unlink remove rm r, update up upgrade udpate, link ln, pack", PACKAGES),
+      ...each("publish pu pub publ publi publis, unpublish", PACKAGES),
+      { names: ["run", "run-script", "rum", "urn"], ...TASK },
+      ...each("test t tst, start"),
+      { names: ["exec", "x"], ...FETCHES_TOOL },
+      { names: ["explore"], operands: ["text", "joinedScript"] },
+      ...each("ls list, view v info show, explain why, search find s se, outdated, root, prefix, whoami", LOOKS),
+      ...each("config c, version, audit, owner author, access, dist-tag, deprecate, token, pkg, init create", ALL_TEXT),
+    ],
+    examples: {
+      "npm --prefix src i lodash ../lib": ["cd src", "read ../lib"],
+      "npm run build -- a": ["guess a"],
+      "npm exec -- prettier@3 -c a": ["run prettier -c a"],
+      "npm view a.env": [],
+    },
+  },
+  {
+    names: ["npx", "pnpx", "bunx", "uvx"],
+    syntax: "exact",
+    ...FETCHES_TOOL,
+    harmless: "--no --no-install --bun",
+    examples: { "npx -y tsc -p a": ["run tsc -p a"], "npx -c 'ls src'": ["shell ls src"] },
+  },
+  {
+    names: ["pnpm"],
+    syntax: "exact",
+    options: {
+      flag: "-r --recursive, -w --workspace-root, -s --silent, -g --global, -D --save-dev, --parallel, --stream, --if-present",
+      text: "-F --filter, --reporter, --loglevel, --registry, --tag, --access",
+      folder: "-C --dir",
+    },
+    harmless: "-r -w -s -F -C --parallel --stream --if-present --reporter --loglevel",
+    writesHere: true,
+    commands: [
+      ...each("install i, add, remove rm uninstall un, update up upgrade, link ln, pack, publish", PACKAGES),
+      { names: ["run", "run-script"], ...TASK },
+      { names: ["test", "t", "tst"] },
+      {
+        names: ["exec"],
+        ...TRANSPARENT,
+        options: { flag: "-c --shell-mode" },
+        operandsWith: { "-c": ["joinedScript"] },
+      },
+      { names: ["dlx"], ...FETCHES_TOOL },
+      ...each("ls list, why, outdated, view info", LOOKS),
+    ],
+    examples: { "pnpm -F web exec tsc -p a": ["run tsc -p a"], "pnpm -C src add lodash": ["cd src"] },
+  },
+  {
+    names: ["yarn"],
+    syntax: "exact",
+    options: { flag: "-s --silent, -D --dev", folder: "--cwd" },
+    harmless: "-s --cwd",
+    writesHere: true,
+    commands: [
+      ...each("install, add, remove, upgrade up, publish", PACKAGES),
+      { names: ["run"], ...TASK },
+      { names: ["exec"], role: "wrapper", stopsAt: 1, operands: ["joinedScript"] },
+      { names: ["dlx"], ...FETCHES_TOOL },
+      {
+        names: ["workspace"],
+        role: "wrapper",
+        stopsAt: 1,
+        operands: ["text..."],
+        uses: (line) => (line.operands.length > 1 ? runs([...line.argv.slice(0, 1), ...line.operands.slice(1)]) : []),
+      },
+      ...each("why, info, list", LOOKS),
+    ],
+    examples: { "yarn workspace web test": ["run yarn test"], "yarn dlx tsc": ["run tsc"] },
+  },
+  {
+    names: ["bun"],
+    syntax: "exact",
+    options: {
+      flag: "--silent, -b --bun, --watch, --hot, -v --version",
+      text: "-F --filter",
+      code: "-e --eval, -p --print",
+      read: "--env-file, -c --config",
+      target: "-r --preload",
+      folder: "--cwd",
+    },
+    harmless: "--silent --cwd -F",
+    writesHere: true,
+    commands: [
+      ...each("install i, add a, remove rm, update, link, publish, pm", PACKAGES),
+      { names: ["run"], stopsAt: 1, uses: (line) => (line.operands.length > 0 ? codeFromStdin("-e")(line) : []) },
+      { names: ["test"], options: { text: "-t --test-name-pattern, --timeout" } },
+      {
+        names: ["build"],
+        options: { text: "--target, --format, -e --external", write: "--outdir, --outfile" },
+        operands: ["read..."],
+      },
+      { names: ["x"], ...FETCHES_TOOL },
+      { names: ["exec"], operands: ["joinedScript"] },
+    ],
+    examples: { "bun -e 1+1": ["code 1+1"], "bun test -t b a": ["guess a"], "bun x tsc": ["run tsc"] },
+  },
+  {
+    names: ["corepack"],
+    stopsAt: 1,
+    commands: each("enable, disable, prepare, install, use", ALL_TEXT),
+    operands: ["tool"],
+    examples: { "corepack pnpm publish": ["run pnpm publish"] },
+  },
+  {
+    names: ["pip"],
+    options: { flag: "-q --quiet, -v --verbose" },
+    harmless: "-q -v",
+    commands: PIP_COMMANDS,
+    writesHere: true,
+    examples: { "pip3 install -r a requests -e .": ["read a", "read ."] },
+  },
+  {
+    names: ["uv"],
+    syntax: "exact",
+    options: {
+      flag: "-q --quiet, --offline",
+      text: "-p --python",
+      read: "--project, --config-file",
+      folder: "--directory",
+    },
+    harmless: "-q --offline --directory",
+    writesHere: true,
+    commands: [
+      {
+        names: ["run"],
+        ...TRANSPARENT,
+        otherOptionsAreText: true,
+        options: {
+          flag: "-m --module, --frozen, --locked, --no-sync",
+          text: "-w --with --with-editable --with-requirements, --extra, --group, --package, --index",
+          read: "--env-file",
+        },
+      },
+      { names: ["pip"], commands: PIP_COMMANDS },
+      { names: ["tool"], ...PACKAGES, commands: [{ names: ["run"], ...FETCHES_TOOL }] },
+      ...each("add, remove, sync, lock, build, publish", PACKAGES),
+    ],
+    examples: { "uv run --env-file a pytest -q": ["read a", "run pytest -q"], "uv pip install -r a": ["read a"] },
+  },
+  {
+    names: ["poetry", "pipenv", "pdm", "hatch", "rye", "pixi"],
+    syntax: "exact",
+    options: { folder: "-C --directory" },
+    harmless: "-C",
+    writesHere: true,
+    commands: [{ names: ["run"], ...TRANSPARENT }, ...each("add, install, remove, update, publish", PACKAGES)],
+    examples: { "poetry run pytest -q": ["run pytest -q"] },
+  },
+  {
+    names: ["pipx"],
+    ...PACKAGES,
+    commands: [{ names: ["run"], ...FETCHES_TOOL }],
+    examples: { "pipx run black a": ["run black a"] },
+  },
+  {
+    names: ["conda", "mamba", "micromamba"],
+    options: { text: "-n --name, -c --channel", read: "-f --file, -p --prefix", folder: "--cwd" },
+    ...PACKAGES,
+    commands: [{ names: ["run"], ...TRANSPARENT }],
+    examples: { "conda run -n dev pytest -q": ["run pytest -q"] },
+  },
+  {
+    names: ["bundle", "bundler"],
+    ...PACKAGES,
+    writesHere: true,
+    commands: [{ names: ["exec", "e", "ex", "exe"], ...TRANSPARENT }],
+    examples: { "bundle exec rspec -f d": ["run rspec -f d"] },
+  },
+  {
+    names: ["rbenv", "pyenv", "asdf", "nodenv"],
+    ...ALL_TEXT,
+    commands: [{ names: ["exec"], ...TRANSPARENT }],
+    examples: { "pyenv exec pytest": ["run pytest"] },
+  },
+  {
+    names: ["rustup"],
+    ...ALL_TEXT,
+    commands: [{ names: ["run"], ...TRANSPARENT, operands: ["text", "command"] }],
+    examples: { "rustup run stable cargo test": ["run cargo test"] },
+  },
+  {
+    names: ["mise"],
+    syntax: "exact",
+    options: { flag: "-q --quiet", text: "-E --env, -j --jobs", folder: "-C --cd" },
+    harmless: "-q -C",
+    writesHere: true,
+    commands: [
+      { names: ["exec", "x"], role: "wrapper", ...ALL_TEXT, options: { text: "-c --command" }, uses: afterDashes },
+      { names: ["run", "r"], stopsAt: 1, ...TASK },
+      ...each("install i, use u, ls list, tasks, which, where, trust", PACKAGES),
+    ],
+    examples: { "mise exec node@20 -- node -v": ["run node -v"], "mise run test a": ["guess a"] },
+  },
+  {
+    names: ["nix", "nix-shell"],
+    syntax: "exact",
+    options: { flag: "-c --command", script: "--run" },
+    lastOptions: "-c",
+    ...PACKAGES,
+    uses: (line) => runs(line.operands.slice(line.given("-c")[0]?.position ?? line.operands.length)),
+    examples: { "nix develop -c make -j2": ["run make -j2"], "nix-shell --run ls": ["shell ls"] },
+  },
+  {
+    names: "apt apt-get apt-cache dnf yum apk pacman zypper brew port snap gem composer".split(" "),
+    ...PACKAGES,
+    writesHere: true,
+    examples: { "apt-get install -y jq ./a": ["read ./a"] },
+  },
+];

@@ -1,0 +1,171 @@
+import { DIGITS, type Value, value } from "../../model/value";
+import type { CommandLine } from "../command-line";
+import { printsDigits } from "../output";
+import { ALL_TEXT, each, type ProgramRow } from "../row";
+import { reads, runsScript, unresolved } from "../uses";
+
+function formattedDate(line: CommandLine): Value | undefined {
+  const format = line.operands.find((word) => word.text[0] === "+");
+  if (!format?.known || line.has("-f")) return undefined;
+  const text = format.text
+    .slice(1)
+    .replaceAll("%F", "%Y-%m-%d")
+    .replaceAll("%T", "%H:%M:%S")
+    .replace(/(%-?\d*[CdGgHIjmMNsSuUVwWyY])+/g, DIGITS);
+  return text.includes("%") ? undefined : value(`${text}\n`);
+}
+
+const FILE_TEST = /^-([a-hkprsuwxGLNOS]|nt|ot|ef)$/;
+
+export const SYSTEM_ROWS: readonly ProgramRow[] = [
+  {
+    names: [
+      "echo",
+      "printf",
+      "true",
+      "false",
+      "yes",
+      "expr",
+      "sleep",
+      "pwd",
+      "factor",
+      "numfmt",
+      "cal",
+      "clear",
+      "tput",
+    ],
+    syntax: "words",
+    ...ALL_TEXT,
+    examples: { "echo a /etc/passwd $X": [], "sleep 0": [] },
+  },
+  {
+    names: ["test", "["],
+    syntax: "words",
+    ...ALL_TEXT,
+    uses: ({ argv }) =>
+      argv.flatMap((word, at) => {
+        const operator = argv[at - 1]?.text ?? "";
+        const isCompared = /^-(nt|ot|ef)$/.test(argv[at + 1]?.text ?? "");
+        return word.known && (isCompared || (FILE_TEST.test(operator) && operator !== "-a")) ? reads(word) : [];
+      }),
+    examples: { "test -f a": ["read a"], "test a = b": [] },
+  },
+  {
+    names: ["date"],
+    options: {
+      flag: "-u --utc, -j",
+      text: "-d --date, -s --set, -v, -r --reference",
+      "text?": "-I --iso-8601",
+      read: "-f --file",
+    },
+    ...ALL_TEXT,
+    prints: formattedDate,
+    examples: { "date -d now +%Y/%m": [], "date -f a": ["read a"] },
+  },
+  {
+    names: ["seq"],
+    options: { flag: "-w --equal-width", text: "-f --format, -s --separator" },
+    ...ALL_TEXT,
+    prints: (line) => (line.hasOnly("-w") ? printsDigits() : undefined),
+    examples: { "seq -s / 3": [] },
+  },
+  { names: ["nproc", "pidof"], ...ALL_TEXT, prints: printsDigits, examples: { nproc: [] } },
+  {
+    names: ["id"],
+    options: { flag: "-u --user, -g --group" },
+    ...ALL_TEXT,
+    prints: (line) => (line.has("-u -g") && line.hasOnly("-u -g") ? printsDigits() : undefined),
+    examples: { "id -u": [] },
+  },
+  {
+    names: ["pgrep"],
+    options: { flag: "-f --full, -x --exact, -n, -o, -c", text: "-u, -P", read: "-F --pidfile" },
+    ...ALL_TEXT,
+    prints: (line) => (line.hasOnly("-f -x -n -o -c -u -P") ? printsDigits() : undefined),
+    examples: { "pgrep -f src/a": [] },
+  },
+  {
+    names: ["uuidgen"],
+    ...ALL_TEXT,
+    prints: () => value(`${Array(5).fill(DIGITS).join("-")}\n`),
+    examples: { uuidgen: [] },
+  },
+  {
+    names: ["kill"],
+    syntax: "words",
+    options: { text: "-s --signal" },
+    ...ALL_TEXT,
+    examples: { "kill -l": [] },
+  },
+  {
+    names:
+      `ps top free uptime uname whoami groups logname users who w tty locale getconf printenv which whereis df lsblk
+      lscpu lsof ss netstat ifconfig vmstat pkill killall renice sync sw_vers sysctl getent shutdown reboot poweroff halt
+      pbcopy pbpaste say`.split(/\s+/),
+    ...ALL_TEXT,
+    examples: { "ps -o pid": [], "which a": [] },
+  },
+  { names: ["hostname"], options: { read: "-F --file" }, ...ALL_TEXT, examples: { "hostname -s": [] } },
+  {
+    names: ["envsubst", "logger"],
+    options: { read: "-f --file" },
+    ...ALL_TEXT,
+    examples: { "logger -f a": ["read a"] },
+  },
+  {
+    names: ["man"],
+    options: { flag: "-l --local-file", script: "-P --pager", "script?": "-H --html" },
+    operands: ["target..."],
+    operandsWith: { "-l": ["read..."] },
+    examples: { "man -P cat ls": ["shell cat"] },
+  },
+  {
+    names: ["systemctl", "service", "launchctl", "journalctl"],
+    operands: ["target..."],
+    otherOptionsAreText: true,
+    examples: { "systemctl status web": [] },
+  },
+  {
+    names: ["crontab"],
+    options: { flag: "-l, -r, -e", text: "-u" },
+    operands: ["read"],
+    uses: (line) => {
+      const { stdin } = line.surroundings;
+      if (line.has("-l -r -e") || line.operands.some((word) => word.text !== "-")) return [];
+      if (!stdin.known) return unresolved("schedules computed commands");
+      return runsScript(value(stdin.text.replace(/^[ \t]*(@\w+|[\d*]\S*([ \t]+\S+){4})[ \t]+/gm, "")));
+    },
+    examples: { "crontab a": ["read a"], "crontab -": ["unresolved"] },
+  },
+  {
+    names: ["open", "xdg-open"],
+    options: { text: "-a, -b" },
+    operands: ["source..."],
+    examples: { "open a https://example.invalid": ["read a"] },
+  },
+  {
+    names: ["xclip", "wl-copy"],
+    syntax: "words",
+    options: { text: "-selection -sel, -t" },
+    operands: ["read..."],
+    examples: { "xclip -sel clip a": ["read a"] },
+  },
+  {
+    names: ["mkfs", "mkfs.ext4", "mkfs.xfs", "mkfs.btrfs", "mkfs.vfat", "mkswap", "wipefs", "blkdiscard"],
+    options: { text: "-t, -L, -b" },
+    operands: ["write", "text..."],
+    examples: { "mkswap b": ["write b"] },
+  },
+  {
+    names: ["mount", "umount"],
+    options: { text: "-t --types, -o --options" },
+    operands: ["edit..."],
+    examples: { "umount out": ["read out", "write out"] },
+  },
+  {
+    names: ["pdp"],
+    syntax: "exact",
+    commands: each("check, explain", { ...ALL_TEXT, options: { read: "--policy", text: "--cwd, --root, --agent" } }),
+    examples: { "pdp check 'cat a' --policy b": ["read b"] },
+  },
+];
