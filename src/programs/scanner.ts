@@ -168,7 +168,7 @@ class Scanner implements Scan {
       if (option?.roles.length) {
         const rest = text.slice(this.syntax === "exact" && text[at + 1] === "=" ? at + 2 : at + 1);
         const values = this.addKnown(option, at + 1 < text.length ? derived(word, rest) : undefined);
-        if (unsure) for (const value of values) this.doubtful.add(value);
+        if (unsure && rest === "") for (const value of values) this.doubtful.add(value);
         return;
       }
       if (option) {
@@ -181,7 +181,7 @@ class Scanner implements Scan {
         this.afterUnknownOption = unsure && at === text.length - 1;
       } else {
         if (text.includes(ANY, at)) this.openOptions = true;
-        if (letter === ANY || !hasGap(letter)) this.doubtful.add(derived(word, text.slice(at)));
+        if (!unsure && (letter === ANY || !hasGap(letter))) this.doubtful.add(derived(word, text.slice(at)));
         return;
       }
     }

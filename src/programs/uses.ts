@@ -45,7 +45,7 @@ export function guesses(word: Value): Use[] {
 
 /** The file that a `file:` URL names. */
 export function localUrl(url: Value, access: Access = "read"): FileUse[] {
-  const path = /^file:(?:\/\/[^/]*)?(\/[^?#]*)/i.exec(url.text)?.[1];
+  const path = /^file:(?:\/\/[^/]*|(?!\/\/))(\/[^?#]*)/i.exec(url.text)?.[1];
   if (path === undefined) return /^file:/i.test(url.text) && !url.known ? file(derived(url, ANY), access) : [];
   const decoded = path.replace(/(%[\da-f]{2})+/gi, (escapes) =>
     new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split("%"), (hex) => Number.parseInt(hex, 16))),

@@ -34,12 +34,9 @@ function settingUses(setting: Value, line: CommandLine): Use[] {
   return COMMAND_KEY.test(key) && !/^(true|false|cat|:)$/.test(given.text) ? runsScript(given, how) : [];
 }
 
-/** Global options, which are told from a subcommand's own `-c` and `-C` by their roles. */
-const globalValues = (line: CommandLine, option: string): Value[] =>
-  line.given(option).flatMap((given) => (given.spellings.length === 1 ? (given.value ?? []) : []));
-
+/** A subcommand's own `-c` has a long spelling too, or no value. */
 export const configuredUses = (line: CommandLine): Use[] =>
-  globalValues(line, "-c").flatMap((setting) => settingUses(setting, line));
+  line.given("-c").flatMap(({ spellings, value }) => (value && spellings.length === 1 ? settingUses(value, line) : []));
 
 const changedFolders = (line: CommandLine): Value[] =>
   line.given("-C").flatMap((option) => (option.roles?.[0] === "folder" ? (option.value ?? []) : []));

@@ -76,7 +76,6 @@ const SUFFIXES: Readonly<Record<string, string>> = {
   bz: ".bz2",
   xz: ".xz",
   zs: ".zst",
-  lz: ".lz4",
   br: ".br",
 };
 
@@ -84,7 +83,7 @@ const SUFFIXES: Readonly<Record<string, string>> = {
 function compressorUses(line: CommandLine): Use[] {
   const { program, walk } = line;
   const expands = line.has("-d") || program.includes("un");
-  const keeps = line.has("-k") || (/zstd|lz4|brotli/.test(program) && !line.has("--rm"));
+  const keeps = line.has("-k") || (/zstd|brotli/.test(program) && !line.has("--rm"));
   const suffix = line.last("-S")?.text ?? SUFFIXES[program.slice(0, 2)] ?? "";
   return line.operands.flatMap((path) => {
     if (line.has("-c -t -l -o")) return reads(path, walk);
@@ -150,7 +149,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
   },
   { names: ["zipinfo"], operands: ["read", "text..."], examples: { "zipinfo in.zip": ["read in.zip"] } },
   {
-    names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4 brotli".split(" "),
+    names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd brotli".split(" "),
     options: {
       flag: `-c --stdout --to-stdout, -d --decompress --uncompress, -k --keep, -t --test, -l --list, -r --recursive,
         -f --force, -q --quiet, -v --verbose, --rm`,
@@ -200,6 +199,14 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
           ? []
           : writes(HERE),
     examples: { "cpio -o -O out": ["write out", "read …"] },
+  },
+  {
+    names: ["pax"],
+    options: { flag: "-r, -w", text: "-s, -x", edit: "-f" },
+    operands: ["text..."],
+    operandsWith: { "-w": ["tree..."] },
+    uses: (line) => (line.has("-r") ? writes(line.has("-w") ? line.operands.at(-1) : HERE) : []),
+    examples: { "pax -w src": ["read src/**"] },
   },
   {
     names: ["ar"],

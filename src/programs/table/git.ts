@@ -24,9 +24,9 @@ const FROM_FILE = "--pathspec-from-file";
 const HISTORY_OPTIONS: Options = {
   flag: "-p -u --patch, -z, --name-only, --no-index, --cached --staged, --stat, --oneline, --all, --reverse, --count",
   text: `-n --max-count, --skip, --since --after, --until --before, --author, --committer, --grep, -S, -G, -L, -I, --date,
-    --format, --diff-filter, --exclude, --glob, --src-prefix, --dst-prefix, --ignore-rev`,
+    --format, --diff-filter, --exclude, --glob, --src-prefix, --dst-prefix`,
   "text?": "--pretty, -U --unified, -M --find-renames, -C --find-copies, -B --break-rewrites, -l",
-  read: "-O, --contents, --ignore-revs-file",
+  read: "-O",
   write: "--output",
 };
 
@@ -86,13 +86,18 @@ function cloneUses(line: CommandLine): Use[] {
 const MESSAGE = { text: "-m --message", read: "-F --file" } as const;
 
 const COMMANDS: readonly Row[] = [
-  ...each("log, show, diff, whatchanged, shortlog, blame, annotate, rev-list, diff-tree, diff-index, diff-files", {
+  ...each("log, show, diff, whatchanged, rev-list, diff-tree, diff-index, diff-files", {
     ...LOOKS,
     options: HISTORY_OPTIONS,
     uses: historyUses,
     prints: historyPrints,
   }),
-  { names: ["cat-file"], ...LOOKS, uses: (line) => revisionsAndPaths(line) },
+  ...each("cat-file, shortlog", { ...LOOKS, uses: (line) => revisionsAndPaths(line) }),
+  ...each("blame, annotate", {
+    ...LOOKS,
+    options: { text: "-L, --since, --date, --ignore-rev", read: "-S, --contents, --ignore-revs-file" },
+    uses: (line) => revisionsAndPaths(line),
+  }),
   {
     names: ["difftool", "mergetool"],
     ...ALL_TEXT,
@@ -139,7 +144,8 @@ const COMMANDS: readonly Row[] = [
         return value(`${repositoryOf(line).text}\n`);
       }
       // A word that is no revision is printed back as it is.
-      const isRevision = (word: Value): boolean => line.has("--verify") || /^\w[\w/~^@{}-]*$/.test(word.text);
+      const isRevision = (word: Value): boolean =>
+        line.has("--verify") || /^((HEAD|main|master|[\da-f]{7,})([~^]\d*)*|origin\/[\w/-]+)$/.test(word.text);
       const resolves = line.hasOnly("-C --short --verify -q --quiet") && line.operands.every(isRevision);
       return resolves ? printsDigits() : undefined;
     },
@@ -390,14 +396,17 @@ export const GIT_ROWS: readonly ProgramRow[] = [
       flag: "-P --no-pager, -p --paginate, --no-optional-locks, --literal-pathspecs, --no-replace-objects, --version",
       text: "-c, --namespace",
       folder: "-C",
-      edit: "--git-dir, --work-tree",
+      read: "--git-dir, --work-tree",
       opaque: "--config-env",
       "opaque?": "--exec-path",
     },
     harmless: "-C --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects",
     commands: COMMANDS,
     writesHere: true,
-    uses: configuredUses,
+    uses: (line) => [
+      ...configuredUses(line),
+      ...(line.inherited("writesHere") ? line.values("--git-dir --work-tree").flatMap((path) => writes(path)) : []),
+    ],
     examples: {
       "git -C src status": ["cd src"],
       "git log --grep b -n 3 $X": [],

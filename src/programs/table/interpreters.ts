@@ -77,15 +77,15 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     names: ["node", "nodejs", "tsx", "ts-node", "vite-node"],
     syntax: "exact",
     options: {
-      flag: "-v --version, -h --help, -c --check, --test, --watch, --inspect, --enable-source-maps, --experimental-strip-types",
+      flag: "-v --version, -h --help, -c --check, -p --print, --test, --watch, --inspect, --enable-source-maps, --experimental-strip-types",
       text: "--input-type, -C --conditions, --test-name-pattern, --test-reporter, --max-old-space-size, --run",
-      code: "-e --eval, -p --print -pe",
+      code: "-e --eval",
       target: "-r --require, --import, --loader --experimental-loader",
       read: "--env-file, --env-file-if-exists, --tsconfig, -P --project",
       write: "--test-reporter-destination",
     },
     ...SCRIPT_AND_ARGUMENTS,
-    operandsWith: { "-e -p --test --run": ["guess..."] },
+    operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
     uses: codeFromStdin("-e -p --test --run"),
     examples: {
       "node --env-file=b a": ["read b", "read a"],
@@ -184,7 +184,8 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     uses: vimUses,
     examples: {
-      "vim -es -c '%s/x/y/g' -c wq a": ["code …", "unresolved", "read a", "write a"],
+      "vim -es -c '%s/x/y/g' -c wq a": ["read a", "write a"],
+      "vim -c 'so b'": ["code so b", "unresolved"],
       "vim '+!date' +q": ["shell date"],
     },
   },

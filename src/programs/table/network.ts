@@ -33,17 +33,15 @@ function curlUses(line: CommandLine): Use[] {
 
 /** The settings that make the SSH client run a command or open a file on this machine. */
 function sshSettings(line: CommandLine): Use[] {
-  return line
-    .values("-o")
-    .flatMap((setting) => [
-      ...runsScript(after(setting, /^\s*(Proxy|Local|KnownHosts)Command[\s=]+(?!none$)/i), {
-        via: "ssh -o",
-        stdin: UNKNOWN,
-      }),
-      ...runsScript(after(setting, /^\s*RemoteCommand[\s=]+/i), { remote: true }),
-      ...reads(after(setting, /^\s*(Identity|Certificate)File[\s=]+/i)),
-      ...edits(after(setting, /^\s*UserKnownHostsFile[\s=]+/i)),
-    ]);
+  return line.values("-o").flatMap((setting) => [
+    ...runsScript(after(setting, /^\s*(Proxy|Local|KnownHosts)Command[\s=]+(?!none$)/i), {
+      via: "ssh -o",
+      stdin: UNKNOWN,
+    }),
+    ...runsScript(after(setting, /^\s*RemoteCommand[\s=]+/i), { remote: true }),
+    ...reads(after(setting, /^\s*(Identity|Certificate)File[\s=]+/i)),
+    ...edits(after(setting, /^\s*UserKnownHostsFile[\s=]+/i)),
+  ]);
 }
 
 function sshUses(line: CommandLine): Use[] {

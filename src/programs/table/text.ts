@@ -72,16 +72,6 @@ function jqFiles(line: CommandLine): Use[] {
   return [...filterFiles(line), ...files.flatMap((path) => reads(path))];
 }
 
-/** A folder compared with a file stands for the file of that name inside it. */
-function diffCounterparts(line: CommandLine): Use[] {
-  const [left, right] = line.operands;
-  const within = (folder?: Value, path?: Value): Use[] =>
-    folder?.text.endsWith("/") && path?.known && !path.text.endsWith("/")
-      ? reads(derived(folder, folder.text + baseName(path.text)))
-      : [];
-  return [...within(left, right), ...within(right, left)];
-}
-
 /** The files that a unified diff changes, or else its whole folder. */
 export function patchedFiles(patch: Value, strip: number | undefined): Use[] {
   if (!patch.known) return writes(HERE);
@@ -143,7 +133,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     examples: { "tac -s , a": ["read a"] },
   },
   {
-    names: ["rev", "sum", "tsort", "zcat", "gzcat", "bzcat", "xzcat", "zstdcat", "lz4cat", "zless", "zmore", "colrm"],
+    names: ["rev", "sum", "tsort", "zcat", "gzcat", "bzcat", "xzcat", "zstdcat", "lz4cat", "zless", "zmore"],
     operands: ["read..."],
     examples: { "rev a": ["read a"] },
   },
@@ -258,7 +248,10 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
   },
   {
     names: ["column"],
-    options: { text: "-s --separator, -o --output-separator, -c --output-width, -N --table-columns" },
+    options: {
+      flag: "-t --table",
+      text: "-s --separator, -o --output-separator, -c --output-width, -N --table-columns",
+    },
     operands: ["read..."],
     examples: { "column -ts / a": ["read a"] },
   },
@@ -315,7 +308,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
   },
   { names: ["dos2unix", "unix2dos"], operands: ["edit..."], examples: { "dos2unix a": ["read a", "write a"] } },
   {
-    names: ["less", "more", "most"],
+    names: ["less"],
     options: {
       text: "-p --pattern, -P --prompt, -x --tabs, -t --tag, -b, -h, -j, -y, -z",
       write: "-o --log-file, -O --LOG-FILE",
@@ -325,6 +318,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     uses: pagerOperands,
     examples: { "less +G a": ["read a"], "less '+!id' a": ["unresolved", "read a"] },
   },
+  { names: ["more", "most"], operands: ["read..."], examples: { "more -p a": ["read a"] } },
   {
     names: ["bat", "batcat"],
     syntax: "exact",
@@ -336,15 +330,13 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     examples: { "bat -r 1:9 a": ["read a"] },
   },
   {
-    names: ["diff", "colordiff", "sdiff", "diff3"],
+    names: ["diff", "colordiff"],
     options: {
       flag: "-r --recursive, -q --brief, -u, --unified, -c, --context, -N --new-file, --color, --no-dereference",
       text: `-U, -C, -x --exclude, -I --ignore-matching-lines, -F --show-function-line, -L --label, -W --width,
         -D --ifdef, -S --starting-file, --tabsize, --line-format`,
       read: "-X --exclude-from",
       tree: "--from-file, --to-file",
-      write: "-o --output",
-      program: "--diff-program",
     },
     operands: ["read..."],
     walk: (line) => ({
@@ -353,8 +345,13 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
       followsLinks: !line.has("--no-dereference"),
       exclusion: "--exclude=%s",
     }),
-    uses: diffCounterparts,
-    examples: { "diff -u a b": ["read a/**", "read b/**"], "diff a src/": ["read a/**", "read src//**", "read src/a"] },
+    examples: { "diff -u a b": ["read a/**", "read b/**"], "diff -r -x a src out": ["read src/**", "read out/**"] },
+  },
+  {
+    names: ["sdiff", "diff3", "zdiff", "zcmp"],
+    options: { write: "-o --output", program: "--diff-program" },
+    operands: ["read..."],
+    examples: { "sdiff -o c a b": ["write c", "read a", "read b"] },
   },
   {
     names: ["cmp"],

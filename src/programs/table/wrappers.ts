@@ -101,12 +101,20 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     examples: { "nice -n 5 ls": ["run ls"], "nice -5 ls": ["run ls"] },
   },
   {
-    names: "nohup setsid busybox toybox unbuffer chronic eatmydata command builtin exec noglob ccache".split(" "),
+    names: ["nohup", "setsid", "busybox", "toybox", "unbuffer", "chronic", "eatmydata", "ccache"],
     role: "wrapper",
     stopsAt: 1,
     operands: ["command"],
-    operandsWith: { "-v -V": ["text..."] },
     examples: { "setsid -w ls -l": ["run ls -l"], "busybox cat a": ["run cat a"] },
+  },
+  {
+    names: ["command"],
+    role: "wrapper",
+    options: { flag: "-v, -V, -p" },
+    stopsAt: 1,
+    operands: ["command"],
+    operandsWith: { "-v -V": ["text..."] },
+    examples: { "command ls -v": ["run ls -v"], "command -v ls": [] },
   },
   {
     names: ["time"],
@@ -136,7 +144,10 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
   {
     names: ["chrt", "taskset"],
     role: "wrapper",
-    options: { flag: "-p --pid, -c --cpu-list", text: "-T --sched-runtime, -P --sched-period, -D --sched-deadline" },
+    options: {
+      flag: "-p --pid, -c --cpu-list, -a, -b --batch, -f --fifo, -i --idle, -o --other, -r --rr",
+      text: "-T --sched-runtime, -P --sched-period, -D --sched-deadline",
+    },
     stopsAt: 1,
     operands: ["text", "command"],
     operandsWith: { "-p": ["text..."] },
@@ -196,7 +207,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     examples: { "watch -n 1 ls -l '|' wc": ["shell ls -l | wc"] },
   },
   {
-    names: ["strace", "ltrace", "dtruss"],
+    names: ["strace"],
     role: "wrapper",
     options: {
       text: "-e, -s --string-limit, -p --attach, -P --trace-path, -a, -b, -I, -O, -S, -X, -u --user, -E --env, -o --output",
@@ -215,6 +226,9 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
   {
     names: [
       "valgrind",
+      "ltrace",
+      "dtruss",
+      "sshpass",
       "fakeroot",
       "proxychains",
       "proxychains4",
