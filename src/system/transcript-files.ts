@@ -77,7 +77,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
   });
   const progress = (): void => onProgress({ bytes, totalBytes, transcripts, repeats: ledger.repeats });
-  const located = (entry: Entry): RecordedCall => ({ ...entry, ...machineOf(entry.call, entry.signature) });
+  const located = (entry: Entry): RecordedCall => Object.assign(entry, machineOf(entry.call, entry.signature));
 
   for (const { path, bytes: size = 0 } of candidates) {
     const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;

@@ -104,9 +104,9 @@ export const codex: Format = {
         if (id && /\btools\b/.test(String(item.input))) scripts.set(id, { recorded: false });
         return;
       }
-      const use = requested(item);
+      const { tool, input } = requested(item);
       if (id) requestedIds.add(id);
-      sink.sighted({ ...use, cwd, project, session, id, time, open: true });
+      sink.sighted({ tool, input, cwd, project, session, id, time, open: true });
     }
 
     function answer(item: JsonObject): void {

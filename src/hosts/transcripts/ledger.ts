@@ -16,7 +16,7 @@ export interface Entry extends Position {
   readonly session: string | undefined;
   /** Milliseconds since 1970. */
   readonly time: number | undefined;
-  readonly outcome: Outcome | undefined;
+  outcome: Outcome | undefined;
 }
 
 /** Past this many calls that still lack a result, the oldest is given up on. */
@@ -78,7 +78,8 @@ export class Ledger {
     const entry = this.open.get(key);
     if (!entry) return;
     this.open.delete(key);
-    this.closed.push({ ...entry, outcome });
+    entry.outcome = outcome;
+    this.closed.push(entry);
   }
 
   private closeOldest(count: number): void {
