@@ -46,6 +46,8 @@ export interface RunEffect extends Origin {
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** It runs on another machine or in a container, where only denies reach. */
   readonly remote: boolean;
+  /** The rule for the program that runs it covers it too, so only rules that name it apply. */
+  readonly covered: boolean;
   /** The wrapper that runs it. */
   readonly outer?: RunEffect;
   /** For an unlisted program: its argv from `index` on, read as a command. */

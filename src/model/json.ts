@@ -8,4 +8,4 @@ export const asString = (data: unknown): string | undefined => (typeof data === 
 
 /** One string or the strings of a list. */
 export const asStrings = (data: unknown): string[] =>
-  [data].flat().filter((item): item is string => typeof item === "string");
+  (Array.isArray(data) ? data : [data]).filter((item): item is string => typeof item === "string");

@@ -11,7 +11,7 @@ export type Use =
   /** It changes folder: the uses after this one are relative to `path`. */
   | { readonly kind: "folder"; readonly path: Value }
   /** An argument of unknown meaning, which may be a file. */
-  | { readonly kind: "guess"; readonly word: Value }
+  | { readonly kind: "guess"; readonly word: Value; readonly access?: Access }
   | CommandUse
   | ScriptUse
   /** A shell reads this file and runs it. */
@@ -59,6 +59,8 @@ interface Nested {
   readonly environment?: ReadonlyMap<string, Value>;
   /** It runs on another machine or in a container. */
   readonly remote?: boolean;
+  /** The outer program's rule covers it, as with `npx tsc`, so only rules that name it apply. */
+  readonly covered?: boolean;
   /** Its standard input, when that is not the program's own. */
   readonly stdin?: Value;
   /** How it is reached, for people: `bash -c`, `find -exec`. Defaults to the program's name. */
@@ -83,6 +85,8 @@ export interface ScriptUse extends Nested {
 /** What a program's row may know about where it runs. */
 export interface Surroundings {
   readonly stdin: Value;
+  /** Standard input is a pipe, a heredoc or a file. */
+  readonly piped: boolean;
   readonly cwd: Value;
   readonly home: string;
   readonly temp: string;

@@ -95,7 +95,7 @@ export class Judge {
 
   /** The catch-all is not for wrappers, nor for a command that an allow rule for its wrapper spells out. */
   private unnamedCommand(run: RunEffect): Ruling | undefined {
-    if (run.role === "wrapper" || run.remote) return undefined;
+    if (run.role === "wrapper" || run.remote || run.covered) return undefined;
     for (let outer = run.outer; outer; outer = outer.outer) {
       const rule = this.commands().match(outer).plain;
       if (rule?.action === "allow" && names(rule, run) && outer.plain.includes(run.plain)) return byRule(rule, "bash");
@@ -177,8 +177,9 @@ export class Judge {
     const aliased = alias === undefined ? undefined : path ? this.paths(alias).matching(path).at(-1) : last(alias);
     const byAlias = alias !== undefined && aliased ? [byRule(aliased, alias)] : [];
     // Some hosts' MCP names look like any other tool's, so a rule for that very name comes before a catch-all.
-    const rulings =
-      surface === "mcp" && aliased && !isSpecific(own) && own.action !== "deny" ? byAlias : [own, ...byAlias];
+    const yields = surface === "mcp" && aliased && !isSpecific(own) && own.action !== "deny";
+    // A shell tool's commands are effects of their own.
+    const rulings = yields || surface === "bash" ? byAlias : [own, ...byAlias];
     return rulings.map((ruling) => finding(ruling, effect, path?.literal ?? subjects[0] ?? surface, path));
   }
 

@@ -21,7 +21,8 @@ function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
   const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
   if (start < 0 || remote) return false;
   const words = argv.slice(start + 1).map(({ text }) => text);
-  if (words.includes("--help") && words.length <= 2) return false;
+  if (words.length <= 3 && words[0] !== "allow" && words.includes("--dry-run") && !words.includes("--")) return false;
+  if (words.length === 2 && words[1] === "--help") return false;
   const command = words.find((word) => !word.startsWith("-")) ?? "";
   if (command === "suggest") return words.some((word) => word.startsWith("--write") || word.includes(ANY));
   return CHANGING_COMMANDS.has(command) || command.includes(ANY);

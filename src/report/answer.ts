@@ -1,9 +1,10 @@
+import type { Effect } from "../model/effect";
 import type { Action } from "../model/policy";
 import { shown } from "../model/value";
 import type { Cause, Finding, Verdict } from "../model/verdict";
 import { matchSet } from "../paths/forms";
 import { withoutDirection } from "../policy/surfaces";
-import { findingMessage, verdictMessage } from "./message";
+import { effectPhrase, findingMessage, verdictMessage } from "./message";
 import { shorten } from "./printable";
 
 const LONGEST_SUBJECT = 4096;
@@ -71,4 +72,16 @@ export const failedAnswer = (error: string): Answer => ({
   message: error,
   findings: [],
   error,
+});
+
+export interface EffectData {
+  readonly kind: Effect["kind"];
+  readonly message: string;
+  readonly via: readonly string[];
+}
+
+export const effectData = (effect: Effect, { root }: Verdict, home: string): EffectData => ({
+  kind: effect.kind,
+  message: effectPhrase(effect, root, home),
+  via: effect.via.map(bounded),
 });

@@ -31,6 +31,7 @@ export function writeAtomically(file: string, text: string, newFileMode = 0o666)
   const target = existsSync(file) ? realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {
+    if (existsSync(target) && !statSync(target).isFile()) throw new Error("not a regular file");
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(draft, text, { mode: newFileMode, flag: "wx" });
     if (existsSync(target)) chmodSync(draft, statSync(target).mode);

@@ -1,7 +1,8 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { PdpError } from "../model/errors";
+import { LIMITS } from "../model/limits";
 import type { PolicyFile, Source } from "../model/policy";
 import { remember } from "../model/remember";
 import { expandHome } from "../paths/spelling";
@@ -20,6 +21,9 @@ function readOne(reference: string, folder: string, source: Source | undefined):
   if (!existsSync(file) && /^\w+$/.test(reference)) {
     throw new PdpError(`"${reference}" is neither a file nor a preset (${[...PRESETS.keys()].join(", ")})`, source);
   }
+  // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
+  const stats = source && statSync(file, { throwIfNoEntry: false });
+  if (stats && (!stats.isFile() || stats.size > LIMITS.inputBytes)) throw new PdpError(`${file} is not a policy file`, source);
   try {
     return parsePolicyFile(readText(file), file);
   } catch (error) {

@@ -1,0 +1,16 @@
+import type { Command } from "commander";
+import { verdictMessage } from "../report/message";
+import { colorsFor, paintAction } from "../report/terminal";
+import { decides } from "./decisions";
+
+const EXAMPLES = `
+Examples:
+  pdp check 'cd src && cat ../.env'
+  echo '{"tool":"read","input":{"path":"~/.ssh/id_rsa"}}' | pdp check --json
+  pdp check --batch --policy guard < calls.jsonl`;
+
+export function register(program: Command): void {
+  decides(program.command("check").description("answer allow, ask or deny for a bash line or a tool call"), {
+    text: ({ verdict, world }) => `${paintAction(colorsFor(process.stdout), verdict.verdict)}  ${verdictMessage(verdict, world.home)}`,
+  }).addHelpText("after", EXAMPLES);
+}

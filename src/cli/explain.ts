@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { suggestionsFor } from "../policy/suggestion";
+import { effectData } from "../report/answer";
+import { explain } from "../report/explanation";
+import { colorsFor } from "../report/terminal";
+import { decides } from "./decisions";
+
+const EXAMPLES = `
+Examples:
+  pdp explain 'for f in README.md .env; do head "$f"; done'
+  pdp explain --policy team.json 'git push origin -f'`;
+
+export function register(program: Command): void {
+  decides(program.command("explain").description("show how a verdict comes about, and what would change it"), {
+    text: ({ verdict, call, policy, world }) => explain(verdict, call, policy, world, colorsFor(process.stdout)),
+    data: ({ verdict, call, policy, world }) => ({
+      effects: verdict.effects.map((effect) => effectData(effect, verdict, world.home)),
+      suggestions: suggestionsFor(verdict, call, policy, world),
+    }),
+  }).addHelpText("after", EXAMPLES);
+}

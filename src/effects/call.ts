@@ -1,0 +1,60 @@
+import type { Call } from "../model/call";
+import type { Effect } from "../model/effect";
+import { asString, asStrings } from "../model/json";
+import { LIMITS, LimitExceeded } from "../model/limits";
+import type { Root } from "../model/path";
+import type { ShellTool } from "../model/policy";
+import { foreign, value } from "../model/value";
+import type { World } from "../model/world";
+import { absolute } from "../paths/root";
+import { expandHome, nameOf } from "../paths/spelling";
+import { Commands } from "./commands";
+import { Files } from "./files";
+import { Ledger } from "./ledger";
+import { Tool } from "./tools";
+
+const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
+const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };
+
+function runLine(input: Call["input"], { commandArgument, workdirArgument }: ShellTool, files: Files, cwd: string): void {
+  const { world } = files;
+  const commands = new Commands(files, cwd);
+  const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
+  const first = commands.firstState();
+  const folder = workdir ? value(foreign(expandHome(workdir, absolute(world.home, world)))) : undefined;
+  const state = folder ? commands.changeFolder(folder, first, "the shell") : first;
+
+  const command = input[commandArgument];
+  const words = asStrings(command).map(foreign);
+  const language = asString(input.shell);
+  if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language))) commands.unresolved(language, "is not a language that pdp reads");
+  if (words.length === 0) commands.unresolved("bash", "is given no command");
+  if (words.some((word) => word.includes("\0"))) throw new LimitExceeded("holds a NUL byte");
+  if (words.some((word) => word.length > LIMITS.inputBytes)) throw new LimitExceeded("is longer than 32 MiB");
+  if (typeof command === "string") commands.shell.runShell(words[0] ?? "", state);
+  else if (words.length > 0) commands.program(words.map(value), state);
+}
+
+/** What a call would do. `shellTools` are the ways the policy says that this tool carries a command. */
+export function effectsOf(call: Call, shellTools: readonly ShellTool[], world: World, root: Root): { effects: Effect[]; needsDisk: boolean } {
+  const ledger = new Ledger();
+  const files = new Files(ledger, world, root);
+  const cwd = absolute(call.cwd, world);
+  const tool = new Tool(call, files, { cwd });
+  const sent = call.sent?.input ?? call.input;
+  const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
+  try {
+    if (call.tool === "bash") runLine(call.input, BASH, files, cwd);
+    for (const carrier of carriers) runLine(sent, carrier, files, cwd);
+    const name = call.sent?.tool ?? call.tool;
+    const isShell = call.tool === "bash" || (carriers.length > 0 && !BUILT_IN_TOOLS.test(call.tool));
+    if (!isShell) tool.apply();
+    else if (name.toLowerCase() !== "bash") tool.named("bash", [name]);
+  } catch (error) {
+    if (error instanceof LimitExceeded) ledger.limit(error.message);
+    // The stack ran out, or a text grew past what a string can hold.
+    else if (error instanceof RangeError) ledger.limit("is too large or too deep to follow");
+    else throw error;
+  }
+  return ledger;
+}

@@ -1,0 +1,98 @@
+import { remember } from "../model/remember";
+import type { CopyUse, FileUse, LinkUse } from "../model/use";
+import { ANY, derived, hasGap, type Value } from "../model/value";
+import { formsOf, pathFrom } from "../paths/forms";
+import { child, isAbsolute, nameOf, parentOf } from "../paths/spelling";
+import type { Files, Site } from "./files";
+
+/** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
+export class Changes {
+  private readonly scripts = new Map<string, Set<string>>();
+
+  constructor(private readonly files: Files) {}
+
+  /** Notes a write that has been judged already. */
+  wrote(word: Value, site: Site, actor: string, removes: FileUse["removes"]): void {
+    const { disks } = this.files;
+    const path = this.locate(word, site, !removes);
+    if (path === undefined || path.startsWith("/dev/")) return;
+    if (removes) disks.change(path, null);
+    else if (!disks.latest.entry(path)) disks.change(path, { kind: actor === "mkdir" ? "folder" : "file" });
+  }
+
+  wroteText(word: Value, text: string): void {
+    const path = text === "" || hasGap(text) ? undefined : this.locate(word, { cwd: undefined });
+    if (path !== undefined) remember(this.scripts, path, () => new Set()).add(text);
+  }
+
+  /** The known texts that the line put into a file. */
+  textsIn(word: Value, site: Site): string[] {
+    return this.scripts.size === 0 ? [] : [...(this.scripts.get(this.locate(word, site) ?? "") ?? [])];
+  }
+
+  copy({ source, destination, into, walk }: CopyUse, site: Site, actor: string): void {
+    const { files } = this;
+    const { disks } = files;
+    const original = this.locate(source, site, !walk || source.text.endsWith("/"));
+    const entry = original === undefined ? undefined : disks.lastSeen(original);
+    for (const target of this.destinations(source, destination, into, site)) {
+      files.touch(target, "write", site, { actor });
+      const copy = this.locate(target, site);
+      if (copy === undefined || original === undefined) continue;
+      if (entry?.kind === "folder" && walk) {
+        const place = files.place(site);
+        const folder = formsOf(target.text, place);
+        const reached = files.walk({ ...formsOf(source.text, place), canonical: original, kind: "folder" }, walk, disks.latest);
+        const exists = disks.latest.entry(copy) !== undefined;
+        const written = reached
+          .filter(({ below }) => below !== "")
+          .map(({ below, kind }) =>
+            exists
+              ? formsOf(child(target.text, below), place)
+              : pathFrom(child(folder.literal, below), child(folder.lexical ?? copy, below), child(copy, below), kind === "folder" ? kind : "file", place),
+          );
+        files.addTree(files.ledger.origin(actor, destination.span), folder, "write", written, walk.exclusion);
+        disks.copyFolder(original, copy);
+      } else if (entry?.kind === "link") this.makeLink(target, entry.target, site, actor);
+      else this.wrote(target, site, actor, false);
+      for (const text of this.scripts.get(original) ?? []) remember(this.scripts, copy, () => new Set()).add(text);
+    }
+  }
+
+  link({ target, path, into, fromWorkingFolder }: LinkUse, site: Site, actor: string): void {
+    const { platform } = this.files.world;
+    for (const link of this.destinations(target, path, into, site)) {
+      const location = this.locate(link, site, false);
+      const from = fromWorkingFolder ? site : { ...site, cwd: location === undefined ? undefined : parentOf(location) };
+      // What is linked to can be read through the link, also by a program that pdp does not see into.
+      this.files.touch(target, "read", from, { actor });
+      const isWhole = !fromWorkingFolder || isAbsolute(target.text, platform);
+      this.makeLink(link, isWhole ? target.text : child(site.cwd ?? ANY, target.text), site, actor);
+    }
+  }
+
+  private makeLink(link: Value, target: string, site: Site, actor: string): void {
+    const { files } = this;
+    files.touch(link, "write", site, { actor, entry: "linked" });
+    const location = this.locate(link, site, false);
+    if (location !== undefined && !hasGap(target)) files.disks.change(location, { kind: "link", target });
+    else if (!files.ledger.trail.remote) files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed", link.text);
+  }
+
+  /** The destination itself, or the source's name inside it, or both when the disk leaves that open. */
+  private destinations(source: Value, destination: Value, into: CopyUse["into"], site: Site): Value[] {
+    const { files } = this;
+    const gap = source.text.length === 1 && !source.known ? source.text : undefined;
+    const name = gap && files.names.of(gap) ? files.names.renamed(gap, nameOf) : source.known ? nameOf(source.text) : ANY;
+    const inside = derived(destination, child(destination.text, name));
+    if (into === "never" || destination.text === "") return [destination];
+    if (into === "always" || destination.text.endsWith("/")) return [inside];
+    const kinds = files.disks.all.map((disk) => formsOf(destination.text, files.place(site, disk)).kind);
+    const isOpen = !files.world.hasDisk || !destination.known || site.cwd === undefined;
+    return [...(kinds.some((kind) => kind !== "folder") ? [destination] : []), ...(isOpen || kinds.includes("folder") ? [inside] : [])];
+  }
+
+  private locate({ text, known }: Value, site: Site, follow = true): string | undefined {
+    return known && text !== "" && !this.files.ledger.trail.remote ? formsOf(text, this.files.place(site), follow).canonical : undefined;
+  }
+}

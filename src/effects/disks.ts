@@ -1,0 +1,141 @@
+import { LIMITS, LimitExceeded } from "../model/limits";
+import { remember } from "../model/remember";
+import type { Entry, FolderEntry, World } from "../model/world";
+import { child, inside, nameOf, parentOf } from "../paths/spelling";
+import type { Disk } from "../shell/machine";
+
+const MOST_VERSIONS = 16;
+
+type Made = Entry & Pick<FolderEntry, "kind">;
+
+/** The disk as it is before the call, with one budget for listing it. */
+class Before implements Disk {
+  readonly platform: World["platform"];
+  private readonly listings = new Map<string, readonly FolderEntry[]>();
+  private readonly kinds = new Map<string, Map<string, Entry>>();
+  private listed = 0;
+
+  constructor(private readonly world: World) {
+    this.platform = world.platform;
+  }
+
+  entry(path: string): Entry | undefined {
+    // A folder that was listed answers for its files without another system call for each.
+    const listing = this.listings.size > 0 ? this.listings.get(parentOf(path)) : undefined;
+    const plain = (): Map<string, Entry> =>
+      new Map(listing?.flatMap(({ name, kind }) => (kind === "link" ? [] : [[name, { kind }]])));
+    return (listing && remember(this.kinds, parentOf(path), plain).get(nameOf(path))) ?? this.world.entry(path);
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    return remember(this.listings, folder, () => {
+      const entries = this.world.list(folder, LIMITS.folderEntries - this.listed);
+      this.listed += entries.length;
+      if (this.listed > LIMITS.folderEntries) throw new LimitExceeded(`reaches more than ${LIMITS.folderEntries} folder entries`);
+      return entries;
+    });
+  }
+}
+
+/** The disk with the line's changes on top. Null marks what was removed. */
+class After implements Disk {
+  readonly platform: World["platform"];
+
+  constructor(
+    private readonly before: Before,
+    readonly changes: Map<string, Made | null>,
+    readonly copies: { readonly copy: string; readonly original: string }[],
+  ) {
+    this.platform = before.platform;
+  }
+
+  entry(path: string): Entry | undefined {
+    const changed = this.changes.get(path);
+    if (changed !== undefined) return changed ?? undefined;
+    for (const original of this.originalsOf(path)) {
+      const entry = this.changes.get(original) ?? this.before.entry(original);
+      if (entry) return entry;
+    }
+    return this.before.entry(path);
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    const entries = new Map<string, FolderEntry>();
+    for (const source of [folder, ...this.originalsOf(folder)]) {
+      for (const entry of this.before.list(source)) entries.set(entry.name, entry);
+      for (const [path, changed] of this.changes) {
+        if (parentOf(path) !== source) continue;
+        if (changed) entries.set(nameOf(path), { name: nameOf(path), kind: changed.kind });
+        else if (source === folder) entries.delete(nameOf(path));
+      }
+    }
+    return [...entries.values()];
+  }
+
+  /** The paths that this one may be a copy of. */
+  private originalsOf(path: string): string[] {
+    const paths = [path];
+    for (let index = this.copies.length - 1; index >= 0 && paths.length < MOST_VERSIONS; index--) {
+      const { copy = "", original = "" } = this.copies[index] ?? {};
+      for (const known of [...paths]) {
+        const rest = inside(copy, known);
+        if (rest !== undefined) paths.push(rest === "." ? original : child(original, rest));
+      }
+    }
+    return paths.slice(1);
+  }
+}
+
+/**
+ * The ways the disk could be at a point in the line. Any change may have failed or been skipped, so the disk as it
+ * was stays possible, and so does each link that was later replaced.
+ */
+export class Disks {
+  /** With every change so far. */
+  latest: Disk;
+  all: readonly Disk[];
+  /** Those that could lead a path to different files. */
+  distinct: readonly Disk[];
+  /** Counts the changes. */
+  version = 0;
+  private readonly before: Before;
+  private readonly after: After;
+  private readonly earlier: Disk[];
+
+  constructor(world: World) {
+    this.before = new Before(world);
+    this.after = new After(this.before, new Map(), []);
+    this.earlier = [this.before];
+    this.latest = this.before;
+    this.all = this.distinct = [this.before];
+  }
+
+  /** The entry as it last was, even if it has been removed since. */
+  lastSeen(path: string): Entry | undefined {
+    return this.all.findLast((disk) => disk.entry(path))?.entry(path);
+  }
+
+  /** Puts an entry at a canonical path, or with null removes it. */
+  change(path: string, entry: Made | null): void {
+    const { after, earlier } = this;
+    const replaced = this.latest.entry(path);
+    if (replaced?.kind === "link" && (after.changes.has(path) || after.copies.length > 0)) {
+      if (earlier.length > MOST_VERSIONS) throw new LimitExceeded("changes too many links to follow");
+      earlier.push(new After(this.before, new Map(after.changes), [...after.copies]));
+    }
+    after.changes.set(path, entry);
+    for (let folder = parentOf(path); entry && folder !== parentOf(folder) && !after.entry(folder); folder = parentOf(folder)) {
+      after.changes.set(folder, { kind: "folder" });
+    }
+    this.latest = after;
+    this.version++;
+    this.all = [...earlier, after];
+    this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? this.all : [after];
+  }
+
+  copyFolder(original: string, copy: string): void {
+    this.change(copy, { kind: "folder" });
+    this.after.copies.push({ copy, original });
+    this.distinct = this.all;
+  }
+}

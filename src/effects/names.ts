@@ -1,0 +1,38 @@
+import { ANY, NAME_GAPS } from "../model/value";
+
+/** The names that one gap stands for. */
+export interface Names {
+  /** The folder they are under, as the names spell it. */
+  readonly folder: string;
+  /** Undefined when they cannot be known. */
+  list(): readonly string[] | undefined;
+}
+
+/** Hands out the gaps that stand for names printed by `find` and the like. */
+export class NameGaps {
+  private readonly sets: Names[] = [];
+  private readonly gaps = new Map<string, string>();
+
+  /** Sets with the same `key` share a gap. When the gaps run out, the names are just unknown. */
+  gapFor(key: string, { folder, list }: Names): string {
+    let gap = this.gaps.get(key);
+    if (gap === undefined) {
+      if (NAME_GAPS.first + this.sets.length > NAME_GAPS.last) return ANY;
+      gap = String.fromCharCode(NAME_GAPS.first + this.sets.length);
+      let names: readonly string[] | undefined;
+      this.sets.push({ folder, list: () => (names ??= list()) });
+      this.gaps.set(key, gap);
+    }
+    return gap;
+  }
+
+  of(gap: string): Names | undefined {
+    return this.sets[gap.charCodeAt(0) - NAME_GAPS.first];
+  }
+
+  renamed(gap: string, rewrite: (name: string) => string): string {
+    const names = this.of(gap);
+    const rewritten = names?.list()?.map(rewrite);
+    return names && rewritten ? this.gapFor(rewritten.join("\0"), { folder: ".", list: () => rewritten }) : ANY;
+  }
+}

@@ -1,0 +1,159 @@
+import { unescape as percentDecoded } from "node:querystring";
+import type { Call } from "../model/call";
+import type { ToolEffect } from "../model/effect";
+import { asObject, asString, asStrings, type JsonObject } from "../model/json";
+import { LimitExceeded } from "../model/limits";
+import type { Access } from "../model/path";
+import { foreign, value } from "../model/value";
+import type { Filter, Walk } from "../model/walk";
+import { formsOf } from "../paths/forms";
+import { absolute } from "../paths/root";
+import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
+import { type Files, type How, LONGEST_PATH, type Site } from "./files";
+import { filesInPatch } from "./patch";
+import { mcpSubjects, urlSubjects } from "./subjects";
+
+const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath"];
+const SUBJECT_FIELDS = new Map([
+  ["skill", "name"],
+  ["task", "agent"],
+  ["websearch", "query"],
+]);
+
+const anyGlob = (patterns: readonly string[]): Filter => ({ on: "any", filters: patterns.map((pattern) => ({ on: "glob", pattern })) });
+
+/** Hosts search with ripgrep, hidden files included. */
+function searchWalk(input: JsonObject): Walk {
+  const globs = asStrings(input.glob).flatMap((glob) => [glob, ...glob.split(glob.includes("{") ? /\s+/ : /[\s,]+/)]).filter(Boolean);
+  const included = globs.filter((glob) => glob[0] !== "!");
+  const excluded = [...asStrings(input.exclude), ...globs.filter((glob) => glob[0] === "!").map((glob) => glob.slice(1))];
+  // A glob with a folder in it may be meant from the searched folder, or from the working one.
+  const wanted = included.length > 0 ? anyGlob(included.flatMap((glob) => (glob.includes("/") ? [glob, `**/${glob}`, `/**/${glob}`] : glob))) : undefined;
+  return { select: wanted, force: wanted, prune: anyGlob(excluded), ignoreFiles: [".gitignore", ".ignore"], exclusion: "the glob !%s" };
+}
+
+/** The folder that a glob starts in, and the rest of it. */
+function splitGlob(glob: string): { folder: string; rest: string } {
+  const wild = glob.search(/[*?[{]/);
+  const end = glob.lastIndexOf("/", wild < 0 ? undefined : wild) + 1;
+  return { folder: glob.slice(0, end), rest: glob.slice(end) };
+}
+
+/** The effects of every tool but a shell. */
+export class Tool {
+  private readonly actor: string;
+
+  constructor(
+    private readonly call: Call,
+    private readonly files: Files,
+    private readonly site: Site & { readonly cwd: string },
+  ) {
+    this.actor = call.sent?.tool ?? call.tool;
+  }
+
+  apply(): void {
+    const { tool, input } = this.call;
+    const paths = asStrings(input.path).filter(Boolean);
+    const searched = paths.length > 0 ? paths : ["."];
+    switch (tool) {
+      case "read":
+        for (const path of paths) this.file(tool, path, "read");
+        for (const glob of asStrings(input.glob)) this.readGlob(glob);
+        if (paths.length + asStrings(input.glob).length === 0) this.named(tool, ["*"]);
+        break;
+      case "write":
+      case "edit":
+        for (const path of paths) this.file(tool, path, "write", input.removes ? { walk: {}, entry: "removed" } : {});
+        if (paths.length === 0) this.named(tool, ["*"]);
+        break;
+      case "grep":
+        for (const path of searched) this.file(tool, path, "read", { walk: searchWalk(input) });
+        break;
+      case "find":
+      case "ls":
+        for (const path of searched) this.list(tool, path, asStrings(input.pattern));
+        break;
+      case "apply_patch":
+        this.patch(asString(input.patch) ?? "");
+        break;
+      default:
+        this.other(tool, input);
+    }
+  }
+
+  /** The call as a whole, which rules may know by the host's own name for the tool. */
+  named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): void {
+    const { ledger } = this.files;
+    const alias = this.actor.toLowerCase() === surface.toLowerCase() ? undefined : this.actor;
+    const effect: ToolEffect = { kind: "tool", ...ledger.origin(this.actor), surface, subjects: subjects.map(foreign), path, alias };
+    ledger.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
+  }
+
+  private other(tool: string, input: JsonObject): void {
+    if (tool === "webfetch" && asStrings(input.url).length > 0) for (const url of asStrings(input.url)) this.named(tool, urlSubjects(url));
+    else if (tool === "mcp") this.named(tool, mcpSubjects(input));
+    else this.named(tool, [asString(input[SUBJECT_FIELDS.get(tool) ?? "name"]) ?? tool]);
+
+    const fields = tool === "mcp" ? asObject(input.arguments) : input;
+    const fetched = tool === "webfetch" ? asStrings(input.url).filter((url) => /^file:/i.test(url)) : [];
+    for (const path of fetched) this.file(undefined, path, "read");
+    for (const path of PATH_FIELDS.flatMap((field) => asStrings(fields[field])).filter(Boolean)) {
+      for (const access of ["read", "write"] as const) this.file(undefined, path, access);
+    }
+  }
+
+  private patch(text: string): void {
+    const patched = filesInPatch(text);
+    const workdir = asString(this.call.input.workdir);
+    for (const { path, change } of patched) {
+      const whole = workdir && !isAbsolute(path, this.files.world.platform) ? child(workdir, path) : path;
+      this.file(change === "add" ? "write" : "edit", whole, "write", change === "delete" ? { entry: "removed" } : {});
+    }
+    if (patched.length > 0) return;
+    const { ledger } = this.files;
+    this.named("edit", ["*"]);
+    ledger.unresolved(ledger.origin(this.actor), "is given a patch that names no file", "", "write");
+  }
+
+  private list(surface: string, path: string, patterns: readonly string[]): void {
+    this.file(surface, path, "read");
+    for (const { folder } of patterns.map(splitGlob)) {
+      if (folder !== "") this.file(surface, /^[/~]/.test(folder) ? folder : child(path, folder), "read");
+    }
+  }
+
+  private readGlob(glob: string): void {
+    const { folder, rest } = splitGlob(glob);
+    const select = anyGlob([rest, `**/${rest}`, `/**/${rest}`]);
+    this.file("read", folder || ".", "read", { walk: { select, followsLinks: true, prune: anyGlob(asStrings(this.call.input.exclude)) } });
+  }
+
+  private file(surface: string | undefined, given: string, access: Access, how: Omit<How, "actor"> = {}): void {
+    const { files, site, actor } = this;
+    for (const text of this.spellings(given, access)) {
+      files.touch(value(text), access, site, { actor, ...how });
+      if (surface) this.named(surface, [], formsOf(text, files.place(site), !how.entry));
+    }
+  }
+
+  /** The path as hosts tidy it, and as it was sent when that reaches another file. */
+  private spellings(given: string, access: Access): string[] {
+    const { files, site } = this;
+    const { world } = files;
+    if (given.includes("\0")) throw new LimitExceeded("holds a NUL byte");
+    if (given.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
+    const bare = given.trim().replace(/^(["'])(.*)\1$/s, "$2").replace(/^@/, "").replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
+    const local = /^file:/i.test(bare) ? percentDecoded(bare.replace(/^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?/i, "")) : bare;
+    const tidied = portable(foreign(expandHome(local, absolute(world.home, world))), world.platform) || ".";
+
+    // Hosts fold `..` as text before they open a file.
+    const place = files.place(site);
+    const folded = join(site.cwd, tidied);
+    const main = formsOf(tidied, place).canonical === formsOf(folded, place).canonical ? tidied : folded;
+    const reachesFile = (text: string): boolean => {
+      const { kind, canonical = "/" } = formsOf(text, place);
+      return kind !== "missing" || (access === "write" && text.includes("/") && world.entry(parentOf(canonical))?.kind === "folder");
+    };
+    return [main, ...[...new Set([tidied, foreign(given)])].filter((text) => text !== main && reachesFile(text))];
+  }
+}

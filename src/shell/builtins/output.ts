@@ -1,0 +1,89 @@
+import { LIMITS } from "../../model/limits";
+import { ANY, DIGITS, hasGap, type Value } from "../../model/value";
+import { singleQuoted, unescaped } from "../escapes";
+import { ending } from "../interpreter";
+import { hasOption, print } from "../state";
+import { assign, referenceIn } from "../variables";
+import { type Builtins, flagsOf } from "./builtin";
+
+const CONVERSION = /%([-+ #0]*)(\d*|\*)(?:\.(\d*|\*))?(\([^)]*\)T|[a-zA-Z%])/;
+const WIDEST = 4096;
+
+/** Up to `\c`, which ends the output. */
+function withEscapes(text: string, dialect: "echo" | "argument"): { text: string; stops: boolean } {
+  const stop = [...text.matchAll(/\\./gs)].find(([pair]) => pair === "\\c");
+  return { text: unescaped(text.slice(0, stop?.index), dialect), stops: stop !== undefined };
+}
+
+function echoed(args: readonly Value[], escapesByDefault: boolean): string {
+  const count = args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
+  const flags = args.slice(0, count < 0 ? undefined : count).reduce((all, { text }) => all + text, "");
+  const line = (count < 0 ? [] : args.slice(count)).map(({ text }) => text).join(" ");
+  const escapes = /[eE]/.test(flags) ? /e[^E]*$/.test(flags) : escapesByDefault;
+  const { text, stops } = escapes ? withEscapes(line, "echo") : { text: line, stops: false };
+  return stops || flags.includes("n") ? text : `${text}\n`;
+}
+
+function converted(letter: string, argument: string): string {
+  if (letter === "s") return argument;
+  if (letter === "c") return hasGap(argument) ? ANY : argument.slice(0, 1);
+  if (letter === "b") return argument.includes("\\c") ? ANY : withEscapes(argument, "argument").text;
+  if (letter === "q") return /^[\w./+:@%-]+$/.test(argument) ? argument : /^[ -~]*$/.test(argument) ? argument.replace(/[^\w./+:@%=-]/g, "\\$&") || singleQuoted("") : ANY;
+  if (letter === "d" || letter === "i") return /^(?:0|-?[1-9]\d{0,14})?$/.test(argument) ? argument || "0" : DIGITS;
+  return "uox".includes(letter) ? DIGITS : ANY;
+}
+
+function formatted(format: Value, args: readonly Value[]): string {
+  const parts = format.text.split(CONVERSION);
+  if (!format.known || parts.some((part, index) => index % 5 === 0 && part.includes("%"))) return ANY;
+  if (args.some(({ splits }) => splits)) return format.text === "%s\\n" && args.length === 1 ? `${args[0]?.text}\n` : ANY;
+  let output = "";
+  let used = 0;
+  do {
+    for (let index = 0; index < parts.length; index += 5) {
+      const [literal = "", flags = "", width = "", precision, letter] = parts.slice(index, index + 5);
+      output += unescaped(literal, "format");
+      if (letter === "%") output += "%";
+      if (letter === undefined || letter === "%") continue;
+      if (width === "*" || precision === "*" || Number(width) > WIDEST || output.length > LIMITS.inputBytes) return output + ANY;
+      const whole = converted(letter, args[used++]?.text ?? "");
+      const isExact = !hasGap(whole) && ("sb".includes(letter) || (precision === undefined && /^[-0]*$/.test(flags) && whole[0] !== "-"));
+      if (!isExact) {
+        output += (width || precision !== undefined || flags) && (whole !== DIGITS || flags !== "0") ? ANY : whole;
+        continue;
+      }
+      const text = precision === undefined ? whole : whole.slice(0, Number(precision));
+      const filler = flags.includes("0") && "di".includes(letter) ? "0" : " ";
+      output += flags.includes("-") ? text.padEnd(Number(width)) : text.padStart(Number(width), filler);
+    }
+  } while (used > 0 && used < args.length);
+  return output;
+}
+
+export const OUTPUT: Builtins = {
+  echo: {
+    run(_, state, args) {
+      if (!state.descriptors.get("1")?.captured) return ending(state);
+      // The `echo` of dash and zsh reads escapes without being asked.
+      const readings = hasOption(state, "xpg_echo") ? [true] : hasOption(state, "posix") ? [true, false] : [false];
+      return readings.flatMap((escapes) => ending(print(state, echoed(args, escapes))));
+    },
+  },
+  printf: {
+    run(shell, state, args) {
+      const { flags, operands } = flagsOf(args, "v");
+      const [format, ...values] = operands;
+      const name = flags.get("v");
+      if (!format || (!name && !state.descriptors.get("1")?.captured && !format.text.includes("%n"))) return ending(state);
+      if (format.text.includes("%n")) shell.machine.unresolved("printf", "sets a variable with %n");
+      const text = formatted(format, values);
+      shell.machine.spend(text.length / 400);
+      if (!name) return ending(print(state, text));
+      return shell.perform(state, (run) => {
+        const reference = referenceIn(run, name.text, "printf");
+        if (reference) assign(run, reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
+        return "either";
+      });
+    },
+  },
+};

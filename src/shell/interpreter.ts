@@ -1,0 +1,247 @@
+import type { AndOr, CommandExpansionPart, Pipeline, ProcessSubstitutionPart, Statement } from "unbash";
+import { LIMITS, LimitExceeded } from "../model/limits";
+import { ANY, type Span } from "../model/value";
+import { runCommand } from "./command";
+import { runCompound } from "./compound";
+import { type Evaluated, type Evaluation, evaluate } from "./evaluation";
+import type { Machine, Trail } from "./machine";
+import { joinTexts, merge } from "./merge";
+import { type ParsedCode, parseCode } from "./parse";
+import { afterReading, capturing, hasOption, type Outcome, print, type State, type Status, withDescriptor, withOption } from "./state";
+import { Table } from "./table";
+
+export type Outcomes = readonly Outcome[];
+
+const MOST_PIPED_TEXTS = 8;
+const NEGATED: Readonly<Record<Status, Status>> = { success: "failure", failure: "success", either: "either" };
+
+export const ending = (state: State, status: Status = "either"): Outcomes => [{ state, status }];
+
+/** The outcomes that may go on to what follows when they end with `status`. */
+export const having = (outcomes: Outcomes, status: "success" | "failure"): Outcome[] =>
+  outcomes.filter((outcome) => !outcome.jump && outcome.status !== NEGATED[status]).map(({ state }) => ({ state, status }));
+
+export const jumps = (outcomes: Outcomes): Outcome[] => outcomes.filter(({ jump }) => jump);
+
+/** Runs `next` after each outcome that did not jump away. */
+export function after(outcomes: Outcomes, next: (state: State) => Outcomes): Outcomes {
+  const [only] = outcomes;
+  if (only && outcomes.length === 1) return only.jump ? outcomes : merge(next(only.state));
+  return merge(merge(outcomes).flatMap((outcome) => (outcome.jump ? outcome : next(outcome.state))));
+}
+
+/** Walks bash code through every state it could be in, and tells the machine what it would do. */
+export class Interpreter {
+  /** The code whose nodes are being walked. */
+  code!: ParsedCode;
+  /** The line has made text that pdp cannot see, as opposed to inheriting it from the environment. */
+  hasComputedText = false;
+  /** The code speaks of `$_`, which is not worth tracking otherwise. */
+  tracksLastArgument = false;
+  /** Every name that some function made local. */
+  readonly localNames = new Set<string>();
+  /** How many loops `break` can leave. */
+  loops = 0;
+  /** Inside a condition, `set -e` does not apply. */
+  private conditions = 0;
+
+  constructor(readonly machine: Machine) {}
+
+  /** Runs code as a shell of its own, to its end. */
+  runShell(text: string, state: State): Outcomes {
+    const { loops, conditions } = this;
+    this.loops = this.conditions = 0;
+    const outcomes = this.finish(this.runCode(text, state));
+    Object.assign(this, { loops, conditions });
+    return outcomes;
+  }
+
+  /** Runs code in the current shell, as `eval` does. */
+  runCode(text: string, state: State): Outcomes {
+    const { machine } = this;
+    if (text.includes(ANY)) machine.unresolved("bash", "runs code that is computed", text);
+    if (text === ANY) return ending(print(state, ANY));
+    machine.spend(1 + Math.min(text.length, LIMITS.codeLength) / 4);
+    this.tracksLastArgument ||= /\$\{?_\b/.test(text);
+    const code = parseCode(text, machine.world);
+    return this.within(code, () => this.runList(code.script.commands, state));
+  }
+
+  /** Does `work` on nodes of other code, which stands for the part `origin` of the call, or with null for itself. */
+  within<Result>(code: ParsedCode, work: () => Result, origin: Span | null | undefined = this.machine.trail.span): Result {
+    if (code.problem) this.machine.unresolved("bash", "meets a syntax error", code.problem);
+    const before = this.code;
+    this.code = code;
+    const result = this.along({ pinned: origin ?? undefined }, work);
+    this.code = before;
+    return result;
+  }
+
+  /** Does `work` one level deeper, with changes to the trail. */
+  along<Result>(changes: Partial<Trail>, work: () => Result): Result {
+    const { machine } = this;
+    const before = machine.trail;
+    if (before.depth > 2 * LIMITS.nesting + 4) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    machine.trail = { ...before, ...changes, depth: before.depth + 1 };
+    const result = work();
+    machine.trail = before;
+    return result;
+  }
+
+  deeper<Result>(work: () => Result): Result {
+    return this.along({}, work);
+  }
+
+  via<Result>(step: string, work: () => Result): Result {
+    const { via } = this.machine.trail;
+    if (via.length >= LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    return this.along({ via: [...via, step] }, work);
+  }
+
+  spanOf(node: { readonly pos: number; readonly end: number }): Span {
+    return this.machine.trail.pinned ?? this.code.spanOf(node);
+  }
+
+  /** Marks `text` as made by the line, if it has a gap. */
+  computed(text: string): string {
+    this.hasComputedText ||= text.includes(ANY);
+    return text;
+  }
+
+  evaluate<Result>(state: State, work: (run: Evaluation) => Result): Evaluated<Result>[] {
+    return evaluate(this, state, work);
+  }
+
+  /** The outcomes of expansions and assignments that end with a status. */
+  perform(state: State, work: (run: Evaluation) => Status): Outcomes {
+    return this.evaluate(state, work).map(({ state, result }) => ({ state, status: result }));
+  }
+
+  runList(statements: readonly Statement[], state: State): Outcomes {
+    let outcomes = ending(state, "success");
+    for (const statement of statements) outcomes = after(outcomes, (current) => this.runStatement(statement, current));
+    return outcomes;
+  }
+
+  asCondition(work: () => Outcomes): Outcomes {
+    this.conditions++;
+    const outcomes = work();
+    this.conditions--;
+    return outcomes;
+  }
+
+  /** Of what `work` does to the shell, only its output and its reading of the input remain. */
+  inSubshell(state: State, work: (state: State) => Outcomes): Outcomes {
+    return this.subshell(state, work).map(({ state: end, status }) => {
+      const input = end.descriptors.get("0");
+      const printed = end.printed === state.printed ? state : { ...state, printed: end.printed };
+      const before = state.descriptors.get("0");
+      const isRead = before?.input !== undefined && input !== before;
+      return { state: isRead ? withDescriptor(printed, "0", input?.input === undefined ? {} : { ...before, partlyRead: true }) : printed, status };
+    });
+  }
+
+  /** The texts that a substitution could print. */
+  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[] {
+    const { script } = part;
+    if (!script) {
+      this.machine.unresolved("bash", "meets a substitution that could not be read", part.text);
+      return [this.computed(ANY)];
+    }
+    const { source } = script;
+    const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
+    // `${ command; }` runs in the current shell, where it could change anything.
+    if (part.text.startsWith("${")) this.machine.unresolved("bash", "meets an expansion that pdp does not know", part.text);
+    const start = withOption(capturing(isWrittenTo ? withDescriptor(state, "0", {}) : state), "errexit", false);
+    const walk = (): Outcomes => this.subshell(start, (inner) => this.runList(script.commands, inner));
+    // Inside escaped backticks, positions are not the call's.
+    const walkInPlace = source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
+    const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
+    return [...new Set(this.via(step, walkInPlace).map((outcome) => this.computed(outcome.state.printed)))];
+  }
+
+  runTrap(signal: string, state: State): Outcomes {
+    const code = state.traps.get(signal);
+    if (code === undefined) return ending(state);
+    const outcomes = this.via("trap", () => this.runCode(code, { ...state, traps: Table.of() }));
+    return outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, traps: state.traps } }));
+  }
+
+  runNode(node: Statement["command"], state: State): Outcomes {
+    this.machine.spend(1);
+    if (node.type === "AndOr") return this.runAndOr(node, state);
+    if (node.type === "Pipeline") return this.runPipeline(node, state);
+    this.machine.trail = { ...this.machine.trail, span: this.spanOf(node) };
+    const run = (current: State): Outcomes => (node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current));
+    const outcomes = state.traps.isEmpty ? run(state) : after(this.afterSignals(state), run);
+    if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
+    const exits = having(outcomes, "failure").map((outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }));
+    return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
+  }
+
+  private runStatement({ command, background }: Statement, state: State): Outcomes {
+    if (!background) return this.runNode(command, state);
+    this.subshell(state, (inner) => this.runNode(command, inner));
+    return ending(print(state, ANY), "success");
+  }
+
+  private runAndOr({ commands, operators }: AndOr, state: State): Outcomes {
+    let outcomes = ending(state, "success");
+    commands.forEach((command, index) => {
+      const needed = operators[index - 1] === "||" ? "failure" : "success";
+      const run = (): Outcomes => after(having(outcomes, needed), (current) => this.runNode(command, current));
+      const skipped = [...jumps(outcomes), ...having(outcomes, needed === "success" ? "failure" : "success")];
+      outcomes = merge([...skipped, ...(index < commands.length - 1 ? this.asCondition(run) : run())]);
+    });
+    return outcomes;
+  }
+
+  private runPipeline({ prefixes, commands, operators }: Pipeline, state: State): Outcomes {
+    const last = commands.at(-1);
+    if (!last) return ending(state);
+    let inputs = [state];
+    commands.slice(0, -1).forEach((command, index) => {
+      const ends = inputs.flatMap((input) => this.subshell(capturing(input), (inner) => this.runNode(command, inner)));
+      const texts = [...new Set(ends.map((end) => (operators[index] === "|&" ? ANY : end.state.printed)))];
+      const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
+      inputs = bounded.map((input) => withDescriptor(state, "0", { input }));
+    });
+
+    const runLast = (input: State): Outcomes => {
+      if (commands.length === 1) return this.runNode(last, input);
+      const run = (inner: State): Outcomes => this.runNode(last, inner);
+      const outcomes = hasOption(state, "lastpipe") ? [...run(input), ...ending(input)] : this.inSubshell(input, run);
+      return outcomes.map((outcome) => ({
+        ...outcome,
+        state: withDescriptor(outcome.state, "0", afterReading(state).descriptors.get("0")),
+        status: hasOption(state, "pipefail") ? "either" : outcome.status,
+      }));
+    };
+    const negations = prefixes.filter(({ type }) => type === "Negation").length;
+    if (negations === 0) return merge(inputs.flatMap(runLast));
+    const outcomes = this.asCondition(() => merge(inputs.flatMap(runLast)));
+    return outcomes.map((outcome) => (outcome.jump || negations % 2 === 0 ? outcome : { ...outcome, status: NEGATED[outcome.status] }));
+  }
+
+  private subshell(state: State, work: (state: State) => Outcomes): Outcomes {
+    const start = state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
+    return this.finish(work(start));
+  }
+
+  /** A signal, an error or a debugger's step may come at any point, or never. */
+  private afterSignals(state: State): Outcomes {
+    const signals = state.traps.entries().filter(([signal]) => signal !== "EXIT");
+    return [...ending(state), ...signals.flatMap(([signal]) => this.runTrap(signal, state))];
+  }
+
+  /** The end of a shell, however it came about. */
+  private finish(outcomes: Outcomes): Outcomes {
+    return merge(
+      outcomes.flatMap(({ state, status }) => {
+        if (state.traps.isEmpty) return { state, status };
+        const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
+        return ends.map((end): Outcome => ({ state: end.state, status: "either" }));
+      }),
+    );
+  }
+}

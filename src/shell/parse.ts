@@ -1,0 +1,125 @@
+import { forEachChild, type HereDoc, type ParsedScript, parse, type SyntaxNode } from "unbash";
+import { LIMITS, LimitExceeded } from "../model/limits";
+import type { Span } from "../model/value";
+import type { World } from "../model/world";
+
+/** Shorter code parses quickly whatever it holds. */
+const SHORT_CODE = 2048;
+const QUOTED_HEREDOC = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\\\n]+)"|\\([\w.-]+)(?![^\s;&|<>()]))/g;
+const NESTING_NODES = new Set(
+  "Script Subshell BraceGroup If For ArithmeticFor Select While Case ParameterExpansion ArithmeticExpansion".split(" "),
+);
+
+interface SetAside {
+  /** Where the body was, in the shortened code. */
+  readonly at: number;
+  /** The length of this body and those before it. */
+  readonly takenSoFar: number;
+  readonly text: string;
+}
+
+export interface ParsedCode {
+  readonly script: ParsedScript;
+  /** The first thing that bash would refuse, or that the parser may have misread. */
+  readonly problem: string | undefined;
+  /** The text that the nodes' positions index. */
+  readonly source: string;
+  bodyOf(heredoc: HereDoc): string;
+  spanOf(node: { readonly pos: number; readonly end: number }): Span;
+}
+
+/** Where the line that ends a heredoc starts. */
+function endOfBody(code: string, start: number, delimiter: string, stripsTabs: boolean): number {
+  for (let line = start; line < code.length; ) {
+    let text = line;
+    while (stripsTabs && code[text] === "\t") text++;
+    const after = code[text + delimiter.length];
+    if (code.startsWith(delimiter, text) && (after === undefined || after === "\n" || after === ")")) return line;
+    line = code.indexOf("\n", line) + 1 || code.length;
+  }
+  return code.length;
+}
+
+/** Takes out what look like the bodies of quoted heredocs. The parse must then confirm that they were. */
+function setBodiesAside(code: string): { shortened: string; bodies: SetAside[] } {
+  const bodies: SetAside[] = [];
+  let shortened = "";
+  let taken = 0;
+  const opener = new RegExp(QUOTED_HEREDOC);
+  for (let found = opener.exec(code); found && shortened.length <= LIMITS.codeLength; found = opener.exec(code)) {
+    const start = code.indexOf("\n", opener.lastIndex) + 1;
+    if (start === 0) break;
+    const end = endOfBody(code, start, found[2] ?? found[3] ?? found[4] ?? "", found[1] === "-");
+    shortened += code.slice(taken, start);
+    bodies.push({ at: shortened.length, text: code.slice(start, end), takenSoFar: end - shortened.length });
+    taken = opener.lastIndex = end;
+  }
+  return { shortened: shortened + code.slice(taken), bodies };
+}
+
+interface Survey {
+  problem: string | undefined;
+  readonly quotedBodies: Map<number, HereDoc>;
+}
+
+/** Visits every node, since the parser works lazily and keeps each script's errors to itself. */
+function survey(node: SyntaxNode, depth: number, found: Survey): void {
+  if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+  if (node.type === "Script") found.problem ??= node.errors?.[0]?.message;
+  if (node.type === "HereDoc" && node.delimiter?.quoted) found.quotedBodies.set(node.body.pos, node);
+  else {
+    const next = depth + (NESTING_NODES.has(node.type) ? 1 : 0);
+    forEachChild(node, (child) => survey(child, next, found));
+  }
+}
+
+function parseWhole(code: string, world: World): { script: ParsedScript; found: Survey } {
+  const work = (): { script: ParsedScript; found: Survey } => {
+    const script = parse(code);
+    const found: Survey = { problem: undefined, quotedBodies: new Map() };
+    survey(script, 0, found);
+    return { script, found };
+  };
+  try {
+    return code.length > SHORT_CODE && world.timed ? world.timed(LIMITS.parseMilliseconds, work) : work();
+  } catch (error) {
+    throw error instanceof LimitExceeded ? error : new LimitExceeded("is too tangled to parse");
+  }
+}
+
+/** The parser slows down badly on many unclosed substitutions, so these are refused unread. */
+function refuseRunsOfOpeners(code: string): void {
+  let open = 0;
+  for (const [token] of code.matchAll(/\$[({[]|[<>]\(|[)}\]]/g)) {
+    open = Math.max(0, open + (token.length === 2 ? 1 : -1));
+    if (open > 16 * LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+  }
+}
+
+/** Parses shell code within the limits. Broken code still gives the tree of what was understood. */
+export function parseCode(code: string, world: World): ParsedCode {
+  if (code.includes("\0")) throw new LimitExceeded("holds a NUL byte");
+  const tooLong = (): Error => new LimitExceeded(`has more than ${LIMITS.codeLength / 1024} KiB of shell code`);
+  const { shortened, bodies } = code.length > LIMITS.codeLength ? setBodiesAside(code) : { shortened: code, bodies: [] };
+  if (shortened.length > LIMITS.codeLength) throw tooLong();
+  if (shortened.length > SHORT_CODE) refuseRunsOfOpeners(shortened);
+
+  const { script, found } = parseWhole(shortened, world);
+  const texts = new Map<HereDoc, string>();
+  for (const { at, text } of bodies) {
+    const heredoc = found.quotedBodies.get(at);
+    if (heredoc?.body.text !== "") throw tooLong();
+    texts.set(heredoc, text);
+  }
+  const original = (offset: number): number => {
+    const before = bodies.findLast(({ at }) => at <= offset);
+    return before ? offset + before.takenSoFar : offset;
+  };
+  return {
+    script,
+    problem: found.problem,
+    source: shortened,
+    bodyOf: (heredoc) => texts.get(heredoc) ?? heredoc.body.text,
+    spanOf: ({ pos, end }) => ({ start: original(pos), end: original(end) }),
+  };
+}

@@ -1,0 +1,156 @@
+import type { Redirect, Redirection } from "unbash";
+import { ANY, DIGITS, type Value } from "../model/value";
+import { canonical } from "../paths/canonical";
+import { child, isAbsolute, parentOf, portable } from "../paths/spelling";
+import type { Evaluation } from "./evaluation";
+import { expandHeredoc, expandText, expandWord } from "./expand";
+import type { Interpreter } from "./interpreter";
+import { capturing, type Descriptor, type Outcome, print, type State, withDescriptor } from "./state";
+import { assign, referenceIn } from "./variables";
+
+/** What a command's redirections did. */
+export interface Redirections {
+  /** The descriptors to put back afterwards. */
+  readonly changed: string[];
+  mayFail: boolean;
+  /** Standard output goes to this file, and `printedBefore` is the output it was collecting until then. */
+  output?: { readonly path: string; readonly printedBefore: string };
+}
+
+const FIRST_NAMED_DESCRIPTOR = 10;
+const SUBSTITUTED_DESCRIPTORS = ["63", "62", "61", "60"];
+const DESCRIPTOR_PATH = /^\/(?:dev\/(?:std(in|out|err)|fd\/(\d+))|proc\/(?:self|thread-self|\ufdd1)\/fd\/(\d+))(\/.*)?$/s;
+
+/** The descriptor that a path such as `/dev/stdin` or `/dev/fd/3/x` goes through, and what follows it. */
+export function descriptorIn(path: string): { number: string; below: string } | undefined {
+  const [found, name, direct, throughProc, below = ""] = DESCRIPTOR_PATH.exec(path) ?? [];
+  if (found === undefined) return undefined;
+  return { number: direct ?? throughProc ?? String(["in", "out", "err"].indexOf(name ?? "")), below };
+}
+
+function absolutePath(run: Evaluation, { text }: Value): string {
+  const { platform } = run.shell.machine.world;
+  const path = portable(text, platform);
+  return isAbsolute(path, platform) ? path : child(run.state.cwd ?? ANY, path);
+}
+
+function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
+  if (path === "/dev/null") return true;
+  const disks = path.includes(ANY) || (writes && run.state.options.includes("noclobber")) ? [] : run.shell.machine.disks();
+  return (
+    disks.length > 0 &&
+    disks.every((disk) => {
+      const real = canonical(path, disk);
+      const kind = real === undefined ? "unreadable" : disk.entry(real)?.kind;
+      return kind === "file" || (writes && kind === undefined && disk.entry(parentOf(real ?? path))?.kind === "folder");
+    })
+  );
+}
+
+class Redirector {
+  readonly done: Redirections = { changed: [], mayFail: false };
+
+  constructor(
+    private readonly run: Evaluation,
+    readonly actor: string,
+  ) {}
+
+  apply(node: Redirection): void {
+    const { run } = this;
+    const number = this.numberOf(node);
+    if (node.type === "HereDoc") {
+      const text = node.delimiter?.quoted ? run.shell.code.bodyOf(node) : expandHeredoc(run, node.body);
+      this.set(number, { input: node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text });
+    } else if (node.type === "HereString") {
+      this.set(number, { input: `${node.target ? expandText(run, node.target) : ""}\n` });
+    } else if (node.target) {
+      const targets = expandWord(run, node.target);
+      // Bash refuses anything but one word; other shells open them all.
+      this.done.mayFail ||= targets.length !== 1;
+      for (const target of targets) this.redirect(node, number, target);
+    }
+  }
+
+  private numberOf(node: Redirection): string {
+    const { run } = this;
+    if (node.descriptor?.type === "FileDescriptor") return String(node.descriptor.value);
+    if (!node.descriptor) return node.operator.startsWith("<") ? "0" : "1";
+    let number = FIRST_NAMED_DESCRIPTOR;
+    while (run.state.descriptors.get(String(number))) number++;
+    const closes = node.type === "Redirect" && node.target?.text === "-";
+    const reference = closes ? undefined : referenceIn(run, node.descriptor.name, this.actor);
+    if (reference) assign(run, reference, String(number));
+    return String(number);
+  }
+
+  private redirect({ operator, descriptor }: Redirect, number: string, target: Value): void {
+    const { run, done } = this;
+    const duplicates = operator.endsWith("&") && /^(?:[\d\ufdd1]+-?|-)$/.test(target.text);
+    const through = duplicates ? { number: target.text.replace("-", ""), below: "" } : descriptorIn(target.text);
+    const reads = operator.startsWith("<");
+    const writes = operator.includes(">");
+    const path = absolutePath(run, target);
+    if (!duplicates) {
+      done.mayFail ||= !through && !surelyOpens(run, path, writes);
+      if (reads) run.shell.machine.touch(target, "read", run.state, this);
+      if (writes) run.shell.machine.touch(target, "write", run.state, this);
+    }
+
+    if (through?.below === "") {
+      done.mayFail ||= Number(through.number) > 2 && !run.state.descriptors.get(through.number);
+      this.duplicate(number, through.number);
+    } else if (path === "/dev/null") this.set(number, { input: "" });
+    else if (number === "1" && writes) {
+      this.set("1", undefined);
+      done.output = { path, printedBefore: run.state.printed };
+      run.state = withDescriptor(capturing(run.state), "1", { captured: true, path });
+    } else this.set(number, { path });
+    if (operator.startsWith("&") || (operator === ">&" && !duplicates && !descriptor)) this.set("2", { path });
+  }
+
+  private duplicate(number: string, source: string): void {
+    const { run } = this;
+    const original = source.includes(DIGITS) ? { path: ANY } : run.state.descriptors.get(source);
+    if (number === source) return;
+    // Output by way of another descriptor is not followed.
+    if (original?.captured) run.state = print(run.state, ANY);
+    // The two share a position, so neither knows how much the other has read.
+    const shared = original?.input === undefined || number === "0" ? original : { ...original, partlyRead: true };
+    if (original?.input !== undefined && !SUBSTITUTED_DESCRIPTORS.includes(source)) run.state = withDescriptor(run.state, source, { ...original, partlyRead: true });
+    this.set(number, { ...shared, captured: false });
+  }
+
+  private set(number: string, descriptor: Descriptor | undefined): void {
+    const { run, done } = this;
+    if (number === "1" && done.output) {
+      run.state = { ...run.state, printed: done.output.printedBefore };
+      done.output = undefined;
+    }
+    if (Number(number) < FIRST_NAMED_DESCRIPTOR) done.changed.push(number);
+    run.state = withDescriptor(run.state, number, descriptor);
+  }
+}
+
+export function applyRedirections(run: Evaluation, nodes: readonly Redirection[], actor: string): Redirections {
+  const redirector = new Redirector(run, actor);
+  for (const node of nodes) redirector.apply(node);
+  return redirector.done;
+}
+
+/** The outcomes once a command's redirections and process substitutions have ended. */
+export function undoRedirections(shell: Interpreter, outcomes: readonly Outcome[], done: Redirections, before: State): Outcome[] {
+  const undone = outcomes.map((outcome) => {
+    let { state } = outcome;
+    if (state.descriptors === before.descriptors) return outcome;
+    if (done.output) {
+      shell.machine.wrote(done.output.path, state.printed);
+      state = { ...state, printed: done.output.printedBefore };
+    }
+    for (const number of [...done.changed, ...SUBSTITUTED_DESCRIPTORS]) {
+      const earlier = before.descriptors.get(number);
+      if (state.descriptors.get(number) !== earlier) state = withDescriptor(state, number, earlier);
+    }
+    return { ...outcome, state };
+  });
+  return done.mayFail ? [...undone, { state: before, status: "failure" }] : undone;
+}

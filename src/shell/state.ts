@@ -1,0 +1,168 @@
+import type { Function as FunctionNode } from "unbash";
+import { ANY, type Span, type Value } from "../model/value";
+import type { ParsedCode } from "./parse";
+import { Table } from "./table";
+
+export type Element = readonly [key: string, text: string];
+
+/** A scalar is an array with the one key `0`. With no elements and no `rest`, the variable is unset. */
+export interface Variable {
+  /** Attributes, as `declare` spells them. */
+  readonly flags: string;
+  readonly elements: readonly Element[];
+  /** What any number of further elements may hold. */
+  readonly rest?: string;
+}
+
+export interface ShellFunction {
+  readonly body: FunctionNode["body"];
+  readonly code: ParsedCode;
+  /** The part of the call that its definition stands for, when it was not written there directly. */
+  readonly pinned: Span | undefined;
+  readonly exported: boolean;
+}
+
+/** What a file descriptor leads to. */
+export interface Descriptor {
+  /** The text it gives when read. */
+  readonly input?: string;
+  /** Some of `input` may have been read already. */
+  readonly partlyRead?: boolean;
+  /** The absolute path it was opened from. */
+  readonly path?: string;
+  /** What is written to it goes to `State.printed`. */
+  readonly captured?: boolean;
+}
+
+/** One way the shell could be at a point in the line. Texts may hold gaps. */
+export interface State {
+  /** As `cd` folds it; undefined when unknown. */
+  readonly cwd: string | undefined;
+  /** The command that last changed `cwd`, for explanations. */
+  readonly movedBy: string | undefined;
+  /** The stack of `pushd` below `cwd`; undefined when unknown. */
+  readonly folders: readonly (string | undefined)[] | undefined;
+  /** A name that is absent is inherited from the environment, and so unknown. */
+  readonly variables: Table<Variable>;
+  /** What the running function's `local` names held before; undefined outside functions. */
+  readonly shadowed: Table<Variable> | undefined;
+  /** `$0`, then the positional parameters. */
+  readonly parameters: readonly Value[];
+  readonly functions: Table<ShellFunction>;
+  readonly aliases: Table<string>;
+  /** Paths given to `hash -p`. */
+  readonly hashed: Table<string>;
+  readonly traps: Table<string>;
+  /** The `set -o` and `shopt` options that are on. */
+  readonly options: readonly string[];
+  readonly descriptors: Table<Descriptor>;
+  /** The output so far of the innermost substitution, pipeline stage or redirection to a file. */
+  readonly printed: string;
+}
+
+export type Status = "success" | "failure" | "either";
+
+export interface Jump {
+  readonly kind: "break" | "continue" | "return" | "exit";
+  /** How many loops it leaves. */
+  readonly loops: number;
+}
+
+/** One way a command could end. */
+export interface Outcome {
+  readonly state: State;
+  readonly status: Status;
+  readonly jump?: Jump;
+}
+
+export const INHERITED: Variable = { flags: "", elements: [], rest: ANY };
+export const UNSET: Variable = { flags: "", elements: [] };
+export const scalar = (text: string, flags = ""): Variable => ({ flags, elements: [["0", text]] });
+
+export const withVariable = (state: State, name: string, variable: Variable | undefined): State => ({
+  ...state,
+  variables: state.variables.with(name, variable),
+});
+
+/** `$name`; undefined when it is surely unset. */
+export function textOf(state: State, name: string): string | undefined {
+  const variable = state.variables.get(name) ?? INHERITED;
+  return variable.elements.find(([key]) => key === "0")?.[1] ?? variable.rest;
+}
+
+export const hasOption = (state: State, option: string): boolean => state.options.includes(option);
+
+export function withOption(state: State, option: string, on: boolean): State {
+  if (hasOption(state, option) === on) return state;
+  return { ...state, options: on ? [...state.options, option].sort() : state.options.filter((name) => name !== option) };
+}
+
+export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State => ({
+  ...state,
+  descriptors: state.descriptors.with(number, descriptor),
+});
+
+export const inputOf = (state: State, number = "0"): string => state.descriptors.get(number)?.input ?? ANY;
+
+/** After something that may have read from standard input: whole lines of it, or else an unknown amount. */
+export function afterReading(state: State, wholeLines = true): State {
+  const descriptor = state.descriptors.get("0");
+  if (descriptor?.input === undefined || (wholeLines && descriptor.partlyRead)) return state;
+  return withDescriptor(state, "0", wholeLines ? { ...descriptor, partlyRead: true } : { path: descriptor.path });
+}
+
+const GAP_LINE = /^[\ufdd1-\ufdef]\n$/;
+
+/** Whether the text stands for any number of lines of one kind. */
+export const isGapLine = (text: string): boolean => GAP_LINE.test(text);
+
+export function print(state: State, text: string): State {
+  const { printed } = state;
+  if (!state.descriptors.get("1")?.captured || printed.endsWith(ANY) || (printed === text && isGapLine(text))) return state;
+  return { ...state, printed: printed + text };
+}
+
+/** The state in which a command's output is collected. */
+export const capturing = (state: State): State => ({ ...withDescriptor(state, "1", { captured: true }), printed: "" });
+
+const EMPTY = Table.of<never>();
+
+/** A new shell, with the given environment. */
+export function newShell(cwd: string | undefined, environment: Iterable<readonly [string, Variable]>): State {
+  return {
+    cwd,
+    movedBy: undefined,
+    folders: [],
+    variables: Table.of([
+      ["CDPATH", UNSET],
+      ["GLOBIGNORE", UNSET],
+      ...environment,
+      ["IFS", scalar(" \t\n")],
+      ["PWD", scalar(cwd ?? ANY, "x")],
+    ]),
+    shadowed: undefined,
+    parameters: [{ text: "bash", known: true }],
+    functions: EMPTY,
+    aliases: EMPTY,
+    hashed: EMPTY,
+    traps: EMPTY,
+    options: ["braceexpand", "globskipdots", "patsub_replacement"],
+    descriptors: EMPTY,
+    printed: "",
+  };
+}
+
+/** A shell started by this one, which inherits its folder, its descriptors and what it exports. */
+export function childShell(parent: State): State {
+  const exported = parent.variables.entries().filter(([, { flags }]) => flags.includes("x") && !/[aA]/.test(flags));
+  const child = newShell(parent.cwd, exported.map(([name, variable]) => [name, { ...variable, flags: "x" }]));
+  const passesOptions = exported.some(([name]) => name === "SHELLOPTS" || name === "BASHOPTS");
+  return {
+    ...child,
+    movedBy: parent.movedBy,
+    functions: Table.of(parent.functions.entries().filter(([, { exported }]) => exported)),
+    options: passesOptions ? parent.options : child.options,
+    descriptors: parent.descriptors,
+    printed: parent.printed,
+  };
+}

@@ -1,0 +1,51 @@
+import { remember } from "../model/remember";
+
+/** An immutable map that is cheap to change: recent changes sit in a small map in front of a shared one. */
+export class Table<Item> {
+  private constructor(
+    private readonly settled: ReadonlyMap<string, Item>,
+    private readonly recent: ReadonlyMap<string, Item | undefined>,
+  ) {}
+
+  static of<Item>(entries: Iterable<readonly [string, Item]> = []): Table<Item> {
+    return new Table(new Map(entries), new Map());
+  }
+
+  get isEmpty(): boolean {
+    return this.settled.size === 0 && this.recent.size === 0;
+  }
+
+  get(key: string): Item | undefined {
+    return this.recent.has(key) ? this.recent.get(key) : this.settled.get(key);
+  }
+
+  /** Undefined removes the key. */
+  with(key: string, item: Item | undefined): Table<Item> {
+    const changed = new Table(this.settled, new Map(this.recent).set(key, item));
+    return changed.recent.size ** 2 > 64 + this.settled.size ? Table.of(changed.entries()) : changed;
+  }
+
+  entries(): [string, Item][] {
+    return this.overlay([...this.settled], () => true);
+  }
+
+  /** The entries that pass `test`. What it said of the shared map is kept in `memo`. */
+  select(test: (key: string, item: Item) => boolean, memo: WeakMap<object, [string, Item][]>): [string, Item][] {
+    const passed = remember(memo, this.settled, () => [...this.settled].filter(([key, item]) => test(key, item)));
+    return this.overlay(passed, test);
+  }
+
+  /** The keys under which the two tables may differ. */
+  keysToCompare(other: Table<Item>): Iterable<string> {
+    if (this === other) return [];
+    const recent = [...this.recent.keys(), ...other.recent.keys()];
+    return new Set(this.settled === other.settled ? recent : [...recent, ...this.settled.keys(), ...other.settled.keys()]);
+  }
+
+  private overlay(settled: [string, Item][], test: (key: string, item: Item) => boolean): [string, Item][] {
+    if (this.recent.size === 0) return settled;
+    const entries = settled.filter(([key]) => !this.recent.has(key));
+    for (const [key, item] of this.recent) if (item !== undefined && test(key, item)) entries.push([key, item]);
+    return entries;
+  }
+}
