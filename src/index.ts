@@ -29,13 +29,18 @@ export interface ToolCall {
 }
 
 /** The policy in force in a folder, or the one that `files` make up. Throws a `PdpError` if it cannot be loaded. */
-export const loadPolicy = (options: LoadOptions = {}): Policy => loadScopes({ ...options, cwd: options.cwd ?? process.cwd() });
+export const loadPolicy = (options: LoadOptions = {}): Policy =>
+  loadScopes({ ...options, cwd: options.cwd ?? process.cwd() });
 
 /**
  * Decides a tool call or a host's hook payload, on this machine as it is now unless given another World. It never
  * throws: a malformed call is denied, with an `error`.
  */
-export function decide(call: ToolCall | Readonly<Record<string, unknown>>, policy: Policy, world: World = realWorld()): Answer {
+export function decide(
+  call: ToolCall | Readonly<Record<string, unknown>>,
+  policy: Policy,
+  world: World = realWorld(),
+): Answer {
   try {
     const root = typeof call?.root === "string" ? resolve(call.root) : undefined;
     return answerOf(decideCall({ ...decodeCall(call, { cwd: process.cwd() }), root }, policy, world), world.home);

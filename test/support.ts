@@ -21,26 +21,35 @@ export const worldWith = ({ files = [], links = {}, platform } = {}) =>
     platform,
     files: Object.fromEntries([
       ["/tmp/", ""],
-      ...[...layout.files.map((file) => [file, ""]), ...(Array.isArray(files) ? files.map((file) => [file, ""]) : Object.entries(files))].map(
-        ([file, text]) => [file.startsWith("/") ? file : `${HOME}/${file}`, text],
-      ),
+      ...[
+        ...layout.files.map((file) => [file, ""]),
+        ...(Array.isArray(files) ? files.map((file) => [file, ""]) : Object.entries(files)),
+      ].map(([file, text]) => [file.startsWith("/") ? file : `${HOME}/${file}`, text]),
     ]),
     links: Object.fromEntries(
-      Object.entries({ ...layout.links, ...links }).map(([link, target]) => [link.startsWith("/") ? link : `${HOME}/${link}`, target.replace("{HOME}", HOME)]),
+      Object.entries({ ...layout.links, ...links }).map(([link, target]) => [
+        link.startsWith("/") ? link : `${HOME}/${link}`,
+        target.replace("{HOME}", HOME),
+      ]),
     ),
   });
 
 export const world = worldWith();
 
 export const policyFrom = (source) =>
-  policyOf(withInherited(parsePolicyFile(typeof source === "string" ? source : JSON.stringify(source, null, 2), `${CWD}/policy.json`)));
+  policyOf(
+    withInherited(
+      parsePolicyFile(typeof source === "string" ? source : JSON.stringify(source, null, 2), `${CWD}/policy.json`),
+    ),
+  );
 
 /** Allows all but `.env` files, keys, `secrets/`, `rm -rf`, `git push` and `npm publish`, and asks outside the project. */
 export const samplePolicy = policyFrom(readFileSync(join(__dirname, "../fixtures/conformance/policy.json"), "utf8"));
 
 const asPolicy = (policy) => (policy.layers ? policy : policyFrom(policy));
 
-export const tool = (name, input, policy = samplePolicy, where = world) => decide({ tool: name, input, cwd: CWD }, asPolicy(policy), where);
+export const tool = (name, input, policy = samplePolicy, where = world) =>
+  decide({ tool: name, input, cwd: CWD }, asPolicy(policy), where);
 export const bash = (command, policy = samplePolicy, where = world) => tool("bash", { command }, policy, where);
 
 export function layOut(home) {
@@ -48,7 +57,8 @@ export function layOut(home) {
     mkdirSync(dirname(join(home, file)), { recursive: true });
     writeFileSync(join(home, file), "x\n");
   }
-  for (const [link, target] of Object.entries(layout.links)) symlinkSync(target.replace("{HOME}", home), join(home, link));
+  for (const [link, target] of Object.entries(layout.links))
+    symlinkSync(target.replace("{HOME}", home), join(home, link));
 }
 
 /** A real, empty home with an `app` folder, removed when the test ends. */
@@ -61,4 +71,10 @@ export function scratch() {
 }
 
 export const pdp = (args, { cwd, home = cwd, input = "", env = {} } = {}) =>
-  spawnSync(process.execPath, [BIN, ...args], { cwd, input, env: { PATH: process.env.PATH, HOME: home ?? "/nonexistent", ...env }, encoding: "utf8", maxBuffer: 2 ** 28 });
+  spawnSync(process.execPath, [BIN, ...args], {
+    cwd,
+    input,
+    env: { PATH: process.env.PATH, HOME: home ?? "/nonexistent", ...env },
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });

@@ -11,6 +11,7 @@ Examples:
 
 export function register(program: Command): void {
   decides(program.command("check").description("answer allow, ask or deny for a bash line or a tool call"), {
-    text: ({ verdict, world }) => `${paintAction(colorsFor(process.stdout), verdict.verdict)}  ${verdictMessage(verdict, world.home)}`,
+    text: ({ verdict, world }) =>
+      `${paintAction(colorsFor(process.stdout), verdict.verdict)}  ${verdictMessage(verdict, world.home)}`,
   }).addHelpText("after", EXAMPLES);
 }

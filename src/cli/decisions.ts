@@ -66,7 +66,10 @@ class Decider {
   async one(command: string | undefined): Promise<number> {
     const text = command ?? (await readInput()).replace(/\r?\n$/, "");
     if (command === undefined && text.trim() === "") throw new PdpError("no command or tool call on standard input");
-    const decision = this.decide(/^\s*\{\s*"/.test(text) ? parseCall(text) : { tool: "bash", input: { command: text } }, realWorld());
+    const decision = this.decide(
+      /^\s*\{\s*"/.test(text) ? parseCall(text) : { tool: "bash", input: { command: text } },
+      realWorld(),
+    );
     process.stdout.write(`${this.options.json ? this.json(decision) : this.view.text(decision)}\n`);
     return EXIT_CODES[decision.verdict.verdict];
   }

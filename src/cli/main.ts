@@ -11,7 +11,9 @@ import { register as review } from "./review";
 import { register as setup } from "./setup";
 
 const program = new Command("pdp")
-  .description("Answers allow, ask or deny for a coding agent's tool call, by what it would really run, read and write.")
+  .description(
+    "Answers allow, ask or deny for a coding agent's tool call, by what it would really run, read and write.",
+  )
   .version(version)
   .showHelpAfterError("Run it with --help for usage.")
   .addHelpText("after", "\nTo guard an agent:\n  pdp init && pdp install claude && pdp doctor");

@@ -5,9 +5,10 @@ import { filesOf } from "../policy/compose";
 import { printable } from "../report/printable";
 
 export const policyOption = (): Option =>
-  new Option("--policy <file>", "a policy file or preset to use in place of the scopes; repeatable, later wins").argParser(
-    (file: string, earlier: string[] = []) => [...earlier, file],
-  );
+  new Option(
+    "--policy <file>",
+    "a policy file or preset to use in place of the scopes; repeatable, later wins",
+  ).argParser((file: string, earlier: string[] = []) => [...earlier, file]);
 
 export function printWarnings(policy: Policy): void {
   for (const { source, message } of filesOf(policy).flatMap(({ warnings }) => warnings)) {

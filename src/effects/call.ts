@@ -16,7 +16,12 @@ import { Tool } from "./tools";
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
 const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };
 
-function runLine(input: Call["input"], { commandArgument, workdirArgument }: ShellTool, files: Files, cwd: string): void {
+function runLine(
+  input: Call["input"],
+  { commandArgument, workdirArgument }: ShellTool,
+  files: Files,
+  cwd: string,
+): void {
   const { world } = files;
   const commands = new Commands(files, cwd);
   const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
@@ -27,7 +32,8 @@ function runLine(input: Call["input"], { commandArgument, workdirArgument }: She
   const command = input[commandArgument];
   const words = asStrings(command).map(foreign);
   const language = asString(input.shell);
-  if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language))) commands.unresolved(language, "is not a language that pdp reads");
+  if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language)))
+    commands.unresolved(language, "is not a language that pdp reads");
   if (words.length === 0) commands.unresolved("bash", "is given no command");
   if (words.some((word) => word.includes("\0"))) throw new LimitExceeded("holds a NUL byte");
   if (words.some((word) => word.length > LIMITS.inputBytes)) throw new LimitExceeded("is longer than 32 MiB");
@@ -36,7 +42,12 @@ function runLine(input: Call["input"], { commandArgument, workdirArgument }: She
 }
 
 /** What a call would do. `shellTools` are the ways the policy says that this tool carries a command. */
-export function effectsOf(call: Call, shellTools: readonly ShellTool[], world: World, root: Root): { effects: Effect[]; needsDisk: boolean } {
+export function effectsOf(
+  call: Call,
+  shellTools: readonly ShellTool[],
+  world: World,
+  root: Root,
+): { effects: Effect[]; needsDisk: boolean } {
   const ledger = new Ledger();
   const files = new Files(ledger, world, root);
   const cwd = absolute(call.cwd, world);

@@ -42,14 +42,24 @@ export class Changes {
       if (entry?.kind === "folder" && walk) {
         const place = files.place(site);
         const folder = formsOf(target.text, place);
-        const reached = files.walk({ ...formsOf(source.text, place), canonical: original, kind: "folder" }, walk, disks.latest);
+        const reached = files.walk(
+          { ...formsOf(source.text, place), canonical: original, kind: "folder" },
+          walk,
+          disks.latest,
+        );
         const exists = disks.latest.entry(copy) !== undefined;
         const written = reached
           .filter(({ below }) => below !== "")
           .map(({ below, kind }) =>
             exists
               ? formsOf(child(target.text, below), place)
-              : pathFrom(child(folder.literal, below), child(folder.lexical ?? copy, below), child(copy, below), kind === "folder" ? kind : "file", place),
+              : pathFrom(
+                  child(folder.literal, below),
+                  child(folder.lexical ?? copy, below),
+                  child(copy, below),
+                  kind === "folder" ? kind : "file",
+                  place,
+                ),
           );
         files.addTree(files.ledger.origin(actor, destination.span), folder, "write", written, walk.exclusion);
         disks.copyFolder(original, copy);
@@ -76,23 +86,30 @@ export class Changes {
     files.touch(link, "write", site, { actor, entry: "linked" });
     const location = this.locate(link, site, false);
     if (location !== undefined && !hasGap(target)) files.disks.change(location, { kind: "link", target });
-    else if (!files.ledger.trail.remote) files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed", link.text);
+    else if (!files.ledger.trail.remote)
+      files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed", link.text);
   }
 
   /** The destination itself, or the source's name inside it, or both when the disk leaves that open. */
   private destinations(source: Value, destination: Value, into: CopyUse["into"], site: Site): Value[] {
     const { files } = this;
     const gap = source.text.length === 1 && !source.known ? source.text : undefined;
-    const name = gap && files.names.of(gap) ? files.names.renamed(gap, nameOf) : source.known ? nameOf(source.text) : ANY;
+    const name =
+      gap && files.names.of(gap) ? files.names.renamed(gap, nameOf) : source.known ? nameOf(source.text) : ANY;
     const inside = derived(destination, child(destination.text, name));
     if (into === "never" || destination.text === "") return [destination];
     if (into === "always" || destination.text.endsWith("/")) return [inside];
     const kinds = files.disks.all.map((disk) => formsOf(destination.text, files.place(site, disk)).kind);
     const isOpen = !files.world.hasDisk || !destination.known || site.cwd === undefined;
-    return [...(kinds.some((kind) => kind !== "folder") ? [destination] : []), ...(isOpen || kinds.includes("folder") ? [inside] : [])];
+    return [
+      ...(kinds.some((kind) => kind !== "folder") ? [destination] : []),
+      ...(isOpen || kinds.includes("folder") ? [inside] : []),
+    ];
   }
 
   private locate({ text, known }: Value, site: Site, follow = true): string | undefined {
-    return known && text !== "" && !this.files.ledger.trail.remote ? formsOf(text, this.files.place(site), follow).canonical : undefined;
+    return known && text !== "" && !this.files.ledger.trail.remote
+      ? formsOf(text, this.files.place(site), follow).canonical
+      : undefined;
   }
 }

@@ -14,7 +14,20 @@ import { codeIn } from "../shell/builtins/runners";
 import { ending, Interpreter, type Outcomes } from "../shell/interpreter";
 import type { Disk, Machine, Touch, Trail } from "../shell/machine";
 import { merge } from "../shell/merge";
-import { afterReading, childShell, inputOf, newShell, print, type State, scalar, textOf, type Variable, withDescriptor, withOption, withVariable } from "../shell/state";
+import {
+  afterReading,
+  childShell,
+  inputOf,
+  newShell,
+  print,
+  type State,
+  scalar,
+  textOf,
+  type Variable,
+  withDescriptor,
+  withOption,
+  withVariable,
+} from "../shell/state";
 import { Changes } from "./changes";
 import type { Files } from "./files";
 import { findMentions, guessFile } from "./guess";
@@ -22,7 +35,8 @@ import { filesInPatch } from "./patch";
 import { programOf, runEffect } from "./run";
 
 const BOTH: readonly Access[] = ["read", "write"];
-const accessesOf = (access: Access | "both" | undefined): readonly Access[] => (access === "read" || access === "write" ? [access] : BOTH);
+const accessesOf = (access: Access | "both" | undefined): readonly Access[] =>
+  access === "read" || access === "write" ? [access] : BOTH;
 const NO_ARGUMENTS = { options: [], operands: [], openOptions: false };
 const OTHER_INTERPRETER = /^#!(?!.*\b(?:ba|da|k|z)?sh\b)/;
 
@@ -41,6 +55,8 @@ export class Commands implements Machine {
   readonly shell: Interpreter = new Interpreter(this);
   readonly world: World;
   private readonly changes: Changes;
+  /** `$HOME` as inherited, which changes nothing. */
+  private readonly home: Variable;
   private readonly watched = new WeakMap<object, [string, Variable][]>();
 
   /** `start` is the folder the call begins in. */
@@ -50,6 +66,7 @@ export class Commands implements Machine {
   ) {
     this.world = files.world;
     this.changes = new Changes(files);
+    this.home = scalar(absolute(this.world.home, this.world), "x");
   }
 
   get trail(): Trail {
@@ -64,7 +81,7 @@ export class Commands implements Machine {
     const { world } = this;
     const tmpdir = world.tmpdir === undefined ? { flags: "x", elements: [] } : scalar(world.tmpdir, "x");
     return newShell(this.start, [
-      ["HOME", scalar(absolute(world.home, world), "x")],
+      ["HOME", this.home],
       ["TMPDIR", tmpdir],
     ]);
   }
@@ -105,14 +122,24 @@ export class Commands implements Machine {
 
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
     const reading = { plain: argv, arguments: builtinArguments(argv), uses: [], role };
-    return this.record(runEffect({ argv, reading, settings: [], cwd: state.cwd }, this.files.ledger.origin(argv[0]?.text ?? ""), this.trail));
+    return this.record(
+      runEffect(
+        { argv, reading, settings: [], cwd: state.cwd },
+        this.files.ledger.origin(argv[0]?.text ?? ""),
+        this.trail,
+      ),
+    );
   }
 
   program(argv: readonly Value[], state: State): Outcomes {
     const [name = UNKNOWN] = argv;
     const actor = programOf(name, this.world.platform);
-    const variables = state.variables.select(affectsPrograms, this.watched).map(([key, variable]) => [key, wordOf(variable) ?? UNKNOWN] as const);
-    const settings = variables.filter(([key, word]) => changesCode(key, word)).map(([key, { text }]) => `${key}=${text}`);
+    const variables = state.variables
+      .select((key, variable) => variable !== this.home && affectsPrograms(key, variable), this.watched)
+      .map(([key, variable]) => [key, wordOf(variable) ?? UNKNOWN] as const);
+    const settings = variables
+      .filter(([key, word]) => changesCode(key, word))
+      .map(([key, { text }]) => `${key}=${text}`);
     const reading = readCommand(argv, this.surroundings(state));
     const run = this.record(this.runOf(argv, reading, settings, state));
     if (hasGap(actor) || (name.splits && name.text.includes(ANY)) || [...name.text].some(isNameGap)) {
@@ -120,8 +147,12 @@ export class Commands implements Machine {
     }
 
     if (variables.length > 0 && reading.role !== "wrapper") {
-      const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), withDescriptor(state, "1", {}));
-      for (const [key, word] of variables) this.applyAll(variableUses(key, word), withDescriptor(without, "0", {}), run);
+      const without = variables.reduce(
+        (current, [key]) => withVariable(current, key, undefined),
+        withDescriptor(state, "1", {}),
+      );
+      for (const [key, word] of variables)
+        this.applyAll(variableUses(key, word), withDescriptor(without, "0", {}), run);
     }
     if (name.text.includes("/")) {
       const scripts = this.written(name, state).filter((code) => !OTHER_INTERPRETER.test(code));
@@ -130,15 +161,22 @@ export class Commands implements Machine {
     const { site, outcomes } = this.applyAll(reading.uses, state, run);
     if (!reading.leavesFolder) this.writeFolder(site, actor);
 
-    const rest = afterReading(state, actor !== "dd" && !(actor === "head" && argv.some(({ text }) => /^-\w*c|^--b/.test(text))));
-    if (reading.role === "wrapper" && outcomes) return outcomes.map((outcome) => ({ state: { ...rest, printed: outcome.state.printed }, status: "either" }));
+    const rest = afterReading(
+      state,
+      actor !== "dd" && !(actor === "head" && argv.some(({ text }) => /^-\w*c|^--b/.test(text))),
+    );
+    if (reading.role === "wrapper" && outcomes)
+      return outcomes.map((outcome) => ({ state: { ...rest, printed: outcome.state.printed }, status: "either" }));
     return ending(print(rest, reading.prints?.text ?? ANY));
   }
 
   /** The state in a folder that a program or a tool changes to. */
   changeFolder(path: Value, state: State, actor: string): State {
     this.files.touch(path, "read", state, { actor });
-    const { lexical, canonical: real } = path.known && !this.trail.remote ? formsOf(path.text, this.files.place(state)) : { lexical: undefined, canonical: undefined };
+    const { lexical, canonical: real } =
+      path.known && !this.trail.remote
+        ? formsOf(path.text, this.files.place(state))
+        : { lexical: undefined, canonical: undefined };
     return movedTo(state, path.text.includes("..") ? real : lexical, `${actor} in ${path.text}`);
   }
 
@@ -148,14 +186,18 @@ export class Commands implements Machine {
       const origin = { actor: programOf(words[0] ?? UNKNOWN, this.world.platform), via: trail.via, span: trail.span };
       return runEffect({ argv: words, reading: read, settings, cwd: state.cwd, tail }, origin, trail);
     };
-    const tail = (index: number): RunEffect => make(argv.slice(index), readCommand(argv.slice(index), this.surroundings(state)));
+    const tail = (index: number): RunEffect =>
+      make(argv.slice(index), readCommand(argv.slice(index), this.surroundings(state)));
     return make(argv, reading, reading.role === "unlisted" ? tail : undefined);
   }
 
   private record(run: RunEffect): RunEffect {
     const { role, remote, covered, outer, argv, plain, files } = run;
     const words = argv.map(({ text, written, splits }) => `${text}\0${written}\0${splits}`).join("\0");
-    this.files.ledger.add(`run ${role} ${remote} ${covered} ${plain}\0${words}\0${[...files.values()]}\0${outer?.plain}`, run);
+    this.files.ledger.add(
+      `run ${role} ${remote} ${covered} ${plain}\0${words}\0${[...files.values()]}\0${outer?.plain}`,
+      run,
+    );
     return run;
   }
 
@@ -184,21 +226,30 @@ export class Commands implements Machine {
   /** A command that may write where it runs writes to that folder, unless the project is where the call began. */
   private writeFolder(state: State, actor: string): void {
     const { cwd } = state;
-    if (cwd === this.start && (cwd === this.files.root.lexical || !formsOf(cwd, this.files.place(state)).outside)) return;
+    if (cwd === this.start && (cwd === this.files.root.lexical || !formsOf(cwd, this.files.place(state)).outside))
+      return;
     this.files.touch(value(cwd ?? "."), "write", state, { actor });
   }
 
   /** `site` is the state after any change of folder; `outcomes` hold what nested commands printed. */
-  private applyAll(uses: readonly Use[], state: State, run: RunEffect): { site: State; outcomes: Outcomes | undefined } {
+  private applyAll(
+    uses: readonly Use[],
+    state: State,
+    run: RunEffect,
+  ): { site: State; outcomes: Outcomes | undefined } {
     let site = state;
     let outcomes: Outcomes | undefined;
     for (const use of uses) {
       if (use.kind === "folder") site = this.changeFolder(use.path, site, run.program);
       else if (use.kind !== "command" && use.kind !== "script") this.apply(use, site, run);
-      else outcomes = merge((outcomes ?? ending(site)).flatMap(({ state: { printed } }) => this.nested(use, { ...site, printed }, run)));
+      else
+        outcomes = merge(
+          (outcomes ?? ending(site)).flatMap(({ state: { printed } }) => this.nested(use, { ...site, printed }, run)),
+        );
     }
     // Last, so that `mv` is still seen to copy what it removes.
-    for (const use of uses) if (use.kind === "file" && use.removes) this.changes.wrote(use.path, site, run.program, true);
+    for (const use of uses)
+      if (use.kind === "file" && use.removes) this.changes.wrote(use.path, site, run.program, true);
     return { site, outcomes };
   }
 
@@ -207,9 +258,14 @@ export class Commands implements Machine {
     const actor = run.program;
     switch (use.kind) {
       case "file":
-        for (const access of accessesOf(use.access)) files.touch(use.path, access, state, { actor, walk: use.walk, entry: use.removes ? "removed" : undefined });
+        for (const access of accessesOf(use.access))
+          files.touch(use.path, access, state, { actor, walk: use.walk, entry: use.removes ? "removed" : undefined });
         if (use.access !== "read" && !use.removes) changes.wrote(use.path, state, actor, false);
-        if (actor === "tee") changes.wroteText(derived(use.path, formsOf(use.path.text, files.place(state)).canonical ?? ANY), inputOf(state));
+        if (actor === "tee")
+          changes.wroteText(
+            derived(use.path, formsOf(use.path.text, files.place(state)).canonical ?? ANY),
+            inputOf(state),
+          );
         break;
       case "copy":
         changes.copy(use, state, actor);
@@ -224,16 +280,20 @@ export class Commands implements Machine {
         findMentions(files, use.code, state, actor);
         break;
       case "patch":
-        for (const { path } of use.patch.known ? filesInPatch(use.patch.text) : [...filesInPatch(use.patch.text), { path: ANY }]) {
+        for (const { path } of use.patch.known
+          ? filesInPatch(use.patch.text)
+          : [...filesInPatch(use.patch.text), { path: ANY }]) {
           this.touch(derived(use.patch, path), "write", state, { actor });
         }
         break;
       case "scriptFile":
         files.touch(use.path, "read", state, { actor });
-        for (const code of codeIn(this.shell, use.path, state)) this.nested({ kind: "script", code: value(code), args: [use.path, ...use.args] }, state, run);
+        for (const code of codeIn(this.shell, use.path, state))
+          this.nested({ kind: "script", code: value(code), args: [use.path, ...use.args] }, state, run);
         break;
       case "unresolved":
-        if (!use.access || !this.trail.remote) files.ledger.unresolved(files.ledger.origin(actor), use.why, "", use.access);
+        if (!use.access || !this.trail.remote)
+          files.ledger.unresolved(files.ledger.origin(actor), use.why, "", use.access);
         break;
       default:
         this.nested(use, state, run);
@@ -245,7 +305,11 @@ export class Commands implements Machine {
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
     for (const [name, { text }] of use.environment ?? []) state = withVariable(state, name, scalar(text, "x"));
     if (use.stdin) state = withDescriptor(state, "0", use.stdin.text === "" ? {} : { input: use.stdin.text });
-    const changes = { outer, remote: trail.remote || use.remote === true, covered: use.covered ?? (trail.covered && outer.role === "wrapper") };
+    const changes = {
+      outer,
+      remote: trail.remote || use.remote === true,
+      covered: use.covered ?? (trail.covered && outer.role === "wrapper"),
+    };
     return shell.via(use.via ?? outer.program, () => {
       this.trail = { ...this.trail, ...changes };
       if (use.kind === "command") return use.argv.length > 0 ? this.program(use.argv, state) : ending(state);
@@ -261,8 +325,12 @@ export class Commands implements Machine {
     // `bash <file` runs a script file, which its rule covers.
     const texts = isInput && input?.path !== undefined ? this.written(value(input.path), parent) : [code.text];
     this.trail = { ...this.trail, span: code.span ?? this.trail.span };
-    const outcomes = texts.flatMap((text) => this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state));
-    return outcomes.length > 0 ? outcomes.map((outcome) => ({ ...outcome, state: { ...parent, printed: outcome.state.printed } })) : ending(print(parent, ANY));
+    const outcomes = texts.flatMap((text) =>
+      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state),
+    );
+    return outcomes.length > 0
+      ? outcomes.map((outcome) => ({ ...outcome, state: { ...parent, printed: outcome.state.printed } }))
+      : ending(print(parent, ANY));
   }
 }
 
@@ -271,6 +339,8 @@ function builtinArguments(argv: readonly Value[]): Reading["arguments"] {
   if (argv.length === 1) return NO_ARGUMENTS;
   const first = argv.findIndex(({ text }, index) => index > 0 && !/^-\w+$/.test(text));
   const flags = argv.slice(1, first < 0 ? undefined : first);
-  const options = flags.flatMap(({ text }) => [text, ...[...text.slice(1)].map((letter) => `-${letter}`)]).map((spelling) => ({ spellings: [spelling] }));
+  const options = flags
+    .flatMap(({ text }) => [text, ...[...text.slice(1)].map((letter) => `-${letter}`)])
+    .map((spelling) => ({ spellings: [spelling] }));
   return { options, operands: first < 0 ? [] : argv.slice(first), openOptions: argv[first]?.text[0] === ANY };
 }

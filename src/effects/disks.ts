@@ -31,7 +31,8 @@ class Before implements Disk {
     return remember(this.listings, folder, () => {
       const entries = this.world.list(folder, LIMITS.folderEntries - this.listed);
       this.listed += entries.length;
-      if (this.listed > LIMITS.folderEntries) throw new LimitExceeded(`reaches more than ${LIMITS.folderEntries} folder entries`);
+      if (this.listed > LIMITS.folderEntries)
+        throw new LimitExceeded(`reaches more than ${LIMITS.folderEntries} folder entries`);
       return entries;
     });
   }
@@ -124,7 +125,11 @@ export class Disks {
       earlier.push(new After(this.before, new Map(after.changes), [...after.copies]));
     }
     after.changes.set(path, entry);
-    for (let folder = parentOf(path); entry && folder !== parentOf(folder) && !after.entry(folder); folder = parentOf(folder)) {
+    for (
+      let folder = parentOf(path);
+      entry && folder !== parentOf(folder) && !after.entry(folder);
+      folder = parentOf(folder)
+    ) {
       after.changes.set(folder, { kind: "folder" });
     }
     this.latest = after;

@@ -1,7 +1,18 @@
 import type { FileEffect, Origin } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import type { Access, Path, Root } from "../model/path";
-import { ANY, DIGITS, derived, firstGap, foreign, hasGap, isNameGap, knownPrefix, type Value, value } from "../model/value";
+import {
+  ANY,
+  DIGITS,
+  derived,
+  firstGap,
+  foreign,
+  hasGap,
+  isNameGap,
+  knownPrefix,
+  type Value,
+  value,
+} from "../model/value";
 import type { FileSet, Walk } from "../model/walk";
 import type { World } from "../model/world";
 import { formsOf, type Place, pathFrom } from "../paths/forms";
@@ -13,7 +24,7 @@ import { descriptorIn } from "../shell/redirect";
 import type { State } from "../shell/state";
 import { Disks } from "./disks";
 import type { Ledger } from "./ledger";
-import { NameGaps } from "./names";
+import { NameGaps, type Names } from "./names";
 import { type Reached, walk } from "./walk";
 
 /** Where a path is resolved from. */
@@ -55,8 +66,9 @@ export class Files {
     const { platform } = this.world;
     const isAnchored = site.cwd !== undefined || isAbsolute(portable(text, platform), platform);
     const gap = word.known ? undefined : [...text].find(isNameGap);
-    if (!isAnchored || text.includes(ANY)) this.touchUnknown(word, access, site, how, isAnchored);
-    else if (gap) this.touchNames(word, gap, access, site, how);
+    const names = gap && isAnchored && !hasGap(text.replaceAll(gap, "")) ? this.names.of(gap) : undefined;
+    if (gap && names) this.touchNames(word, gap, names, access, site, how);
+    else if (gap || !isAnchored || text.includes(ANY)) this.touchUnknown(word, access, site, how, isAnchored);
     else {
       for (const disk of this.disks.distinct) this.touchKnown(word, access, site, how, disk);
       if (!word.known) this.touchNumbered(word, access, site, how);
@@ -74,7 +86,9 @@ export class Files {
           const start = formsOf(text, this.place({ cwd }, disk));
           const reached = this.walk(start, how, disk).map(({ printed, below }) => (bare && below ? below : printed));
           // Some programs print the names below `.` without it, which matters once text is put before them.
-          return reached.flatMap((name) => (text === "." && name.length > 2 && !bare ? [name, name.slice(2)] : name)).map(foreign);
+          return reached
+            .flatMap((name) => (text === "." && name.length > 2 && !bare ? [name, name.slice(2)] : name))
+            .map(foreign);
         }),
       );
     const key = JSON.stringify([folders.map(({ text }) => text), how, bare, cwd, disks.version]);
@@ -88,7 +102,13 @@ export class Files {
 
   /** The path of an entry that a walk reached from `start`. */
   pathOf({ printed, below, canonical, kind }: Reached, start: Path, place: Place): Path {
-    return pathFrom(printed, child(start.lexical ?? "", below), canonical, kind === "folder" ? "folder" : "file", place);
+    return pathFrom(
+      printed,
+      child(start.lexical ?? "", below),
+      canonical,
+      kind === "folder" ? "folder" : "file",
+      place,
+    );
   }
 
   addTree(origin: Origin, folder: Path, access: Access, files: readonly Path[], exclusion?: string): void {
@@ -122,14 +142,25 @@ export class Files {
   private filesBelow(start: Path, access: Access, how: Walk, place: Place, disk: Disk): Path[] {
     // Reading passes over folders, and over links that it does not follow.
     const counts = ({ below, kind }: Reached): boolean => below !== "" && (kind === "file" || access === "write");
-    return this.walk(start, how, disk).filter(counts).map((entry) => this.pathOf(entry, start, place));
+    return this.walk(start, how, disk)
+      .filter(counts)
+      .map((entry) => this.pathOf(entry, start, place));
   }
 
   private touchUnknown(word: Value, access: Access, site: Site, how: How, isAnchored: boolean): void {
     const origin = this.originOf(word, site, how);
-    const text = word.text.length > LONGEST_PATH ? word.text.slice(0, Math.min(firstGap(word.text), LONGEST_PATH)) + ANY : word.text;
-    this.addFile(origin, formsOf(text, this.place(knownPrefix(text) === "" ? { cwd: undefined } : site), !how.entry), access, how);
-    const why = isAnchored || !word.known ? `${access}s a path that is computed` : `${access}s a file in an unknown folder`;
+    const text =
+      word.text.length > LONGEST_PATH
+        ? word.text.slice(0, Math.min(firstGap(word.text), LONGEST_PATH)) + ANY
+        : word.text;
+    this.addFile(
+      origin,
+      formsOf(text, this.place(knownPrefix(text) === "" ? { cwd: undefined } : site), !how.entry),
+      access,
+      how,
+    );
+    const why =
+      isAnchored || !word.known ? `${access}s a path that is computed` : `${access}s a file in an unknown folder`;
     if (!how.guess) this.ledger.unresolved(origin, why, word.written ?? text, access);
   }
 
@@ -137,15 +168,12 @@ export class Files {
   private touchNumbered(word: Value, access: Access, site: Site, how: How): void {
     const pattern = escapePattern(word.text).replaceAll(DIGITS, "*([0-9a-f-])");
     const options = { hidden: true, ignoreCase: false, globstar: false, dots: false };
-    if (word.text.split(DIGITS).length > 16) return this.touchUnknown(word, access, site, how, true);
     const found = glob(pattern, site.cwd ?? "/", this.disks.latest, options).filter((name) => !hasGap(name));
     for (const name of found) this.touch(derived(word, name), access, site, how);
   }
 
-  private touchNames(word: Value, gap: string, access: Access, site: Site, how: How): void {
-    const set = this.names.of(gap);
-    const names = hasGap(word.text.replaceAll(gap, "")) ? undefined : set?.list();
-    if (!set || !names) return this.touchUnknown(word, access, site, how, true);
+  private touchNames(word: Value, gap: string, set: Names, access: Access, site: Site, how: How): void {
+    const names = set.list();
     const origin = this.originOf(word, site, how);
     const folder = formsOf(knownPrefix(word.text) + (word.text[0] === gap ? set.folder : "."), this.place(site));
     if (word.text[0] === gap) this.addFile(origin, folder, access, { actor: how.actor });
@@ -162,7 +190,10 @@ export class Files {
       const files = [...texts].flatMap((text) => {
         const path = formsOf(text, place, !how.entry);
         if (path.kind !== "folder") return path;
-        return [...(access === "write" ? [path] : []), ...(how.walk ? this.filesBelow(path, access, how.walk, place, disk) : [])];
+        return [
+          ...(access === "write" ? [path] : []),
+          ...(how.walk ? this.filesBelow(path, access, how.walk, place, disk) : []),
+        ];
       });
       this.addTree(origin, folder, access, files);
     }

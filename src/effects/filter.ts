@@ -25,13 +25,25 @@ function matcherFor({ on, pattern, ignoreCase }: NameTest): Matcher {
     return (candidate) => compiled.matches(on === "name" ? candidate.name : candidate.printed);
   }
   const glob = pattern.replace(/^\.?\/|\/$/g, "");
-  if (glob.split(/[/,]/).some((part) => part.split(/\*+/).length > MOST_STARS) || glob.split("{").length > MOST_STARS || glob.includes("..")) {
+  if (
+    glob.split(/[/,]/).some((part) => part.split(/\*+/).length > MOST_STARS) ||
+    glob.split("{").length > MOST_STARS ||
+    glob.includes("..")
+  ) {
     return () => undefined;
   }
-  const compiled = new Minimatch(glob, { dot: true, nocase: ignoreCase, nonegate: true, nocomment: true, noext: true, platform: "linux" });
+  const compiled = new Minimatch(glob, {
+    dot: true,
+    nocase: ignoreCase,
+    nonegate: true,
+    nocomment: true,
+    noext: true,
+    platform: "linux",
+  });
   const isAnchored = pattern.slice(0, -1).includes("/");
   return ({ name, printed, kind }) =>
-    (kind === "folder" || !pattern.endsWith("/")) && compiled.match(isAnchored ? printed.replace(/^(?:\.\/)+/, "") : name);
+    (kind === "folder" || !pattern.endsWith("/")) &&
+    compiled.match(isAnchored ? printed.replace(/^(?:\.\/)+/, "") : name);
 }
 
 /** Undefined when it may hold or not. */

@@ -10,7 +10,8 @@ const URL = /^[a-z][\w+.-]*:\/\//i;
 /** What stands between two quotes of a kind. Text between two strings counts too, so a stray quote hides nothing. */
 const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 
-const withHome = (text: string, { world }: Files): string => expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
+const withHome = (text: string, { world }: Files): string =>
+  expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
 
 function hasFirstFolder(text: string, files: Files, site: Site): boolean {
   const { world } = files;
@@ -31,7 +32,8 @@ export function guessFile(files: Files, word: Value, accesses: readonly Access[]
     ? !isProse || word.splits
     : formsOf(text, files.place(site)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, site));
   if (!isFile && isProse) return;
-  for (const access of accesses) files.touch(derived(word, text), access, site, { actor, guess: isFile ? undefined : "word" });
+  for (const access of accesses)
+    files.touch(derived(word, text), access, site, { actor, guess: isFile ? undefined : "word" });
 }
 
 /** The existing files that string literals in inline code name. */
@@ -46,9 +48,12 @@ export function findMentions(files: Files, code: Value, site: Site, actor: strin
   files.ledger.needsDisk ||= literals.size > 0 && !files.world.hasDisk;
   for (const literal of literals) {
     // Code often joins a name such as `.ssh/id_rsa` to the home folder.
-    const spellings = /^\/?\.\w.*\//.test(literal) ? [literal, `${home}/${literal.replace(/^\//, "")}`] : [withHome(literal, files)];
+    const spellings = /^\/?\.\w.*\//.test(literal)
+      ? [literal, `${home}/${literal.replace(/^\//, "")}`]
+      : [withHome(literal, files)];
     for (const text of spellings.filter(exists)) {
-      for (const access of ["read", "write"] as const) files.touch(derived(code, text), access, site, { actor, guess: "mention" });
+      for (const access of ["read", "write"] as const)
+        files.touch(derived(code, text), access, site, { actor, guess: "mention" });
     }
   }
 }

@@ -23,7 +23,10 @@ export class IgnoreRules {
   static above(folder: string, names: readonly string[], world: World): IgnoreRules {
     const parent = parentOf(folder);
     if (parent === folder || names.length === 0) return new IgnoreRules(world, names, [], false);
-    return IgnoreRules.above(parent, names, world).enter(parent, (name) => world.entry(child(parent, name)) !== undefined);
+    return IgnoreRules.above(parent, names, world).enter(
+      parent,
+      (name) => world.entry(child(parent, name)) !== undefined,
+    );
   }
 
   enter(folder: string, holds: (name: string) => boolean): IgnoreRules {

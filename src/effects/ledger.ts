@@ -8,7 +8,15 @@ import type { Trail } from "../shell/machine";
 export class Ledger {
   readonly effects: Effect[] = [];
   needsDisk = false;
-  trail: Trail = { via: [], span: undefined, pinned: undefined, remote: false, covered: false, outer: undefined, depth: 0 };
+  trail: Trail = {
+    via: [],
+    span: undefined,
+    pinned: undefined,
+    remote: false,
+    covered: false,
+    outer: undefined,
+    depth: 0,
+  };
   private readonly seen = new Set<string>();
   private steps = 0;
 

@@ -4,8 +4,7 @@ import { ANY, NAME_GAPS } from "../model/value";
 export interface Names {
   /** The folder they are under, as the names spell it. */
   readonly folder: string;
-  /** Undefined when they cannot be known. */
-  list(): readonly string[] | undefined;
+  list(): readonly string[];
 }
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
@@ -31,8 +30,7 @@ export class NameGaps {
   }
 
   renamed(gap: string, rewrite: (name: string) => string): string {
-    const names = this.of(gap);
-    const rewritten = names?.list()?.map(rewrite);
-    return names && rewritten ? this.gapFor(rewritten.join("\0"), { folder: ".", list: () => rewritten }) : ANY;
+    const rewritten = this.of(gap)?.list().map(rewrite);
+    return rewritten ? this.gapFor(rewritten.join("\0"), { folder: ".", list: () => rewritten }) : ANY;
   }
 }

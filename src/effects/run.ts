@@ -13,7 +13,9 @@ const withQuotes = ({ text, written }: Value): string =>
 
 export function programOf({ text }: Value, platform: Platform): string {
   if (platform === "linux") return nameOf(text);
-  return platform === "win32" ? nameOf(foldCase(text).replaceAll("\\", "/")).replace(/\.(?:exe|cmd|bat)$/, "") : foldCase(nameOf(text));
+  return platform === "win32"
+    ? nameOf(foldCase(text).replaceAll("\\", "/")).replace(/\.(?:exe|cmd|bat)$/, "")
+    : foldCase(nameOf(text));
 }
 
 export interface Launch {

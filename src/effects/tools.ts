@@ -20,16 +20,33 @@ const SUBJECT_FIELDS = new Map([
   ["websearch", "query"],
 ]);
 
-const anyGlob = (patterns: readonly string[]): Filter => ({ on: "any", filters: patterns.map((pattern) => ({ on: "glob", pattern })) });
+const anyGlob = (patterns: readonly string[]): Filter => ({
+  on: "any",
+  filters: patterns.map((pattern) => ({ on: "glob", pattern })),
+});
 
 /** Hosts search with ripgrep, hidden files included. */
 function searchWalk(input: JsonObject): Walk {
-  const globs = asStrings(input.glob).flatMap((glob) => [glob, ...glob.split(glob.includes("{") ? /\s+/ : /[\s,]+/)]).filter(Boolean);
+  const globs = asStrings(input.glob)
+    .flatMap((glob) => [glob, ...glob.split(glob.includes("{") ? /\s+/ : /[\s,]+/)])
+    .filter(Boolean);
   const included = globs.filter((glob) => glob[0] !== "!");
-  const excluded = [...asStrings(input.exclude), ...globs.filter((glob) => glob[0] === "!").map((glob) => glob.slice(1))];
+  const excluded = [
+    ...asStrings(input.exclude),
+    ...globs.filter((glob) => glob[0] === "!").map((glob) => glob.slice(1)),
+  ];
   // A glob with a folder in it may be meant from the searched folder, or from the working one.
-  const wanted = included.length > 0 ? anyGlob(included.flatMap((glob) => (glob.includes("/") ? [glob, `**/${glob}`, `/**/${glob}`] : glob))) : undefined;
-  return { select: wanted, force: wanted, prune: anyGlob(excluded), ignoreFiles: [".gitignore", ".ignore"], exclusion: "the glob !%s" };
+  const wanted =
+    included.length > 0
+      ? anyGlob(included.flatMap((glob) => (glob.includes("/") ? [glob, `**/${glob}`, `/**/${glob}`] : glob)))
+      : undefined;
+  return {
+    select: wanted,
+    force: wanted,
+    prune: anyGlob(excluded),
+    ignoreFiles: [".gitignore", ".ignore"],
+    exclusion: "the glob !%s",
+  };
 }
 
 /** The folder that a glob starts in, and the rest of it. */
@@ -85,12 +102,20 @@ export class Tool {
   named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): void {
     const { ledger } = this.files;
     const alias = this.actor.toLowerCase() === surface.toLowerCase() ? undefined : this.actor;
-    const effect: ToolEffect = { kind: "tool", ...ledger.origin(this.actor), surface, subjects: subjects.map(foreign), path, alias };
+    const effect: ToolEffect = {
+      kind: "tool",
+      ...ledger.origin(this.actor),
+      surface,
+      subjects: subjects.map(foreign),
+      path,
+      alias,
+    };
     ledger.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
   }
 
   private other(tool: string, input: JsonObject): void {
-    if (tool === "webfetch" && asStrings(input.url).length > 0) for (const url of asStrings(input.url)) this.named(tool, urlSubjects(url));
+    if (tool === "webfetch" && asStrings(input.url).length > 0)
+      for (const url of asStrings(input.url)) this.named(tool, urlSubjects(url));
     else if (tool === "mcp") this.named(tool, mcpSubjects(input));
     else this.named(tool, [asString(input[SUBJECT_FIELDS.get(tool) ?? "name"]) ?? tool]);
 
@@ -125,7 +150,9 @@ export class Tool {
   private readGlob(glob: string): void {
     const { folder, rest } = splitGlob(glob);
     const select = anyGlob([rest, `**/${rest}`, `/**/${rest}`]);
-    this.file("read", folder || ".", "read", { walk: { select, followsLinks: true, prune: anyGlob(asStrings(this.call.input.exclude)) } });
+    this.file("read", folder || ".", "read", {
+      walk: { select, followsLinks: true, prune: anyGlob(asStrings(this.call.input.exclude)) },
+    });
   }
 
   private file(surface: string | undefined, given: string, access: Access, how: Omit<How, "actor"> = {}): void {
@@ -142,8 +169,14 @@ export class Tool {
     const { world } = files;
     if (given.includes("\0")) throw new LimitExceeded("holds a NUL byte");
     if (given.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
-    const bare = given.trim().replace(/^(["'])(.*)\1$/s, "$2").replace(/^@/, "").replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
-    const local = /^file:/i.test(bare) ? percentDecoded(bare.replace(/^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?/i, "")) : bare;
+    const bare = given
+      .trim()
+      .replace(/^(["'])(.*)\1$/s, "$2")
+      .replace(/^@/, "")
+      .replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, " ");
+    const local = /^file:/i.test(bare)
+      ? percentDecoded(bare.replace(/^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?/i, ""))
+      : bare;
     const tidied = portable(foreign(expandHome(local, absolute(world.home, world))), world.platform) || ".";
 
     // Hosts fold `..` as text before they open a file.
@@ -152,7 +185,10 @@ export class Tool {
     const main = formsOf(tidied, place).canonical === formsOf(folded, place).canonical ? tidied : folded;
     const reachesFile = (text: string): boolean => {
       const { kind, canonical = "/" } = formsOf(text, place);
-      return kind !== "missing" || (access === "write" && text.includes("/") && world.entry(parentOf(canonical))?.kind === "folder");
+      return (
+        kind !== "missing" ||
+        (access === "write" && text.includes("/") && world.entry(parentOf(canonical))?.kind === "folder")
+      );
     };
     return [main, ...[...new Set([tidied, foreign(given)])].filter((text) => text !== main && reachesFile(text))];
   }

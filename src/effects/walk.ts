@@ -42,10 +42,17 @@ export function walk(start: Path, how: Walk, disk: Disk, world: World, spend: (s
       const candidate = { name, printed, kind };
       if (prune && holds(prune, candidate) === true) continue;
       const isForced = force !== undefined && holds(force, candidate) !== false;
-      if (!isForced && ((how.skipsHidden && name[0] === ".") || rules.ignores(path, kind === "folder", top ?? ""))) continue;
-      const entry = { printed, below: folder.below ? `${folder.below}/${name}` : name, canonical: target ?? path, kind };
+      if (!isForced && ((how.skipsHidden && name[0] === ".") || rules.ignores(path, kind === "folder", top ?? "")))
+        continue;
+      const entry = {
+        printed,
+        below: folder.below ? `${folder.below}/${name}` : name,
+        canonical: target ?? path,
+        kind,
+      };
       if (isSelected(entry, name, depth)) reached.push(entry);
-      if (kind === "folder" && !NOT_ENTERED.has(name)) enter(entry, depth + 1, rules, how.followsLinks ? [...ancestors, folder.canonical] : []);
+      if (kind === "folder" && !NOT_ENTERED.has(name))
+        enter(entry, depth + 1, rules, how.followsLinks ? [...ancestors, folder.canonical] : []);
     }
   }
 

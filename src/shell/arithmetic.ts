@@ -8,7 +8,9 @@ type Amount = bigint | undefined;
 
 const TOKEN = /\s*([\w@#\ufdd0-\ufdef]+|<<=|>>=|\*\*|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S)/y;
 const ASSIGNS = /^(?:[-+*/%&|^]|<<|>>)?=$/;
-const BY_BINDING = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**"].map((level) => level.split(" "));
+const BY_BINDING = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**"].map((level) =>
+  level.split(" "),
+);
 const NUMERALS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_";
 
 const OPERATIONS: Readonly<Record<string, (a: bigint, b: bigint) => bigint | boolean | undefined>> = {
@@ -85,7 +87,10 @@ class Expression {
   private conditional(): Amount {
     const test = this.binary(0);
     if (!this.accept("?")) return test;
-    const [yes, no] = this.perhaps(() => [this.nested(() => this.list()), this.accept(":") ? this.nested(() => this.conditional()) : undefined]);
+    const [yes, no] = this.perhaps(() => [
+      this.nested(() => this.list()),
+      this.accept(":") ? this.nested(() => this.conditional()) : undefined,
+    ]);
     return test === undefined ? undefined : test === 0n ? no : yes;
   }
 
@@ -151,7 +156,9 @@ class Expression {
   }
 
   private fetch(reference: Reference): Amount {
-    return this.run.shell.deeper(() => new Expression(this.run, lookUp(this.run, reference) ?? "", this.depth).evaluate());
+    return this.run.shell.deeper(() =>
+      new Expression(this.run, lookUp(this.run, reference) ?? "", this.depth).evaluate(),
+    );
   }
 
   private store(reference: Reference, amount: Amount): Amount {
@@ -164,7 +171,8 @@ class Expression {
   private unknown(token: string): Amount {
     const { shell } = this.run;
     // What the line inherits is taken to be a number; what it computed could be made to hold `a[$(command)]`.
-    if (/[^\w#\ufdd1]/.test(token) && shell.hasComputedText) shell.machine.unresolved("bash", "evaluates computed text as arithmetic");
+    if (/[^\w#\ufdd1]/.test(token) && shell.hasComputedText)
+      shell.machine.unresolved("bash", "evaluates computed text as arithmetic");
     return undefined;
   }
 

@@ -1,7 +1,7 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
 import { type Value, value } from "../model/value";
 import type { Evaluation } from "./evaluation";
-import { expandText, expandWord } from "./expand";
+import { bracesOf, expandText, expandWord, wordsOfSource } from "./expand";
 import { assign, assignArray, type Item } from "./variables";
 
 const SUBSCRIPTED = /^\[(.*?)\]\+?=/s;
@@ -12,7 +12,8 @@ function itemsOf(run: Evaluation, word: Word): Item[] {
   return [{ subscript, text: expandText(run, word, "assignment").replace(SUBSCRIPTED, "") }];
 }
 
-export const expandArray = (run: Evaluation, { elements }: ArrayValue): Item[] => elements.flatMap((word) => itemsOf(run, word));
+export const expandArray = (run: Evaluation, { elements }: ArrayValue): Item[] =>
+  elements.flatMap((word) => itemsOf(run, word));
 
 export function performAssignment(run: Evaluation, { name, index, append = false, value: right }: Assignment): void {
   if (right.type === "ArrayValue") assignArray(run, name, expandArray(run, right), append);
@@ -22,15 +23,17 @@ export function performAssignment(run: Evaluation, { name, index, append = false
 /** The elements behind an argument such as `list=(a b)`, which `declare` takes as one word. */
 export const arrayArguments = new WeakMap<Value, readonly Item[]>();
 
-/** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed. */
-export function assignmentWord(run: Evaluation, node: Assignment): Value {
+/** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
+export function assignmentWords(run: Evaluation, node: Assignment): Value[] {
   const { name, index, append, value: right, text: written } = node;
   const span = run.shell.spanOf(node);
   if (right.type === "Word") {
     const left = `${name}${index ? `[${index.text}]` : ""}${append ? "+" : ""}`;
-    return { ...value(`${left}=${expandText(run, right, "assignment")}`), written, span };
+    const sources = bracesOf(run, right);
+    if (sources) return sources.flatMap((source) => wordsOfSource(run, `${left}=${source}`));
+    return [{ ...value(`${left}=${expandText(run, right, "assignment")}`), written, span }];
   }
   const word = { ...value(written), written, span };
   arrayArguments.set(word, expandArray(run, right));
-  return word;
+  return [word];
 }

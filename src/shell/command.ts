@@ -1,14 +1,26 @@
 import type { Assignment, Command } from "unbash";
 import { ANY, derived, type Value } from "../model/value";
-import { assignmentWord, performAssignment } from "./assignment";
-import { BUILTINS, SPECIAL_BUILTINS } from "./builtins";
+import { assignmentWords, performAssignment } from "./assignment";
+import { builtinNamed, SPECIAL_BUILTINS } from "./builtins";
 import type { Evaluation } from "./evaluation";
 import { expandWord } from "./expand";
 import { ending, type Interpreter, type Outcomes } from "./interpreter";
 import { merge } from "./merge";
 import { applyRedirections, type Redirections, undoRedirections } from "./redirect";
 import { expandPrompt } from "./rewrite";
-import { hasOption, INHERITED, type Outcome, print, type ShellFunction, type State, scalar, textOf, type Variable, withDescriptor, withVariable } from "./state";
+import {
+  hasOption,
+  INHERITED,
+  type Outcome,
+  print,
+  type ShellFunction,
+  type State,
+  scalar,
+  textOf,
+  type Variable,
+  withDescriptor,
+  withVariable,
+} from "./state";
 import { Table } from "./table";
 import { followed } from "./variables";
 
@@ -24,8 +36,7 @@ const NO_REDIRECTIONS: Redirections = { changed: [], mayFail: false };
 function prepare(run: Evaluation, node: Command): Prepared {
   const argv: Value[] = [];
   for (const word of node.name ? [node.name, ...node.args] : node.args) {
-    if (word.type === "Assignment") argv.push(assignmentWord(run, word));
-    else for (const expanded of expandWord(run, word)) argv.push(expanded);
+    for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
   }
   run.shell.machine.spend(argv.length / 4);
   // The parser takes `{name[subscript]}>file` for a word, though bash evaluates the subscript.
@@ -49,20 +60,30 @@ function prepare(run: Evaluation, node: Command): Prepared {
     run.state = withVariable(run.state, name, { ...variable, flags: `${variable.flags.replace("x", "")}x` });
     return [name, before] as const;
   });
-  if (hasOption(run.state, "xtrace") && run.state.variables.get("PS4")) expandPrompt(run, textOf(run.state, "PS4") ?? "");
+  if (hasOption(run.state, "xtrace") && run.state.variables.get("PS4"))
+    expandPrompt(run, textOf(run.state, "PS4") ?? "");
   return { argv, redirections, replaced };
 }
 
-function callFunction(shell: Interpreter, { body, code, pinned }: ShellFunction, argv: readonly Value[], state: State): Outcomes {
+function callFunction(
+  shell: Interpreter,
+  { body, code, pinned }: ShellFunction,
+  argv: readonly Value[],
+  state: State,
+): Outcomes {
   const { loops } = shell;
   const parameters = [...state.parameters.slice(0, 1), ...argv.slice(1)];
   const inner: State = { ...state, parameters, shadowed: Table.of() };
-  const walk = (): Outcomes => (body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner));
+  const walk = (): Outcomes =>
+    body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner);
   shell.loops = 0;
   const outcomes = shell.via(`function ${argv[0]?.text}`, () => shell.within(code, walk, pinned ?? null));
   shell.loops = loops;
   return outcomes.map(({ state: end, status, jump }): Outcome => {
-    const variables = (end.shadowed?.entries() ?? []).reduce((table, [name, earlier]) => table.with(name, earlier), end.variables);
+    const variables = (end.shadowed?.entries() ?? []).reduce(
+      (table, [name, earlier]) => table.with(name, earlier),
+      end.variables,
+    );
     const restored = { ...end, variables, parameters: state.parameters, shadowed: state.shadowed };
     return { state: restored, status, jump: jump?.kind === "exit" ? jump : undefined };
   });
@@ -74,7 +95,7 @@ export function dispatch(shell: Interpreter, argv: readonly Value[], state: Stat
   if (!name) return ending(state, "success");
   const definition = skipsFunctions ? undefined : state.functions.get(name.text);
   if (definition) return callFunction(shell, definition, argv, state);
-  const builtin = BUILTINS.get(name.text);
+  const builtin = builtinNamed(name.text);
   if (builtin) {
     const outer = shell.machine.builtin(argv, state, builtin.wraps?.(argv.slice(1)) ? "wrapper" : "program");
     const run = (): Outcomes => builtin.run(shell, state, argv.slice(1), name.text);
@@ -82,11 +103,16 @@ export function dispatch(shell: Interpreter, argv: readonly Value[], state: Stat
   }
 
   const hashed = state.hashed.get(name.text);
-  const outcomes = shell.machine.program(hashed === undefined ? argv : [derived(name, hashed), ...argv.slice(1)], state);
+  const outcomes = shell.machine.program(
+    hashed === undefined ? argv : [derived(name, hashed), ...argv.slice(1)],
+    state,
+  );
   const handler = state.functions.get("command_not_found_handle");
   if (handler) {
     const handled = { ...state, functions: state.functions.with("command_not_found_handle", undefined) };
-    shell.inSubshell(handled, (inner) => callFunction(shell, handler, [derived(name, "command_not_found_handle"), ...argv], inner));
+    shell.inSubshell(handled, (inner) =>
+      callFunction(shell, handler, [derived(name, "command_not_found_handle"), ...argv], inner),
+    );
   }
   // An unknown word may also expand to nothing, which makes the next one the command.
   if (name.text !== ANY || !name.splits || argv.length === 1) return outcomes;
@@ -98,30 +124,48 @@ function runAlias(shell: Interpreter, node: Command, state: State): Outcomes {
   const name = node.name?.text ?? "";
   const alias = state.aliases.get(name);
   if (alias === undefined) return [];
-  const words = node.args.map((word, index) => (index === 0 && /\s$/.test(alias) ? (state.aliases.get(word.text) ?? word.text) : word.text));
+  const words = node.args.map((word, index) =>
+    index === 0 && /\s$/.test(alias) ? (state.aliases.get(word.text) ?? word.text) : word.text,
+  );
   const others = (parts: Command["prefix"] | Command["redirects"]): string[] =>
     parts.flatMap((part) => (part.type === "HereDoc" ? [] : shell.code.source.slice(part.pos, part.end)));
   const line = [...others(node.prefix), alias, ...words, ...others(node.redirects)].join(" ");
-  const input = node.redirects.some(({ type }) => type === "HereDoc") ? state.descriptors.with("0", {}) : state.descriptors;
+  const input = node.redirects.some(({ type }) => type === "HereDoc")
+    ? state.descriptors.with("0", {})
+    : state.descriptors;
   return shell
-    .via(`alias ${name}`, () => shell.runCode(line, { ...state, descriptors: input, aliases: state.aliases.with(name, undefined) }))
+    .via(`alias ${name}`, () =>
+      shell.runCode(line, { ...state, descriptors: input, aliases: state.aliases.with(name, undefined) }),
+    )
     .map((outcome) => ({ ...outcome, state: { ...outcome.state, aliases: outcome.state.aliases.with(name, alias) } }));
 }
 
-function runPrepared(shell: Interpreter, node: Command, { argv, redirections, replaced }: Prepared, state: State, before: State): Outcomes {
+function runPrepared(
+  shell: Interpreter,
+  node: Command,
+  { argv, redirections, replaced }: Prepared,
+  state: State,
+  before: State,
+): Outcomes {
   const name = argv[0]?.text;
   let outcomes: Outcomes;
   if (name !== undefined) outcomes = dispatch(shell, argv, state);
   else {
     // `$(<file)` prints the file. With no command, the status is that of the last substitution.
     const source = shell.code.source.slice(node.pos, node.end);
-    outcomes = ending(node.redirects.length > 0 ? print(state, ANY) : state, /[`(]/.test(source) ? "either" : "success");
+    outcomes = ending(
+      node.redirects.length > 0 ? print(state, ANY) : state,
+      /[`(]/.test(source) ? "either" : "success",
+    );
   }
 
   if (replaced.length > 0) {
     const restored = outcomes.map((outcome) => ({
       ...outcome,
-      state: replaced.reduceRight((current, [variable, earlier]) => withVariable(current, variable, earlier), outcome.state),
+      state: replaced.reduceRight(
+        (current, [variable, earlier]) => withVariable(current, variable, earlier),
+        outcome.state,
+      ),
     }));
     // In a POSIX shell, what is set for a special builtin stays set.
     outcomes = SPECIAL_BUILTINS.has(name ?? "") ? [...restored, ...outcomes] : restored;
@@ -130,10 +174,13 @@ function runPrepared(shell: Interpreter, node: Command, { argv, redirections, re
     const last = scalar(argv.at(-1)?.splits ? ANY : (argv.at(-1)?.text ?? ""));
     outcomes = outcomes.map((outcome) => ({ ...outcome, state: withVariable(outcome.state, "_", last) }));
   }
-  const isPermanent = argv.length > 0 && argv.every(({ text }) => text === "exec" || text === "command") && argv.at(-1)?.text === "exec";
+  const isPermanent =
+    argv.length > 0 && argv.every(({ text }) => text === "exec" || text === "command") && argv.at(-1)?.text === "exec";
   if (!isPermanent) return undoRedirections(shell, outcomes, redirections, before);
   return undoRedirections(shell, outcomes, { ...redirections, changed: [] }, before).map((outcome) =>
-    redirections.output ? { ...outcome, state: withDescriptor(outcome.state, "1", { path: redirections.output.path }) } : outcome,
+    redirections.output
+      ? { ...outcome, state: withDescriptor(outcome.state, "1", { path: redirections.output.path }) }
+      : outcome,
   );
 }
 

@@ -18,7 +18,10 @@ function runIf(shell: Interpreter, node: If, state: State): Outcomes {
   let untaken = ending(state);
   for (const branch of [node, ...node.elif]) {
     const tested = shell.asCondition(() => after(untaken, (current) => shell.runList(branch.clause.commands, current)));
-    ends.push(...jumps(tested), ...after(having(tested, "success"), (current) => shell.runList(branch.then.commands, current)));
+    ends.push(
+      ...jumps(tested),
+      ...after(having(tested, "success"), (current) => shell.runList(branch.then.commands, current)),
+    );
     untaken = having(tested, "failure");
   }
   return merge([...ends, ...after(untaken, (current) => shell.runList(node.else?.commands ?? [], current))]);
@@ -43,7 +46,9 @@ function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
       const matches = result[index] ?? [];
       const entering = [...falling, ...(matches.every((match) => match === false) ? [] : searching)];
       if (matches.includes(true)) searching = [];
-      const walked = after(entering.length > 0 ? entering : ending(state), (current) => shell.runList(item.body.commands, current));
+      const walked = after(entering.length > 0 ? entering : ending(state), (current) =>
+        shell.runList(item.body.commands, current),
+      );
       const taken = entering.length > 0 ? walked : [];
       const goingOn = taken.filter(({ jump }) => !jump);
       falling = item.terminator === ";&" ? goingOn : [];
@@ -81,7 +86,11 @@ function expandTest(run: Evaluation, node: TestExpression): void {
   }
 }
 
-export function runCompound(shell: Interpreter, node: Exclude<CommandNode, { type: "Command" }> | CompoundList, state: State): Outcomes {
+export function runCompound(
+  shell: Interpreter,
+  node: Exclude<CommandNode, { type: "Command" }> | CompoundList,
+  state: State,
+): Outcomes {
   switch (node.type) {
     case "CompoundList":
       return shell.runList(node.commands, state);
@@ -113,7 +122,9 @@ export function runCompound(shell: Interpreter, node: Exclude<CommandNode, { typ
     case "Redirected":
       return shell
         .evaluate(state, (run) => applyRedirections(run, node.redirects, "bash"))
-        .flatMap(({ state: redirected, result }) => undoRedirections(shell, runCompound(shell, node.command, redirected), result, state));
+        .flatMap(({ state: redirected, result }) =>
+          undoRedirections(shell, runCompound(shell, node.command, redirected), result, state),
+        );
     case "Function": {
       const name = node.name.value;
       const exported = hasOption(state, "allexport") || (state.functions.get(name)?.exported ?? false);
@@ -122,9 +133,13 @@ export function runCompound(shell: Interpreter, node: Exclude<CommandNode, { typ
     }
     case "Coproc": {
       const { body } = node;
-      const name = node.name ? shell.evaluate(state, (run) => node.name && expandText(run, node.name))[0]?.result : undefined;
+      const name = node.name
+        ? shell.evaluate(state, (run) => node.name && expandText(run, node.name))[0]?.result
+        : undefined;
       const piped = withDescriptor(withDescriptor(state, "0", {}), "1", {});
-      shell.inSubshell(piped, (inner) => (body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner)));
+      shell.inSubshell(piped, (inner) =>
+        body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner),
+      );
       return ending(withVariable(state, name ?? "COPROC", { flags: "a", elements: [], rest: DIGITS }));
     }
   }

@@ -44,7 +44,11 @@ export interface Evaluated<Result> {
 }
 
 /** Runs `work` once for each way its choices can fall. */
-export function evaluate<Result>(shell: Interpreter, state: State, work: (run: Evaluation) => Result): Evaluated<Result>[] {
+export function evaluate<Result>(
+  shell: Interpreter,
+  state: State,
+  work: (run: Evaluation) => Result,
+): Evaluated<Result>[] {
   const results: Evaluated<Result>[] = [];
   const outputs: Evaluation["outputs"] = new Map();
   const choices: Choice[] = [];

@@ -26,7 +26,8 @@ function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, p
       return;
     }
     text.split(/\\(.)/s).forEach((stretch, index) => {
-      if (stretch && (index % 2 === 0 || stretch !== "\n")) pieces.push({ kind: index % 2 ? "quoted" : "typed", text: stretch });
+      if (stretch && (index % 2 === 0 || stretch !== "\n"))
+        pieces.push({ kind: index % 2 ? "quoted" : "typed", text: stretch });
     });
   };
   let done = 0;
@@ -43,7 +44,9 @@ function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, p
 function tildesIn(source: string, context: Context, isFirst: boolean, isLast: boolean): RegExp | undefined {
   if (!source.includes("~")) return undefined;
   const starts = [...(isFirst ? ["^"] : []), ...(context === "assignment" ? ["(?<!\\\\):", "^\\w+\\+?="] : [])];
-  return starts.length > 0 ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*)(?=[/:]${isLast ? "|$" : ""})`, "g") : undefined;
+  return starts.length > 0
+    ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*)(?=[/:]${isLast ? "|$" : ""})`, "g")
+    : undefined;
 }
 
 function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
@@ -64,7 +67,10 @@ function withoutFinalNewlines(text: string): string {
 function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece[]): void {
   const kind = quoted ? "quoted" : "expanded";
   const addInner = (inner: readonly WordPart[] | undefined, opening: number): void => {
-    if (!inner) return addTyped(run, part.text, undefined, pieces);
+    if (!inner) {
+      addTyped(run, part.text, undefined, pieces);
+      return;
+    }
     pieces.push({ kind: "typed", text: part.text.slice(0, opening) });
     for (const each of inner) addPart(run, each, quoted, pieces);
     pieces.push({ kind: "typed", text: part.text.slice(-1) });
@@ -144,22 +150,24 @@ export function expandSource(run: Evaluation, source: string): string {
 }
 
 export function expandHeredoc(run: Evaluation, { text, parts }: Pick<Word, "text" | "parts">): string {
-  // The parser reports no error for an expansion that is left open in a heredoc.
-  const isOpen = (part: WordPart): boolean =>
-    part.type === "Literal" ? /(?<!\\)(?:\\\\)*(?:\$[({]|`)/.test(part.text) : /^(?:\$\{.*[^}]|\$\(.*[^)]|`.*[^`])$/s.test(part.text);
   const all = parts ?? [{ type: "Literal", text, value: text.replace(/\\(?:\n|([$`\\]))/g, "$1"), pos: 0, end: 0 }];
-  if (all.some(isOpen)) run.shell.machine.unresolved("bash", "meets an expansion that is not closed");
   return joined(piecesOf(run, { text, value: text, parts: all }, "quoted"));
 }
 
-function wordsOfSource(run: Evaluation, source: string): Value[] {
+export const bracesOf = ({ state, shell }: Evaluation, word: Word): string[] | undefined =>
+  hasOption(state, "braceexpand") ? expandBraces(word, (steps) => shell.machine.spend(steps)) : undefined;
+
+/** The words that source text becomes once its braces are expanded. */
+export function wordsOfSource(run: Evaluation, source: string): Value[] {
   if (source === "") return [];
   if (PLAIN_WORD.test(source)) return [{ text: source, known: true }];
   run.shell.machine.spend(2 + source.length / 50);
   const code = parseCode(`: ${source.replace(/^#/, "\\#")}`, run.shell.machine.world);
   const command = code.script.commands[0]?.command;
   const words = command?.type === "Command" ? command.args : [];
-  return run.shell.within(code, () => words.flatMap((word) => (word.type === "Word" ? toWords(run, piecesOf(run, word, "word")) : [])));
+  return run.shell.within(code, () =>
+    words.flatMap((word) => (word.type === "Word" ? toWords(run, piecesOf(run, word, "word")) : [])),
+  );
 }
 
 /** The words that one word of a command becomes. */
@@ -168,7 +176,7 @@ export function expandWord(run: Evaluation, word: Word): Value[] {
   const span = shell.spanOf(word);
   const { text } = word;
   if (PLAIN_WORD.test(text)) return [{ text, known: true, written: text, span }];
-  const sources = hasOption(run.state, "braceexpand") ? expandBraces(word, (steps) => shell.machine.spend(steps)) : undefined;
+  const sources = bracesOf(run, word);
   const words = sources
     ? sources.flatMap((source) => wordsOfSource(run, source))
     : toWords(run, piecesOf(run, word, ASSIGNMENT_START.test(text) ? "assignment" : "word"));

@@ -64,7 +64,8 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
   const ignored = textOf(state, "GLOBIGNORE") ?? "";
   if (hasGap(text) || hasGap(ignored)) return text.includes(ANY) ? [{ ...value(text), splits: true }] : unknown;
   if (machine.trail.remote) return [value(text)];
-  if (state.cwd === undefined && !isAbsolute(portable(text, platform), platform)) return [{ ...value(text), splits: true }, ...unknown];
+  if (state.cwd === undefined && !isAbsolute(portable(text, platform), platform))
+    return [{ ...value(text), splits: true }, ...unknown];
 
   machine.needDisk();
   const options = {
@@ -74,10 +75,14 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
     dots: !hasOption(state, "globskipdots") && ignored === "",
   };
   // In GLOBIGNORE a star stops at a slash.
-  const ignoring = ignored.split(":").map((each) => each.split("/").map((segment) => new Pattern(segment, { extended: true })));
+  const ignoring = ignored
+    .split(":")
+    .map((each) => each.split("/").map((segment) => new Pattern(segment, { extended: true })));
   const isIgnored = (name: string): boolean => {
     const names = name.split("/");
-    return ignoring.some((each) => each.length === names.length && each.every((segment, index) => segment.matches(names[index] ?? "")));
+    return ignoring.some(
+      (each) => each.length === names.length && each.every((segment, index) => segment.matches(names[index] ?? "")),
+    );
   };
   const results = machine.disks().map((disk) => glob(pattern, state.cwd ?? "/", disk, options));
   const found = run.choose([...new Map(results.map((names) => [names.join("\0"), names])).values()]);
@@ -90,7 +95,11 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
 /** Field splitting, then pathname expansion. */
 export function toWords(run: Evaluation, pieces: readonly Piece[]): Value[] {
   const needsSplitting = pieces.some(({ kind }) => kind === "expanded" || kind === "boundary");
-  const fields = needsSplitting ? split(pieces, textOf(run.state, "IFS") ?? " \t\n") : pieces.length > 0 ? [pieces] : [];
+  const fields = needsSplitting
+    ? split(pieces, textOf(run.state, "IFS") ?? " \t\n")
+    : pieces.length > 0
+      ? [pieces]
+      : [];
   return fields.flatMap((field) => {
     const text = joined(field);
     run.shell.machine.spend(0.2 + text.length / 400);

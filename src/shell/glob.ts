@@ -63,7 +63,9 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
   const exists = (path: string): boolean => {
     const split = path.lastIndexOf("/") + 1;
     const [folder, name] = [folderAt(path.slice(0, split)), path.slice(split)];
-    return folder !== undefined && path !== "" && (/^\.{0,2}$/.test(name) || disk.entry(child(folder, name)) !== undefined);
+    return (
+      folder !== undefined && path !== "" && (/^\.{0,2}$/.test(name) || disk.entry(child(folder, name)) !== undefined)
+    );
   };
   const found = isVerified ? paths : paths.filter(exists);
   if (found.length > LIMITS.words) throw tooManyWords();

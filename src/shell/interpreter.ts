@@ -7,7 +7,18 @@ import { type Evaluated, type Evaluation, evaluate } from "./evaluation";
 import type { Machine, Trail } from "./machine";
 import { joinTexts, merge } from "./merge";
 import { type ParsedCode, parseCode } from "./parse";
-import { afterReading, capturing, hasOption, type Outcome, print, type State, type Status, withDescriptor, withOption } from "./state";
+import { withClosersFreed } from "./repair";
+import {
+  afterReading,
+  capturing,
+  hasOption,
+  type Outcome,
+  print,
+  type State,
+  type Status,
+  withDescriptor,
+  withOption,
+} from "./state";
 import { Table } from "./table";
 
 export type Outcomes = readonly Outcome[];
@@ -19,7 +30,9 @@ export const ending = (state: State, status: Status = "either"): Outcomes => [{ 
 
 /** The outcomes that may go on to what follows when they end with `status`. */
 export const having = (outcomes: Outcomes, status: "success" | "failure"): Outcome[] =>
-  outcomes.filter((outcome) => !outcome.jump && outcome.status !== NEGATED[status]).map(({ state }) => ({ state, status }));
+  outcomes
+    .filter((outcome) => !outcome.jump && outcome.status !== NEGATED[status])
+    .map(({ state }) => ({ state, status }));
 
 export const jumps = (outcomes: Outcomes): Outcome[] => outcomes.filter(({ jump }) => jump);
 
@@ -64,11 +77,24 @@ export class Interpreter {
     machine.spend(1 + Math.min(text.length, LIMITS.codeLength) / 4);
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
     const code = parseCode(text, machine.world);
-    return this.within(code, () => this.runList(code.script.commands, state));
+    const walk = (read: ParsedCode, origin?: Span): Outcomes =>
+      this.within(read, () => this.runList(read.script.commands, state), origin);
+    const freed = code.problem ? withClosersFreed(text) : text;
+    const meant = freed === text ? code : parseCode(freed, machine.world);
+    if (meant === code || meant.problem) return walk(code);
+    // The cause of the error is known, so nothing is in doubt once the code is judged as read and as meant.
+    return [
+      ...walk({ ...code, problem: undefined }),
+      ...walk(meant, machine.trail.span ?? { start: 0, end: text.length }),
+    ];
   }
 
   /** Does `work` on nodes of other code, which stands for the part `origin` of the call, or with null for itself. */
-  within<Result>(code: ParsedCode, work: () => Result, origin: Span | null | undefined = this.machine.trail.span): Result {
+  within<Result>(
+    code: ParsedCode,
+    work: () => Result,
+    origin: Span | null | undefined = this.machine.trail.span,
+  ): Result {
     if (code.problem) this.machine.unresolved("bash", "meets a syntax error", code.problem);
     const before = this.code;
     this.code = code;
@@ -137,7 +163,12 @@ export class Interpreter {
       const printed = end.printed === state.printed ? state : { ...state, printed: end.printed };
       const before = state.descriptors.get("0");
       const isRead = before?.input !== undefined && input !== before;
-      return { state: isRead ? withDescriptor(printed, "0", input?.input === undefined ? {} : { ...before, partlyRead: true }) : printed, status };
+      return {
+        state: isRead
+          ? withDescriptor(printed, "0", input?.input === undefined ? {} : { ...before, partlyRead: true })
+          : printed,
+        status,
+      };
     });
   }
 
@@ -151,11 +182,13 @@ export class Interpreter {
     const { source } = script;
     const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
     // `${ command; }` runs in the current shell, where it could change anything.
-    if (part.text.startsWith("${")) this.machine.unresolved("bash", "meets an expansion that pdp does not know", part.text);
+    if (part.text.startsWith("${"))
+      this.machine.unresolved("bash", "meets an expansion that pdp does not know", part.text);
     const start = withOption(capturing(isWrittenTo ? withDescriptor(state, "0", {}) : state), "errexit", false);
     const walk = (): Outcomes => this.subshell(start, (inner) => this.runList(script.commands, inner));
     // Inside escaped backticks, positions are not the call's.
-    const walkInPlace = source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
+    const walkInPlace =
+      source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
     const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
     return [...new Set(this.via(step, walkInPlace).map((outcome) => this.computed(outcome.state.printed)))];
   }
@@ -172,10 +205,13 @@ export class Interpreter {
     if (node.type === "AndOr") return this.runAndOr(node, state);
     if (node.type === "Pipeline") return this.runPipeline(node, state);
     this.machine.trail = { ...this.machine.trail, span: this.spanOf(node) };
-    const run = (current: State): Outcomes => (node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current));
+    const run = (current: State): Outcomes =>
+      node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current);
     const outcomes = state.traps.isEmpty ? run(state) : after(this.afterSignals(state), run);
     if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
-    const exits = having(outcomes, "failure").map((outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }));
+    const exits = having(outcomes, "failure").map(
+      (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
+    );
     return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
   }
 
@@ -220,11 +256,14 @@ export class Interpreter {
     const negations = prefixes.filter(({ type }) => type === "Negation").length;
     if (negations === 0) return merge(inputs.flatMap(runLast));
     const outcomes = this.asCondition(() => merge(inputs.flatMap(runLast)));
-    return outcomes.map((outcome) => (outcome.jump || negations % 2 === 0 ? outcome : { ...outcome, status: NEGATED[outcome.status] }));
+    return outcomes.map((outcome) =>
+      outcome.jump || negations % 2 === 0 ? outcome : { ...outcome, status: NEGATED[outcome.status] },
+    );
   }
 
   private subshell(state: State, work: (state: State) => Outcomes): Outcomes {
-    const start = state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
+    const start =
+      state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
     return this.finish(work(start));
   }
 

@@ -130,6 +130,7 @@ export function runArithmeticFor(shell: Interpreter, node: ArithmeticFor, state:
 function clausesOf(header: string, { pos, initialize, test, update }: ArithmeticFor): string[] {
   const inner = header.slice(header.indexOf("((") + 2, header.lastIndexOf("))"));
   const clauses = inner.split(";");
-  const source = (part: ArithmeticExpression | undefined): string => (part ? header.slice(part.pos - pos, part.end - pos) : "");
+  const source = (part: ArithmeticExpression | undefined): string =>
+    part ? header.slice(part.pos - pos, part.end - pos) : "";
   return clauses.length === 3 ? clauses : [initialize, test, update].map(source);
 }

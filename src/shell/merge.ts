@@ -8,13 +8,21 @@ import type { Table } from "./table";
 const MOST_STATES = 32;
 const NUMERIC = /^[\d\ufdd1]+$/;
 
-function sameLists<Item>(a: readonly Item[] | undefined, b: readonly Item[] | undefined, same: Same<Item> = Object.is): boolean {
+function sameLists<Item>(
+  a: readonly Item[] | undefined,
+  b: readonly Item[] | undefined,
+  same: Same<Item> = Object.is,
+): boolean {
   return a === b || (!!a && !!b && a.length === b.length && a.every((item, index) => same(item, b[index] as Item)));
 }
 
 type Same<Item> = (a: Item, b: Item) => boolean;
 
-function sameTables<Item>(a: Table<Item> | undefined, b: Table<Item> | undefined, same: Same<Item> = Object.is): boolean {
+function sameTables<Item>(
+  a: Table<Item> | undefined,
+  b: Table<Item> | undefined,
+  same: Same<Item> = Object.is,
+): boolean {
   if (a === b || !a || !b) return a === b;
   for (const key of a.keysToCompare(b)) {
     const [left, right] = [a.get(key), b.get(key)];
@@ -24,7 +32,9 @@ function sameTables<Item>(a: Table<Item> | undefined, b: Table<Item> | undefined
 }
 
 const sameVariables: Same<Variable> = (a, b) =>
-  a.flags === b.flags && a.rest === b.rest && sameLists(a.elements, b.elements, (x, y) => x[0] === y[0] && x[1] === y[1]);
+  a.flags === b.flags &&
+  a.rest === b.rest &&
+  sameLists(a.elements, b.elements, (x, y) => x[0] === y[0] && x[1] === y[1]);
 const sameWords: Same<Value> = (a, b) => a.text === b.text && !a.splits === !b.splits;
 const sameDescriptors: Same<Descriptor> = (a, b) =>
   a.input === b.input && a.partlyRead === b.partlyRead && a.path === b.path && a.captured === b.captured;
@@ -62,19 +72,33 @@ function joinVariables(a: Variable = INHERITED, b: Variable = INHERITED): Variab
   if (sameVariables(a, b)) return a;
   const attributes = (flags: string): string => flags.replace(/[^inlu]/g, "");
   if (attributes(a.flags) !== attributes(b.flags)) throw new LimitExceeded("has too many branches to follow");
-  const flags = [...new Set(a.flags + b.flags)].filter((flag) => flag !== "r").sort().join("");
+  const flags = [...new Set(a.flags + b.flags)]
+    .filter((flag) => flag !== "r")
+    .sort()
+    .join("");
   if (a.rest === undefined && b.rest === undefined && sameLists(a.elements, b.elements, (x, y) => x[0] === y[0])) {
-    return { flags, elements: a.elements.map(([key, text], index) => [key, joinTexts(text, b.elements[index]?.[1] ?? ANY)]) };
+    return {
+      flags,
+      elements: a.elements.map(([key, text], index) => [key, joinTexts(text, b.elements[index]?.[1] ?? ANY)]),
+    };
   }
-  const texts = [a, b].flatMap(({ elements, rest }) => [...elements.map(([, text]) => text), ...(rest === undefined ? [] : [rest])]);
+  const texts = [a, b].flatMap(({ elements, rest }) => [
+    ...elements.map(([, text]) => text),
+    ...(rest === undefined ? [] : [rest]),
+  ]);
   const rest = texts.reduce(joinTexts, texts[0] ?? ANY);
   // One of the two may be unset, which only a bare gap stands for too.
   return { flags, elements: [], rest: rest.length === 1 && !value(rest).known ? rest : ANY };
 }
 
-function joinTables<Item>(a: Table<Item>, b: Table<Item>, join: (a: Item | undefined, b: Item | undefined) => Item): Table<Item> {
+function joinTables<Item>(
+  a: Table<Item>,
+  b: Table<Item>,
+  join: (a: Item | undefined, b: Item | undefined) => Item,
+): Table<Item> {
   let joined = a;
-  for (const key of a.keysToCompare(b)) if (a.get(key) !== b.get(key)) joined = joined.with(key, join(a.get(key), b.get(key)));
+  for (const key of a.keysToCompare(b))
+    if (a.get(key) !== b.get(key)) joined = joined.with(key, join(a.get(key), b.get(key)));
   return joined;
 }
 
@@ -139,6 +163,7 @@ export function merge(outcomes: readonly Outcome[]): readonly Outcome[] {
   if (outcomes.length < 2) return outcomes;
   if (outcomes.every(({ jump }) => !jump)) return mergeAlike(outcomes);
   const byJump = new Map<string, Outcome[]>();
-  for (const outcome of outcomes) remember(byJump, `${outcome.jump?.kind}${outcome.jump?.loops}`, () => []).push(outcome);
+  for (const outcome of outcomes)
+    remember(byJump, `${outcome.jump?.kind}${outcome.jump?.loops}`, () => []).push(outcome);
   return [...byJump.values()].flatMap(mergeAlike);
 }

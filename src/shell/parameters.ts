@@ -1,4 +1,9 @@
-import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterSliceOperation, SimpleExpansionPart } from "unbash";
+import type {
+  ParameterDefaultOperation,
+  ParameterExpansionPart,
+  ParameterSliceOperation,
+  SimpleExpansionPart,
+} from "unbash";
 import { ANY, DIGITS, hasGap } from "../model/value";
 import { arithmetic } from "./arithmetic";
 import type { Evaluation } from "./evaluation";
@@ -24,7 +29,11 @@ interface Held {
 }
 
 const one = (text: string | undefined): Held => ({ members: text === undefined ? [] : [{ text }] });
-const unknownList = (list: Held["list"]): Held => ({ members: [{ text: ANY, splits: list !== undefined }], list, isDoubtful: true });
+const unknownList = (list: Held["list"]): Held => ({
+  members: [{ text: ANY, splits: list !== undefined }],
+  list,
+  isDoubtful: true,
+});
 
 function positional(run: Evaluation, name: string): Held {
   const { parameters } = run.state;
@@ -52,9 +61,13 @@ function held(run: Evaluation, reference: Reference): Held {
   const members: Member[] = elements.map(([key, text]) => ({ key, text }));
   if (rest !== undefined) members.push({ key: ANY, text: rest, splits: true });
   // Bash keeps an associative array in an order of its own, so its members are offered with each one first.
-  const turns = variable.flags.includes("A") ? members.map((_, index) => [...members.slice(index), ...members.slice(0, index)]) : [];
+  const turns = variable.flags.includes("A")
+    ? members.map((_, index) => [...members.slice(index), ...members.slice(0, index)])
+    : [];
   const ordered = turns.length > 1 ? run.choose(turns) : members;
-  return ordered ? { members: ordered, list: target.subscript, isDoubtful: rest !== undefined } : unknownList(target.subscript);
+  return ordered
+    ? { members: ordered, list: target.subscript, isDoubtful: rest !== undefined }
+    : unknownList(target.subscript);
 }
 
 /** `${!name}`, `${!name[@]}` and `${!prefix*}`. */
@@ -68,7 +81,8 @@ function indirect(run: Evaluation, reference: Reference): { target?: Reference; 
   const name = direct.members.map(({ text }) => text).join(" ");
   const target = /^(?:\d+|[-@*#?$!])$/.test(name) ? { name } : parseReference(name);
   if (target) return { target, value: held(run, target) };
-  if (hasGap(name) && run.shell.hasComputedText) run.shell.machine.unresolved("bash", "uses a variable whose name is computed");
+  if (hasGap(name) && run.shell.hasComputedText)
+    run.shell.machine.unresolved("bash", "uses a variable whose name is computed");
   return { value: hasGap(name) ? one(run.shell.computed(ANY)) : one(undefined) };
 }
 
@@ -83,7 +97,13 @@ function piecesFor(run: Evaluation, { members, list }: Held, quoted: boolean): P
   });
 }
 
-function withDefault(run: Evaluation, value: Held, target: Reference | undefined, operation: ParameterDefaultOperation, quoted: boolean): Piece[] {
+function withDefault(
+  run: Evaluation,
+  value: Held,
+  target: Reference | undefined,
+  operation: ParameterDefaultOperation,
+  quoted: boolean,
+): Piece[] {
   const { operator, operand } = operation;
   const text = value.members.map((member) => member.text).join(" ");
   const emptyCounts = operator.startsWith(":");
@@ -114,10 +134,15 @@ function sliced(run: Evaluation, value: Held, operation: ParameterSliceOperation
     const start = offset < 0 ? characters.length + offset : offset;
     return one(start < 0 ? "" : characters.slice(start, length < 0 ? length : start + length).join(""));
   }
-  const members = isPositional ? run.state.parameters.map(({ text }, index) => ({ text, key: String(index) })) : value.members;
+  const members = isPositional
+    ? run.state.parameters.map(({ text }, index) => ({ text, key: String(index) }))
+    : value.members;
   if (members.some(({ key }) => !/^\d+$/.test(key ?? ""))) return unknownList(value.list);
   const start = offset < 0 ? Number(members.at(-1)?.key ?? -1) + 1 + offset : offset;
-  return { list: value.list, members: start < 0 ? [] : members.filter(({ key }) => Number(key) >= start).slice(0, length) };
+  return {
+    list: value.list,
+    members: start < 0 ? [] : members.filter(({ key }) => Number(key) >= start).slice(0, length),
+  };
 }
 
 function lengthOf({ members, list, isDoubtful }: Held): string {
@@ -126,8 +151,13 @@ function lengthOf({ members, list, isDoubtful }: Held): string {
   return hasGap(text) ? DIGITS : String([...text].length);
 }
 
-export function expandParameter(run: Evaluation, part: SimpleExpansionPart | ParameterExpansionPart, quoted: boolean): Piece[] {
-  if (part.type === "SimpleExpansion") return piecesFor(run, held(run, { name: part.text.slice(1).replaceAll("\\\n", "") }), quoted);
+export function expandParameter(
+  run: Evaluation,
+  part: SimpleExpansionPart | ParameterExpansionPart,
+  quoted: boolean,
+): Piece[] {
+  if (part.type === "SimpleExpansion")
+    return piecesFor(run, held(run, { name: part.text.slice(1).replaceAll("\\\n", "") }), quoted);
   const { parameter, prefix, index, operation } = part;
   if (operation?.type === "Names") return piecesFor(run, unknownList(operation.operator), quoted);
   if (operation?.type === "Unknown" || !/^(?:\w+|[-@*#?$!])$/.test(parameter)) {
@@ -137,11 +167,17 @@ export function expandParameter(run: Evaluation, part: SimpleExpansionPart | Par
   }
 
   const reference = { name: parameter, subscript: index?.text };
-  const { target, value } = prefix === "!" ? indirect(run, reference) : { target: reference, value: held(run, reference) };
+  const { target, value } =
+    prefix === "!" ? indirect(run, reference) : { target: reference, value: held(run, reference) };
   if (prefix === "#") return piecesFor(run, one(lengthOf(value)), quoted);
   if (!operation) return piecesFor(run, value, quoted);
   if (operation.type === "Default") return withDefault(run, value, target, operation, quoted);
-  if (operation.type === "Slice") return piecesFor(run, sliced(run, value, operation, target?.subscript === undefined), quoted);
+  if (operation.type === "Slice")
+    return piecesFor(run, sliced(run, value, operation, target?.subscript === undefined), quoted);
   const rewrite = rewriterFor(run, operation);
-  return piecesFor(run, { ...value, members: value.members.map((member) => ({ ...member, text: rewrite(member.text) })) }, quoted);
+  return piecesFor(
+    run,
+    { ...value, members: value.members.map((member) => ({ ...member, text: rewrite(member.text) })) },
+    quoted,
+  );
 }

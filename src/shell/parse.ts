@@ -1,4 +1,4 @@
-import { forEachChild, type HereDoc, type ParsedScript, parse, type SyntaxNode } from "unbash";
+import { forEachChild, type HereDoc, type HereDocBody, type ParsedScript, parse, type SyntaxNode } from "unbash";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Span } from "../model/value";
 import type { World } from "../model/world";
@@ -62,10 +62,18 @@ interface Survey {
   readonly quotedBodies: Map<number, HereDoc>;
 }
 
+/** The parser reports no error for an expansion that is left open in a heredoc. */
+function leavesOpen({ text, parts }: HereDocBody): boolean {
+  const opens = (literal: string): boolean => /\$[({]|`/.test(literal.replace(/\\./gs, ""));
+  const isCut = (expansion: string): boolean => /^(?:\$\{.*[^}]|\$\(.*[^)]|`.*[^`])$/s.test(expansion);
+  return parts ? parts.some((part) => (part.type === "Literal" ? opens(part.text) : isCut(part.text))) : opens(text);
+}
+
 /** Visits every node, since the parser works lazily and keeps each script's errors to itself. */
 function survey(node: SyntaxNode, depth: number, found: Survey): void {
   if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
   if (node.type === "Script") found.problem ??= node.errors?.[0]?.message;
+  if (node.type === "HereDocBody" && leavesOpen(node)) found.problem ??= "an expansion in a heredoc is not closed";
   if (node.type === "HereDoc" && node.delimiter?.quoted) found.quotedBodies.set(node.body.pos, node);
   else {
     const next = depth + (NESTING_NODES.has(node.type) ? 1 : 0);
@@ -100,7 +108,8 @@ function refuseRunsOfOpeners(code: string): void {
 export function parseCode(code: string, world: World): ParsedCode {
   if (code.includes("\0")) throw new LimitExceeded("holds a NUL byte");
   const tooLong = (): Error => new LimitExceeded(`has more than ${LIMITS.codeLength / 1024} KiB of shell code`);
-  const { shortened, bodies } = code.length > LIMITS.codeLength ? setBodiesAside(code) : { shortened: code, bodies: [] };
+  const { shortened, bodies } =
+    code.length > LIMITS.codeLength ? setBodiesAside(code) : { shortened: code, bodies: [] };
   if (shortened.length > LIMITS.codeLength) throw tooLong();
   if (shortened.length > SHORT_CODE) refuseRunsOfOpeners(shortened);
 

@@ -46,7 +46,8 @@ class PatternReader {
       if (depth > 0 && (next === "|" || next === ")")) break;
       const token = this.token(depth);
       const last = tokens.at(-1);
-      if (token.kind === "text" && last?.kind === "text") tokens[tokens.length - 1] = { kind: "text", text: last.text + token.text };
+      if (token.kind === "text" && last?.kind === "text")
+        tokens[tokens.length - 1] = { kind: "text", text: last.text + token.text };
       else if (token.kind !== "star" || last?.kind !== "star") tokens.push(token);
     }
     return tokens;
@@ -80,14 +81,20 @@ class PatternReader {
     const negated = characters[at] === "!" || characters[at] === "^";
     if (negated) at++;
     const tests: ((character: string) => boolean)[] = [];
-    const member = (): string => (characters[at] === "\\" ? characters[(at += 2) - 1] : characters[at++]) ?? "";
+    const member = (): string => {
+      if (characters[at] === "\\") at++;
+      return characters[at++] ?? "";
+    };
     do {
       if (at >= characters.length || at - this.at > 1024) return undefined;
       const named = characters[at] === "[" ? /^\[([:=.])(.+?)\1\]/.exec(characters.slice(at, at + 12).join("")) : null;
       if (named) {
         const name = named[2] ?? "";
-        const members = named[1] === ":" && Object.hasOwn(CLASSES, name) ? new RegExp(CLASSES[name] ?? "", "u") : undefined;
-        tests.push((character) => members?.test(character) ?? (character === name || (name === "period" && character === ".")));
+        const members =
+          named[1] === ":" && Object.hasOwn(CLASSES, name) ? new RegExp(CLASSES[name] ?? "", "u") : undefined;
+        tests.push(
+          (character) => members?.test(character) ?? (character === name || (name === "period" && character === ".")),
+        );
         at += [...named[0]].length;
         continue;
       }
@@ -100,7 +107,10 @@ class PatternReader {
     this.at = at + 1;
     const isMember = (character: string): boolean => tests.some((test) => test(character));
     const { ignoreCase } = this.options;
-    return { kind: "one", accepts: (character) => (isMember(character) || (!!ignoreCase && isMember(character.toUpperCase()))) !== negated };
+    return {
+      kind: "one",
+      accepts: (character) => (isMember(character) || (!!ignoreCase && isMember(character.toUpperCase()))) !== negated,
+    };
   }
 }
 
@@ -112,7 +122,11 @@ function placesFrom(first: number, last: number): number[] {
   return places;
 }
 
-function throughGroup({ operator, choices }: Extract<Token, { kind: "group" }>, text: string, starts: number[]): number[] {
+function throughGroup(
+  { operator, choices }: Extract<Token, { kind: "group" }>,
+  text: string,
+  starts: number[],
+): number[] {
   const once = (from: number[]): number[] => ascending(choices.flatMap((choice) => through(choice, text, from)));
   if (operator === "!") {
     return ascending(
@@ -143,7 +157,8 @@ function through(tokens: readonly Token[], text: string, starts: number[]): numb
       for (const place of places) {
         if (place === text.length) break;
         const wanted = token.kind === "text" ? token.text : String.fromCodePoint(text.codePointAt(place) ?? 0);
-        if (token.kind === "text" ? text.startsWith(wanted, place) : token.accepts(wanted)) next.push(place + wanted.length);
+        if (token.kind === "text" ? text.startsWith(wanted, place) : token.accepts(wanted))
+          next.push(place + wanted.length);
       }
       places = next;
     }

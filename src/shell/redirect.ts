@@ -19,7 +19,8 @@ export interface Redirections {
 
 const FIRST_NAMED_DESCRIPTOR = 10;
 const SUBSTITUTED_DESCRIPTORS = ["63", "62", "61", "60"];
-const DESCRIPTOR_PATH = /^\/(?:dev\/(?:std(in|out|err)|fd\/(\d+))|proc\/(?:self|thread-self|\ufdd1)\/fd\/(\d+))(\/.*)?$/s;
+const DESCRIPTOR_PATH =
+  /^\/(?:dev\/(?:std(in|out|err)|fd\/(\d+))|proc\/(?:self|thread-self|\ufdd1)\/fd\/(\d+))(\/.*)?$/s;
 
 /** The descriptor that a path such as `/dev/stdin` or `/dev/fd/3/x` goes through, and what follows it. */
 export function descriptorIn(path: string): { number: string; below: string } | undefined {
@@ -36,7 +37,8 @@ function absolutePath(run: Evaluation, { text }: Value): string {
 
 function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
   if (path === "/dev/null") return true;
-  const disks = path.includes(ANY) || (writes && run.state.options.includes("noclobber")) ? [] : run.shell.machine.disks();
+  const disks =
+    path.includes(ANY) || (writes && run.state.options.includes("noclobber")) ? [] : run.shell.machine.disks();
   return (
     disks.length > 0 &&
     disks.every((disk) => {
@@ -116,7 +118,8 @@ class Redirector {
     if (original?.captured) run.state = print(run.state, ANY);
     // The two share a position, so neither knows how much the other has read.
     const shared = original?.input === undefined || number === "0" ? original : { ...original, partlyRead: true };
-    if (original?.input !== undefined && !SUBSTITUTED_DESCRIPTORS.includes(source)) run.state = withDescriptor(run.state, source, { ...original, partlyRead: true });
+    if (original?.input !== undefined && !SUBSTITUTED_DESCRIPTORS.includes(source))
+      run.state = withDescriptor(run.state, source, { ...original, partlyRead: true });
     this.set(number, { ...shared, captured: false });
   }
 
@@ -138,7 +141,12 @@ export function applyRedirections(run: Evaluation, nodes: readonly Redirection[]
 }
 
 /** The outcomes once a command's redirections and process substitutions have ended. */
-export function undoRedirections(shell: Interpreter, outcomes: readonly Outcome[], done: Redirections, before: State): Outcome[] {
+export function undoRedirections(
+  shell: Interpreter,
+  outcomes: readonly Outcome[],
+  done: Redirections,
+  before: State,
+): Outcome[] {
   const undone = outcomes.map((outcome) => {
     let { state } = outcome;
     if (state.descriptors === before.descriptors) return outcome;

@@ -14,7 +14,8 @@ import { Pattern } from "./pattern";
 import { hasOption } from "./state";
 
 type Rewrite = (text: string) => string;
-type Operation = ParameterRemoveOperation | ParameterReplaceOperation | ParameterCaseOperation | ParameterTransformOperation;
+type Operation =
+  ParameterRemoveOperation | ParameterReplaceOperation | ParameterCaseOperation | ParameterTransformOperation;
 
 /** Matching takes quadratic time, and no file name is longer. */
 const LONGEST_TEXT = 1024;
@@ -22,12 +23,17 @@ const LONGEST_TEXT = 1024;
 /** Undefined when it holds a gap. */
 export function patternOf(run: Evaluation, word: Word, heedsNocasematch: boolean): Pattern | undefined {
   const source = asPattern(piecesOf(run, word, "word"));
-  const options = { extended: hasOption(run.state, "extglob"), ignoreCase: heedsNocasematch && hasOption(run.state, "nocasematch") };
+  const options = {
+    extended: hasOption(run.state, "extglob"),
+    ignoreCase: heedsNocasematch && hasOption(run.state, "nocasematch"),
+  };
   return hasGap(source) || source.length > LONGEST_TEXT ? undefined : new Pattern(source, options);
 }
 
 function suffixStarts(pattern: Pattern, text: string): number[] {
-  return Array.from({ length: text.length + 1 }, (_, start) => start).filter((start) => pattern.ends(text, start).at(-1) === text.length);
+  return Array.from({ length: text.length + 1 }, (_, start) => start).filter(
+    (start) => pattern.ends(text, start).at(-1) === text.length,
+  );
 }
 
 function remover(pattern: Pattern, operator: ParameterRemoveOperation["operator"]): Rewrite {
@@ -43,15 +49,22 @@ function replacer(run: Evaluation, operation: ParameterReplaceOperation): Rewrit
   const expandsAmpersand = hasAmpersand && hasOption(run.state, "patsub_replacement");
   const replacement: Rewrite = (match) =>
     expandsAmpersand
-      ? pieces.map(({ kind, text }) => (kind === "quoted" ? text : text.replace(/\\([&\\])|&/g, (_, kept) => kept ?? match))).join("")
+      ? pieces
+          .map(({ kind, text }) =>
+            kind === "quoted" ? text : text.replace(/\\([&\\])|&/g, (_, kept) => kept ?? match),
+          )
+          .join("")
       : joined(pieces);
   const { operator } = operation;
   return (
     pattern &&
     ((text) => {
       if (operator === "/#" || operator === "/%") {
-        const [start, end] = operator === "/#" ? [0, pattern.ends(text, 0).at(-1)] : [suffixStarts(pattern, text)[0], text.length];
-        return start === undefined || end === undefined ? text : text.slice(0, start) + replacement(text.slice(start, end)) + text.slice(end);
+        const [start, end] =
+          operator === "/#" ? [0, pattern.ends(text, 0).at(-1)] : [suffixStarts(pattern, text)[0], text.length];
+        return start === undefined || end === undefined
+          ? text
+          : text.slice(0, start) + replacement(text.slice(start, end)) + text.slice(end);
       }
       if (text === "") return !pattern.isLiteral && pattern.matches("") ? replacement("") : "";
       let result = "";
@@ -67,14 +80,18 @@ function replacer(run: Evaluation, operation: ParameterReplaceOperation): Rewrit
 }
 
 function recaser(operator: string, pattern?: Pattern): Rewrite {
-  const recase: Rewrite = (letter) => (pattern?.matches(letter) === false ? letter : operator[0] === "^" ? letter.toUpperCase() : letter.toLowerCase());
+  const recase: Rewrite = (letter) =>
+    pattern?.matches(letter) === false ? letter : operator[0] === "^" ? letter.toUpperCase() : letter.toLowerCase();
   return (text) => text.replace(operator.length === 2 ? /./gsu : /^./su, recase);
 }
 
 /** A prompt string runs its substitutions, also those spelled with octal escapes. */
 export function expandPrompt(run: Evaluation, text: string): string {
   if (hasGap(text)) run.shell.machine.unresolved("bash", "expands computed text as a prompt");
-  const expanded = expandSource(run, text.replace(/\\[0-7]{3}/g, (octal) => unescaped(octal, "format")));
+  const expanded = expandSource(
+    run,
+    text.replace(/\\[0-7]{3}/g, (octal) => unescaped(octal, "format")),
+  );
   return text.includes("\\") ? ANY : expanded;
 }
 

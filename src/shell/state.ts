@@ -94,7 +94,10 @@ export const hasOption = (state: State, option: string): boolean => state.option
 
 export function withOption(state: State, option: string, on: boolean): State {
   if (hasOption(state, option) === on) return state;
-  return { ...state, options: on ? [...state.options, option].sort() : state.options.filter((name) => name !== option) };
+  return {
+    ...state,
+    options: on ? [...state.options, option].sort() : state.options.filter((name) => name !== option),
+  };
 }
 
 export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State => ({
@@ -118,7 +121,8 @@ export const isGapLine = (text: string): boolean => GAP_LINE.test(text);
 
 export function print(state: State, text: string): State {
   const { printed } = state;
-  if (!state.descriptors.get("1")?.captured || printed.endsWith(ANY) || (printed === text && isGapLine(text))) return state;
+  if (!state.descriptors.get("1")?.captured || printed.endsWith(ANY) || (printed === text && isGapLine(text)))
+    return state;
   return { ...state, printed: printed + text };
 }
 
@@ -155,7 +159,10 @@ export function newShell(cwd: string | undefined, environment: Iterable<readonly
 /** A shell started by this one, which inherits its folder, its descriptors and what it exports. */
 export function childShell(parent: State): State {
   const exported = parent.variables.entries().filter(([, { flags }]) => flags.includes("x") && !/[aA]/.test(flags));
-  const child = newShell(parent.cwd, exported.map(([name, variable]) => [name, { ...variable, flags: "x" }]));
+  const child = newShell(
+    parent.cwd,
+    exported.map(([name, variable]) => [name, variable.flags === "x" ? variable : { ...variable, flags: "x" }]),
+  );
   const passesOptions = exported.some(([name]) => name === "SHELLOPTS" || name === "BASHOPTS");
   return {
     ...child,

@@ -39,7 +39,9 @@ export class Table<Item> {
   keysToCompare(other: Table<Item>): Iterable<string> {
     if (this === other) return [];
     const recent = [...this.recent.keys(), ...other.recent.keys()];
-    return new Set(this.settled === other.settled ? recent : [...recent, ...this.settled.keys(), ...other.settled.keys()]);
+    return new Set(
+      this.settled === other.settled ? recent : [...recent, ...this.settled.keys(), ...other.settled.keys()],
+    );
   }
 
   private overlay(settled: [string, Item][], test: (key: string, item: Item) => boolean): [string, Item][] {

@@ -43,7 +43,9 @@ export function followed(run: Evaluation, reference: Reference): Reference | und
   let current: Reference | undefined = reference;
   for (let hops = 0; current && hops < MOST_NAME_REFERENCES; hops++) {
     const variable: Variable | undefined = run.state.variables.get(current.name);
-    const target: string | undefined = variable?.flags.includes("n") ? (variable.elements[0]?.[1] ?? variable.rest) : undefined;
+    const target: string | undefined = variable?.flags.includes("n")
+      ? (variable.elements[0]?.[1] ?? variable.rest)
+      : undefined;
     if (target === undefined) return current;
     const next = referenceIn(run, target, "declare -n");
     current = next && { name: next.name, subscript: next.subscript ?? current.subscript };
@@ -135,7 +137,9 @@ export function assignArray(run: Evaluation, name: string, given: readonly Item[
   const before = asArray(variableNamed(run, target.name));
   if (before.flags.includes("r")) return;
   const inPairs = before.flags.includes("A") && given.every(({ subscript }) => subscript === undefined);
-  const items = inPairs ? given.flatMap((item, index) => (index % 2 ? [] : { text: given[index + 1]?.text ?? "", key: item.text })) : given;
+  const items = inPairs
+    ? given.flatMap((item, index) => (index % 2 ? [] : { text: given[index + 1]?.text ?? "", key: item.text }))
+    : given;
   let variable = appends ? before : { flags: before.flags, elements: [] };
   const elements = new Map(variable.elements);
   let next = variable.rest === undefined ? String(nextIndex(variable.elements)) : DIGITS;

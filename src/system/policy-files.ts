@@ -23,7 +23,8 @@ function readOne(reference: string, folder: string, source: Source | undefined):
   }
   // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
   const stats = source && statSync(file, { throwIfNoEntry: false });
-  if (stats && (!stats.isFile() || stats.size > LIMITS.inputBytes)) throw new PdpError(`${file} is not a policy file`, source);
+  if (stats && (!stats.isFile() || stats.size > LIMITS.inputBytes))
+    throw new PdpError(`${file} is not a policy file`, source);
   try {
     return parsePolicyFile(readText(file), file);
   } catch (error) {

@@ -17,7 +17,9 @@ function itemsInText(run: Evaluation, text: string): Item[] {
   const command = code.script.commands[0]?.command;
   const [assignment] = command?.type === "Command" ? command.prefix : [];
   const array = assignment?.type === "Assignment" ? assignment.value : undefined;
-  return shell.within(code, () => (array?.type === "ArrayValue" ? expandArray(run, array) : [{ text: ANY, splits: true }]));
+  return shell.within(code, () =>
+    array?.type === "ArrayValue" ? expandArray(run, array) : [{ text: ANY, splits: true }],
+  );
 }
 
 function makeLocal(state: State, name: string, inherits: boolean): State {
@@ -58,13 +60,18 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
   }
   if (added.includes("n")) {
     const target = text ?? variableNamed(run, reference.name).elements[0]?.[1];
-    run.state = withVariable(run.state, reference.name, target === undefined ? { ...UNSET, flags: "n" } : scalar(target, "n"));
+    run.state = withVariable(
+      run.state,
+      reference.name,
+      target === undefined ? { ...UNSET, flags: "n" } : scalar(target, "n"),
+    );
     return;
   }
   const name = cleared.includes("n") ? reference.name : followed(run, reference)?.name;
   if (name === undefined) return;
   changeFlags(run, name, added.replace("r", ""), cleared);
-  const isArrayText = text !== undefined && /^[(\ufdd0](?:.*[)\ufdd0])?$/s.test(text) && /[aA]/.test(variableNamed(run, name).flags);
+  const isArrayText =
+    text !== undefined && /^[(\ufdd0](?:.*[)\ufdd0])?$/s.test(text) && /[aA]/.test(variableNamed(run, name).flags);
   const items = arrayArguments.get(word) ?? (isArrayText ? itemsInText(run, text) : undefined);
   if (items) assignArray(run, name, items, appends === "+");
   else if (text !== undefined) assign(run, reference, text, appends === "+");
@@ -77,7 +84,8 @@ function declare(run: Evaluation, builtin: string, given: Flags): Status {
   if (flags.has("f") || flags.has("F") || flags.has("p") || operands.length === 0) {
     for (const { text } of builtin === "export" || flags.has("x") ? operands : []) {
       const definition = run.state.functions.get(text);
-      if (definition) run.state = { ...run.state, functions: run.state.functions.with(text, { ...definition, exported: true }) };
+      if (definition)
+        run.state = { ...run.state, functions: run.state.functions.with(text, { ...definition, exported: true }) };
     }
     run.state = print(run.state, ANY);
     if (!(builtin in IMPLIED_FLAGS) || flags.has("f")) return "either";
@@ -102,12 +110,15 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
   if (variable.flags.includes("r") || (flags.has("n") && !variable.flags.includes("n"))) return;
   if (reference.subscript === undefined || /^[@*]$/.test(reference.subscript)) {
     // Unsetting a caller's local uncovers the variable behind it.
-    const mayUncover = state.shadowed && !state.shadowed.get(reference.name) && run.shell.localNames.has(reference.name);
+    const mayUncover =
+      state.shadowed && !state.shadowed.get(reference.name) && run.shell.localNames.has(reference.name);
     run.state = withVariable(run.state, reference.name, mayUncover ? INHERITED : UNSET);
     return;
   }
   const key = keyOf(run, variable, reference.subscript);
-  const left = hasGap(key) ? { elements: [], rest: ANY } : { elements: variable.elements.filter(([other]) => other !== key) };
+  const left = hasGap(key)
+    ? { elements: [], rest: ANY }
+    : { elements: variable.elements.filter(([other]) => other !== key) };
   run.state = withVariable(run.state, reference.name, { ...variable, ...left });
 }
 

@@ -14,8 +14,12 @@ function statusOf(code: Value | undefined): Status {
 const leavesLoop = (kind: "break" | "continue"): Builtin => ({
   run({ loops }, state, [count]) {
     const isKnown = !count || /^[1-9]\d*$/.test(count.text);
-    const counts = isKnown ? [Math.min(Number(count?.text ?? 1), loops)] : Array.from({ length: loops + 1 }, (_, index) => index);
-    return counts.map((left): Outcome => ({ state, status: "success", jump: left > 0 ? { kind, loops: left } : undefined }));
+    const counts = isKnown
+      ? [Math.min(Number(count?.text ?? 1), loops)]
+      : Array.from({ length: loops + 1 }, (_, index) => index);
+    return counts.map(
+      (left): Outcome => ({ state, status: "success", jump: left > 0 ? { kind, loops: left } : undefined }),
+    );
   },
 });
 
@@ -69,5 +73,7 @@ export const FLOW: Builtins = {
         return "either";
       }),
   },
-  ...Object.fromEntries("bg caller disown fg help kill logout suspend times type ulimit umask".split(" ").map((name) => [name, informs])),
+  ...Object.fromEntries(
+    "bg caller disown fg help kill logout suspend times type ulimit umask".split(" ").map((name) => [name, informs]),
+  ),
 };

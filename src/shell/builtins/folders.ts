@@ -37,7 +37,8 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
     machine.touch(derived(target, shown), "read", state, { actor: name });
     outcomes.push({ state: movedTo(state, cwd, `${name} ${target.text}`), status: "success" });
   };
-  const byVariable = hasOption(state, "cdable_vars") && /^\w+$/.test(target.text) ? [textOf(state, target.text) ?? ""] : [];
+  const byVariable =
+    hasOption(state, "cdable_vars") && /^\w+$/.test(target.text) ? [textOf(state, target.text) ?? ""] : [];
   for (const text of [...searchPath(state, target), ...byVariable]) {
     const typed = portable(text, platform);
     const whole = isAbsolute(typed, platform) ? typed : child(state.cwd ?? ANY, typed);
@@ -46,10 +47,13 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
       continue;
     }
     const exists = disks.map((disk) => (physical ? isFolder(whole, disk) : foldsCleanly(whole, disk)));
-    const real = new Set(disks.flatMap((disk) => (physical || isFolder(whole, disk) ? (canonical(whole, disk) ?? []) : [])));
+    const real = new Set(
+      disks.flatMap((disk) => (physical || isFolder(whole, disk) ? (canonical(whole, disk) ?? []) : [])),
+    );
     if (!physical) arrive(fold(whole), /(?:^|\/)\.\.(?:\/|$)/.test(typed) ? fold(whole) : text);
     // When the folded path is no folder, bash tries the path as the kernel reads it.
-    if (physical || exists.includes(false)) for (const path of real) if (physical || path !== fold(whole)) arrive(path, text);
+    if (physical || exists.includes(false))
+      for (const path of real) if (physical || path !== fold(whole)) arrive(path, text);
     if (!exists.includes(false)) return outcomes;
   }
   return [...outcomes, { state, status: "failure" }];
@@ -61,7 +65,12 @@ function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes 
   const variable = operand === undefined ? "HOME" : operand.text === "-" ? "OLDPWD" : undefined;
   const text = variable ? textOf(state, variable) : operand?.text;
   if (text === undefined || text === "") return ending(state);
-  const lastMode = args.slice(0, args.length - operands.length).map((word) => word.text).join("").replace(/[^LP]/g, "").at(-1);
+  const lastMode = args
+    .slice(0, args.length - operands.length)
+    .map((word) => word.text)
+    .join("")
+    .replace(/[^LP]/g, "")
+    .at(-1);
   const physical = lastMode ? lastMode === "P" : hasOption(state, "physical");
   const start = variable === "OLDPWD" || textOf(state, "CDPATH") ? print(state, ANY) : state;
   const outcomes = changeFolder(shell, start, derived(operand ?? UNKNOWN, text), "cd", physical);
@@ -74,7 +83,9 @@ type Stack = readonly (string | undefined)[];
 /** Makes `stack` the folder stack, changing to its top unless told to stay. */
 function restack(shell: Interpreter, state: State, [top, ...below]: Stack, name: string, target?: Value): Outcomes {
   const outcomes = changeFolder(shell, state, target ?? value(top ?? ANY), name, hasOption(state, "physical"));
-  return outcomes.map((outcome) => (outcome.status === "success" ? { ...outcome, state: { ...outcome.state, folders: below } } : outcome));
+  return outcomes.map((outcome) =>
+    outcome.status === "success" ? { ...outcome, state: { ...outcome.state, folders: below } } : outcome,
+  );
 }
 
 function stackCommand(shell: Interpreter, start: State, args: readonly Value[], name: string): Outcomes {
@@ -85,29 +96,43 @@ function stackCommand(shell: Interpreter, start: State, args: readonly Value[], 
   const pushes = name === "pushd" && operand !== undefined && !isIndex;
   if (words.length > 1 || operand?.text === "-n" || (!pushes && (!state.folders || (operand && !isIndex)))) {
     const lost = { ...state, folders: undefined };
-    return words.some(({ text }) => text === "-n") ? ending(lost) : [...changeFolder(shell, lost, UNKNOWN, name, false)];
+    return words.some(({ text }) => text === "-n")
+      ? ending(lost)
+      : [...changeFolder(shell, lost, UNKNOWN, name, false)];
   }
   if (pushes) {
     const target = operand.text === "-" ? derived(operand, textOf(state, "OLDPWD") ?? "") : operand;
     const outcomes = restack(shell, state, [undefined, state.cwd, ...(state.folders ?? [])], name, target);
-    return state.folders ? outcomes : outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, folders: undefined } }));
+    return state.folders
+      ? outcomes
+      : outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, folders: undefined } }));
   }
 
   const stack = [state.cwd, ...(state.folders ?? [])];
   const count = Number(operand?.text.slice(1) ?? 0);
   const index = operand?.text[0] === "-" ? stack.length - 1 - count : count;
-  if (index < 0 || index >= stack.length || (stack.length < 2 && !(name === "pushd" && operand))) return ending(state, "failure");
+  if (index < 0 || index >= stack.length || (stack.length < 2 && !(name === "pushd" && operand)))
+    return ending(state, "failure");
   if (name === "popd") {
-    return index === 0 ? restack(shell, state, stack.slice(1), name) : ending({ ...state, folders: stack.toSpliced(index, 1).slice(1) }, "success");
+    return index === 0
+      ? restack(shell, state, stack.slice(1), name)
+      : ending({ ...state, folders: stack.toSpliced(index, 1).slice(1) }, "success");
   }
-  return restack(shell, state, operand ? [...stack.slice(index), ...stack.slice(0, index)] : [stack[1], stack[0], ...stack.slice(2)], name);
+  return restack(
+    shell,
+    state,
+    operand ? [...stack.slice(index), ...stack.slice(0, index)] : [stack[1], stack[0], ...stack.slice(2)],
+    name,
+  );
 }
 
 export const FOLDERS: Builtins = {
   cd: { run: cd },
   pushd: { run: stackCommand },
   popd: { run: stackCommand },
-  dirs: { run: (_, state, args) => ending(print(flagsOf(args).flags.has("c") ? { ...state, folders: [] } : state, ANY)) },
+  dirs: {
+    run: (_, state, args) => ending(print(flagsOf(args).flags.has("c") ? { ...state, folders: [] } : state, ANY)),
+  },
   pwd: {
     run({ machine }, state, args) {
       const { cwd } = state;

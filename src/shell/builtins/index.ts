@@ -7,9 +7,12 @@ import { OUTPUT } from "./output";
 import { RUNNERS } from "./runners";
 import { SETTINGS } from "./settings";
 
-export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
-  [DECLARATIONS, FLOW, FOLDERS, INPUT, OUTPUT, RUNNERS, SETTINGS].flatMap((family) => Object.entries(family)),
-);
+export function builtinNamed(name: string): Builtin | undefined {
+  for (const family of [OUTPUT, FOLDERS, FLOW, DECLARATIONS, INPUT, RUNNERS, SETTINGS]) {
+    if (Object.hasOwn(family, name)) return family[name];
+  }
+  return undefined;
+}
 
 export const SPECIAL_BUILTINS: ReadonlySet<string> = new Set(
   ": . source eval exec export readonly set shift trap unset times declare typeset local".split(" "),

@@ -17,7 +17,9 @@ function recordsOf(input: string, { flags }: Flags): string[] | undefined {
   const delimiter = flags.has("d") ? (flags.get("d")?.text[0] ?? "\0") : "\n";
   if (isGapLine(input)) return [input.charAt(0) + delimiter];
   if (input.includes(ANY) || hasGap(delimiter) || input.length > LIMITS.codeLength) return undefined;
-  const records = input.split(delimiter).map((record, index, all) => (index < all.length - 1 ? record + delimiter : record));
+  const records = input
+    .split(delimiter)
+    .map((record, index, all) => (index < all.length - 1 ? record + delimiter : record));
   return records.at(-1) === "" ? records.slice(0, -1) : records;
 }
 
@@ -29,7 +31,8 @@ function nextLine(run: Evaluation, given: Flags): Line {
   const number = given.flags.get("u")?.text ?? "0";
   const descriptor: Descriptor = run.state.descriptors.get(number) ?? {};
   const input = inputOf(run.state, number);
-  const takesPart = ["n", "N", "t", "e"].some((flag) => given.flags.has(flag)) || (!given.flags.has("r") && input.includes("\\"));
+  const takesPart =
+    ["n", "N", "t", "e"].some((flag) => given.flags.has(flag)) || (!given.flags.has("r") && input.includes("\\"));
   const records = takesPart ? undefined : recordsOf(input, given);
   const asLine = (record: string): Line => {
     const text = withoutDelimiter(record, given);
@@ -40,14 +43,16 @@ function nextLine(run: Evaluation, given: Flags): Line {
     run.state = withDescriptor(run.state, number, { ...descriptor, input: records.slice(1).join("") });
     return asLine(records[0] ?? "");
   }
-  if (!records && descriptor.input !== undefined) run.state = withDescriptor(run.state, number, { path: descriptor.path });
+  if (!records && descriptor.input !== undefined)
+    run.state = withDescriptor(run.state, number, { path: descriptor.path });
   const record = records && run.choose([...new Set([...records, ""])]);
   return record === undefined ? { text: run.shell.computed(ANY), status: "either" } : asLine(record);
 }
 
 /** At most `count` fields, the last of which keeps the rest of the line. */
 function fieldsOf(line: string, ifs: string, count: number): string[] {
-  const isBlank = (character: string | undefined): boolean => !!character && " \t\n".includes(character) && ifs.includes(character);
+  const isBlank = (character: string | undefined): boolean =>
+    !!character && " \t\n".includes(character) && ifs.includes(character);
   let [start, end] = [0, line.length];
   while (isBlank(line[start])) start++;
   while (end > start && isBlank(line[end - 1])) end--;
@@ -73,7 +78,13 @@ function read(run: Evaluation, given: Flags): Status {
   const isUnknown = text === ANY || (!isWhole && hasGap(text + ifs));
   const fields = isWhole ? [text] : fieldsOf(text, ifs, array ? Number.POSITIVE_INFINITY : names.length);
   const arrayName = array && referenceIn(run, array.text, "read")?.name;
-  if (arrayName) assignArray(run, arrayName, isUnknown ? [{ text: ANY, splits: true }] : fields.map((field) => ({ text: field })), false);
+  if (arrayName)
+    assignArray(
+      run,
+      arrayName,
+      isUnknown ? [{ text: ANY, splits: true }] : fields.map((field) => ({ text: field })),
+      false,
+    );
   names.forEach((name, index) => {
     const reference = referenceIn(run, name, "read");
     if (reference) assign(run, reference, isUnknown ? run.shell.computed(ANY) : (fields[index] ?? ""));

@@ -28,7 +28,12 @@ function converted(letter: string, argument: string): string {
   if (letter === "s") return argument;
   if (letter === "c") return hasGap(argument) ? ANY : argument.slice(0, 1);
   if (letter === "b") return argument.includes("\\c") ? ANY : withEscapes(argument, "argument").text;
-  if (letter === "q") return /^[\w./+:@%-]+$/.test(argument) ? argument : /^[ -~]*$/.test(argument) ? argument.replace(/[^\w./+:@%=-]/g, "\\$&") || singleQuoted("") : ANY;
+  if (letter === "q")
+    return /^[\w./+:@%-]+$/.test(argument)
+      ? argument
+      : /^[ -~]*$/.test(argument)
+        ? argument.replace(/[^\w./+:@%=-]/g, "\\$&") || singleQuoted("")
+        : ANY;
   if (letter === "d" || letter === "i") return /^(?:0|-?[1-9]\d{0,14})?$/.test(argument) ? argument || "0" : DIGITS;
   return "uox".includes(letter) ? DIGITS : ANY;
 }
@@ -36,7 +41,8 @@ function converted(letter: string, argument: string): string {
 function formatted(format: Value, args: readonly Value[]): string {
   const parts = format.text.split(CONVERSION);
   if (!format.known || parts.some((part, index) => index % 5 === 0 && part.includes("%"))) return ANY;
-  if (args.some(({ splits }) => splits)) return format.text === "%s\\n" && args.length === 1 ? `${args[0]?.text}\n` : ANY;
+  if (args.some(({ splits }) => splits))
+    return format.text === "%s\\n" && args.length === 1 ? `${args[0]?.text}\n` : ANY;
   let output = "";
   let used = 0;
   do {
@@ -45,9 +51,12 @@ function formatted(format: Value, args: readonly Value[]): string {
       output += unescaped(literal, "format");
       if (letter === "%") output += "%";
       if (letter === undefined || letter === "%") continue;
-      if (width === "*" || precision === "*" || Number(width) > WIDEST || output.length > LIMITS.inputBytes) return output + ANY;
+      if (width === "*" || precision === "*" || Number(width) > WIDEST || output.length > LIMITS.inputBytes)
+        return output + ANY;
       const whole = converted(letter, args[used++]?.text ?? "");
-      const isExact = !hasGap(whole) && ("sb".includes(letter) || (precision === undefined && /^[-0]*$/.test(flags) && whole[0] !== "-"));
+      const isExact =
+        !hasGap(whole) &&
+        ("sb".includes(letter) || (precision === undefined && /^[-0]*$/.test(flags) && whole[0] !== "-"));
       if (!isExact) {
         output += (width || precision !== undefined || flags) && (whole !== DIGITS || flags !== "0") ? ANY : whole;
         continue;
@@ -74,14 +83,16 @@ export const OUTPUT: Builtins = {
       const { flags, operands } = flagsOf(args, "v");
       const [format, ...values] = operands;
       const name = flags.get("v");
-      if (!format || (!name && !state.descriptors.get("1")?.captured && !format.text.includes("%n"))) return ending(state);
+      if (!format || (!name && !state.descriptors.get("1")?.captured && !format.text.includes("%n")))
+        return ending(state);
       if (format.text.includes("%n")) shell.machine.unresolved("printf", "sets a variable with %n");
       const text = formatted(format, values);
       shell.machine.spend(text.length / 400);
       if (!name) return ending(print(state, text));
       return shell.perform(state, (run) => {
         const reference = referenceIn(run, name.text, "printf");
-        if (reference) assign(run, reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
+        if (reference)
+          assign(run, reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
         return "either";
       });
     },

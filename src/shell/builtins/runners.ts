@@ -25,17 +25,22 @@ const source: Builtin = {
     const [path, ...parameters] = withoutDashes(args);
     if (!path) return ending(state, "failure");
     shell.machine.touch(path, "read", state, { actor: name });
-    const start = parameters.length > 0 ? { ...state, parameters: [...state.parameters.slice(0, 1), ...parameters] } : state;
+    const start =
+      parameters.length > 0 ? { ...state, parameters: [...state.parameters.slice(0, 1), ...parameters] } : state;
     const followed = codeIn(shell, path, state)
       .flatMap((code) => shell.via(name, () => shell.runCode(code, start)))
-      .map(({ state: end, status, jump }): Outcome => ({
-        state: parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
-        status,
-        jump: jump?.kind === "return" ? undefined : jump,
-      }));
+      .map(
+        ({ state: end, status, jump }): Outcome => ({
+          state: parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
+          status,
+          jump: jump?.kind === "return" ? undefined : jump,
+        }),
+      );
     if (followed.length > 0 && descriptorIn(path.text)) return followed;
     // A file that pdp has not seen may set any variable. What it exported before stays in view.
-    const kept = state.variables.entries().filter(([variable, { flags }]) => OUTLIVES_SOURCING.test(variable) || flags !== "");
+    const kept = state.variables
+      .entries()
+      .filter(([variable, { flags }]) => OUTLIVES_SOURCING.test(variable) || flags !== "");
     return [...followed, ...ending(print(state, ANY)), ...ending(print({ ...state, variables: Table.of(kept) }, ANY))];
   },
 };
@@ -71,7 +76,8 @@ function compgen(shell: Interpreter, state: State, args: readonly Value[]): Outc
   const words = flags.get("W");
   if (isOpen || words?.known === false) shell.machine.unresolved("compgen", "expands computed text");
   if (words) shell.evaluate(state, (run) => expandSource(run, words.text));
-  for (const code of [flags.get("C"), flags.get("F")]) if (code) shell.via("compgen", () => shell.runCode(`${code.text} ${ANY}`, state));
+  for (const code of [flags.get("C"), flags.get("F")])
+    if (code) shell.via("compgen", () => shell.runCode(`${code.text} ${ANY}`, state));
   return ending(print(state, ANY));
 }
 
@@ -82,11 +88,19 @@ export const RUNNERS: Builtins = {
   eval: {
     wraps: () => true,
     run: (shell, state, args) =>
-      shell.via("eval", () => shell.runCode(withoutDashes(args).map(({ text }) => text).join(" "), state)),
+      shell.via("eval", () =>
+        shell.runCode(
+          withoutDashes(args)
+            .map(({ text }) => text)
+            .join(" "),
+          state,
+        ),
+      ),
   },
   command: {
     wraps: (args) => !describes(args),
-    run: (shell, state, args) => (describes(args) ? ending(print(state, ANY)) : dispatch(shell, flagsOf(args).operands, state, true)),
+    run: (shell, state, args) =>
+      describes(args) ? ending(print(state, ANY)) : dispatch(shell, flagsOf(args).operands, state, true),
   },
   builtin: {
     wraps: () => true,
@@ -104,10 +118,14 @@ export const RUNNERS: Builtins = {
   },
   jobs: {
     run: (shell, state, args) =>
-      flagsOf(args).flags.has("x") ? shell.via("jobs -x", () => dispatch(shell, flagsOf(args).operands, state)) : ending(print(state, ANY)),
+      flagsOf(args).flags.has("x")
+        ? shell.via("jobs -x", () => dispatch(shell, flagsOf(args).operands, state))
+        : ending(print(state, ANY)),
   },
   compgen: { run: compgen },
   enable: unfollowed("changes what names run", (args) => flagsOf(args, "f").operands.length > 0),
   fc: unfollowed("runs commands from the history", (args) => !flagsOf(args, "e").flags.has("l")),
-  bind: unfollowed("reads or binds commands", (args) => args.some(({ text }) => /^-\w*[fx]/.test(text) || hasGap(text))),
+  bind: unfollowed("reads or binds commands", (args) =>
+    args.some(({ text }) => /^-\w*[fx]/.test(text) || hasGap(text)),
+  ),
 };

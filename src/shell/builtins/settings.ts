@@ -39,7 +39,8 @@ function set(shell: Interpreter, start: State, args: readonly Value[]): Outcomes
     const { text } = word;
     if (text[0] === ANY) return ending(withParameters(setOption(shell, state, "set", ANY, true), [UNKNOWN_WORDS]));
     index++;
-    if (text === "--" || (text === "-" && index < args.length)) return ending(withParameters(state, args.slice(index)), "success");
+    if (text === "--" || (text === "-" && index < args.length))
+      return ending(withParameters(state, args.slice(index)), "success");
     if (/[^-+abefhkmnoptuvxBCEHPT\ufdd0]/.test(text)) return ending(start, "failure");
     for (const letter of text.slice(1)) {
       const option = letter === "o" ? args[index++]?.text : letter === ANY ? ANY : OPTION_LETTERS[letter];
@@ -55,7 +56,8 @@ function shift(_: Interpreter, state: State, [count]: readonly Value[]): Outcome
   const counts = isKnown ? [Number(count?.text ?? 1)] : Array.from({ length: words.length + 1 }, (_, index) => index);
   const open = words.findIndex(({ splits }) => splits);
   return counts.flatMap((dropped) => {
-    if (open >= 0 && dropped > open) return ending(withParameters(state, open === words.length - 1 ? words.slice(open) : [UNKNOWN_WORDS]));
+    if (open >= 0 && dropped > open)
+      return ending(withParameters(state, open === words.length - 1 ? words.slice(open) : [UNKNOWN_WORDS]));
     if (dropped > words.length) return ending(state, "failure");
     return ending(withParameters(state, words.slice(dropped)), isKnown ? "success" : "either");
   });
@@ -68,7 +70,9 @@ export const SETTINGS: Builtins = {
     run(shell, state, args) {
       const { flags, operands, isOpen } = flagsOf(args);
       if (!isOpen && flags.has("s") === flags.has("u")) return ending(print(state, ANY));
-      return ending(operands.reduce((current, { text }) => setOption(shell, current, "shopt", text, flags.has("s")), state));
+      return ending(
+        operands.reduce((current, { text }) => setOption(shell, current, "shopt", text, flags.has("s")), state),
+      );
     },
   },
   alias: {
@@ -77,7 +81,10 @@ export const SETTINGS: Builtins = {
       for (const { text } of flagsOf(args).operands) {
         const [, name, replacement] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
         // An alias for a keyword changes the syntax of what follows.
-        if (hasGap(name ?? text) || /^(?:[!{}]|\[\[|if|then|else|elif|fi|do|done|for|while|until|case|esac|time|function)$/.test(name ?? "")) {
+        if (
+          hasGap(name ?? text) ||
+          /^(?:[!{}]|\[\[|if|then|else|elif|fi|do|done|for|while|until|case|esac|time|function)$/.test(name ?? "")
+        ) {
           shell.machine.unresolved("alias", "changes what names run", text);
         }
         if (name !== undefined) aliases = aliases.with(name, replacement);
@@ -91,9 +98,13 @@ export const SETTINGS: Builtins = {
     run(shell, state, args) {
       const { flags, operands, isOpen } = flagsOf(args, "p");
       const path = flags.get("p")?.text;
-      if (isOpen || (path !== undefined && operands.some(({ known }) => !known))) shell.machine.unresolved("hash", "changes what names run");
+      if (isOpen || (path !== undefined && operands.some(({ known }) => !known)))
+        shell.machine.unresolved("hash", "changes what names run");
       const kept = flags.has("r") ? Table.of<string>() : state.hashed;
-      const hashed = path === undefined && !flags.has("d") ? kept : operands.reduce((table, { text }) => table.with(text, path), kept);
+      const hashed =
+        path === undefined && !flags.has("d")
+          ? kept
+          : operands.reduce((table, { text }) => table.with(text, path), kept);
       // Setting PATH empties the table, so the earlier meaning of the names stays possible.
       return [...ending(print({ ...state, hashed }, ANY)), ...ending(state)];
     },
