@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { type Bundle, commonJs, esModule, script } from "./build/bundles";
 import { noticesFor } from "./build/notices";
+import { packedPresets } from "./build/plugins";
 import { warmCaches } from "./build/warm";
 
 const DIST = resolve("dist");
@@ -16,7 +17,7 @@ async function emitTypes(): Promise<void> {
 
 async function main(): Promise<void> {
   const results = await Promise.allSettled([
-    script("src/hook/main.ts", "hook.js"),
+    script("src/hook/main.ts", "hook.js", [packedPresets]),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
     esModule("src/index.ts", "index.mjs"),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { type BuildOptions, build } from "esbuild";
-import { rawText } from "./plugins";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { rawText, withoutExamples } from "./plugins";
 
 export interface Bundle {
   readonly name: string;
@@ -9,6 +9,8 @@ export interface Bundle {
   readonly inputs: readonly string[];
 }
 
+const PLUGINS = [rawText, withoutExamples];
+
 const COMMON: BuildOptions = {
   bundle: true,
   platform: "node",
@@ -16,7 +18,7 @@ const COMMON: BuildOptions = {
   mainFields: ["module", "main"],
   minify: true,
   legalComments: "none",
-  plugins: [rawText],
+  plugins: PLUGINS,
   logLevel: "warning",
 };
 
@@ -44,14 +46,14 @@ export const esModule = (entry: string, name: string): Promise<Bundle> =>
   bundle(entry, name, { format: "esm", banner: { js: COMMON_JS_NAMES }, define: { __dirname: "__pdpFolder" } });
 
 /** What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. */
-export async function script(entry: string, name: string, options: BuildOptions = {}): Promise<Bundle> {
+export async function script(entry: string, name: string, plugins: Plugin[] = []): Promise<Bundle> {
   const built = await bundle(entry, name, {
     format: "cjs",
     // A script compiled through node:vm has no `import()`.
     supported: { "dynamic-import": false },
     banner: { js: '(function (module, exports, require, __dirname) {"use strict";' },
     footer: { js: "})" },
-    ...options,
+    plugins: [...plugins, ...PLUGINS],
   });
   const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
   return { ...built, text: `// ${hash}\n${built.text}` };

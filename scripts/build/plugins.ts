@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Plugin } from "esbuild";
+import { pack } from "../../src/hook/packed-policy";
+import { parsePolicyFile } from "../../src/policy/parse";
 
 /** `import text from "./file?raw"`, as the test runner reads it. */
 export const rawText: Plugin = {
@@ -11,5 +13,39 @@ export const rawText: Plugin = {
       namespace: "raw",
     }));
     bundler.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => ({ contents: readFileSync(path), loader: "text" }));
+  },
+};
+
+/** The program table's examples are its tests. Behind `0 &&`, the minifier drops them. */
+export const withoutExamples: Plugin = {
+  name: "without-examples",
+  setup(bundler) {
+    bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/\bexamples: \{/g, "examples: 0 && {"),
+      loader: "ts",
+    }));
+  },
+};
+
+const PARSER_OF_PACKED_PRESETS = `
+import { unpack } from "./hook/packed-policy";
+import { parsePolicyFile as parse } from "./policy/parse";
+export const parsePolicyFile = (text, file) => (file.startsWith("preset:") ? unpack(text) : parse(text, file));`;
+
+/** Each preset's text becomes its packed form, and the module that reads presets gets a parser that unpacks it. */
+export const packedPresets: Plugin = {
+  name: "packed-presets",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.jsonc$/, namespace: "raw" }, ({ path }) => ({
+      contents: pack(parsePolicyFile(readFileSync(path, "utf8"), `preset:${basename(path, ".jsonc")}`)),
+      loader: "text",
+    }));
+    bundler.onResolve({ filter: /\/policy\/parse$/ }, ({ importer }) =>
+      basename(importer) === "policy-files.ts" ? { path: "parser", namespace: "packed" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "packed" }, () => ({
+      contents: PARSER_OF_PACKED_PRESETS,
+      resolveDir: resolve("src"),
+    }));
   },
 };
