@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { type Bundle, commonJs, esModule, script } from "./build/bundles";
+import { commonJs, esModule, script } from "./build/bundles";
 import { noticesFor } from "./build/notices";
 import { packedPresets } from "./build/plugins";
 import { warmCaches } from "./build/warm";
@@ -11,12 +11,11 @@ const DIST = resolve("dist");
 const TSC = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
 
 async function emitTypes(): Promise<void> {
-  if (!existsSync("src/index.ts")) return;
   await promisify(execFile)(process.execPath, [TSC, "--project", "scripts/build/tsconfig.types.json"]);
 }
 
 async function main(): Promise<void> {
-  const results = await Promise.allSettled([
+  const bundles = await Promise.all([
     script("src/hook/main.ts", "hook.js", [packedPresets]),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
@@ -24,13 +23,12 @@ async function main(): Promise<void> {
     esModule("src/hook/opencode.ts", "opencode.mjs"),
     esModule("src/hook/pi.ts", "pi.mjs"),
   ]);
-  const bundles: Bundle[] = results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST);
   for (const { name, text } of bundles) writeFileSync(join(DIST, name), text);
   writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), noticesFor(bundles.flatMap((bundle) => bundle.inputs)));
   const types = emitTypes();
-  if (existsSync(join(DIST, "hook.js"))) warmCaches(DIST);
+  warmCaches(DIST);
   await types;
 }
 
