@@ -11,7 +11,7 @@ export class CommandLine {
     readonly program: string,
     readonly argv: readonly Value[],
     readonly scan: Scan,
-    readonly surroundings: Surroundings & { readonly piped?: boolean },
+    readonly surroundings: Surroundings,
     private readonly reader: Reader,
   ) {}
 

@@ -81,8 +81,7 @@ export type RestRole = keyof typeof REST_ROLES;
 export function runsTool([tool, ...args]: readonly Value[], via?: string): Use[] {
   if (!tool) return [];
   const name = tool.text.replace(/(?<=.)(@|==)[^/]*$/, "");
-  const how = { via, covered: true };
-  return runs([name === tool.text ? tool : derived(tool, name), ...args], how);
+  return runs([name === tool.text ? tool : derived(tool, name), ...args], { via, covered: true });
 }
 
 /** The names in a list file, which are known only when it is the standard input. */

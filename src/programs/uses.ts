@@ -83,7 +83,5 @@ export function splitAssignments(words: readonly Value[]): { environment: Map<st
 }
 
 /** A word that is read, if it turns out to be a file. */
-export function mayRead(word: Value): Use[] {
-  const use = { kind: "guess", word, access: "read" } as const;
-  return word.text === "" || word.text === "-" ? [] : [use];
-}
+export const mayRead = (word: Value): Use[] =>
+  word.text === "" || word.text === "-" ? [] : [{ kind: "guess", word, access: "read" }];

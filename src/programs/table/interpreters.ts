@@ -10,7 +10,7 @@ export const codeFromStdin =
   (unless: string) =>
   (line: CommandLine): Use[] => {
     const [script] = line.operands;
-    const isFed = script ? isStdin(script) : line.surroundings.piped !== false;
+    const isFed = script ? isStdin(script) : line.surroundings.piped;
     return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.surroundings.stdin) : [];
   };
 
@@ -33,8 +33,7 @@ function vimUses(line: CommandLine): Use[] {
   const commands = [...line.values("-c"), ...line.operands.flatMap((word) => after(word, "+") ?? [])];
   const isScripted = line.program === "ex" || line.has("-e -E");
   const { stdin } = line.surroundings;
-  const fed =
-    isScripted && line.surroundings.piped !== false ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
+  const fed = isScripted && line.surroundings.piped ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
   const files = line.operands.filter((word) => word.text[0] !== "+");
   const use = line.program === "view" || line.has("-R") ? reads : edits;
   return [...[...commands, ...fed].flatMap(vimCommand), ...files.flatMap((path) => use(path))];

@@ -53,7 +53,7 @@ function shellUses(line: CommandLine): Use[] {
   const { letters, options, uses, operandsAt } = invocationOf(line);
   const operands = line.argv.slice(operandsAt);
   const [first, ...rest] = operands;
-  const how = { options: [...options] };
+  const how = { options: line.program.endsWith("bash") ? [...options] : [...options, "posix"] };
   if (letters.has("?")) return uses;
   // An interactive shell ignores -n.
   if (options.has("noexec") && !letters.has("i")) return [...uses, ...(letters.has("c") ? [] : reads(first))];
