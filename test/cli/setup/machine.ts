@@ -1,0 +1,40 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { vi } from "vitest";
+import { decide } from "../../../src/engine";
+import { loadPolicy } from "../../../src/system/discovery";
+import { realWorld } from "../../../src/system/world";
+import { pdp, scratch } from "../../support";
+
+export const PROJECT = "app/.pdp/policy.json";
+export const USER = ".config/pdp/policy.json";
+export const rules = (bash, more = {}) => ({ permission: { bash }, ...more });
+
+/** A scratch home with a project in `app`. Files are named from the home folder. */
+export function machine(files = {}) {
+  for (const name of Object.keys(process.env)) if (/^XDG_|_HOME$|_DIR$/.test(name)) vi.stubEnv(name, undefined);
+  const { home } = scratch();
+  const app = join(home, "app");
+  const path = (file) => join(home, file);
+  const write = (file, content) => {
+    mkdirSync(dirname(path(file)), { recursive: true });
+    writeFileSync(
+      path(file),
+      typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    );
+  };
+  mkdirSync(join(app, ".git"), { recursive: true });
+  for (const [file, content] of Object.entries(files)) write(file, content);
+  const judge = (command, { cwd = app, ...options } = {}) =>
+    decide({ tool: "bash", input: { command }, cwd }, loadPolicy({ cwd, home, ...options }), realWorld(home));
+  return {
+    home,
+    app,
+    path,
+    write,
+    judge,
+    read: (file) => readFileSync(path(file), "utf8"),
+    run: (...args) => pdp(args, { cwd: app, home }),
+    answer: (command, options = {}) => judge(command, options).verdict,
+  };
+}
