@@ -62,9 +62,9 @@ function checkContents(installed: string): void {
 }
 
 const USE_OF_LIBRARY = `
-const call: pdp.Call = { tool: "bash", input: { command: "cat .env" }, cwd: "/home/dev/app" };
+const call: pdp.ToolCall = { tool: "bash", input: { command: "cat .env" }, cwd: "/home/dev/app" };
 const policy = pdp.loadPolicy({ files: ["balanced"], cwd: call.cwd });
-const verdict: pdp.Verdict = pdp.decide(call, policy, pdp.virtualWorld({ home: "/home/dev" }));
+const verdict: pdp.Answer = pdp.decide(call, policy, pdp.virtualWorld({ home: "/home/dev" }));
 // @ts-expect-error This compiles only if the types have been lost.
 const wrong: number = verdict.verdict;
 console.log(wrong);
@@ -78,9 +78,9 @@ function checkLibrary(consumer: string): void {
   for (const file of ["use.mjs", "use.cjs"]) assert.equal(succeed(process.execPath, [file], consumer), "deny\n");
 }
 
-function checkInstalls(name: string, source: string, globalFlags: string[]): void {
+function checkInstalls(name: string, source: string): void {
   const prefix = folder(`${name}-global`);
-  npm(["install", "--global", "--prefix", prefix, ...globalFlags, source]);
+  npm(["install", "--global", "--prefix", prefix, source]);
   checkProgram(join(prefix, "bin/pdp"));
   checkContents(join(prefix, "lib/node_modules/pdp"));
   console.log(`ok  ${name}: installed globally, pdp decides`);
@@ -96,8 +96,8 @@ function checkInstalls(name: string, source: string, globalFlags: string[]): voi
 try {
   const packed = folder("packed");
   npm(["pack", "--pack-destination", packed], CHECKOUT);
-  checkInstalls("tarball", join(packed, readdirSync(packed)[0] ?? ""), []);
-  checkInstalls("git", `git+${pathToFileURL(CHECKOUT)}`, ["--install-links"]);
+  checkInstalls("tarball", join(packed, readdirSync(packed)[0] ?? ""));
+  checkInstalls("git", `git+${pathToFileURL(CHECKOUT)}`);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -49,6 +49,9 @@ function withoutDocuments(command: string): string {
   return lines.join("\n");
 }
 
+/** A message quotes the command, in which a line break is written `\n` and starts a document. */
+const firstLineOnly = (message: string): string => message.replace(/\\n.*/, "…");
+
 const tidy = (text: string): string => shorten(maskSecrets(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
 
 /** Copies a call's input for the log, and notes whether anything that a verdict may rest on was left out. */
@@ -103,7 +106,7 @@ export function logEntryOf({ host, request, outcome, reply, observe }: Decision,
     verdict: "error" in outcome ? "error" : outcome.verdict,
     reply,
     observed: observe || undefined,
-    message: tidy("error" in outcome ? outcome.error : verdictMessage(outcome, home)),
+    message: tidy("error" in outcome ? outcome.error : firstLineOnly(verdictMessage(outcome, home))),
     rule: rule
       ? { surface: rule.surface, pattern: tidy(rule.pattern), file: rule.source.file, line: rule.source.line }
       : undefined,

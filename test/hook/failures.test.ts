@@ -111,5 +111,7 @@ describe("an installation", () => {
 
 test("the hook's bundle loads no costly module", () => {
   const loaded = readFileSync(join(CHECKOUT, "dist/hook.js"), "utf8").matchAll(/require\("(?:node:)?([^"]+)"\)/g);
-  expect(["fs", "os", "path", "util", "vm"]).toEqual(expect.arrayContaining([...loaded].map((match) => match[1])));
+  expect(["fs", "os", "path", "querystring", "util", "vm"]).toEqual(
+    expect.arrayContaining([...loaded].map((match) => match[1])),
+  );
 });

@@ -50,7 +50,7 @@ test("no file contents and no secrets reach the log", async () => {
     bash(`apply_patch '${patch}'`),
     bash("API_KEY=PRIVATE deploy --token PRIVATE"),
   ];
-  await Promise.all(payloads.map((payload) => hook(payload)));
+  for (const payload of payloads) await hook(payload);
   await hook('{"content": PRIVATE}', "--observe");
   expect(logged()).toHaveLength(payloads.length + 1);
   expect(readFileSync(logFile, "utf8")).not.toContain("PRIVATE");

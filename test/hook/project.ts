@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { BIN, scratch } from "../support";
 
 export const CHECKOUT = join(__dirname, "../..");
 
@@ -18,9 +17,7 @@ export const POLICY = {
 
 /** A scratch home whose user has `policy`, with a repository in it. */
 export function project(policy = POLICY) {
-  const home = realpathSync(mkdtempSync(join(tmpdir(), "pdp-hook-")));
-  onTestFinished(() => rmSync(home, { recursive: true }));
-  const cwd = join(home, "app");
+  const { home, cwd } = scratch();
   const write = (file, text = "") => {
     mkdirSync(dirname(join(home, file)), { recursive: true });
     writeFileSync(join(home, file), typeof text === "string" ? text : JSON.stringify(text));
@@ -29,7 +26,7 @@ export function project(policy = POLICY) {
   write(".config/pdp/policy.json", policy);
 
   /** With `input` undefined, stdin stays open, and the test writes to `child` itself. */
-  function run(args, input, { bin = join(CHECKOUT, "bin/pdp.js"), env = {}, from = cwd } = {}) {
+  function run(args, input, { bin = BIN, env = {}, from = cwd } = {}) {
     const child = spawn(process.execPath, [bin, ...args], { cwd: from, env: { HOME: home, ...env } });
     const result = { stdout: "", stderr: "" };
     for (const stream of ["stdout", "stderr"]) child[stream].on("data", (data) => (result[stream] += data));

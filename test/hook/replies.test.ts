@@ -43,7 +43,8 @@ describe.each(HOOK_HOSTS)("%s", (host) => {
   test("every recorded payload gets its reply, in the host's shape", async () => {
     const { home, hook } = project();
     const payloads = payloadsOf(host, home);
-    const replies = await Promise.all(payloads.map((payload) => replyOf(hook(payload))));
+    const replies = [];
+    for (const payload of payloads) replies.push(await replyOf(hook(payload)));
     const expected = payloads.map((payload) => {
       const [deny, ask] = repliesOf(host, payload);
       const text = JSON.stringify(payload);

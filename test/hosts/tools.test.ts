@@ -100,7 +100,6 @@ const ROWS = [
   ["opencode", "list", { path: "a" }, "ls", { path: "a" }],
   ["opencode", "plan_exit", {}, "plan_exit", {}],
   ["opencode", "my-notes_get_note", {}, ...mcp(undefined, "my-notes_get_note")],
-  ["pi", "read", { path: "my\u00a0key" }, "read", { path: ["my\u00a0key", "my key"] }],
   [
     "pi",
     "mcp",

@@ -20,18 +20,13 @@ const PATH_KEYS = [
   "target_directories",
 ];
 const PATCH_KEYS = ["patch", "patchText", "command", "input"];
-const UNICODE_SPACE = /[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g;
 const GLOB_SYNTAX = /[*?[{(]/;
 
-function pathsOf(input: JsonObject, host: HostName | undefined): string[] {
-  const paths = stringsAt(input, PATH_KEYS);
-  // Pi turns these into plain spaces after the extension has seen the call.
-  return host === "pi" ? [...new Set([...paths, ...paths.map((path) => path.replace(UNICODE_SPACE, " "))])] : paths;
-}
+const pathsOf = (input: JsonObject): string[] => stringsAt(input, PATH_KEYS);
 
 const onPath =
   (tool: string, extra?: JsonObject): Reader =>
-  (input, host) => ({ tool, input: { path: oneOrList(pathsOf(input, host)), ...extra } });
+  (input) => ({ tool, input: { path: oneOrList(pathsOf(input)), ...extra } });
 
 const read: Reader = (input, host) => onPath("read", { glob: oneOrList(stringsAt(input, ["glob"])) })(input, host);
 
@@ -54,7 +49,7 @@ const patch: Reader = (input) => {
 
 /** Copilot reports its patch tool as `Edit` to hooks written for Claude Code. */
 const edit: Reader = (input, host) => {
-  const paths = pathsOf(input, host);
+  const paths = pathsOf(input);
   const patches = stringsAt(input, PATCH_KEYS).filter((text) => text.includes("*** Begin Patch"));
   if (patches.length === 0) return onPath("edit", input.removes === true ? { removes: true } : {})(input, host);
   if (paths.length > 0) throw new PdpError("an edit call takes a path or a patch, not both");
