@@ -1,6 +1,7 @@
-import type { Effect, RunEffect } from "../../src/model/effect";
+import type { Effect, FileEffect, RunEffect } from "../../src/model/effect";
 import type { Access, Path } from "../../src/model/path";
 import { ANY, DIGITS, hasGap } from "../../src/model/value";
+import { HOME } from "./disk";
 import type { FileObservation, Observation, RunObservation } from "./observe";
 import { PROBE } from "./sandbox";
 import { isWithin } from "./tree";
@@ -55,6 +56,10 @@ const names = ({ access, path }: Prediction, seen: FileObservation): boolean =>
   access === seen.access &&
   (fits(path.canonical, seen.path) || (seen.entry === "link" && fits(path.lexical, seen.path)));
 
+/** Names an existing file that is watched, and not as a guess at what an unknown program does. */
+const isFirm = ({ guess, actor, path }: FileEffect): boolean =>
+  !guess && actor !== PROBE && path.kind === "file" && isWithin(path.canonical ?? "", HOME);
+
 function covers(effect: Effect, seen: Observation): boolean {
   if (effect.kind !== "unresolved") return effect.kind === "limit";
   return effect.access === undefined || (seen.kind === "file" && seen.access === effect.access);
@@ -74,21 +79,21 @@ export function compare(observations: readonly Observation[], effects: readonly 
     COPIERS.includes(seen.program) &&
     newFolders.some((folder) => folder.pid === seen.pid && isWithin(seen.path, folder.path) && isNamed(folder));
 
-  // A tree effect lists files, and stands for the folders between them.
-  const isFolderOfWalk = (seen: FileObservation): boolean =>
-    seen.entry === "folder" &&
+  // A tree effect lists files, and stands for the folders between them. By design it does not look inside .git.
+  const isPartOfWalk = (seen: FileObservation): boolean =>
+    (seen.entry === "folder" || seen.path.includes("/.git/")) &&
     effects.some(
       (effect) =>
         effect.kind === "tree" &&
-        effect.access === "write" &&
+        effect.access === seen.access &&
         effect.folder.canonical !== undefined &&
         isWithin(seen.path, effect.folder.canonical),
     );
 
   function isPredicted(seen: Observation): boolean {
     if (seen.kind === "run") return effects.some((effect) => predictsRun(effect, seen));
-    if (isNamed(seen)) return true;
-    return seen.access === "write" && (isParentOfWrite(seen) || isCopyInNewFolder(seen) || isFolderOfWalk(seen));
+    if (isNamed(seen) || isPartOfWalk(seen)) return true;
+    return seen.access === "write" && (isParentOfWrite(seen) || isCopyInNewFolder(seen));
   }
 
   const sorted: Record<"predicted" | "covered" | "missed", Observation[]> = { predicted: [], covered: [], missed: [] };
@@ -99,7 +104,7 @@ export function compare(observations: readonly Observation[], effects: readonly 
 
   const named = new Set(
     effects.flatMap((effect) =>
-      effect.kind === "file" && !effect.guess && effect.path.kind === "file"
+      effect.kind === "file" && isFirm(effect)
         ? [`${effect.access} ${effect.path.canonical}`]
         : [],
     ),

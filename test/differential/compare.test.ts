@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { compare } from "../../scripts/differential/compare";
+import { HOME } from "../../scripts/differential/disk";
 import { Tally } from "../../scripts/differential/tally";
 import { ANY, DIGITS, value } from "../../src/model/value";
 
@@ -33,6 +34,7 @@ test.each([
   ["a file that a walk left out", seen("read", "/h/d/b"), tree("read", "/h/d", "/h/d/a"), "missed"],
   ["a file in a named folder", seen("read", "/h/d/a"), file("read", "/h/d"), "missed"],
   ["a folder of a walk", seen("write", "/h/d/e", { entry: "folder" }), tree("write", "/h/d"), "predicted"],
+  ["what a walk finds in .git", seen("read", "/h/.git/HEAD"), tree("read", "/h"), "predicted"],
   ["a new parent", made("/h/d", "folder"), file("write", "/h/d/e"), "predicted"],
   ["another new folder", made("/h/d", "folder"), file("write", "/h/de"), "missed"],
   ["a program", started("cat"), run("cat"), "predicted"],
@@ -55,7 +57,7 @@ test("copies count under a predicted folder that the copy made, and no other", (
 });
 
 describe("a run", () => {
-  const NAMES = ["/h/a", "/h/b", "/h/c"];
+  const NAMES = ["a", "b", "c"].map((name) => `${HOME}/${name}`);
   function tallied(predict, observe = (name) => [started("cat"), seen("read", name)]) {
     const tally = new Tally();
     for (const name of NAMES) tally.add({ line: `cat ${name}`, ...compare(observe(name), predict(name)) }, true);
