@@ -21,6 +21,7 @@ export const worldWith = ({ files = [], links = {}, platform } = {}) =>
     platform,
     files: Object.fromEntries([
       ["/tmp/", ""],
+      ["/bin/rm", ""],
       ...[
         ...layout.files.map((file) => [file, ""]),
         ...(Array.isArray(files) ? files.map((file) => [file, ""]) : Object.entries(files)),

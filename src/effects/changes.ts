@@ -99,10 +99,11 @@ export class Changes {
     const inside = derived(destination, child(destination.text, name));
     if (into === "never" || destination.text === "") return [destination];
     if (into === "always" || destination.text.endsWith("/")) return [inside];
-    const kinds = files.disks.all.map((disk) => formsOf(destination.text, files.place(site, disk)).kind);
-    const isOpen = !files.world.hasDisk || !destination.known || site.cwd === undefined;
+    const texts = files.names.filledIn(destination.text);
+    const kinds = files.disks.all.flatMap((disk) => texts.map((text) => formsOf(text, files.place(site, disk)).kind));
+    const isOpen = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || site.cwd === undefined;
     return [
-      ...(kinds.some((kind) => kind !== "folder") ? [destination] : []),
+      ...(kinds.length === 0 || kinds.some((kind) => kind !== "folder") ? [destination] : []),
       ...(isOpen || kinds.includes("folder") ? [inside] : []),
     ];
   }

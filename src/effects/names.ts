@@ -1,4 +1,4 @@
-import { ANY, NAME_GAPS } from "../model/value";
+import { ANY, isNameGap, NAME_GAPS } from "../model/value";
 
 /** The names that one gap stands for. */
 export interface Names {
@@ -27,6 +27,16 @@ export class NameGaps {
 
   of(gap: string): Names | undefined {
     return this.sets[gap.charCodeAt(0) - NAME_GAPS.first];
+  }
+
+  /** The text with each name in the place of its first gap for names. */
+  filledIn(text: string): readonly string[] {
+    const gap = [...text].find(isNameGap) ?? "";
+    return (
+      this.of(gap)
+        ?.list()
+        .map((name) => text.replaceAll(gap, () => name)) ?? [text]
+    );
   }
 
   renamed(gap: string, rewrite: (name: string) => string): string {

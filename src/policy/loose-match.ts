@@ -65,6 +65,7 @@ export class LoosePattern {
       const follower = run.argv[run.argv.findIndex((word) => word.text === flag.name) + 1 || -1];
       const values = [...options.map((option) => option.value), run.role === "unlisted" ? follower : undefined];
       const given = values.find((value) => value && expected[test](value.text));
+      if (!given && run.role === "unlisted" && follower && operands.includes(follower)) return false;
       if (given || options.length === 0) wanted[flag.next] = undefined;
       operands = operands.filter((operand) => operand !== given);
     }

@@ -19,6 +19,7 @@ import {
   textOf,
   type Variable,
   withDescriptor,
+  withOption,
   withVariable,
 } from "./state";
 import { Table } from "./table";
@@ -32,6 +33,14 @@ interface Prepared {
 }
 
 const NO_REDIRECTIONS: Redirections = { changed: [], mayFail: false };
+
+/** With `set -x`, bash expands `PS4` before each command. */
+function trace(run: Evaluation): void {
+  if (!hasOption(run.state, "xtrace") || !run.state.variables.get("PS4")) return;
+  run.state = withOption(run.state, "xtrace", false);
+  expandPrompt(run, textOf(run.state, "PS4") ?? "");
+  run.state = withOption(run.state, "xtrace", true);
+}
 
 function prepare(run: Evaluation, node: Command): Prepared {
   const argv: Value[] = [];
@@ -49,6 +58,7 @@ function prepare(run: Evaluation, node: Command): Prepared {
     node.redirects.length > 0 ? applyRedirections(run, node.redirects, argv[0]?.text ?? "bash") : NO_REDIRECTIONS;
   if (argv.length === 0) {
     for (const assignment of assignments) performAssignment(run, assignment);
+    trace(run);
     return { argv, redirections: redirect(), replaced: [] };
   }
   const redirections = redirect();
@@ -60,8 +70,7 @@ function prepare(run: Evaluation, node: Command): Prepared {
     run.state = withVariable(run.state, name, { ...variable, flags: `${variable.flags.replace("x", "")}x` });
     return [name, before] as const;
   });
-  if (hasOption(run.state, "xtrace") && run.state.variables.get("PS4"))
-    expandPrompt(run, textOf(run.state, "PS4") ?? "");
+  trace(run);
   return { argv, redirections, replaced };
 }
 

@@ -1,0 +1,97 @@
+import { describe } from "vitest";
+import { samplePolicy, worldWith } from "../support";
+import { verdicts } from "../verdicts";
+
+describe("what the line made earlier", () => {
+  verdicts(`
+    deny  ln -s . here; cat here/notes.txt
+    deny  ln -s .. src/up; cat src/up/secrets/token.txt
+    deny  ln -s . a; ln -sfn docs a; cat a/notes.txt
+    deny  ln -s ../api docs; cat docs/api/.env.local
+    deny  ln -s . here; cat h*/notes.txt
+    deny  ln .env copy
+    deny  mv notes.txt moved; cat moved
+    deny  cp -P notes.txt copied; cat copied
+    deny  cp README.md secrets/
+    deny  cp README.md vault
+    deny  touch -- -rf; rm * 
+    allow ln -s docs d && cat d/guide.md
+    allow rm notes.txt
+    allow cp .env.example docs
+    ask   ln -s "$X" link
+  `);
+});
+
+describe("walks", () => {
+  verdicts(`
+    ask   grep -r x api
+    ask   grep -R x docs/..
+    ask   rm -r api
+    ask   chmod -R u+w api
+    ask   find api | xargs -I{} cat {}
+    ask   for f in $(find api -type f); do cat $f; done
+    ask   ls -A api | while read f; do cat api/$f; done
+    ask   cat $(ls)
+    allow grep -r x api --exclude='.env*'
+    allow rg x api
+    allow ls -R; du -sh .; find . -name '*.env'
+    allow for f in $(find src -type f); do cat $f; done
+  `);
+});
+
+describe("ignore files", () => {
+  verdicts(
+    `
+    allow rg --hidden x
+    allow git ls-files api | xargs cat
+    allow rg x node_modules
+    ask   rg --hidden --no-ignore x
+    ask   rg -g '*.env' x
+    ask   grep -r x .
+  `,
+    samplePolicy,
+    worldWith({
+      files: {
+        "app/.git/config": "",
+        "app/.gitignore": ".env*\r\n!.env.example\nsecrets/\n*.env\n",
+        "app/node_modules/p/.env": "",
+      },
+    }),
+  );
+});
+
+describe("programs that are not in the table", () => {
+  verdicts(`
+    deny  sometool .env
+    deny  sometool --config=notes.txt
+    deny  sometool @secrets/token.txt
+    deny  sometool new.env
+    deny  sometool --key=~/.ssh/new
+    ask   sometool ../notes/todo.md
+    ask   sometool "$X"
+    ask   sometool git push
+    ask   sometool -- git -C . push origin
+    ask   cd ~/.cache; cd ..; sometool
+    allow sometool /health https://example.com/a.env 'see the .env'
+    allow sometool --title "Fixed in $X"
+    allow sometool git status
+  `);
+});
+
+describe("inline code", () => {
+  verdicts(`
+    ask   python3 -c 'open("notes.txt")'
+    ask   node -e 'fs.readFileSync(´secrets/token.txt´)'
+    ask   python3 <<'E'⏎# it's here⏎open(os.path.expanduser('~/.ssh/id_rsa'))⏎E
+    allow python3 -c 'print("copy .env first", "missing.env")'
+  `);
+});
+
+describe("other machines", () => {
+  verdicts(`
+    deny  ssh host git push
+    deny  docker exec web sh -c 'cd /srv && rm -rf x'
+    allow ssh host cat .env /etc/passwd
+    allow docker exec web curl localhost
+  `);
+});
