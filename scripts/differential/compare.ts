@@ -90,9 +90,16 @@ export function compare(observations: readonly Observation[], effects: readonly 
         isWithin(seen.path, effect.folder.canonical),
     );
 
+  // pdp knows a file that mktemp makes by its template, in which each X is a random letter.
+  const isFromTemplate = (seen: FileObservation): boolean =>
+    files.some(({ path, program }) => path === seen.path && program === "mktemp") &&
+    predictions.some(
+      ({ access, path }) => access === seen.access && fits(path.canonical?.replace(/X{3,}/, ANY), seen.path),
+    );
+
   function isPredicted(seen: Observation): boolean {
     if (seen.kind === "run") return effects.some((effect) => predictsRun(effect, seen));
-    if (isNamed(seen) || isPartOfWalk(seen)) return true;
+    if (isNamed(seen) || isPartOfWalk(seen) || isFromTemplate(seen)) return true;
     return seen.access === "write" && (isParentOfWrite(seen) || isCopyInNewFolder(seen));
   }
 
@@ -104,9 +111,7 @@ export function compare(observations: readonly Observation[], effects: readonly 
 
   const named = new Set(
     effects.flatMap((effect) =>
-      effect.kind === "file" && isFirm(effect)
-        ? [`${effect.access} ${effect.path.canonical}`]
-        : [],
+      effect.kind === "file" && isFirm(effect) ? [`${effect.access} ${effect.path.canonical}`] : [],
     ),
   );
   const touched = new Set(files.map(({ access, path }) => `${access} ${path}`));

@@ -51,8 +51,11 @@ export const DISK: Disk = {
   },
 };
 
+/** What lines name outside the home. */
+const SYSTEM = { "/tmp/": "", "/usr/bin/cat": "" };
+
 export const worldOf = ({ files, links }: Disk): World =>
-  virtualWorld({ home: HOME, files: { ...files, "/tmp/": "", "/usr/bin/": "" }, links });
+  virtualWorld({ home: HOME, files: { ...files, ...SYSTEM }, links });
 
 /** Empties `folder` and makes it the home that `disk` describes. */
 export function layOut(disk: Disk, folder: string): void {

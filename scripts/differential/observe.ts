@@ -195,8 +195,8 @@ class Replay {
   }
 
   private note({ pid }: Syscall, access: Access, how: FileObservation["how"], path: string): void {
-    if (!isWithin(path, HOME)) return;
-    const entry = this.tree.get(path)?.kind ?? "file";
-    this.seen.push({ kind: "file", access, path, how, entry, program: this.process(pid).program, pid });
+    const { program } = this.process(pid);
+    if (!isWithin(path, HOME) || (program === "git" && path.includes("/.git/"))) return;
+    this.seen.push({ kind: "file", access, path, how, entry: this.tree.get(path)?.kind ?? "file", program, pid });
   }
 }

@@ -35,6 +35,8 @@ test.each([
   ["a file in a named folder", seen("read", "/h/d/a"), file("read", "/h/d"), "missed"],
   ["a folder of a walk", seen("write", "/h/d/e", { entry: "folder" }), tree("write", "/h/d"), "predicted"],
   ["what a walk finds in .git", seen("read", "/h/.git/HEAD"), tree("read", "/h"), "predicted"],
+  ["a template of mktemp's", made("/h/t.a1Z", "file", "mktemp"), file("write", "/h/t.XXX"), "predicted"],
+  ["Xs for another program", made("/h/t.a1Z", "file", "touch"), file("write", "/h/t.XXX"), "missed"],
   ["a new parent", made("/h/d", "folder"), file("write", "/h/d/e"), "predicted"],
   ["another new folder", made("/h/d", "folder"), file("write", "/h/de"), "missed"],
   ["a program", started("cat"), run("cat"), "predicted"],
