@@ -20,10 +20,11 @@ export interface Judgement {
   readonly needsDisk: boolean;
 }
 
-const MOST_REMEMBERED = 20_000;
-const LONGEST_REMEMBERED = 400;
+/** Judgements are forgotten once they take about this many bytes, most of it for their keys. */
+const MOST_REMEMBERED = 8_000_000;
+const BYTES_BESIDES_KEY = 120;
 
-/** Judges calls under one policy, and does not work out the same call twice in a row of many. */
+/** Judges calls under one policy, and reuses what it found for an identical call. */
 export class Judge {
   private readonly policies = new WeakMap<readonly string[], Policy>();
   private readonly grounds = new Map<Rule | null, Map<string, Ground>>();
@@ -45,7 +46,7 @@ export class Judge {
     const { call, signature, world } = recorded;
     const sentAs = call.sent?.tool ?? "";
     // The signature leaves out the host's own input, from which a policy's `shellTools` take the command.
-    if (signature.length > LONGEST_REMEMBERED || this.shellTools.has(sentAs)) return this.workOut(recorded);
+    if (this.shellTools.has(sentAs)) return this.workOut(recorded);
     if (this.remembered > MOST_REMEMBERED) {
       this.judgements = new WeakMap();
       this.remembered = 0;
@@ -55,7 +56,7 @@ export class Judge {
       remember(this.judgements, world, () => new Map()),
       key,
       () => {
-        this.remembered++;
+        this.remembered += key.length + BYTES_BESIDES_KEY;
         return this.workOut(recorded);
       },
     );
