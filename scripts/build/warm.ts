@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 const LINES = [
@@ -51,11 +52,15 @@ function warmHook(dist: string, project: string): void {
   };
   const load = createRequire(filename);
   const bundle = { exports: { main: (_args: string[]): number => 2 } };
+  // The cache remembers which functions grew hot, and every start would then compile those to machine code.
+  setFlagsFromString("--no-sparkplug");
   script.runInThisContext()(bundle, bundle.exports, (name: string) => (name === "node:fs" ? piped : load(name)), dist);
   for (const call of CALLS) {
     stdin = Buffer.from(JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call }));
     if (bundle.exports.main([]) !== 0) console.error("warning: the hook failed on a warm-up call");
   }
+  // A cache is accepted only under the flags it was made with.
+  setFlagsFromString("--sparkplug");
   const hash = source.slice("// ".length, source.indexOf("\n"));
   fs.writeFileSync(
     join(dist, `hook.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`),
