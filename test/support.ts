@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import layout from "../fixtures/conformance/world.json";
 import { decide } from "../src/engine";
@@ -53,14 +53,7 @@ export const tool = (name, input, policy = samplePolicy, where = world) =>
   decide({ tool: name, input, cwd: CWD }, asPolicy(policy), where);
 export const bash = (command, policy = samplePolicy, where = world) => tool("bash", { command }, policy, where);
 
-export function layOut(home) {
-  for (const file of layout.files) {
-    mkdirSync(dirname(join(home, file)), { recursive: true });
-    writeFileSync(join(home, file), "x\n");
-  }
-  for (const [link, target] of Object.entries(layout.links))
-    symlinkSync(target.replace("{HOME}", home), join(home, link));
-}
+export { layOut } from "../bench/sample-home";
 
 /** A real, empty home with an `app` folder, removed when the test ends. */
 export function scratch() {

@@ -9,8 +9,8 @@ export const LIMITS = {
   /** In one call. */
   folderEntries: 50_000,
   /** Commands visited and words made in one call. */
-  steps: 300_000,
-  parseMilliseconds: 600,
+  steps: 200_000,
+  parseMilliseconds: 500,
 } as const;
 
 /** Thrown to end the analysis of a call. The message completes "the call has…". */

@@ -201,5 +201,5 @@ export function runCommand(shell: Interpreter, node: Command, state: State): Out
       shell.machine.trail = trail;
       return runPrepared(shell, node, prepared.result, prepared.state, state);
     });
-  return merge(state.aliases.isEmpty ? outcomes : [...outcomes, ...runAlias(shell, node, state)]);
+  return merge(state.aliases.size === 0 ? outcomes : [...outcomes, ...runAlias(shell, node, state)]);
 }

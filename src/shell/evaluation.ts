@@ -61,6 +61,6 @@ export function evaluate<Result>(
     for (; last && last.taken + 1 >= last.of; last = choices.at(-1)) choices.pop();
     if (isLast || !last) return results;
     last.taken++;
-    shell.machine.spend(1);
+    shell.machine.spend(2);
   }
 }

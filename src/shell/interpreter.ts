@@ -145,8 +145,16 @@ export class Interpreter {
 
   runList(statements: readonly Statement[], state: State): Outcomes {
     let outcomes = ending(state, "success");
-    for (const statement of statements) outcomes = after(outcomes, (current) => this.runStatement(statement, current));
+    for (const statement of statements) {
+      this.weigh(outcomes);
+      outcomes = after(outcomes, (current) => this.runStatement(statement, current));
+    }
     return outcomes;
+  }
+
+  /** Counts the work of comparing and joining several states. */
+  weigh(outcomes: Outcomes): void {
+    if (outcomes.length > 1) this.machine.spend(outcomes.length * (1 + (outcomes[0]?.state.variables.size ?? 0) / 5));
   }
 
   asCondition(work: () => Outcomes): Outcomes {
@@ -207,7 +215,7 @@ export class Interpreter {
     this.machine.trail = { ...this.machine.trail, span: this.spanOf(node) };
     const run = (current: State): Outcomes =>
       node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current);
-    const outcomes = state.traps.isEmpty ? run(state) : after(this.afterSignals(state), run);
+    const outcomes = state.traps.size === 0 ? run(state) : after(this.afterSignals(state), run);
     if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
     const exits = having(outcomes, "failure").map(
       (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
@@ -224,6 +232,7 @@ export class Interpreter {
   private runAndOr({ commands, operators }: AndOr, state: State): Outcomes {
     let outcomes = ending(state, "success");
     commands.forEach((command, index) => {
+      this.weigh(outcomes);
       const needed = operators[index - 1] === "||" ? "failure" : "success";
       const run = (): Outcomes => after(having(outcomes, needed), (current) => this.runNode(command, current));
       const skipped = [...jumps(outcomes), ...having(outcomes, needed === "success" ? "failure" : "success")];
@@ -277,7 +286,7 @@ export class Interpreter {
   private finish(outcomes: Outcomes): Outcomes {
     return merge(
       outcomes.flatMap(({ state, status }) => {
-        if (state.traps.isEmpty) return { state, status };
+        if (state.traps.size === 0) return { state, status };
         const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
         return ends.map((end): Outcome => ({ state: end.state, status: "either" }));
       }),

@@ -54,6 +54,7 @@ class Loop {
     for (let rounds = 1; fresh.length > 0; rounds++) {
       if (rounds > MOST_ROUNDS) throw new LimitExceeded("has a loop that cannot be followed");
       const next = [...seen, ...round(fresh)];
+      this.shell.weigh(next);
       const all = rounds < exactRounds ? merge(next) : widen(next, rounds < exactRounds + 3);
       fresh = unseen(all, seen);
       if (fresh.length > 0) seen = all;

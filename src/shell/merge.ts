@@ -24,11 +24,7 @@ function sameTables<Item>(
   same: Same<Item> = Object.is,
 ): boolean {
   if (a === b || !a || !b) return a === b;
-  for (const key of a.keysToCompare(b)) {
-    const [left, right] = [a.get(key), b.get(key)];
-    if (left !== right && (left === undefined || right === undefined || !same(left, right))) return false;
-  }
-  return true;
+  return a.everyDifference(b, (left, right) => left !== undefined && right !== undefined && same(left, right));
 }
 
 const sameVariables: Same<Variable> = (a, b) =>
@@ -97,8 +93,11 @@ function joinTables<Item>(
   join: (a: Item | undefined, b: Item | undefined) => Item,
 ): Table<Item> {
   let joined = a;
-  for (const key of a.keysToCompare(b))
-    if (a.get(key) !== b.get(key)) joined = joined.with(key, join(a.get(key), b.get(key)));
+  a.everyDifference(b, (left, right, key) => {
+    const item = join(left, right);
+    if (item !== joined.get(key)) joined = joined.with(key, item);
+    return true;
+  });
   return joined;
 }
 

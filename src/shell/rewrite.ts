@@ -119,7 +119,7 @@ export function rewriterFor(run: Evaluation, operation: Operation): Rewrite {
   return (text) => {
     if (exact && text.length === 1 && isNameGap(text)) return shell.machine.renamed(text, exact);
     if (exact && !hasGap(text) && text.length <= LONGEST_TEXT) {
-      shell.machine.spend(text.length ** 2 / 500);
+      shell.machine.spend((text.length ** 2 * (operation.end - operation.pos)) / 2000);
       return exact(text);
     }
     return text === ANY ? ANY : shell.computed(ANY);

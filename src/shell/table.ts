@@ -11,8 +11,9 @@ export class Table<Item> {
     return new Table(new Map(entries), new Map());
   }
 
-  get isEmpty(): boolean {
-    return this.settled.size === 0 && this.recent.size === 0;
+  /** At least the number of keys. */
+  get size(): number {
+    return this.settled.size + this.recent.size;
   }
 
   get(key: string): Item | undefined {
@@ -35,13 +36,22 @@ export class Table<Item> {
     return this.overlay(passed, test);
   }
 
-  /** The keys under which the two tables may differ. */
-  keysToCompare(other: Table<Item>): Iterable<string> {
-    if (this === other) return [];
-    const recent = [...this.recent.keys(), ...other.recent.keys()];
-    return new Set(
-      this.settled === other.settled ? recent : [...recent, ...this.settled.keys(), ...other.settled.keys()],
-    );
+  /** Whether `test` holds for each key whose item is not the very same in `other`. It may see a key twice. */
+  everyDifference(
+    other: Table<Item>,
+    test: (mine: Item | undefined, theirs: Item | undefined, key: string) => boolean,
+  ): boolean {
+    if (this === other) return true;
+    for (const map of this.settled === other.settled
+      ? [this.recent, other.recent]
+      : [this.recent, other.recent, this.settled, other.settled]) {
+      for (const key of map.keys()) {
+        const mine = this.get(key);
+        const theirs = other.get(key);
+        if (mine !== theirs && !test(mine, theirs, key)) return false;
+      }
+    }
+    return true;
   }
 
   private overlay(settled: [string, Item][], test: (key: string, item: Item) => boolean): [string, Item][] {

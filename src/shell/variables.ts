@@ -107,7 +107,7 @@ function withElement(variable: Variable, key: string, text: string): Variable {
 
 function store(run: Evaluation, name: string, variable: Variable): void {
   const { machine } = run.shell;
-  machine.spend(variable.elements.length / 50);
+  machine.spend(1 + variable.elements.length / 50);
   if (CHANGES_COMMANDS.test(name)) machine.unresolved("bash", "changes what names run", name);
   const exports = hasOption(run.state, "allexport") && !variable.flags.includes("x");
   run.state = withVariable(run.state, name, exports ? { ...variable, flags: `${variable.flags}x` } : variable);
