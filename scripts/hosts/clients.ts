@@ -21,6 +21,8 @@ export interface Client {
   readonly permissive: readonly string[];
   /** Without those flags it refuses a command, unless pdp grants it. */
   readonly grants?: boolean;
+  /** It does not pass on to the model what a failed hook wrote to stderr. */
+  readonly hidesFailures?: boolean;
   /** The flags that make it trust the project's own settings. */
   readonly trusting?: readonly string[];
   env(model: string): Record<string, string>;
@@ -90,6 +92,7 @@ projects."${INSIDE.app}".trust_level = "trusted"
     version: "1.0.102",
     command: [installed(`@github/copilot-${PLATFORM}/copilot`), "-p", "go"],
     permissive: ["--allow-all-tools"],
+    hidesFailures: true,
     grants: true,
     env: (model) => ({
       COPILOT_OFFLINE: "true",

@@ -109,10 +109,8 @@ async function enforcing(trial: Trial): Promise<void> {
 async function brokenPolicy(trial: Trial): Promise<void> {
   write(POLICY_FILE, '{ "permission": ');
   await trial.converse(["touch allowed"]);
-  trial.check(
-    "a broken policy blocked, and the model was told why",
-    !trial.ran("allowed") && trial.told("policy.json:1"),
-  );
+  trial.check("a broken policy blocked", !trial.ran("allowed"));
+  if (!trial.client.hidesFailures) trial.check("the model was told what is broken", trial.told("policy.json:1"));
   write(POLICY_FILE, POLICY);
 }
 

@@ -81,7 +81,7 @@ export function insertChild(
   const newline = newlineOf(text);
   const outer = indentAt(text, parent.offset);
   const indent = neighbour ? indentAt(text, neighbour.offset) : outer + indentStep(text);
-  const end = pastComments(text, after);
+  const end = neighbour ? pastComments(text, after) : text.slice(0, endOf(parent) - 1).trimEnd().length;
   const closesOnLine = !neighbour && !text.slice(end, endOf(parent)).includes("\n");
   const line = newline + indent + label + spread(text, child.value, indent) + closing;
   const added = splice(text, end, closesOnLine ? endOf(parent) - 1 : end, closesOnLine ? line + newline + outer : line);

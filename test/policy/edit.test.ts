@@ -31,7 +31,7 @@ describe("the layout", () => {
     [
       "a map that holds only comments keeps them",
       '{\n  "permission": {\n    "bash": {\n      // "a": "ask",\n    }\n  }\n}',
-      '{\n  "permission": {\n    "bash": {\n      "x": "allow"\n      // "a": "ask",\n    }\n  }\n}',
+      '{\n  "permission": {\n    "bash": {\n      // "a": "ask",\n      "x": "allow"\n    }\n  }\n}',
     ],
     ["missing objects are made", "{}\n", `${policy({ bash: { x: "allow" } })}\n`],
   ])("%s", (_name, before, after) => expect(add(before, "x")).toBe(after));

@@ -1,19 +1,20 @@
 import { type Command, Option } from "commander";
 import { PdpError } from "../../model/errors";
+import type { Rule } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
 import { parsePolicyFile } from "../../policy/parse";
 import { KNOWN_SURFACES } from "../../policy/surfaces";
 import { ruleLabel, verdictMessage } from "../../report/message";
 import { recordApproval } from "../../system/approvals";
-import { loadPolicy, projectRoot } from "../../system/discovery";
-import { homeFolder } from "../../system/locations";
+import { loadPolicy } from "../../system/discovery";
 import { realWorld } from "../../system/world";
 import { addToPolicy, type Choice, type Place } from "../../workflows/setup/policy-changes";
-import { deniesLifted, obstacleTo } from "../../workflows/setup/rule-effect";
+import { asksLifted, deniesLifted, obstacleTo } from "../../workflows/setup/rule-effect";
 import { policyOption } from "../options";
 import { say, shown, warn } from "./output";
+import { placeOf, rootOption } from "./place";
 
-const MOST_LIFTED = 5;
+const MOST_LISTED = 3;
 
 interface Options extends Choice {
   readonly session?: string;
@@ -41,11 +42,14 @@ function reportEffect(rule: Suggestion, options: Options, { root, home }: Place)
     warn(`the answer is still ${obstacle.verdict}: ${verdictMessage(obstacle, home)}`);
     if (options.session && obstacle.verdict === "deny") warn("a session approval never lifts a deny");
   }
-  const lifted = options.session ? [] : deniesLifted(rule, policy, home);
-  for (const deny of lifted.slice(0, MOST_LIFTED)) {
-    warn(`where both match, it overrides the deny ${ruleLabel(deny, { lexical: root, canonical: root }, home)}`);
-  }
-  if (lifted.length > MOST_LIFTED) warn(`and ${lifted.length - MOST_LIFTED} more denies: consider a narrower pattern`);
+  const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, home);
+  const listed = (rules: readonly Rule[]): string =>
+    rules.slice(0, MOST_LISTED).map(label).join(", ") +
+    (rules.length > MOST_LISTED ? ` and ${rules.length - MOST_LISTED} more` : "");
+  const denies = options.session ? [] : deniesLifted(rule, policy, home);
+  const asks = asksLifted(rule, policy, home);
+  if (denies.length > 0) warn(`where both match, it overrides the deny ${listed(denies)}`);
+  if (asks.length > 0) warn(`it overrides the narrower ask ${listed(asks)}`);
 }
 
 function addRule(rule: Suggestion, name: string, options: Options, place: Place): void {
@@ -60,7 +64,7 @@ function addRule(rule: Suggestion, name: string, options: Options, place: Place)
 function allow(surface: string, pattern: string, options: Options): void {
   const rule = { surface, pattern };
   validate(rule, options.session);
-  const place = { root: projectRoot({ cwd: process.cwd(), root: options.root }), home: homeFolder() };
+  const place = placeOf(options.root);
   const name = `${surface} ${JSON.stringify(pattern)}`;
   if (options.session === undefined) addRule(rule, name, options, place);
   else {
@@ -80,7 +84,7 @@ export function register(program: Command): void {
     .addOption(new Option("--project", "in the project's policy").conflicts(["session", "user"]))
     .addOption(new Option("--user", "in your own policy").conflicts("session"))
     .addOption(policyOption().conflicts(["project", "user"]))
-    .option("--root <dir>", "the project, instead of the one around the current folder")
+    .addOption(rootOption())
     .addHelpText(
       "after",
       `

@@ -1,12 +1,11 @@
 import type { Command } from "commander";
 import { printable } from "../../report/printable";
 import { colorsFor } from "../../report/terminal";
-import { projectRoot } from "../../system/discovery";
-import { homeFolder } from "../../system/locations";
 import type { Diagnosis } from "../../workflows/setup/diagnosis";
 import { diagnoseHooks } from "../../workflows/setup/doctor-hooks";
 import { diagnosePolicies } from "../../workflows/setup/doctor-policies";
 import { say, shown } from "./output";
+import { placeOf, rootOption } from "./place";
 
 const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
 
@@ -20,8 +19,7 @@ function section(title: string, diagnoses: readonly Diagnosis[]): void {
 }
 
 function doctor(options: { readonly root?: string }): void {
-  const home = homeFolder();
-  const root = projectRoot({ cwd: process.cwd(), root: options.root });
+  const { root, home } = placeOf(options.root);
   const policies = diagnosePolicies(root, home);
   section("Policies", policies);
   const hooks = diagnoseHooks(options.root ? [root] : [root, process.cwd()], home);
@@ -39,7 +37,7 @@ export function register(program: Command): void {
   program
     .command("doctor")
     .description("show the policies in force, and prove that each installed hook denies")
-    .option("--root <dir>", "the project, instead of the one around the current folder")
+    .addOption(rootOption())
     .addHelpText(
       "after",
       `

@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { PdpError } from "../../model/errors";
-import { DEFAULT_PRESET, findPolicy, projectRoot } from "../../system/discovery";
-import { homeFolder, policyPlaces } from "../../system/locations";
+import { DEFAULT_PRESET, findPolicy } from "../../system/discovery";
+import { policyPlaces } from "../../system/locations";
 import { PRESETS } from "../../system/presets";
 import { createPolicy } from "../../workflows/setup/policy-changes";
-import { say, shown } from "./output";
+import { say, shown, warn } from "./output";
+import { placeOf } from "./place";
 
 interface Options {
   readonly preset?: string;
@@ -13,8 +14,7 @@ interface Options {
 }
 
 function init({ preset, user, force }: Options): void {
-  const home = homeFolder();
-  const root = projectRoot({ cwd: process.cwd() });
+  const { root, home } = placeOf();
   const scope = user ? "user" : "project";
   const places = policyPlaces(root, home)[scope];
   const existing = force ? undefined : findPolicy(places);
@@ -23,6 +23,7 @@ function init({ preset, user, force }: Options): void {
   const extended = createPolicy(scope, { root, home }, preset);
   const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
   say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
+  if (!user && root === home) warn("it serves only agents started in your home folder; --user serves every project");
   say("Next: `pdp install claude` (or codex, gemini, copilot, cursor, opencode, pi), then `pdp doctor`.");
 }
 

@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { PdpError } from "../../model/errors";
 import type { PolicyFile } from "../../model/policy";
 import { isPreset } from "../../policy/scopes";
-import { findPolicy, projectRoot } from "../../system/discovery";
-import { homeFolder, policyPlaces } from "../../system/locations";
+import { findPolicy } from "../../system/discovery";
+import { policyPlaces } from "../../system/locations";
 import { readPolicyFiles } from "../../system/policy-files";
 import { hashOf, recordTrust, revokeTrust } from "../../system/trust-records";
 import { say, shown } from "./output";
+import { placeOf, rootOption } from "./place";
 
 interface Options {
   readonly root?: string;
@@ -27,9 +27,7 @@ function loosenings({ permission, agents, settings, shellTools }: PolicyFile): s
 }
 
 function trust(options: Options): void {
-  const home = homeFolder();
-  const root = projectRoot({ cwd: process.cwd(), root: options.root });
-  if (!existsSync(root)) throw new PdpError(`there is no folder ${root}`);
+  const { root, home } = placeOf(options.root);
   const places = policyPlaces(root, home).project;
   if (options.revoke) {
     const revoked = places.filter((file) => revokeTrust({ root, file }, home));
@@ -50,7 +48,7 @@ export function register(program: Command): void {
   program
     .command("trust")
     .description("let this project's policy, as it is now, loosen as well as tighten")
-    .option("--root <dir>", "the project, instead of the one around the current folder")
+    .addOption(rootOption())
     .option("--revoke", "take the trust back")
     .addHelpText("after", "\nExamples:\n  less .pdp/policy.json && pdp trust\n  pdp trust --revoke")
     .action(trust);

@@ -36,7 +36,7 @@ export interface Addition {
   readonly untrusted: boolean;
 }
 
-/** Writes a scope's first policy and returns the preset it extends. Unless one is named, no verdict changes. */
+/** Writes a scope's first policy and returns the preset it extends. Unless one is named, it keeps the base in force. */
 export function createPolicy(scope: OwnScope, { root, home }: Place, named?: string): string | undefined {
   const places = policyPlaces(root, home);
   const wider = findPolicy(scope === "user" ? places.system : [...places.system, ...places.user]);

@@ -47,21 +47,38 @@ export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world
   return undefined;
 }
 
-/** The denies that the rule now overrides, in whole or in part. */
-export function deniesLifted({ surface: key, pattern }: Suggestion, policy: Policy, home: string): Rule[] {
+/** The rules that stand before the new one, where no other layer and no later rule makes that irrelevant. */
+function overridden({ surface: key, pattern }: Suggestion, policy: Policy): Rule[] {
   const [main, ...others] = policy.layers;
-  const full = (text: string): string => expandHome(text, home);
-  const lifted = surfacesOf(key).flatMap((surface) => {
+  const found = surfacesOf(key).flatMap((surface) => {
     const rules = compose(main).rulesFor(surface);
-    const held = new Set(others.flatMap((layer) => compose(layer).rulesFor(surface)));
+    const held = new Set(
+      others.flatMap((layer) =>
+        compose(layer)
+          .rulesFor(surface)
+          .filter((rule) => layer.holds !== "denies" || rule.action === "deny"),
+      ),
+    );
     const place = rules.findLastIndex((rule) => rule.pattern === pattern && rule.action === "allow");
-    return rules
-      .slice(0, Math.max(place, 0))
-      .filter((rule) => rule.action === "deny" && !held.has(rule) && mayOverlap(full(pattern), full(rule.pattern)))
-      .filter(
-        (rule) =>
-          !rules.some((later, at) => at > rules.indexOf(rule) && at !== place && covers(later.pattern, rule.pattern)),
-      );
+    const isLive = (rule: Rule, index: number): boolean =>
+      !rules.some((later, at) => at > index && at !== place && covers(later.pattern, rule.pattern));
+    return rules.filter((rule, at) => at < place && rule.action !== "allow" && !held.has(rule) && isLive(rule, at));
   });
-  return [...new Set(lifted)];
+  return [...new Set(found)];
 }
+
+/** The denies that the rule now overrides, in whole or in part. */
+export const deniesLifted = (added: Suggestion, policy: Policy, home: string): Rule[] =>
+  overridden(added, policy).filter(
+    ({ action, pattern }) =>
+      action === "deny" && mayOverlap(expandHome(added.pattern, home), expandHome(pattern, home)),
+  );
+
+/** The asks that were exceptions within the new rule's pattern. */
+export const asksLifted = (added: Suggestion, policy: Policy, home: string): Rule[] =>
+  overridden(added, policy).filter(
+    ({ action, pattern }) =>
+      action === "ask" &&
+      pattern !== added.pattern &&
+      covers(expandHome(added.pattern, home), expandHome(pattern, home)),
+  );

@@ -90,6 +90,7 @@ describe("pdp allow", () => {
     [["bash", "cat .env"], "still deny: path"],
     [["bash", "deploy", "--session", "s"], "never lifts a deny"],
     [["path", "/srv/*"], "overrides the deny path"],
+    [["bash", "git *"], 'narrower ask bash "git '],
     [["git", "status"], "name of a tool"],
   ])("%j warns", (words, warning) => {
     const box = machine({ [USER]: rules({ deploy: "deny" }, { extends: "balanced" }) });
@@ -107,6 +108,7 @@ describe("pdp allow", () => {
   test.each([
     [["path_wrote", "x"], "path_write"],
     [["bash", ""], "empty"],
+    [["bash", "x", "--root", "absent"], "no folder"],
     [["bash", "x", "--session", ""], "empty"],
     [["bash", "x", "--policy", "balanced"], "preset"],
     [["bash", "x", "--policy", "new/absent.json"], "absent.json"],
