@@ -12,6 +12,7 @@ export type Power = "privileged" | "interpreter" | "wrapper";
 
 const NOWHERE: Surroundings = {
   stdin: value(""),
+  piped: false,
   cwd: UNKNOWN,
   home: "/home/dev",
   temp: "/tmp",
@@ -19,8 +20,11 @@ const NOWHERE: Surroundings = {
   nameFrom: () => UNKNOWN,
 };
 
+const MOST_WORDS = 6;
 const PAYLOAD = "payload";
-const WAYS_IN = [[], ["-c"], ["-e"], ["-r"], ["1"]];
+/** What may stand before the thing to run: nothing, or an operand such as a host or a duration. */
+const OPERANDS = [[], ["1"]];
+const CODE_OPTIONS = [["-c"], ["-e"], ["-r"], ["eval"]];
 /** The shell runs these itself, so the program table has no rows for them. */
 const BUILT_IN = new Map<string, Power>([
   ["eval", "wrapper"],
@@ -30,24 +34,32 @@ const BUILT_IN = new Map<string, Power>([
 
 export const readWords = (words: readonly string[]): Reading => readCommand(words.map(value), NOWHERE);
 
-function powerIn(use: Use): Power | undefined {
+function powerIn(use: Use, words: number): Power | undefined {
   if (use.kind === "code") return use.code.text === PAYLOAD ? "interpreter" : undefined;
   if (use.kind === "scriptFile") return use.path.text === PAYLOAD ? "interpreter" : undefined;
   if (use.kind !== "command" && use.kind !== "script") return undefined;
-  if ((use.kind === "command" ? use.argv[0] : use.code)?.text !== PAYLOAD) return undefined;
-  return use.remote || ("covered" in use && use.covered) ? "interpreter" : "wrapper";
+  const inner = use.kind === "command" ? use.argv.map(({ text }) => text) : [use.code.text];
+  // The arguments go on to a named command, as in `npx tsx`, which may be an interpreter in its turn.
+  const named = inner.length > 1 && inner.at(-1) === PAYLOAD ? inner.slice(0, -1) : [];
+  if (named.length > 0 && named.length < words) return powerOf(named) === "interpreter" ? "interpreter" : undefined;
+  if (inner[0] !== PAYLOAD) return undefined;
+  return use.remote || use.covered ? "interpreter" : "wrapper";
 }
 
 /** Asks the program table, by trying the usual ways to hand a program something to run. */
 export function powerOf(words: readonly string[]): Power | undefined {
-  if (words.length === 0) return undefined;
+  if (words.length === 0 || words.length > MOST_WORDS) return undefined;
   if (words.length === 1 && BUILT_IN.has(words.join())) return BUILT_IN.get(words.join());
-  for (const way of WAYS_IN) {
+  const powerAfter = (way: readonly string[]): Power[] => {
     const { uses, role } = readWords([...words, ...way, PAYLOAD]);
-    const [power] = uses.flatMap((use) => powerIn(use) ?? []);
-    if (power) return role === "privileged" ? role : power;
-  }
-  return undefined;
+    return uses
+      .flatMap((use) => powerIn(use, words.length) ?? [])
+      .map((power) => (role === "privileged" ? role : power));
+  };
+  // A subcommand or a long option, as in `node --test`, has chosen what the program does.
+  const isOpen = words.slice(1).every((word) => /^-\w+$/.test(word));
+  const throughOptions = isOpen ? CODE_OPTIONS.flatMap(powerAfter).filter((power) => power !== "wrapper") : [];
+  return [...OPERANDS.flatMap(powerAfter), ...throughOptions][0];
 }
 
 /** Whether the table knows of subcommands below these words. */

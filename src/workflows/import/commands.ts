@@ -1,6 +1,6 @@
 import { fixedWords, operatorsIn } from "../command-pattern";
 import { writesItsArguments } from "../probe";
-import { type Draft, type DraftRule, EDITING_TOOLS, everything, type Native } from "./draft";
+import { type Draft, type DraftRule, EDITING_TOOLS, everything, type Native, rulesOn } from "./draft";
 
 type CommandRule = Omit<DraftRule, "surface"> & { readonly native: Native };
 
@@ -36,6 +36,7 @@ export function guardRedirections(draft: Draft): void {
   }
   draft.rules.unshift(
     everything("path_write", "ask", "so that an allowed command cannot write through > unasked"),
+    ...rulesOn(["path_write"], ["/dev/null", "/dev/std*"], { action: "allow" }),
     { surface: "path_write", pattern: "*/", action: "allow", comment: "folders that commands run in" },
     ...edits.filter(({ pattern }) => pattern !== "*").map((rule) => ({ ...rule, surface: "path_write" })),
   );

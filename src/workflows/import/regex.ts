@@ -12,6 +12,8 @@ const TOKEN =
 const QUANTIFIER = /^(?:[*+?]|\{\d)/;
 /** Stands for `$` until the patterns are finished. */
 const END = "\0";
+/** Stands for a final `\b` in an allow, which a space after a letter is sure to meet. */
+const BOUNDARY = "\b";
 
 /** The pattern of a command that starts with a match of `regex`. */
 export function translateRegex(regex: string, action: Action): Translation {
@@ -37,7 +39,7 @@ export function translateRegex(regex: string, action: Action): Translation {
     if (token === "\\s") return [" "];
     if (token === "^") return [""];
     if (token === "$") return [END];
-    if (token === "\\b") return approximate(position === tokens.length ? [" "] : [], [""]);
+    if (token === "\\b") return approximate(position === tokens.length ? [BOUNDARY] : [], [""]);
     if (/^\[\w+\]$/.test(token)) return [...token.slice(1, -1)];
     if (/^\\[ABzZ]/.test(token)) return approximate([], [""]);
     if (/^\[|^\\[\w*?]/.test(token)) return approximate([], ["?"]);
@@ -80,7 +82,8 @@ export function translateRegex(regex: string, action: Action): Translation {
   const unanchored = others.flat().flatMap((text) => approximate([text], [`*${text}`]));
   if (position !== tokens.length) return { patterns: narrows ? [] : ["*"], exact: false };
   const patterns = [...first, ...unanchored]
-    .filter((text) => !/\0[^\0*]/.test(text))
+    .map((text) => (/\w$/.test(text.slice(0, -1)) ? text.replace(BOUNDARY, " ") : text))
+    .filter((text) => !text.includes(BOUNDARY) && !/\0[^\0*]/.test(text))
     .map((text) => (text.includes(END) ? text.slice(0, text.indexOf(END)) : `${text}*`).replace(/\*+/g, "*"));
   return { patterns: [...new Set(patterns)], exact };
 }

@@ -10,7 +10,7 @@ import type { Fault, Problem } from "./problem";
 const PLAIN_WORDS = /^[\w *?./:=@~+,-]+$/;
 /** Here a `:` is part of the last word: a script's name, an image's tag, a revision or a host. */
 const COLON_IN_NAME =
-  /^(?:\S+ (?:run|run-script|task|artisan|pull|push|show) .*[^ ]|(?:\S*\/)?(?:pnpm|yarn|bun|task|rake|rails|gradlew?|mvnw?|nx|turbo|composer|mise|bazel|scp|rsync|curl) .*|.*[/@*]\S*)$/;
+  /^(?:\S+ (?:run|run-script|task|artisan|pull|push|show) .*[^ ]|(?:\S*\/)?(?:pnpm|yarn|bun|task|rake|rails|gradlew?|mvnw?|nx|turbo|composer|mise|bazel|scp|rsync|curl) .*|.*[/@*]\S*|.*:)$/;
 
 export function shellOperator({ pattern, action }: Rule): Fault | undefined {
   const [operator] = operatorsIn(pattern);
@@ -167,7 +167,10 @@ export function spellings(rules: readonly Rule[]): Problem[] {
   }
   return [...groups].flatMap(([single, [rule, ...related]]): Problem[] => {
     if (!rule || related.length + 1 < MANY_SPELLINGS) return [];
-    const message = `is one of ${related.length + 1} spellings of one command; a ${rule.action} holds for options in any order or form`;
-    return [{ code: "spellings", source: rule.source, rule, related, message, fix: `replace them with ${single}` }];
+    const message = `is one of ${related.length + 1} spellings of one command; one rule holds for options in any order or form`;
+    // `--force*` also matches longer options, which the one rule must go on doing.
+    const isStem = (name: string): boolean => [rule, ...related].some(({ pattern }) => pattern.includes(`${name}*`));
+    const fix = `replace them with ${single.replace(/--[\w-]+/g, (name) => (isStem(name) ? `${name}*` : name))}`;
+    return [{ code: "spellings", source: rule.source, rule, related, message, fix }];
   });
 }

@@ -5,7 +5,14 @@ import { ANY } from "../../model/value";
 import { expandHome } from "../../paths/spelling";
 import { compose, type Ruleset } from "../../policy/compose";
 import { mayOverlap } from "../../policy/edit";
-import { DIRECTIONAL_SURFACES, FILE_SURFACES, KNOWN_SURFACES, keyNames, SURFACE_ALIASES } from "../../policy/surfaces";
+import {
+  DIRECTIONAL_SURFACES,
+  FILE_SURFACES,
+  KNOWN_SURFACES,
+  keyNames,
+  SURFACE_ALIASES,
+  withoutDirection,
+} from "../../policy/surfaces";
 import { covers, hasWildcard, isCatchAll, Wildcard } from "../../policy/wildcard";
 import { blocksOf } from "../own-rules";
 import type { Problem } from "./problem";
@@ -46,7 +53,9 @@ function surfacesNamed(keys: readonly string[]): string[] {
   const tools = keys.filter((key) => !isCatchAll(key)).map((key) => key.toLowerCase());
   return [...new Set([...KNOWN_SURFACES, ...tools])].filter(
     (name) =>
-      !DIRECTIONAL_SURFACES.includes(name) && !SURFACE_ALIASES.has(name) && keys.some((key) => keyNames(key, name)),
+      !DIRECTIONAL_SURFACES.includes(name) &&
+      !SURFACE_ALIASES.has(name) &&
+      keys.some((key) => keyNames(key, name) || keyNames(key, withoutDirection(name))),
   );
 }
 
@@ -85,7 +94,7 @@ class OrderCheck {
       else if ([hider, ...others].every((one) => one?.action === rule.action)) continue;
       else if (isCatchAll(hider.pattern)) remember(underCatchAll, hider, () => []).push(rule);
       else problems.push(shadowed(rule, hider));
-      this.lifted.get(hider)?.delete(rule);
+      for (const one of [hider, ...others]) if (one) this.lifted.get(one)?.delete(rule);
     }
     for (const [rule, hidden] of underCatchAll) problems.push(lateCatchAll(rule, hidden));
     for (const [rule, lifted] of this.lifted) if (lifted.size > 0) problems.push(liftsRestrictions(rule, [...lifted]));

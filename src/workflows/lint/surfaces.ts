@@ -7,9 +7,9 @@ import type { Problem } from "./problem";
 
 /** Hosts' tools with plain one-word names, which pdp judges under those names. */
 const OTHER_TOOLS =
-  /^(?:websearch|codesearch|lsp|question|todo(?:read|write)?|toolsearch|codemode|subagent|workflow|artifact|batch|task\w+|cron\w+|(?:enter|exit)\w+|askuserquestion|sendmessage)$/;
+  /^(?:websearch|codesearch|lsp|question|todo(?:read|write)?|toolsearch|codemode|subagent|workflow|artifact|batch|exec|wait|sleep|task\w+|cron\w+|(?:enter|exit)\w+|askuserquestion|sendmessage)$/;
 const MEANINGS: readonly (readonly [RegExp, string])[] = [
-  [/^(?:sh|zsh|shells?|cmd|commands?|exec|run|terminal)$/, "bash"],
+  [/^(?:sh|zsh|shells?|cmd|commands?|run|terminal)$/, "bash"],
   [/^(?:files?|fs|filesystem|folders?|dirs?|director(?:y|ies))$/, "path"],
   [/^(?:net|network|web|https?|urls?|fetch|domains?)$/, "webfetch"],
   [/^(?:external|outside)$/, "external_directory"],

@@ -37,7 +37,7 @@ const writesWith = (words: readonly string[]): boolean =>
 
 /** A whole program is allowed only when the table knows it, and knows no usual way for it to change a file. */
 function isTame(program: string): boolean {
-  if (program === "mkdir" || program === "touch" || SCRIPT.test(program)) return true;
+  if (/^(?:cd|pushd|popd|mkdir|touch)$/.test(program) || SCRIPT.test(program)) return true;
   const lines = [
     ["a", "b"],
     ["-i", "a", "b"],
@@ -73,7 +73,7 @@ function commandCandidates(run: RunEffect): Candidate[] {
   const isName = (word = "", index = 0): boolean =>
     SUBCOMMAND.test(word) ||
     (index === 1 && (word === "-m" || (SCRIPT.test(word) && powerOf([program]) !== undefined)));
-  const takesFiles = !hasSubcommands([program]) && role !== "unlisted" && mayTakeAnyArguments([program]);
+  const takesFiles = !hasSubcommands([program]) && !SCRIPT.test(program) && mayTakeAnyArguments([program]);
   let depth = 1;
   while (!takesFiles && depth < MOST_PREFIX_WORDS && isName(words[depth], depth)) depth++;
   const candidates: Candidate[] = [];
@@ -95,7 +95,7 @@ function commandCandidates(run: RunEffect): Candidate[] {
 
 /** Folders that hold too many unrelated things. */
 const TOO_WIDE =
-  /^(?:~(?:\/(?:\.config|\.local(?:\/share)?|Library(?:\/[^/]+)?|Documents|Desktop))?|[a-z]:|\/(?!tmp$)[^/]*|\/(?:home|Users|private)\/(?!tmp$)[^/]+)?$/;
+  /^(?:~(?:\/(?:\.[^/]+|\.config\/[^/]+|\.local\/share|Library(?:\/[^/]+)?|Documents|Desktop))?|[a-z]:|\/(?!tmp$)[^/]*|\/(?:home|Users|private)\/(?!tmp$)[^/]+)?$/;
 
 function pathCandidates(surface: string, path: Path, root: Root, home: string): Candidate[] {
   const { canonical, canonicalRelative, kind } = path;
@@ -105,13 +105,16 @@ function pathCandidates(surface: string, path: Path, root: Root, home: string): 
     return below === undefined ? absolute : below === "." ? "~" : `~/${below}`;
   };
   const form = canonicalRelative ?? fromHome(canonical);
-  if (isSensitivePath(form, /write|edit/.test(surface))) return [];
-  const candidates: Candidate[] = isFit(form) && !TOO_WIDE.test(form) ? [{ surface, pattern: form, needs: 0 }] : [];
+  const writes = /write|edit/.test(surface);
+  if (isSensitivePath(form, writes)) return [];
+  const candidates: Candidate[] =
+    isFit(form) && !["~", "/"].includes(form) ? [{ surface, pattern: form, needs: 0 }] : [];
   const names = form.split("/");
   const project = `${fromHome(root.canonical)}/`;
   for (let length = names.length; length > 0; length--) {
     const folder = names.slice(0, length).join("/");
     if (folder === "." || TOO_WIDE.test(folder) || (path.outside && project.startsWith(`${folder}/`))) break;
+    if (writes && length === 2 && names[0] === "~") break;
     // A folder is shown to be needed by its own entries, not by many files in one folder below it.
     const evidence = names[length] ?? (kind === "folder" ? "." : undefined);
     if (isFit(folder)) candidates.push({ surface, pattern: `${folder}/*`, evidence, needs: 3 });

@@ -15,10 +15,12 @@ export interface Place {
 }
 
 /** A restriction on a command holds for options in any order, so only a different subcommand sets the two apart. */
-function commandsOverlap(pattern: string, restriction: string): boolean {
+function commandsOverlap(pattern: string, { pattern: restriction, action }: Rule): boolean {
   const words = fixedWords(pattern);
   const [program = "", ...rest] = restriction.trim().split(/ +/);
-  if (mayOverlap(pattern, restriction)) return true;
+  // An ask such as `*gradle* publish*` is about that program, though its stars could reach into any line.
+  const namesProgram = action === "ask" && rest.length > 0 && /^\*[\w.]+\*?$/.test(program);
+  if (!namesProgram && mayOverlap(pattern, restriction)) return true;
   if (!matches(program, nameOf(words[0] ?? ""))) return false;
   const end = rest.findIndex((word) => word.startsWith("-") || hasWildcard(word));
   const subcommands = rest.slice(0, end < 0 ? undefined : end);
@@ -44,7 +46,7 @@ export class Restrictions {
     return this.on(surface).some((rule) => {
       if (isCatchAll(rule.pattern)) return true;
       // An exact command was seen to meet no rule but the catch-all.
-      if (surface === "bash") return hasWildcard(pattern) && commandsOverlap(pattern, rule.pattern);
+      if (surface === "bash") return hasWildcard(pattern) && commandsOverlap(pattern, rule);
       return textsOverlap(pattern, rule.pattern, place);
     });
   }
