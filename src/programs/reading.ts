@@ -1,5 +1,5 @@
 import type { Use } from "../model/use";
-import { ANY, type Value } from "../model/value";
+import { ANY, isNameGap, type Value } from "../model/value";
 import type { CommandLine } from "./command-line";
 import { REST_ROLES, type RestRole, ROLES, type Role } from "./roles";
 import type { Operand } from "./row";
@@ -50,8 +50,9 @@ function operandUses(line: CommandLine, asText?: Set<Value>): Use[] {
     const isRest = operand in REST_ROLES;
     const end = isRest || many ? Math.max(next, line.operands.length - (form.length - index - 1)) : next + 1;
     let words = line.operands.slice(next, end);
-    next = end;
     const role = (many ? operand.slice(0, -3) : operand) as Role;
+    // Of several names, one may be the pattern and the others files: `grep $(ls)`.
+    if (role !== "text" || many || !words.some(isManyNames)) next = end;
     if (role === "text") return;
     for (const word of words) asText?.delete(word);
     if (many && words.length === 0 && impliesHere(line)) words = [HERE];
@@ -67,6 +68,7 @@ function impliesHere(line: CommandLine): boolean {
   return typeof implies === "function" ? implies(line) : implies === true;
 }
 
+const isManyNames = (word: Value): boolean => word.splits === true && [...word.text].some(isNameGap);
 const spills = (word: Value): boolean => word.splits === true && isOpen(word);
 
 /** An unquoted unknown may be several words, which then fill the operands after it: `head -n $X` may read anything. */

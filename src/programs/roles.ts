@@ -80,7 +80,7 @@ export type RestRole = keyof typeof REST_ROLES;
 /** `prettier@3` is still `prettier`. */
 export function runsTool([tool, ...args]: readonly Value[], via?: string): Use[] {
   if (!tool) return [];
-  const name = tool.text.replace(/(?<=.)(@|==)[^/]*$/, "");
+  const name = tool.text.replace(/(?<=.)(@|==)[\w.^~*-]*$/, "");
   return runs([name === tool.text ? tool : derived(tool, name), ...args], { via, covered: true });
 }
 

@@ -1,4 +1,5 @@
 import type { Option } from "../model/effect";
+import { LimitExceeded } from "../model/limits";
 import { ANY, derived, hasGap, type Value } from "../model/value";
 import { findAbbreviated, findOption, type KnownOption } from "./option-index";
 import type { Role } from "./roles";
@@ -31,6 +32,8 @@ export interface Scan {
 
 export const scan = (argv: readonly Value[], row: Row): Scan => new Scanner(argv, row).run();
 
+/** Rows look through the options again for each filter and operand. */
+const MOST_OPTIONS = 1000;
 const NUMBER_OPTION = /^-[\d\ufdd1]+$/;
 const LETTERS = /^[A-Za-z\d]*$/;
 
@@ -210,6 +213,7 @@ class Scanner implements Scan {
   }
 
   private add(spellings: readonly string[], roles: readonly Role[] | undefined, values: readonly Value[]): void {
+    if (this.options.length === MOST_OPTIONS) throw new LimitExceeded(`a command with over ${MOST_OPTIONS} options`);
     this.options.push({ spellings, roles, values, value: values[0], position: this.operands.length });
   }
 

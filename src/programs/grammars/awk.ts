@@ -3,11 +3,13 @@ import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
 import { isOpen, reads, runsScript, unresolved, writes } from "../uses";
 
 const TOKEN = /"(\\.|[^"\\\n])*"|[\w.\ufdd1]+|\|[|&]?|&&|>>|[<>=!]=|\+\+|--|\\\r?\n|#[^\n]*|[ \t\r]+|./sy;
-const REGEX = /\/(\\.|\[\^?\]?(\[:[a-z]+:\]|\\.|[^\]\\\n])*\]|[^/\\\n[])*\//y;
+const REGEX = /\/(\\.|\[(?:\^\]|\]|\^(?!\])|(?![\]^]))(\[:[a-z]+:\]|\\.|(?!\[:[a-z]+:\])[^\]\\\n])*\]|[^/\\\n[])*\//y;
 const BLANK = /^([ \t\r#]|\\\r?\n)/;
 /** After one of these a `/` divides; anywhere else it opens a regular expression. */
 const OPERAND_END = /^(?!(print|printf|return|case|do|else|in)$)([\w.\ufdd1")\]]|\/.|\+\+|--)/s;
 const STATEMENT_END = /^[;\n{}]$/;
+/** Unclosed strings and sets make reading a program quadratic. */
+const LONGEST_PROGRAM = 10_000;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r" };
 
 function tokensOf(program: string): string[] {
@@ -60,6 +62,7 @@ function expressionAt(tokens: readonly string[], start: number, end: RegExp = ST
 
 /** The files and commands in an awk program: `system`, `getline`, and `print` to a file or a pipe. */
 export function awkUses(program: Value): Use[] {
+  if (program.text.length > LONGEST_PROGRAM) return unresolved("runs too long an awk program to follow");
   const tokens = tokensOf(program.text);
   const uses: Use[] = isOpen(program) ? unresolved("runs a computed awk program") : [];
   const wordAt = (start: number, end?: RegExp): Value => derived(program, textOf(expressionAt(tokens, start, end)));

@@ -3,7 +3,7 @@ import { derived, type Value } from "../../model/value";
 import { isOpen, reads, runsScript, unresolved, writes } from "../uses";
 
 const LINE_NUMBER = /[\d\ufdd1]+(~[\d\ufdd1]+)?|[+~][\d\ufdd1]+|\$/y;
-const BRACKETS = /\[\^?\]?(\[:[a-z]+:\]|\[=.=\]|\[\..\.\]|[^\]\n])*\]/y;
+const BRACKETS = /\[\^?\]?(\[:[a-z]+:\]|\[=.=\]|\[\..\.\]|[^\]\n]){0,200}\]/y;
 
 /** The files and commands in a sed script: `r`, `R`, `w`, `W`, `e`, and the `w` and `e` flags of `s`. */
 export function sedUses(script: Value): Use[] {

@@ -66,7 +66,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       read: "-f --justfile, -t --taskfile",
       folder: "-d --working-directory --dir",
       program: "--shell",
-      script: "-c --command",
+      opaque: "-c --command",
     },
     stopsAt: 1,
     operands: ["text", "guess..."],

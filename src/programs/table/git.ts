@@ -12,11 +12,12 @@ import {
   trackedFiles,
 } from "../grammars/git";
 import { orHere, printsDigits, printsNames } from "../output";
+import { listedIn } from "../roles";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
-import { after, baseName, edits, HERE, isUrl, localUrl, reads, removes, writes } from "../uses";
+import { after, baseName, edits, HERE, isUrl, localUrl, reads, removes, runs, writes } from "../uses";
 import { patchedFiles } from "./text";
 
-const LOOKS = { ...ALL_TEXT, writesHere: false } as const;
+const LOOKS = { ...ALL_TEXT, options: { write: "--output" }, writesHere: false } as const;
 const FORCE: Option = { spellings: ["-f", "--force"] };
 const DELETE: Option = { spellings: ["-d", "--delete"] };
 const FROM_FILE = "--pathspec-from-file";
@@ -30,10 +31,16 @@ const HISTORY_OPTIONS: Options = {
   write: "--output",
 };
 
+/** With only these, `git log` shows commits and names, and nothing that a file holds. */
+const SELECTING = `-C --no-pager -n --skip --since --until --author --grep --all --reverse --count --format --pretty \
+-1 -2 -3 -5 -10 -20 --first-parent --merges --no-merges --max-parents --diff-filter --follow --full-history`;
+const NAMING = "--oneline --stat --name-only --name-status --graph --decorate --date";
+
 function historyUses(line: CommandLine): Use[] {
   const traced = line.values("-L").flatMap((range) => reads(after(range, /^.+:(?=[^:]+$)/s)));
   // Two paths outside a repository are compared as files, with or without the option.
   const isOutside = line.operands.length === 2 && line.operands.some((word) => /^(\/|\.\.\/)/.test(word.text));
+  if (line.scan.subcommands[0]?.text === "log" && line.hasOnly(`${SELECTING} ${NAMING}`)) return [];
   const comparesFiles = line.has("--no-index") || (isOutside && line.scan.subcommands[0]?.text === "diff");
   return comparesFiles ? line.operands.flatMap((path) => reads(path, {})) : [...traced, ...revisionsAndPaths(line)];
 }
@@ -46,9 +53,7 @@ function historyPrints(line: CommandLine): Value | undefined {
   }
   const isCommitId = /^(t?format:)?%[HhTt]$/.test(line.last("--format --pretty")?.text ?? "");
   const listsIds = line.has("--format --pretty") ? command === "log" && isCommitId : command === "rev-list";
-  const selecting = "-C --no-pager -n --skip --since --until --author --grep --all --reverse --count --format --pretty";
-  const others = "-1 -2 -3 -5 -10 -20 --first-parent --merges --no-merges --max-parents --diff-filter -S -G";
-  return listsIds && line.hasOnly(`${selecting} ${others}`) ? printsDigits() : undefined;
+  return listsIds && line.hasOnly(`${SELECTING} -S -G`) ? printsDigits() : undefined;
 }
 
 function grepUses(line: CommandLine): Use[] {
@@ -92,10 +97,19 @@ const COMMANDS: readonly Row[] = [
     uses: historyUses,
     prints: historyPrints,
   }),
-  ...each("cat-file, shortlog", { ...LOOKS, uses: (line) => revisionsAndPaths(line) }),
+  { names: ["shortlog"], ...LOOKS, uses: (line) => revisionsAndPaths(line) },
+  {
+    names: ["cat-file"],
+    ...LOOKS,
+    uses: (line) => revisionsAndPaths(line.has("--batch") ? line.withOperands(listedIn(value("-"), line)) : line),
+  },
   ...each("blame, annotate", {
     ...LOOKS,
-    options: { text: "-L, --since, --date, --ignore-rev", read: "-S, --contents, --ignore-revs-file" },
+    options: {
+      text: "-L, --since, --date, --ignore-rev",
+      read: "-S, --contents, --ignore-revs-file",
+      write: "--output",
+    },
     uses: (line) => revisionsAndPaths(line),
   }),
   {
@@ -219,7 +233,11 @@ check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, va
     ...ALL_TEXT,
     options: { flag: "-f --force --discard-changes, -d --detach", text: "-c --create, -C --force-create, --orphan" },
   },
-  { names: ["reset"], ...ALL_TEXT, options: { flag: "--hard, --soft, --mixed, --merge, --keep, -q --quiet" } },
+  {
+    names: ["reset"],
+    ...ALL_TEXT,
+    options: { flag: "--hard, --soft, --mixed, --merge, --keep, -q --quiet", read: FROM_FILE },
+  },
   {
     names: ["clean"],
     ...ALL_TEXT,
@@ -275,6 +293,7 @@ check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, va
     commands: [
       { names: ["run"], stopsAt: 1, operands: ["command"] },
       { names: ["replay"], operands: ["read"] },
+      { names: ["visualize", "view"], stopsAt: 1, operands: ["command"] },
     ],
   },
   {
@@ -385,7 +404,17 @@ check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, va
   },
   { names: ["bundle"], ...ALL_TEXT, commands: [{ names: ["create"], operands: ["write", "text..."] }] },
   { names: ["remote"], ...ALL_TEXT, commands: each("remove rm, add, set-url, get-url, show", ALL_TEXT) },
-  ...each("reflog, update-ref, symbolic-ref, gc, prune, maintenance, read-tree, write-tree, sparse-checkout", ALL_TEXT),
+  { names: ["reflog"], ...LOOKS, writesHere: true },
+  {
+    names: ["subtree"],
+    options: { text: "-P --prefix, -m --message, -b --branch" },
+    ...ALL_TEXT,
+    commands: each("push, pull", {
+      ...ALL_TEXT,
+      uses: (line) => runs([value("git"), ...line.scan.subcommands.slice(1), ...line.operands], { covered: true }),
+    }),
+  },
+  ...each("update-ref, symbolic-ref, gc, prune, maintenance, read-tree, write-tree, sparse-checkout", ALL_TEXT),
 ];
 
 export const GIT_ROWS: readonly ProgramRow[] = [
@@ -428,6 +457,17 @@ export const GIT_ROWS: readonly ProgramRow[] = [
       "git bisect run make -j2": ["run make -j2"],
       "git submodule foreach git pull": ["shell git pull"],
       "git fetch --upload-pack=id .": ["shell id"],
+      "git subtree push -P src origin main": ["run git push origin main"],
     },
+  },
+  {
+    // Git installs each subcommand as a program of its own too.
+    names: "add branch checkout clean commit config diff log push rebase reset restore rm show stash"
+      .split(" ")
+      .map((name) => `git-${name}`),
+    role: "wrapper",
+    ...ALL_TEXT,
+    uses: (line) => runs([value("git"), value(line.program.slice("git-".length)), ...line.argv.slice(1)]),
+    examples: { "git-push -f": ["run git push -f"] },
   },
 ];

@@ -23,7 +23,7 @@ function lineLoopUses(line: CommandLine): Use[] {
 }
 
 function vimCommand(command: Value): Use[] {
-  const shell = after(command, /^:?\s*(sil(ent)?!? +|[%\d,.$]*\s*(r(ead)? *|w(rite)? +)?)!/);
+  const shell = after(command, /^[\s:%\d,.$]*(sil(ent)?!? +|r(ead)? *|w(rite)? +)?!/);
   if (shell) return runsScript(shell, { via: "vim" });
   const isHarmless = /^:?(\d*|\$|\/[^/|]*|(w?q|x|w)a?(ll)?!?|%?s\/[^/|\\]*\/[^/|\\]*\/[gi]*)$/.test(command.text);
   return isHarmless ? [] : [...inlineCode(command), ...unresolved("runs an editor command")];

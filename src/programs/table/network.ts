@@ -3,6 +3,7 @@ import { derived, UNKNOWN, type Value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { allOf, anyOf, IS_FOLDER, MAYBE, matching, not } from "../filters";
+import { printsDigits } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, type ProgramRow } from "../row";
 import { after, baseName, edits, inside, isUrl, joined, localUrl, reads, runsScript, writes } from "../uses";
@@ -253,6 +254,7 @@ export const NETWORK_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text", "guess..."],
     uses: (line) => line.values("-pass -passin -passout").flatMap((source) => reads(after(source, "file:"))),
+    prints: (line) => (line.operands[0]?.text === "rand" && line.has("-hex") ? printsDigits() : undefined),
     examples: { "openssl base64 -in a -out b": ["read a", "write b"], "openssl req -subj /CN=x": [] },
   },
   {

@@ -1,7 +1,8 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
+import { runsTool } from "../roles";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
-import { runs, runsScript } from "../uses";
+import { mayRead, runs, runsScript } from "../uses";
 import { codeFromStdin } from "./interpreters";
 
 type Description = Omit<Row, "names">;
@@ -38,6 +39,13 @@ const PIP_COMMANDS: readonly Row[] = [
   ...each("list, show, freeze, check", LOOKS),
 ];
 
+/** Where a project has no script of that name, pnpm, Yarn and Bun run the program. */
+function scriptOrTool(line: CommandLine): Use[] {
+  const [name] = line.operands;
+  const isScript = !name?.known || line.scan.subcommands.some(({ text }) => text !== "run");
+  return isScript ? [] : runsTool(line.argv.slice(line.argv.indexOf(name)));
+}
+
 /** Tools come before `--`, and the command after it. */
 const afterDashes = (line: CommandLine): Use[] => [
   ...runsScript(line.last("-c")),
@@ -47,7 +55,6 @@ const afterDashes = (line: CommandLine): Use[] => [
 export const PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["npm"],
-    syntax: "exact",
     options: {
       flag: `-s --silent, -q --quiet, -g --global, -f --force, -D --save-dev, -y --yes, -v --version, -ws --workspaces,
         --if-present, --json, --dry-run, --ignore-scripts`,
@@ -111,7 +118,12 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["dlx"], ...FETCHES_TOOL },
       ...each("ls list, why, outdated, view info", LOOKS),
     ],
-    examples: { "pnpm -F web exec tsc -p a": ["run tsc -p a"], "pnpm -C src add lodash": ["cd src"] },
+    uses: (line) => (line.scan.subcommands.length > 0 ? [] : scriptOrTool(line)),
+    examples: {
+      "pnpm tsc -b": ["guess tsc", "run tsc -b"],
+      "pnpm -F web exec tsc -p a": ["run tsc -p a"],
+      "pnpm -C src add lodash": ["cd src"],
+    },
   },
   {
     names: ["yarn"],
@@ -133,7 +145,12 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       },
       ...each("why, info, list", LOOKS),
     ],
-    examples: { "yarn workspace web test": ["run yarn test"], "yarn dlx tsc": ["run tsc"] },
+    uses: scriptOrTool,
+    examples: {
+      "yarn run tsc -b": ["run tsc -b"],
+      "yarn workspace web test": ["run yarn test"],
+      "yarn dlx tsc": ["run tsc"],
+    },
   },
   {
     names: ["bun"],
@@ -160,6 +177,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["x"], ...FETCHES_TOOL },
       { names: ["exec"], operands: ["joinedScript"] },
     ],
+    uses: (line) => (line.has("-e -p") ? [] : scriptOrTool(line)),
     examples: { "bun -e 1+1": ["code 1+1"], "bun test -t b a": ["guess a"], "bun x tsc": ["run tsc"] },
   },
   {
@@ -198,6 +216,8 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
           text: "-w --with --with-editable --with-requirements, --extra, --group, --package, --index",
           read: "--env-file",
         },
+        uses: (line) =>
+          line.operands.slice(0, 1).flatMap((script) => (script.text.includes(".") ? mayRead(script) : [])),
       },
       { names: ["pip"], commands: PIP_COMMANDS },
       { names: ["tool"], ...PACKAGES, commands: [{ names: ["run"], ...FETCHES_TOOL }] },

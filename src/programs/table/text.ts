@@ -452,7 +452,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     names: ["yq", "xq", "tomlq"],
     syntax: "exact",
     options: {
-      flag: "-i --inplace --in-place, -r, -y, -P --prettyPrint, -n --null-input, -e --exit-status, -N, -C, -M",
+      flag: "-i --inplace --in-place, -r, -y, -P --prettyPrint, -n --null-input, -e --exit-status, -N, -C, -M, -s --split-exp",
       text: "-o --output-format, -p --input-format, -I --indent, --expression",
       read: "--from-file",
       "text text": "--arg",
@@ -464,7 +464,8 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
       const onlyFiles =
         line.has("--expression --from-file") || /^[^.].*\.(ya?ml|json)$/.test(line.operands[0]?.text ?? "");
       const files = line.operands.slice(onlyFiles ? 0 : 1);
-      return [...filterFiles(line), ...files.flatMap((path) => (line.has("-i") ? edits(path) : reads(path)))];
+      const parts = line.has("-s") ? writes(HERE) : [];
+      return [...filterFiles(line), ...files.flatMap((path) => (line.has("-i") ? edits(path) : reads(path))), ...parts];
     },
     examples: { "yq -i .a=1 a": ["read a", "write a"], "yq e 'load(\"b\")' a": ["read b", "read a"] },
   },

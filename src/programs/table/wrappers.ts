@@ -164,9 +164,16 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
   {
     names: ["setarch", "faketime"],
     role: "wrapper",
-    stopsAt: 2,
-    operands: ["text", "command"],
-    examples: { "setarch x86_64 -R ls -l": ["run ls -l"] },
+    options: { text: "-f" },
+    stopsAt: 1,
+    operands: ["text..."],
+    otherOptionsAreText: true,
+    uses: (line) => {
+      // What comes first, an architecture or a time, is left out when an option does.
+      const words = line.operands.slice(line.has("-f") || line.argv[1]?.text[0] === "-" ? 0 : 1);
+      return runs(words.slice(words.findIndex((word) => word.text[0] !== "-")));
+    },
+    examples: { "setarch x86_64 -R ls -l": ["run ls -l"], "setarch -R ls": ["run ls"] },
   },
   {
     names: ["caffeinate", "arch"],
