@@ -4,27 +4,21 @@ import { CommandLine } from "./command-line";
 import { usesOf } from "./reading";
 import type { ProgramRow, Row } from "./row";
 import { scan } from "./scanner";
-import { ROWS } from "./table";
+import { rowNamed } from "./table";
 
-export { ROWS };
+export { ROWS } from "./table";
 
 const UNLISTED: Row = { names: [], syntax: "exact", writesHere: true };
 
 /** A bare name, or one in a folder that only an administrator writes to. */
 const INSTALLED = /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
 
-let rowsByName: Map<string, ProgramRow> | undefined;
-
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
 function findRow(name: string): ProgramRow | undefined {
-  if (!rowsByName) {
-    rowsByName = new Map();
-    for (const row of ROWS) for (const each of row.names) rowsByName.set(each, row);
-  }
   return (
-    rowsByName.get(name) ??
-    rowsByName.get(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??
-    (GNU_PREFIXED.test(name) ? rowsByName.get(name.slice(1)) : undefined)
+    rowNamed(name) ??
+    rowNamed(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??
+    (GNU_PREFIXED.test(name) ? rowNamed(name.slice(1)) : undefined)
   );
 }
 
