@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { extname, resolve } from "node:path";
+import { isMainThread } from "node:worker_threads";
 import { type Command, Option } from "commander";
 import { absoluteFolder } from "../hosts/transcripts/folders";
 import { PdpError } from "../model/errors";
@@ -18,8 +19,10 @@ import { writeAtomically } from "../system/files";
 import { ASSUMED_FOLDER } from "../system/recorded-worlds";
 import { type Problem, readCalls } from "../system/transcript-files";
 import { STANDARD_INPUT } from "../system/transcript-search";
-import { audit, filesOf } from "../workflows/audit";
+import { audit } from "../workflows/audit";
+import { policyFilesOf } from "../workflows/audit/judge";
 import { FAIL_ON, type FailOn, fails, totalOf } from "../workflows/audit/result";
+import { serveMainThread, withSecondThread } from "./audit-thread";
 import { policyOption, printWarnings } from "./options";
 
 const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
@@ -62,7 +65,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
   const folder = process.cwd();
   const policy = loadPolicy({ files: flags.policy, cwd: folder, root });
   const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root });
-  for (const file of [...filesOf(policy), ...(baseline ? filesOf(baseline) : [])]) spare(file, output);
+  for (const file of policyFilesOf({ policy, baseline })) spare(file, output);
   printWarnings(policy);
 
   const problems: Problem[] = [];
@@ -82,7 +85,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
       bar.update(bytes, totalBytes);
     },
   });
-  const result = await audit(calls, {
+  const result = await audit(withSecondThread(calls, { policy, baseline, home, root }), {
     policy,
     baseline,
     mostListed: all ? Number.POSITIVE_INFINITY : MOST_LISTED,
@@ -161,5 +164,5 @@ export function register(program: Command): void {
     .option("--home <dir>", "the recorded home folder, instead of the one each call's folder implies", recordedFolder)
     .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder)
     .addHelpText("after", EXAMPLES)
-    .action(run);
+    .action(isMainThread ? run : serveMainThread);
 }

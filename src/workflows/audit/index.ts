@@ -1,8 +1,9 @@
 import type { FormatName } from "../../hosts/transcripts/format";
-import { type Action, isStricter, type Policy, STRICTNESS } from "../../model/policy";
+import type { Entry } from "../../hosts/transcripts/ledger";
+import { type Action, isStricter, STRICTNESS } from "../../model/policy";
 import { remember } from "../../model/remember";
 import type { Verdict } from "../../model/verdict";
-import { type AuditedCall, Judge, type Judgement } from "./judge";
+import { type Judgement, judgesFor, type PlacedCall, type Policies } from "./judge";
 import {
   type AuditFinding,
   type AuditResult,
@@ -17,9 +18,12 @@ import {
 } from "./result";
 import { TimeTally } from "./timeline";
 
-export interface AuditOptions {
-  readonly policy: Policy;
-  readonly baseline?: Policy;
+export interface AuditedCall extends Entry, PlacedCall {
+  /** Under the policy and then the baseline, when another thread has worked them out. */
+  judgements?: readonly Judgement[];
+}
+
+export interface AuditOptions extends Policies {
   /** How many calls are listed for each verdict and each direction of change. Counts are never capped. */
   readonly mostListed: number;
   /** The stand-in for a folder that was not recorded. */
@@ -47,18 +51,10 @@ function byConcern(a: Change, b: Change): number {
   );
 }
 
-export const filesOf = (policy: Policy): string[] =>
-  policy.layers.flatMap(({ files }) => files.map(({ file }) => file));
-
 /** Judges every call, keeping only counts and a bounded number of findings. */
 export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOptions): Promise<AuditResult> {
-  const { policy, baseline, mostListed, describe } = options;
-  // Both policies protect both sets of files, or an edit to one of them would show as a change of verdict.
-  const policyFiles = baseline
-    ? [...filesOf(policy), ...filesOf(baseline)].filter((file) => !file.startsWith("preset:"))
-    : [];
-  const judge = new Judge(policy, policyFiles);
-  const formerJudge = baseline && new Judge(baseline, policyFiles);
+  const { baseline, mostListed, describe } = options;
+  const [judge, formerJudge] = judgesFor(options);
 
   const counts = { tally: emptyTally(), deniedButRan: 0, needsDisk: 0, withoutFolder: 0 };
   const listed: Record<Action | Direction, number> = { ...emptyTally(), loosened: 0, tightened: 0 };
@@ -94,13 +90,14 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
   }
 
   for await (const recorded of calls) {
-    const judgement = judge.judge(recorded);
+    const [given, formerGiven] = recorded.judgements ?? [];
+    const judgement = given ? judge.adopt(given) : judge.judge(recorded);
     const { ground } = judgement;
     count(recorded, judgement);
     const group = remember(groups, ground, () => ({ ground, calls: 0, ran: 0, findings: [] }));
     file(group, ground.verdict, recorded, judgement);
 
-    const before = formerJudge?.judge(recorded).ground;
+    const before = (formerGiven ? formerJudge?.adopt(formerGiven) : formerJudge?.judge(recorded))?.ground;
     if (!before || before.verdict === ground.verdict) continue;
     const direction: Direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
     const formerly = remember(changes, ground, () => new Map());

@@ -1,13 +1,16 @@
 import { decide } from "../../engine";
 import type { Entry } from "../../hosts/transcripts/ledger";
-import type { Policy, Rule } from "../../model/policy";
+import { formatSource } from "../../model/errors";
+import type { Policy } from "../../model/policy";
 import { remember } from "../../model/remember";
 import type { Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
+import { filesOf } from "../../policy/compose";
 import { commandName } from "./command-name";
 import type { Ground } from "./result";
 
-export interface AuditedCall extends Entry {
+/** A call, and the machine that it was made on. */
+export interface PlacedCall extends Pick<Entry, "call" | "signature"> {
   /** With `blindListings`, a World that has part of a disk, and counts the times that it fell short. */
   readonly world: World & { readonly blindListings?: number };
   readonly protectedPaths: readonly string[];
@@ -27,22 +30,21 @@ const BYTES_BESIDES_KEY = 120;
 /** Judges calls under one policy, and reuses what it found for an identical call. */
 export class Judge {
   private readonly policies = new WeakMap<readonly string[], Policy>();
-  private readonly grounds = new Map<Rule | null, Map<string, Ground>>();
+  private readonly grounds = new Map<string, Ground>();
   private readonly shellTools: ReadonlySet<string>;
   private judgements = new WeakMap<World, Map<string, Judgement>>();
   private remembered = 0;
-  private latest: { readonly recorded: AuditedCall; readonly verdict: Verdict } | undefined;
+  private latest: { readonly recorded: PlacedCall; readonly verdict: Verdict } | undefined;
 
   /** `alsoProtected` holds for every call, wherever it was made. */
   constructor(
     private readonly policy: Policy,
     private readonly alsoProtected: readonly string[],
   ) {
-    const files = policy.layers.flatMap((layer) => layer.files);
-    this.shellTools = new Set(files.flatMap((file) => [...file.shellTools.keys()]));
+    this.shellTools = new Set(filesOf(policy).flatMap((file) => [...file.shellTools.keys()]));
   }
 
-  judge(recorded: AuditedCall): Judgement {
+  judge(recorded: PlacedCall): Judgement {
     const { call, signature, world } = recorded;
     const sentAs = call.sent?.tool ?? "";
     // The signature leaves out the host's own input, from which a policy's `shellTools` take the command.
@@ -62,7 +64,12 @@ export class Judge {
     );
   }
 
-  verdictOf(recorded: AuditedCall): Verdict {
+  /** Makes a judgement that another thread's judge came to one of its own. */
+  adopt({ ground, command, needsDisk }: Judgement): Judgement {
+    return { ground: this.shared(ground), command, needsDisk };
+  }
+
+  verdictOf(recorded: PlacedCall): Verdict {
     if (this.latest?.recorded !== recorded) {
       const policy = remember(this.policies, recorded.protectedPaths, () => ({
         ...this.policy,
@@ -73,7 +80,7 @@ export class Judge {
     return this.latest.verdict;
   }
 
-  private workOut(recorded: AuditedCall): Judgement {
+  private workOut(recorded: PlacedCall): Judgement {
     const blindBefore = recorded.world.blindListings;
     const verdict = this.verdictOf(recorded);
     const blind = verdict.needsDisk || recorded.world.blindListings !== blindBefore;
@@ -88,7 +95,28 @@ export class Judge {
     const { cause = null, rule = null } = deciding ?? {};
     // A `path` rule is one rule to its author, whether it met a read or a write.
     const surface = (cause === "fallback" ? undefined : rule?.surface) ?? deciding?.surface ?? null;
-    const grounds = remember(this.grounds, rule, () => new Map());
-    return remember(grounds, `${verdict} ${cause} ${surface}`, () => ({ verdict, cause, surface, rule }));
+    return this.shared({ verdict, cause, surface, rule });
   }
+
+  private shared(ground: Ground): Ground {
+    const { verdict, cause, surface, rule } = ground;
+    const key = `${verdict} ${cause} ${surface}\0${rule && formatSource(rule.source)}\0${rule?.pattern}`;
+    return remember(this.grounds, key, () => ground);
+  }
+}
+
+export interface Policies {
+  readonly policy: Policy;
+  readonly baseline?: Policy;
+}
+
+export const policyFilesOf = ({ policy, baseline }: Policies): string[] =>
+  [...filesOf(policy), ...(baseline ? filesOf(baseline) : [])].map(({ file }) => file);
+
+/** The policy's judge, and the baseline's if there is one. */
+export function judgesFor(policies: Policies): readonly [Judge, ...Judge[]] {
+  // Both protect both sets of files, or an edit to one of them would show as a change of verdict.
+  const files = policyFilesOf(policies);
+  const { policy, baseline } = policies;
+  return [new Judge(policy, files), ...(baseline ? [new Judge(baseline, files)] : [])];
 }
