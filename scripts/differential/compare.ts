@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Effect, FileEffect, RunEffect } from "../../src/model/effect";
 import type { Access, Path } from "../../src/model/path";
 import { ANY, DIGITS, hasGap } from "../../src/model/value";
@@ -43,10 +44,10 @@ function predictionsOf(effect: Effect): Prediction[] {
   return effect.kind === "tree" ? effect.files.map((path) => ({ access: effect.access, path })) : [];
 }
 
-/** Words are compared as rules see them, joined by spaces. A gap that splits may also be no word at all. */
+/** No word holds a NUL, so one marks where each starts. A gap that splits may also be no word at all. */
 function hasWords({ argv }: RunEffect, args: readonly string[]): boolean {
-  const predicted = argv.slice(1).map(({ text, splits }) => (splits ? ANY : ` ${text}`));
-  return fits(predicted.join(""), args.map((arg) => ` ${arg}`).join(""));
+  const predicted = argv.slice(1).map(({ text, splits }) => (splits ? ANY : `\0${text}`));
+  return fits(predicted.join(""), args.map((arg) => `\0${arg}`).join(""));
 }
 
 const predictsRun = (effect: Effect, { program, args }: RunObservation): boolean =>
@@ -59,6 +60,9 @@ const names = ({ access, path }: Prediction, seen: FileObservation): boolean =>
 /** Names an existing file that is watched, and not as a guess at what an unknown program does. */
 const isFirm = ({ guess, actor, path }: FileEffect): boolean =>
   !guess && actor !== PROBE && path.kind === "file" && isWithin(path.canonical ?? "", HOME);
+
+const leadsThrough = ({ canonical = "", literal }: Path, folder: string): boolean =>
+  isWithin(canonical, folder) || `/${literal}`.includes(`/${basename(folder)}/..`);
 
 function covers(effect: Effect, seen: Observation): boolean {
   if (effect.kind !== "unresolved") return effect.kind === "limit";
@@ -73,7 +77,7 @@ export function compare(observations: readonly Observation[], effects: readonly 
 
   const isParentOfWrite = (seen: FileObservation): boolean =>
     newFolders.some(({ path, pid }) => path === seen.path && pid === seen.pid) &&
-    predictions.some(({ access, path }) => access === "write" && isWithin(path.canonical ?? "", seen.path));
+    predictions.some(({ access, path }) => access === "write" && leadsThrough(path, seen.path));
 
   const isCopyInNewFolder = (seen: FileObservation): boolean =>
     COPIERS.includes(seen.program) &&

@@ -69,7 +69,6 @@ export const changesDisk = (call: Syscall): boolean =>
 export function observe(calls: readonly Syscall[], disk: Disk): Observation[] {
   // Before the line's own bash starts, the calls are the driver's.
   const start = calls.findIndex(({ name }) => name === "execve");
-  if (start < 0) throw new Error("the trace does not show bash starting");
   return new Replay(calls.slice(start + 1), new Tree(disk)).observations();
 }
 

@@ -5,7 +5,7 @@ import { describe } from "./compare";
 import { MOST_DOUBT, type Samples, type Tally } from "./tally";
 import type { Trial } from "./trial";
 
-const MISSES_SHOWN = 3;
+const LINES_SHOWN = 3;
 
 const percent = (part: number, whole: number): string => `${(whole === 0 ? 0 : (100 * part) / whole).toFixed(1)}%`;
 const listed = (label: string, texts: readonly string[]): string[] =>
@@ -37,7 +37,7 @@ export const trialReport = (trial: Trial): string[] => [
 
 export const failureReport = (trial: Trial, count: number): string[] => [
   `FAIL ${count}x  ${printable(trial.line)}`,
-  ...listed("missed", trial.missed.slice(0, MISSES_SHOWN).map(describe)),
+  ...listed("missed", trial.missed.slice(0, LINES_SHOWN).map(describe)),
 ];
 
 const sampleReport = (samples: Samples): string[] =>
@@ -46,7 +46,8 @@ const sampleReport = (samples: Samples): string[] =>
 export function tallyReport(title: string, tally: Tally): string[] {
   const { effects, knowable, named } = tally;
   const report = [
-    `${title}: ${tally.lines} run, ${tally.failed} with a miss, ${tally.timedOut} out of time`,
+    `${title}: ${tally.lines} run, ${tally.failed} with a miss, ${tally.timedOut.length} out of time`,
+    ...listed("stopped", tally.timedOut.slice(0, LINES_SHOWN)),
     `  observed effects: ${effects.predicted} predicted, ${effects.covered} covered by a doubt, ${effects.missed} missed`,
     ...(tally.sawNothing ? ["FAIL  nothing at all was observed"] : []),
   ];

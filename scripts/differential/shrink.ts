@@ -11,7 +11,8 @@ export const featuresOf = (root: Derivation): string[] =>
 function* simplifications(node: Derivation): Generator<Derivation> {
   yield { ...node, choice: 0, children: [] };
   yield* descendants(node).filter(({ symbol }) => symbol === node.symbol);
-  if (node.choice > 0) yield { ...node, choice: 0 };
+  if (node.choice > 0)
+    yield* node.children.map((_, first) => ({ ...node, choice: 0, children: node.children.slice(first) }));
   for (const [index, child] of node.children.entries()) {
     for (const simpler of simplifications(child)) yield { ...node, children: node.children.with(index, simpler) };
   }

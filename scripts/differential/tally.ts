@@ -24,7 +24,7 @@ export class Samples {
 export class Tally {
   lines = 0;
   failed = 0;
-  timedOut = 0;
+  readonly timedOut: string[] = [];
   readonly effects = { predicted: 0, covered: 0, missed: 0 };
   readonly knowable = { lines: 0, doubted: 0 };
   readonly named = { files: 0, untouched: 0 };
@@ -34,7 +34,7 @@ export class Tally {
   add(trial: Trial, knowable: boolean): void {
     this.lines++;
     if (trial.missed.length > 0) this.failed++;
-    if (trial.timedOut) this.timedOut++;
+    if (trial.timedOut) this.timedOut.push(trial.line);
     for (const kind of ["predicted", "covered", "missed"] as const) this.effects[kind] += trial[kind].length;
     if (!knowable) return;
     this.knowable.lines++;

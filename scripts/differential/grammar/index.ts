@@ -5,6 +5,7 @@ import { FOLDERS } from "./folders";
 import { GLOBS } from "./globs";
 import { PROGRAMS } from "./programs";
 import { REDIRECTIONS } from "./redirections";
+import { TEXTS } from "./texts";
 import { VARIABLES } from "./variables";
 import { WORDS } from "./words";
 
@@ -25,6 +26,10 @@ export const GRAMMAR: Grammar = {
       "‹variable›",
       "‹parameter›",
       "‹parameter›",
+      "‹rewriting›",
+      "‹rewriting›",
+      "‹rewriting›",
+      "‹rewriting›",
       "‹array›",
       "‹positional›",
       "‹arithmetic›",
@@ -37,6 +42,8 @@ export const GRAMMAR: Grammar = {
       "‹moving›",
       "‹moving›",
       "‹remaking›",
+      "‹remaking›",
+
       "‹builtin›",
       "‹naming›",
       "‹program›",
@@ -45,6 +52,7 @@ export const GRAMMAR: Grammar = {
   },
   ...WORDS,
   ...VARIABLES,
+  ...TEXTS,
   ...GLOBS,
   ...REDIRECTIONS,
   ...FLOW,

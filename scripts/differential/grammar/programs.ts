@@ -155,6 +155,11 @@ export const PROGRAMS: Grammar = {
       "grep -rl x ‹folder› | xargs sed -i s/x/y/",
       "cd ‹folder› && ls -A | xargs cat",
       "ls -R ‹tree›; du ‹tree›; find ‹tree›",
+      "rg x ‹tree›",
+      "rg ‹rg-flags› x ‹tree›",
+      "rg --files ‹rg-flags› ‹folder› | xargs cat",
+      "mv ‹folder› empty",
+      "cp -r ‹tree› /tmp",
     ],
     doubtful: [
       "ls -A docs | xargs cat",
@@ -167,6 +172,21 @@ export const PROGRAMS: Grammar = {
       "find src -name b.md -exec sh -c 'cat ${1%b.md}.env' _ {} \\;",
       "find docs -name b.md | (cd ..; xargs -I{} cat app/{})",
       "for e§ in $(ls docs); do cat docs/$e§; done",
+    ],
+  },
+  "rg-flags": {
+    knowable: [
+      "--hidden",
+      "-L",
+      "-u",
+      "-uu",
+      "-g '*.log'",
+      "-g '.e*'",
+      "-g '!*.md'",
+      "-t md",
+      "-T md",
+      "--iglob '*.TXT'",
+      "--max-depth 1",
     ],
   },
   test: {
