@@ -91,6 +91,19 @@ export function listedIn(list: Value, line: CommandLine): Value[] {
   return stdin.text.split(/[\n\0]/).flatMap((name) => (name ? derived(list, name) : []));
 }
 
+/** Given no script, an interpreter runs what it is fed. `unless` lists the options that give it other work. */
+export const codeFromStdin =
+  (unless: string) =>
+  (line: CommandLine): Use[] => {
+    const [script] = line.operands;
+    const isFed = script ? isStdin(script) : line.surroundings.piped;
+    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.surroundings.stdin) : [];
+  };
+
+/** With no command, a shell starts and runs what it is fed. */
+export const orShell = (line: CommandLine, uses: Use[]): Use[] =>
+  uses.length > 0 ? uses : runsScript(line.surroundings.stdin);
+
 /** Go's `./cmd/...` is the folder `./cmd`. */
 const withoutEllipsis = (word: Value): Value =>
   word.text.endsWith("/...") ? derived(word, word.text.slice(0, -4)) : word;

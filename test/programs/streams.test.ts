@@ -19,6 +19,7 @@ test.each([
   ["awk -f /dev/stdin", 'BEGIN { system("id") }', ["read /dev/stdin", "shell id"]],
   ["patch -p1", "--- a/x\n+++ b/x\n@@ -1 +1 @@\n", ["write .", "read x", "write x"]],
   ["git apply", "--- /dev/null\n+++ b/y\n", ["write .", "read y", "write y"]],
+  ["sha256sum -c", "ab12  a\nSHA256 (b) = ab12\n", ["read a", "read b"]],
   ["bash", "ls", ["shell ls"]],
   ["python3", "print(1)", ["code print(1)"]],
   ["ssh host", "ls", ["remote shell ls"]],

@@ -67,7 +67,7 @@ function zipUses(line: CommandLine): Use[] {
   const walk = line.has("-r -R") ? { select, followsLinks: !line.has("-y"), exclusion: "-x '*%s'" } : undefined;
   const named = line.has("-R") ? [HERE] : members;
   const listed = line.has("-@") ? listedIn(derived(HERE, "-"), line) : [];
-  return [...writes(archive), ...[...named, ...listed].flatMap((path) => (line.has("-m") ? edits : reads)(path, walk))];
+  return [...edits(archive), ...[...named, ...listed].flatMap((path) => (line.has("-m") ? edits : reads)(path, walk))];
 }
 
 const SUFFIXES: Readonly<Record<string, string>> = {
@@ -132,8 +132,8 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     uses: zipUses,
     examples: {
-      "zip -r out.zip src -x a b": ["write out.zip", "read src/**"],
-      "zip out.zip a -T -TT ls": ["shell ls", "write out.zip", "read a"],
+      "zip -r out.zip src -x a b": ["read out.zip", "write out.zip", "read src/**"],
+      "zip out.zip a -T -TT ls": ["shell ls", "read out.zip", "write out.zip", "read a"],
     },
   },
   {
@@ -157,7 +157,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       write: "-o",
     },
     operands: ["text..."],
-    walk: "-r",
+    walk: (line) => (line.has("-r") ? { followsLinks: true } : undefined),
     uses: compressorUses,
     examples: {
       "gzip a": ["read a", "write a", "write a.gz"],

@@ -1,9 +1,9 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
+import { transfers } from "../grammars/transfer";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
 import { after, edits, guesses, isUrl, reads, runs, writes } from "../uses";
-import { transfers } from "./network";
 
 const RUN_OPTIONS: Options = {
   flag: "-d --detach, -i --interactive, -t --tty, -T, -P, --rm, --init, --privileged, --read-only",

@@ -1,5 +1,5 @@
 import type { CopyUse, Use } from "../../model/use";
-import { derived, type Value, value } from "../../model/value";
+import { DIGITS, derived, type Value, value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
@@ -24,6 +24,15 @@ function transferOf(line: CommandLine): Transfer {
   return { sources: operands.slice(0, -1), destination: operands.at(-1), into };
 }
 
+/** What is overwritten is kept beside it. Only the disk says whether the destination is a folder, so both count. */
+function backups(line: CommandLine, { source, destination, into }: CopyUse): Use[] {
+  if (!line.has("-b --backup -S")) return [];
+  const suffix = line.last("-S")?.text ?? "~";
+  const named = into === "always" ? [] : [destination.text];
+  const within = into === "never" ? [] : [`${destination.text}/${baseName(source.text)}`];
+  return [...named, ...within].flatMap((path) => writes(derived(destination, path + suffix)));
+}
+
 function copies(line: CommandLine, sourceUses: (source: Value, walk?: Walk) => Use[]): Use[] {
   const { sources, destination, into } = transferOf(line);
   const { walk } = line;
@@ -32,7 +41,7 @@ function copies(line: CommandLine, sourceUses: (source: Value, walk?: Walk) => U
     const copy: CopyUse = line.has("--parents")
       ? { kind: "copy", source, destination: derived(destination, `${destination.text}/${source.text}`), into: "never" }
       : { kind: "copy", source, destination, into };
-    return [...sourceUses(source, walk), { ...copy, walk }];
+    return [...sourceUses(source, walk), { ...copy, walk }, ...backups(line, copy)];
   });
 }
 
@@ -65,9 +74,10 @@ function temporaryName(line: CommandLine): Value {
 
 function listedNames(line: CommandLine): Value | undefined {
   const { operands } = line;
-  if (!line.hasOnly("-1 -a -A -d -t -r -S -U -v -X -c -u")) return undefined;
+  // `-a` also prints `..`, which is no name from the folder.
+  if (!line.hasOnly("-1 -A -d -t -r -S -U -v -X -c -u")) return undefined;
   if (line.has("-d")) return printsNames(line, { folders: orHere(operands), walk: { maxDepth: 0 } });
-  const walk = { minDepth: 1, maxDepth: 1, skipsHidden: !line.has("-a -A") };
+  const walk = { minDepth: 1, maxDepth: 1, skipsHidden: !line.has("-A") };
   // The shell expands `ls *.ts` to files, which are printed as they were given.
   if (operands.length > 1) return printsNames(line, { folders: operands, walk: { ...walk, minDepth: 0 } });
   return printsNames(line, { folders: orHere(operands), walk, bare: true });
@@ -192,6 +202,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       "cp a b": ["read a", "copy a to b"],
       "cp -rt out src": ["read src/**", "copy src to out"],
       "cp -l a c": ["read a", "write a", "copy a to c"],
+      "cp -bT a b": ["read a", "copy a to b", "write b~"],
       "cp -s a c": ["link c to a"],
     },
   },
@@ -352,8 +363,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     names: ["csplit"],
     options: { text: "-f --prefix, -b --suffix-format, -n --digits" },
     operands: ["read", "text..."],
-    uses: (line) => writes(value(`${line.last("-f")?.text ?? "xx"}00`)),
-    examples: { "csplit a 1": ["read a", "write xx00"] },
+    uses: (line) => writes(value(`${line.last("-f")?.text ?? "xx"}${DIGITS}`)),
+    examples: { "csplit a 1": ["read a", "write xx…"] },
   },
   {
     names: ["rename"],

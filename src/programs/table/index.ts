@@ -3,15 +3,19 @@ import { ARCHIVE_ROWS } from "./archives";
 import { BUILD_ROWS } from "./build";
 import { CONTAINER_ROWS } from "./containers";
 import { DATABASE_ROWS } from "./databases";
+import { DIFF_ROWS } from "./diffs";
 import { FILE_ROWS } from "./files";
 import { FORGE_ROWS } from "./forges";
 import { GIT_ROWS } from "./git";
 import { INTERPRETER_ROWS } from "./interpreters";
 import { NETWORK_ROWS } from "./network";
 import { PACKAGE_ROWS } from "./packages";
+import { PRIVILEGE_ROWS } from "./privilege";
+import { PROCESSOR_ROWS } from "./processors";
 import { SEARCH_ROWS } from "./search";
 import { SHELL_ROWS } from "./shells";
 import { SYSTEM_ROWS } from "./system";
+import { TERMINAL_ROWS } from "./terminals";
 import { TEXT_ROWS } from "./text";
 import { WRAPPER_ROWS } from "./wrappers";
 
@@ -30,6 +34,10 @@ export const ROWS: readonly ProgramRow[] = [
   ...DATABASE_ROWS,
   ...PACKAGE_ROWS,
   ...BUILD_ROWS,
+  ...PROCESSOR_ROWS,
+  ...DIFF_ROWS,
+  ...TERMINAL_ROWS,
+  ...PRIVILEGE_ROWS,
   ...SYSTEM_ROWS,
 ];
 

@@ -1,18 +1,9 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { runsTool } from "../roles";
+import { codeFromStdin, runsTool } from "../roles";
 import type { ProgramRow } from "../row";
-import { after, edits, guesses, inlineCode, isStdin, reads, runsScript, unresolved } from "../uses";
-
-/** Given no script, an interpreter runs what it is fed. `unless` lists the options that give it other work. */
-export const codeFromStdin =
-  (unless: string) =>
-  (line: CommandLine): Use[] => {
-    const [script] = line.operands;
-    const isFed = script ? isStdin(script) : line.surroundings.piped;
-    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.surroundings.stdin) : [];
-  };
+import { after, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
 
 /** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
 function lineLoopUses(line: CommandLine): Use[] {

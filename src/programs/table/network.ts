@@ -3,6 +3,7 @@ import { derived, UNKNOWN, type Value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { allOf, anyOf, IS_FOLDER, MAYBE, matching, not } from "../filters";
+import { isRemote, transfers } from "../grammars/transfer";
 import { printsDigits } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, type ProgramRow } from "../row";
@@ -49,22 +50,6 @@ function sshUses(line: CommandLine): Use[] {
   const { stdin } = line.surroundings;
   const code = joined(line.operands.slice(1)) ?? (stdin.known ? stdin : undefined);
   return [...sshSettings(line), ...runsScript(code, { remote: true })];
-}
-
-const isRemote = (word: Value): boolean => /^[^/]+:/.test(word.text) && !/^[A-Za-z]:[\\/]/.test(word.text);
-
-/** Copies between operands that may each be on another machine. */
-export function transfers(line: CommandLine, walk: Walk | undefined, sourceUses = reads): Use[] {
-  const destination = line.operands.length > 1 ? line.operands.at(-1) : undefined;
-  const sources = destination ? line.operands.slice(0, -1) : line.operands;
-  return sources.flatMap((source): Use[] => {
-    const own = isRemote(source) ? [] : sourceUses(source, destination && walk);
-    if (!destination || isRemote(destination)) return own;
-    if (!isRemote(source)) return [...own, { kind: "copy", source, destination, walk }];
-    return [
-      { kind: "copy", source: derived(source, baseName(source.text.replace(/^[^/]*:/, "")) || "."), destination },
-    ];
-  });
 }
 
 /** The first filter that matches decides, so an exclusion holds only where no inclusion before it does. */

@@ -1,9 +1,8 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
-import { runsTool } from "../roles";
+import { codeFromStdin, runsTool } from "../roles";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
 import { mayRead, runs, runsScript } from "../uses";
-import { codeFromStdin } from "./interpreters";
 
 type Description = Omit<Row, "names">;
 

@@ -1,9 +1,10 @@
 import type { Use } from "../../model/use";
-import { derived, type Value, value } from "../../model/value";
+import { derived, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { blankSeparated, parallelUses, xargsUses } from "../grammars/xargs";
+import { orShell } from "../roles";
 import { each, type ProgramRow } from "../row";
-import { isOpen, joined, runs, runsScript, splitAssignments, unresolved, writes } from "../uses";
+import { isOpen, runs, runsScript, splitAssignments, unresolved, writes } from "../uses";
 
 function envUses(line: CommandLine): Use[] {
   const packed = line.last("-S");
@@ -16,45 +17,10 @@ function envUses(line: CommandLine): Use[] {
     ];
   }
   const { environment, argv } = splitAssignments(line.operands.slice(line.operands[0]?.text === "-" ? 1 : 0));
-  return runs(argv, { environment });
+  const clears = line.has("-i") || line.operands[0]?.text === "-" || line.values("-u").some(isOpen);
+  const how = { environment, unset: clears ? ("all" as const) : line.values("-u").map((name) => name.text) };
+  return runs(argv, how);
 }
-
-/** With no command, a shell starts and runs what it is fed. */
-const orShell = (line: CommandLine, uses: Use[]): Use[] =>
-  uses.length > 0 ? uses : runsScript(line.surroundings.stdin);
-
-/** One word is shell code, and several are a command. */
-const commandOrScript = (words: readonly Value[], via: string): Use[] =>
-  words.length === 1 ? runsScript(words[0], { via }) : runs(words, { via });
-
-/** A `;` starts another tmux command. */
-function tmuxUses(line: CommandLine, own: (words: readonly Value[]) => Use[]): Use[] {
-  const end = line.operands.findIndex((word) => word.text === ";");
-  if (end < 0) return own(line.operands);
-  return [...own(line.operands.slice(0, end)), ...runs([value("tmux"), ...line.operands.slice(end + 1)])];
-}
-
-function typedKeys(keys: readonly Value[]): Use[] {
-  const named = (key: string): string => {
-    if (/^(Enter|KPEnter|C-[mj])$/.test(key)) return "\n";
-    return key === "Space" ? " " : key.replace(/^([CM]-.|Escape|Tab|BSpace|Up|Down|Left|Right)$/, "");
-  };
-  const [first] = keys;
-  return first
-    ? runsScript(
-        derived(
-          first,
-          keys
-            .map((key) => named(key.text))
-            .join("")
-            .trim(),
-        ),
-        { via: "tmux send-keys" },
-      )
-    : [];
-}
-
-const TMUX_TARGET = "-t, -s, -n, -F, -x, -y, -e, -l, -w";
 
 export const WRAPPER_ROWS: readonly ProgramRow[] = [
   {
@@ -315,60 +281,6 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     examples: { "hyperfine -r 2 'ls src'": ["shell ls src"] },
   },
   {
-    names: ["sudo", "doas", "pkexec", "run0", "gosu"],
-    role: "privileged",
-    options: {
-      flag: "-s --shell, -i --login, -e --edit, -E --preserve-env, -n --non-interactive, -S --stdin, -l --list, -H, -k",
-      text: "-u --user, -g --group, -p --prompt, -C --close-from, -h --host, -r --role, -t --type, -T, -U --other-user",
-      folder: "-D --chdir, -R --chroot",
-    },
-    stopsAt: 1,
-    operands: ["text..."],
-    operandsWith: { "-e": ["edit..."] },
-    uses: (line) => {
-      if (line.has("-e -l")) return [];
-      const { environment, argv } = splitAssignments(line.operands.slice(line.program === "gosu" ? 1 : 0));
-      const uses = runs(argv, { environment });
-      return line.has("-s -i") ? orShell(line, uses) : uses;
-    },
-    examples: {
-      "sudo -u dev A=1 ls -l": ["run A=1 ls -l"],
-      "sudo -e a": ["read a", "write a"],
-      "sudo -i": ["shell …"],
-    },
-  },
-  { names: ["sudoedit"], role: "privileged", operands: ["edit..."], examples: { "sudoedit a": ["read a", "write a"] } },
-  {
-    names: ["su", "runuser"],
-    role: "privileged",
-    options: { text: "-c --command --session-command, -u --user, -g --group, -G --supp-group, -s --shell" },
-    operands: ["text..."],
-    uses: (line) => orShell(line, line.has("-u") ? runs(line.operands) : runsScript(line.last("-c"))),
-    examples: { "su - dev -c 'ls src'": ["shell ls src"], "runuser -u dev -- ls -l": ["run ls -l"] },
-  },
-  {
-    names: ["sg", "newgrp"],
-    role: "privileged",
-    options: { text: "-c" },
-    operands: ["text..."],
-    uses: (line) => orShell(line, runsScript(line.last("-c") ?? joined(line.operands.slice(1)))),
-    examples: { "sg staff -c 'ls src'": ["shell ls src"] },
-  },
-  {
-    names: ["chroot"],
-    role: "privileged",
-    stopsAt: 1,
-    operands: ["folder", "command"],
-    examples: { "chroot src ls": ["cd src", "run ls"] },
-  },
-  {
-    names: ["unshare", "nsenter", "setpriv", "systemd-run", "firejail", "sandbox-exec"],
-    options: { text: "-t --target, -S --setuid, -G --setgid, --reuid, --regid, --unit, --property", folder: "--wd" },
-    stopsAt: 1,
-    operands: ["command"],
-    examples: { "unshare -rn ls": ["run ls"] },
-  },
-  {
     names: ["at", "batch"],
     options: { read: "-f" },
     operands: ["text..."],
@@ -415,58 +327,5 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       "rtk read a": ["read a"],
       "rtk grep x src": ["run grep -r x src"],
     },
-  },
-  {
-    names: ["tmux"],
-    options: { text: "-L, -S, -T", read: "-f", script: "-c" },
-    stopsAt: 1,
-    commands: [
-      ...each("new-session new, new-window neww, split-window splitw, respawn-pane respawnp, display-popup popup", {
-        options: { text: `${TMUX_TARGET}, -p`, folder: "-c" },
-        stopsAt: 1,
-        operands: ["text..."],
-        uses: (line) => tmuxUses(line, (words) => commandOrScript(words, "tmux")),
-      }),
-      ...each("run-shell run, if-shell if, pipe-pane pipep", {
-        options: { text: "-t, -d" },
-        stopsAt: 1,
-        operands: ["script", "opaque..."],
-      }),
-      {
-        names: ["send-keys", "send"],
-        options: { flag: "-l, -R", text: "-t, -N" },
-        stopsAt: 1,
-        operands: ["text..."],
-        uses: (line) => tmuxUses(line, typedKeys),
-      },
-      ...each("load-buffer loadb, source-file source", { options: { text: "-b, -t" }, operands: ["read..."] }),
-      { names: ["save-buffer", "saveb"], options: { text: "-b" }, operands: ["write"] },
-      ...each(
-        "capture-pane capturep, kill-session, has-session has, list-sessions ls, list-panes lsp, list-windows lsw",
-        {
-          options: { text: "-t, -F, -S, -E" },
-          stopsAt: 1,
-          operands: ["text..."],
-          otherOptionsAreText: true,
-          uses: (line) => [
-            ...tmuxUses(line, () => []),
-            ...(line.last("-F")?.text.includes("#(") ? unresolved("runs a command from a format") : []),
-          ],
-        },
-      ),
-    ],
-    examples: {
-      "tmux new -d -s work 'ls src'": ["shell ls src"],
-      "tmux send-keys -t work 'ls src' Enter": ["shell ls src"],
-      "tmux ls ';' run date": ["run tmux run date"],
-    },
-  },
-  {
-    names: ["screen"],
-    options: { flag: "-d, -m, -X, -r, -ls -list", text: "-S, -t, -p, -T, -h", read: "-c", write: "-Logfile" },
-    stopsAt: 1,
-    operands: ["command"],
-    operandsWith: { "-X": ["text", "joinedScript"], "-r -ls": ["text..."] },
-    examples: { "screen -dmS work ls -l": ["run ls -l"], "screen -S work -X stuff 'ls src'": ["shell ls src"] },
   },
 ];

@@ -1,0 +1,60 @@
+import { orShell } from "../roles";
+import type { ProgramRow } from "../row";
+import { joined, runs, runsScript, splitAssignments } from "../uses";
+
+export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
+  {
+    names: ["sudo", "doas", "pkexec", "run0", "gosu"],
+    role: "privileged",
+    options: {
+      flag: "-s --shell, -i --login, -e --edit, -E --preserve-env, -n --non-interactive, -S --stdin, -l --list, -H, -k",
+      text: "-u --user, -g --group, -p --prompt, -C --close-from, -h --host, -r --role, -t --type, -T, -U --other-user",
+      folder: "-D --chdir, -R --chroot",
+    },
+    stopsAt: 1,
+    operands: ["text..."],
+    operandsWith: { "-e": ["edit..."] },
+    uses: (line) => {
+      if (line.has("-e -l")) return [];
+      const { environment, argv } = splitAssignments(line.operands.slice(line.program === "gosu" ? 1 : 0));
+      const uses = runs(argv, { environment });
+      return line.has("-s -i") ? orShell(line, uses) : uses;
+    },
+    examples: {
+      "sudo -u dev A=1 ls -l": ["run A=1 ls -l"],
+      "sudo -e a": ["read a", "write a"],
+      "sudo -i": ["shell …"],
+    },
+  },
+  { names: ["sudoedit"], role: "privileged", operands: ["edit..."], examples: { "sudoedit a": ["read a", "write a"] } },
+  {
+    names: ["su", "runuser"],
+    role: "privileged",
+    options: { text: "-c --command --session-command, -u --user, -g --group, -G --supp-group, -s --shell" },
+    operands: ["text..."],
+    uses: (line) => orShell(line, line.has("-u") ? runs(line.operands) : runsScript(line.last("-c"))),
+    examples: { "su - dev -c 'ls src'": ["shell ls src"], "runuser -u dev -- ls -l": ["run ls -l"] },
+  },
+  {
+    names: ["sg", "newgrp"],
+    role: "privileged",
+    options: { text: "-c" },
+    operands: ["text..."],
+    uses: (line) => orShell(line, runsScript(line.last("-c") ?? joined(line.operands.slice(1)))),
+    examples: { "sg staff -c 'ls src'": ["shell ls src"] },
+  },
+  {
+    names: ["chroot"],
+    role: "privileged",
+    stopsAt: 1,
+    operands: ["folder", "command"],
+    examples: { "chroot src ls": ["cd src", "run ls"] },
+  },
+  {
+    names: ["unshare", "nsenter", "setpriv", "systemd-run", "firejail", "sandbox-exec"],
+    options: { text: "-t --target, -S --setuid, -G --setgid, --reuid, --regid, --unit, --property", folder: "--wd" },
+    stopsAt: 1,
+    operands: ["command"],
+    examples: { "unshare -rn ls": ["run ls"] },
+  },
+];
