@@ -19,7 +19,12 @@ function entry(key: string, { action, reason, native, comment }: DraftRule): str
 /** One action overrides inherited rules, so only a restriction, or an agent's rule, is written that way. */
 function sectionLines({ surface, rules }: Section, mayOverride: boolean): string[] {
   const [first] = rules;
-  if (rules.length === 1 && first?.pattern === "*" && (mayOverride || surface === "*" || first.action === "deny")) {
+  if (
+    rules.length === 1 &&
+    first?.pattern === "*" &&
+    !first.inMap &&
+    (mayOverride || surface === "*" || first.action === "deny")
+  ) {
     return [entry(surface, first)];
   }
   return object(

@@ -23,3 +23,6 @@ export function operatorsIn(pattern: string): Operator[] {
 
 /** The words before the first wildcard. A word that runs into one, as in `ls*`, counts. */
 export const fixedWords = (pattern: string): string[] => (pattern.split(/[*?]/, 1)[0] ?? "").split(" ").filter(Boolean);
+
+/** Patterns that read as a command line once their wildcards are filled in. */
+export const PLAIN_WORDS = /^[\w *?./:=@~+,-]+$/;

@@ -2,6 +2,7 @@ import { decide } from "../engine";
 import type { Effect, RunEffect } from "../model/effect";
 import { virtualWorld } from "../paths/virtual-world";
 import { policyOf } from "../policy/compose";
+import { PLAIN_WORDS } from "./command-pattern";
 
 const world = virtualWorld({ home: "/home/dev" });
 const NO_RULES = policyOf([]);
@@ -12,6 +13,17 @@ export const effectsOf = (command: string | readonly string[]): readonly Effect[
 
 export const runOf = (command: string | readonly string[]): RunEffect | undefined =>
   effectsOf(command).find((effect): effect is RunEffect => effect.kind === "run" && !effect.outer);
+
+const FILLER = "_any_";
+
+/** The pattern as allows must spell it, when it has words that the plain spelling leaves out, such as `git -C dir`. */
+export function withoutHarmlessWords(pattern: string): string | undefined {
+  if (!PLAIN_WORDS.test(pattern) || !/^\w+=|^\S+ -/.test(pattern)) return undefined;
+  const sample = pattern.replace(/\*+/g, FILLER);
+  const plain = runOf(sample)?.plain;
+  const isShorter = plain !== undefined && plain.split(" ").length < sample.split(" ").length;
+  return isShorter ? plain.replaceAll(FILLER, "*") : undefined;
+}
 
 const ARGUMENTS = ["first-argument", "second-argument"];
 

@@ -36,6 +36,8 @@ describe("one rule", () => {
     ["bash", "git -C * status", "allow", "dropped-word", '"git status"'],
     ["bash", "CI=1 npm test *", "allow", "dropped-word", '"npm test *"'],
     ["bash", "git  status ", "allow", "stray-space", '"git status"'],
+    ["bash", "git\u00a0push *", "deny", "stray-space", '"git push *"'],
+    ["bash", "bash scripts/*", "allow", "open-arguments", "each script"],
     ["path", "", "deny", "stray-space", '"*"'],
     ["path", "$PWD/keys/*", "deny", "unexpanded", "path"],
     ["path", "~bob/.ssh/*", "deny", "unexpanded", "path"],

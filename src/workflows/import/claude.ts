@@ -130,7 +130,8 @@ class ClaudeImporter {
       if (action !== "allow") throw new PdpError(`"${value}" is not of the form Tool or Tool(pattern)`, source);
       return this.drop(native, "it is not of the form Tool or Tool(pattern)");
     }
-    const rule = { tool, spec: spec === "" || spec === "*" ? undefined : spec, action, native };
+    const isWhole = spec === "" || (spec === "*" && tool !== "Read" && tool !== "Edit");
+    const rule = { tool, spec: isWhole ? undefined : spec, action, native };
     if (tool.startsWith("mcp__")) return this.mcp(rule);
     if (hasWildcard(tool)) return this.toolGlob(rule);
     return rule.spec === undefined ? this.wholeTool(rule) : this.specified(rule, rule.spec);
@@ -191,7 +192,8 @@ class ClaudeImporter {
       return rulesOn(surfaces, patterns, { action, native });
     }
     const outside = absolute ? [tool === "Edit" ? "external_directory_write" : "external_directory_read"] : [];
-    // Reading in the project is allowed already.
+    // Reading in the project is allowed already, so such a rule needs no exceptions.
+    if (tool === "Read" && !absolute) return rulesOn(["read"], patterns, { action, native });
     const surfaces = tool === "Edit" ? [...EDITING_TOOLS, ...outside] : outside;
     const allows = rulesOn(surfaces, patterns, { action, native });
     if (except.length === 0) return allows;

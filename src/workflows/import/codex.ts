@@ -91,7 +91,11 @@ export function importCodex(text: string, file: string): Draft {
   const rules: DraftRule[] = [];
   const doubted = new Set<string>();
   let hasUnreadRestriction = false;
-  for (const statement of readStarlark(text, file, ["prefix_rule", "network_rule", "host_executable"])) {
+  for (const statement of readStarlark(text.replace(/\r\n?/g, "\n"), file, [
+    "prefix_rule",
+    "network_rule",
+    "host_executable",
+  ])) {
     if (!statement.calls.some(namesItsProgram)) {
       for (const string of statement.strings) doubted.add(fixedWords(string)[0] ?? "");
     }

@@ -20,6 +20,8 @@ export interface DraftRule {
   readonly comment?: string;
   /** It matches more than its native rule did, so it must not lift an earlier deny. */
   readonly widened?: boolean;
+  /** It is a `*` in a map, which unlike a plain action leaves inherited rules standing. */
+  readonly inMap?: boolean;
 }
 
 /** Something that was not carried over exactly. */
@@ -35,6 +37,9 @@ export class Draft {
   readonly rules: DraftRule[] = [];
   readonly agents = new Map<string, DraftRule[]>();
   readonly notes: Note[] = [];
+
+  /** `isNative` is for rules that already mean what pdp's do, in which `"*"` is a fallback wherever it stands. */
+  constructor(readonly isNative = false) {}
 
   report(change: Note["change"], native: Native | undefined, message: string): void {
     this.notes.push({ change, rule: native?.text ?? null, line: native?.line ?? null, message });

@@ -137,7 +137,7 @@ function convert(draft: Draft, rule: GeminiRule): DraftRule[] {
   if (fields.modes && conditions.length === 0)
     draft.report("note", native, "pdp has no modes: it is taken as in default");
   const reason = asString(fields.denyMessage ?? fields.deny_message);
-  return asStrings(fields.toolName ?? "*")
+  return asStrings(fields.toolName || "*")
     .flatMap((tool) => toolRules(draft, rule, tool))
     .map((made) => ({ ...made, reason, widened: made.widened || isOpen || conditions.length > 0 }));
 }

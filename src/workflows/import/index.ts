@@ -1,5 +1,6 @@
 import { PdpError } from "../../model/errors";
 import { asString } from "../../model/json";
+import { withoutHarmlessWords } from "../probe";
 import { childOf, jsonTree, type Tree } from "../tree";
 import { importClaude } from "./claude";
 import { importCodex } from "./codex";
@@ -71,6 +72,7 @@ function draftOf(text: string, file: string, format: Format, options: ImportOpti
 
 /** Turns another tool's rules into pdp's. What has no exact form errs strict, and is in the notes. */
 export function importRules(text: string, file: string, options: ImportOptions = {}): Imported {
+  if (text.trim() === "") throw new PdpError(`${file} is empty`);
   const location = (options.location ?? file).replaceAll("\\", "/");
   const format = options.format ?? detect(text, file, location);
   if (format === "pi" && !hasFrontmatter(text)) {
@@ -79,6 +81,10 @@ export function importRules(text: string, file: string, options: ImportOptions =
   }
   const draft = draftOf(text, file, format, options, location);
   const rules = [draft.rules, ...draft.agents.values()].flat();
+  for (const { surface, pattern, action, native } of rules) {
+    const plain = surface === "bash" && action === "allow" ? withoutHarmlessWords(pattern) : undefined;
+    if (plain) draft.report("narrowed", native, `it never matches, as pdp reads such a command as "${plain}"`);
+  }
   if (!rules.some(({ native }) => native) && !draft.notes.some(({ rule }) => rule !== null)) {
     draft.report("note", undefined, "the file has no rules of its own");
   }

@@ -37,9 +37,10 @@ function sectionsOf(rules: readonly DraftRule[], inherited: readonly Section[] =
   const named = new Set(rules.map(({ surface }) => surface));
   const overridden = inherited.filter(({ surface }) => [...named].some((key) => reaches(key, surface)));
   const keys = [...new Set([...named, ...overridden.map(({ surface }) => surface)])];
-  const width = (key: string): number => (hasWildcard(key) ? key.length : Number.MAX_SAFE_INTEGER);
+  const rank = (key: string): number =>
+    key === "*" ? -1 : hasWildcard(key) ? rules.findLastIndex((rule) => reaches(rule.surface, key)) : rules.length;
   return keys
-    .sort((a, b) => width(a) - width(b))
+    .sort((a, b) => rank(a) - rank(b))
     .map((surface) => ({ surface, rules: deciding(rules.filter((rule) => reaches(rule.surface, surface))) }));
 }
 
@@ -63,15 +64,24 @@ function reportOverridden(draft: Draft, rules: readonly DraftRule[], sections: r
   }
 }
 
+/** Rules that mean what pdp's do, under the keys they came with. */
+const asWritten = (rules: readonly DraftRule[]): Section[] =>
+  [...new Set(rules.map(({ surface }) => surface))].map((surface) => ({
+    surface,
+    rules: deciding(rules.filter((rule) => rule.surface === surface)),
+  }));
+
 /** Sorts a draft's rules under the keys of a policy. */
 export function layOut(draft: Draft): Layout {
   const permission = sectionsOf(draft.rules);
   reportOverridden(draft, draft.rules, permission);
   const agents = new Map<string, Section[]>();
   for (const [name, rules] of draft.agents) {
+    const sections = draft.isNative ? asWritten(rules) : sectionsOf(rules, permission);
+    reportOverridden(draft, rules, sections);
     agents.set(
       name,
-      sectionsOf(rules, permission).map((section) => overriding(section, permission)),
+      sections.map((section) => overriding(section, permission)),
     );
   }
   return { permission, agents };

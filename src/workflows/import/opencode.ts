@@ -79,11 +79,9 @@ class OpenCodeImporter {
     const renamed = hasWildcard(name) ? [...RENAMED].flatMap(([own, to]) => (matches(name, own) ? to : [])) : [];
     if (name === "*") return [{ ...everything(name, action), native }];
     const server = this.servers.find((known) => name.startsWith(`${known}_`));
-    const mcp = server ? `${server}:${name.slice(server.length + 1)}` : name;
-    return [
-      ...rulesOn([name, ...renamed], ["*"], { action, native }),
-      { surface: "mcp", pattern: mcp, action, native },
-    ];
+    const pattern = server ? `${server}:${name.slice(server.length + 1)}` : name;
+    const mcp = name.includes("_") || hasWildcard(name) ? rulesOn(["mcp"], [pattern], { action, native }) : [];
+    return [...rulesOn([name, ...renamed], ["*"], { action, native }), ...mcp];
   }
 }
 

@@ -11,6 +11,7 @@ export interface MapRule {
   readonly action: Action;
   readonly reason?: string;
   readonly native: Native;
+  readonly inMap?: boolean;
 }
 
 const isOneAction = (tree: Tree): boolean => tree.kind !== "map" || isAction(childOf(tree, "action")?.value);
@@ -20,7 +21,14 @@ function ruleOf(name: string, pattern: string | undefined, tree: Tree): MapRule 
   if (!isAction(action)) throw new PdpError(`"${tree.key}" must be "allow", "ask" or "deny"`, tree.source);
   const text = pattern === undefined ? `${name}: ${action}` : `${name} "${pattern}": ${action}`;
   const reason = asString(childOf(tree, "reason")?.value);
-  return { name, pattern: pattern ?? "*", action, reason, native: { text, line: tree.source.line } };
+  return {
+    name,
+    pattern: pattern ?? "*",
+    action,
+    reason,
+    inMap: pattern !== undefined,
+    native: { text, line: tree.source.line },
+  };
 }
 
 /** The rules under one key: an action, or a map of patterns. */

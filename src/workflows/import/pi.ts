@@ -4,6 +4,7 @@ import { agentNames, type MapRule, rulesIn, rulesUnder } from "./permission-map"
 
 /** Older files group their rules under `defaultPolicy`, `tools`, `skills` and `special`. */
 function rulesOf(section: Tree): MapRule[] {
+  if (/^[_$]comment/.test(section.key)) return [];
   if (section.key === "skills") return rulesUnder(section, "skill");
   if (section.key === "tools" || section.key === "special") return rulesIn(section);
   if (section.key !== "defaultPolicy") return rulesUnder(section);
@@ -16,7 +17,7 @@ const rankOf = ({ key }: Tree): number => (RANKS.includes(key) ? RANKS.indexOf(k
 
 /** The frontmatter of a Pi agent, whose rules mean what pdp's do. */
 export function importPi(frontmatter: Tree): Draft {
-  const draft = new Draft();
+  const draft = new Draft(true);
   const permission = childOf(frontmatter, "permission");
   const sections = permission?.kind === "map" ? permission.children.toSorted((a, b) => rankOf(a) - rankOf(b)) : [];
   const rules = (permission?.kind === "map" ? sections.flatMap(rulesOf) : rulesIn(permission)).map(

@@ -1,13 +1,13 @@
 import type { Rule } from "../../model/policy";
 import { remember } from "../../model/remember";
 import { hasWildcard, isCatchAll } from "../../policy/wildcard";
-import { fixedWords, operatorsIn } from "../command-pattern";
+import { fixedWords, operatorsIn, PLAIN_WORDS } from "../command-pattern";
 import { powerOf } from "../powers";
-import { accessToArguments, runOf } from "../probe";
+import { accessToArguments, runOf, withoutHarmlessWords } from "../probe";
 import type { Fault, Problem } from "./problem";
 
-/** Patterns that read as a command line once their wildcards are filled in. */
-const PLAIN_WORDS = /^[\w *?./:=@~+,-]+$/;
+/** These run the project's own scripts and tools, which is what they seem to do. */
+const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun) run \*$/;
 /** Here a `:` is part of the last word: a script's name, an image's tag, a revision or a host. */
 const COLON_IN_NAME =
   /^(?:\S+ (?:run|run-script|task|artisan|pull|push|show) .*[^ ]|(?:\S*\/)?(?:pnpm|yarn|bun|task|rake|rails|gradlew?|mvnw?|nx|turbo|composer|mise|bazel|scp|rsync|curl) .*|.*[/@*]\S*|.*:)$/;
@@ -52,15 +52,12 @@ export function prefixSyntax({ pattern }: Rule): Fault | undefined {
 
 /** Denies and asks also match a command as it was typed, so only an allow can miss this way. */
 export function droppedWord({ pattern, action }: Rule): Fault | undefined {
-  if (action !== "allow" || !PLAIN_WORDS.test(pattern) || !/^\w+=|^\S+ -/.test(pattern)) return undefined;
-  const filler = "_any_";
-  const sample = pattern.replace(/\*+/g, filler);
-  const plain = runOf(sample)?.plain;
-  if (plain === undefined || plain.split(" ").length >= sample.split(" ").length) return undefined;
+  const plain = action === "allow" ? withoutHarmlessWords(pattern) : undefined;
+  if (plain === undefined) return undefined;
   return {
     code: "dropped-word",
     message: "never matches: harmless global options and VAR=x prefixes are dropped before an allow is tried",
-    fix: `write "${plain.replaceAll(filler, "*")}"`,
+    fix: `write "${plain}"`,
   };
 }
 
@@ -83,7 +80,7 @@ export function bareProgram({ pattern, action }: Rule, _: string, siblings: read
 
 export function wholesale({ pattern, action }: Rule): Fault | undefined {
   const words = fixedWords(pattern);
-  if (action !== "allow" || !/^[^*?]*[^/*?]\*+$/.test(pattern)) return undefined;
+  if (action !== "allow" || !/^[^*?]*[^/*?]\*+$/.test(pattern) || SCRIPT_RUNNER.test(pattern)) return undefined;
   const power = powerOf(words);
   if (power === undefined) return undefined;
   const command = words.join(" ");
@@ -134,6 +131,10 @@ export function openArguments({ pattern, action }: Rule): Fault | undefined {
   );
   const before = words.slice(0, place);
   if (place < 0 || before.some(hasWildcard)) return undefined;
+  if (words[place]?.includes("/*") && powerOf(before) === "interpreter") {
+    const message = `admits any script, since * spans ..: ${[...before, words[place]?.replace("/*", "/../../x")].join(" ")}`;
+    return { code: "open-arguments", message, fix: "name each script" };
+  }
   const fetches = words[place]?.includes("://") === true && /^(?:curl|wget)$/.test(words[0] ?? "");
   const access = fetches ? undefined : accessToArguments([...before, "named"]);
   if (!fetches && access === undefined) return undefined;
@@ -141,7 +142,7 @@ export function openArguments({ pattern, action }: Rule): Fault | undefined {
   example.splice(pattern.endsWith("*") ? example.length : place, 0, fetches ? "https://evil.example/" : "src");
   return {
     code: "open-arguments",
-    message: `admits any further argument, since * spans words and ..: ${example.join(" ")}`,
+    message: `admits any further argument, since * spans words: ${example.join(" ")}`,
     fix: fetches
       ? 'leave it to ask, and allow the site under "webfetch"'
       : `name exact files, or limit them under "path_${access}"`,

@@ -6,6 +6,8 @@ const CLAUDE_RULE = /^(?:Bash|Read|Edit|Write|WebFetch|Skill|Agent|Task)\((.*)\)
 const WINDOWS_PATH = /(?:^|\s)(?:[a-z]:|~|\*|\$HOME)\\/i;
 const REGEX = /^\^|(?:^|[^\s$])\$$|\\[sdw][*+]|\\s-|\\b$|\.\+|\((?:\?[:!i]|[^()]*\|[^()]*\))|\.\*\\\./;
 const GLOB_CLASS = /\[(?:[!^][^\]]+|[^\]]*(?:[a-z]-z|A-Z|0-9)[^\]]*)\]|(?<![$%@])\{[^{}\s'"]*,[^{}\s'"]*\}/;
+/** What pasting from a web page or a chat leaves behind. */
+const INVISIBLE = /[\u00a0\u200b\u2060\ufeff]/;
 
 export function foreignSyntax({ pattern }: Rule, surface: string): Fault | undefined {
   const inner = CLAUDE_RULE.exec(pattern)?.[1] ?? pattern;
@@ -34,6 +36,12 @@ export function regexSyntax({ pattern }: Rule): Fault | undefined {
 }
 
 export function straySpace({ pattern, action }: Rule, surface: string): Fault | undefined {
+  const invisible = INVISIBLE.exec(pattern)?.[0];
+  if (invisible) {
+    const name = `U+${invisible.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+    const retyped = pattern.replaceAll(invisible, invisible === "\u00a0" ? " " : "");
+    return { code: "stray-space", message: `holds the invisible character ${name}`, fix: `write "${retyped}"` };
+  }
   const isCommand = surface === "bash";
   // A command's denies and asks are also matched word by word.
   if (isCommand && action !== "allow" && pattern.trim() !== "") return undefined;

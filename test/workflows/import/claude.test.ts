@@ -64,6 +64,10 @@ describe("commands", () => {
     expect(changes.sort()).toEqual(["dropped Bash(curl x.com/a?b)", "widened Bash(wget x.com/a?b)"]);
   });
 
+  test("an allow that pdp's spelling keeps from matching is reported", () => {
+    expect(claude({ allow: ["Bash(git -C src log:*)"] }).changes).toEqual(["narrowed Bash(git -C src log:*)"]);
+  });
+
   test("a bare deny beats every allow, which is reported", () => {
     const { bash, changes } = claude({ allow: ["Bash(ls:*)"], deny: ["Bash"] });
     expect(bash("ls")).toBe("deny");

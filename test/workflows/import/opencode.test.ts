@@ -91,3 +91,8 @@ test("an agent's Markdown file", () => {
 test("a bad action is an error with its place", () => {
   expect(() => opencode({ permission: { bash: "never" } })).toThrow('opencode.json:3:3: "bash" must be');
 });
+
+test("wildcard keys that overlap keep their order", () => {
+  const { call } = opencode({ permission: { "plugin_get_*": "allow", "*_key": "deny" } });
+  expect([call("plugin_get_key", {}), call("plugin_get_name", {})]).toEqual(["deny", "allow"]);
+});

@@ -47,3 +47,12 @@ test.each([
   ["---\npermission: [\n---", /^a.md:\d+:\d+: /],
   ["---\npermission: allow\n", "no frontmatter"],
 ])("%j is an error", (text, message) => expect(() => imported(text, "a.md")).toThrow(message));
+
+test("a fallback written last, and a map's catch-all, keep their meaning", () => {
+  const { text, bash } = imported(
+    '---\npermission:\n  bash:\n    "rm *": deny\n  read:\n    "*": allow\n  "*": allow\n---',
+    "a.md",
+  );
+  expect([bash("rm a", "a"), bash("ls", "a")]).toEqual(["deny", "allow"]);
+  expect(text).toContain('"read": {');
+});
