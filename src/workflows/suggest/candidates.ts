@@ -41,6 +41,7 @@ function isTame(program: string): boolean {
   const lines = [
     ["a", "b"],
     ["-i", "a", "b"],
+    ["-w", "a"],
     ["a", "-delete"],
   ].map((args) => [program, ...args]);
   return readWords([program]).role !== "unlisted" && !lines.some(writesWith);
