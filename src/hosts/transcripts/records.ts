@@ -19,7 +19,25 @@ function parse(text: string): unknown {
   }
 }
 
-const isBlank = (line: string): boolean => !/\S/.test(line);
+/** What can be read of text that may have comments and trailing commas, and where it first goes wrong. */
+function parseEdited(text: string): { readonly data: unknown; readonly fault: number | undefined } {
+  const errors: ParseError[] = [];
+  try {
+    return { data: parseLeniently(text, errors, { allowTrailingComma: true }), fault: errors[0]?.offset };
+  } catch {
+    return { data: NOT_JSON, fault: 0 };
+  }
+}
+
+/** Lists of calls are also written by hand. */
+function parseLine(line: string): unknown {
+  const data = parse(line);
+  if (data !== NOT_JSON || !line.trimStart().startsWith("{")) return data;
+  const edited = parseEdited(line.trimEnd().replace(/,$/, ""));
+  return edited.fault === undefined ? edited.data : NOT_JSON;
+}
+
+const holdsNothing = (line: string): boolean => /^\s*(?:$|\/\/|#)/.test(line);
 const closesDocument = (line: string): boolean => /^[}\]]\s*$/.test(line);
 const opensDocument = (line: string): boolean => /^\s*[{[]/.test(line) && /[{[,]$/.test(line.trimEnd());
 
@@ -57,8 +75,8 @@ export class Records {
     // Joining files leaves the byte order mark of each at the start of a line.
     const text = line.charCodeAt(0) === 0xfeff ? line.slice(1) : line;
     if (this.document && this.continues(this.document, text)) return;
-    if (isBlank(text)) return;
-    const data = parse(text);
+    if (holdsNothing(text)) return;
+    const data = parseLine(text);
     if (Array.isArray(data)) this.deliver(data, text, this.line);
     else if (data !== NOT_JSON) {
       this.hasLineRecords = true;
@@ -83,7 +101,7 @@ export class Records {
     if (isList || lines.some((line) => /^\s*"/.test(line))) this.salvage(lines.join("\n"), start);
     else {
       for (const [index, line] of lines.entries()) {
-        if (!isBlank(line)) this.handler.broken(start + index, "not valid JSON");
+        if (!holdsNothing(line)) this.handler.broken(start + index, "not valid JSON");
       }
     }
   }
@@ -112,19 +130,14 @@ export class Records {
 
   /** Reads what can be read of a document that has comments, or is damaged or cut short. */
   private salvage(text: string, start: number): void {
-    const errors: ParseError[] = [];
-    let data: unknown;
-    try {
-      data = parseLeniently(text, errors, { allowTrailingComma: true });
-    } catch {
-      this.handler.broken(start, "not valid JSON");
-      return;
+    const { data, fault } = parseEdited(text);
+    if (fault !== undefined) {
+      this.handler.broken(
+        lineCounter(text, start)(fault),
+        "not valid JSON from here on, so later calls may be missing",
+      );
     }
-    if (errors[0]) {
-      const line = lineCounter(text, start)(errors[0].offset);
-      this.handler.broken(line, "not valid JSON from here on, so later calls may be missing");
-    }
-    this.deliver(data, text, start);
+    if (data !== NOT_JSON) this.deliver(data, text, start);
   }
 
   private deliver(data: unknown, text: string, start: number): void {

@@ -135,7 +135,9 @@ export function auditHtml(report: AuditReport): string {
   const keys = new Map<Ground | Change, number>();
   const keyOf = (item: Ground | Change): number => keys.get(item) ?? keys.set(item, keys.size).size - 1;
   const problems = problemLines(report, true);
-  const hosts = [...report.formats].map(([format, calls]) => `${format} ${number(calls)}`).join(" · ");
+  const hosts = [...report.formats]
+    .map(([format, calls]) => `${format === "calls" ? "plain" : format} ${number(calls)}`)
+    .join(" · ");
   // A browser hashes them after it has turned CRLF, which a Windows checkout may have, into LF.
   const [ownStyle = "", ownScript = ""] = [style, script].map((source) => source.replaceAll("\r\n", "\n"));
   return markup`<!doctype html>

@@ -55,7 +55,7 @@ function descriptorOf(id: string, kind: keyof typeof KINDS, ground: Ground, fold
     id,
     shortDescription: messageOf(shorten(`${title} ${groundName(ground)}`, 250)),
     fullDescription: messageOf(shorten(description, 500)),
-    help: messageOf(`${shorten(description, 500)} Give the call to \`pdp explain\` to see how it was judged.`),
+    help: messageOf(`Give the call to \`pdp explain\` to see how it was judged. ${shorten(description, 500)}`),
     defaultConfiguration: { level },
     properties: { tags: ["security", "coding-agent"], "security-severity": severity },
   };

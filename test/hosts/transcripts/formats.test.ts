@@ -69,6 +69,8 @@ describe.each(Object.entries(EXPECTED))("%s", (name, expected) => {
     ["each record pretty-printed", records.map((record) => JSON.stringify(record, null, "\t")).join("\n")],
     ["the records in a list", JSON.stringify(records, null, 2)],
     ["the records in a list on one line", JSON.stringify(records)],
+    ["comments", `// Saved by hand\n# in March\n${text.replaceAll("}\n", "} // end\n")}`],
+    ["trailing commas", text.replace(/}(\n|$)/g, name.endsWith(".json") ? "}$1" : ",},$1").replace(/"\n/g, '",\n')],
     ["no indentation", JSON.stringify(records, null, 1).replace(/^ +/gm, "")],
   ])("finds the same calls with %s", async (_, variant) => {
     const { calls, problems } = await readText(variant);
