@@ -1,13 +1,19 @@
 import { remember } from "../model/remember";
 import type { CopyUse, FileUse, LinkUse } from "../model/use";
-import { ANY, derived, hasGap, type Value } from "../model/value";
+import { ANY, derived, hasGap, type Value, value } from "../model/value";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, isAbsolute, nameOf, parentOf } from "../paths/spelling";
+import { type State, textOf } from "../shell/state";
 import type { Files, Site } from "./files";
+
+const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
 export class Changes {
   private readonly scripts = new Map<string, Set<string>>();
+
+  /** The file that each copy was made from. */
+  private readonly originals = new Map<string, string>();
 
   constructor(private readonly files: Files) {}
 
@@ -30,6 +36,24 @@ export class Changes {
     return this.scripts.size === 0 ? [] : [...(this.scripts.get(this.locate(word, site) ?? "") ?? [])];
   }
 
+  /** The programs of another name that a command word is a link to, or a copy of. */
+  originalsOf({ text, known }: Value, state: State): string[] {
+    const folders = text.includes("/")
+      ? [""]
+      : state.variables.get("PATH")
+        ? (textOf(state, "PATH")?.split(":") ?? []).map((folder) => child(folder || ".", ""))
+        : [];
+    // A system's own links lead to programs that go by the name they are called with.
+    const paths = folders
+      .map((folder) => folder + text)
+      .filter((path) => known && !hasGap(path) && !SYSTEM_PROGRAM.test(path));
+    return paths.flatMap((path) => {
+      const real = this.locate(value(path), state);
+      const original = real === undefined ? undefined : (this.originals.get(real) ?? real);
+      return original !== undefined && nameOf(original) !== nameOf(text) ? original : [];
+    });
+  }
+
   copy({ source, destination, into, walk }: CopyUse, site: Site, actor: string): void {
     const { files } = this;
     const { disks } = files;
@@ -38,6 +62,8 @@ export class Changes {
     for (const target of this.destinations(source, destination, into, site)) {
       files.touch(target, "write", site, { actor });
       const copy = this.locate(target, site);
+      // Some programs replace a link rather than write through it.
+      if (copy !== this.locate(target, site, false)) files.touch(target, "write", site, { actor, entry: "removed" });
       if (copy === undefined || original === undefined) continue;
       if (entry?.kind === "folder" && walk) {
         const place = files.place(site);
@@ -63,31 +89,37 @@ export class Changes {
           );
         files.addTree(files.ledger.origin(actor, destination.span), folder, "write", written, walk.exclusion);
         disks.copyFolder(original, copy);
-      } else if (entry?.kind === "link") this.makeLink(target, entry.target, site, actor);
-      else this.wrote(target, site, actor, false);
+      } else if (entry?.kind === "link") {
+        files.touch(target, "write", site, { actor, entry: "linked" });
+        this.makeLink(this.locate(target, site, false), entry.target, actor);
+      } else this.wrote(target, site, actor, false);
+      this.originals.set(copy, this.originals.get(original) ?? original);
       for (const text of this.scripts.get(original) ?? []) remember(this.scripts, copy, () => new Set()).add(text);
     }
   }
 
   link({ target, path, into, fromWorkingFolder }: LinkUse, site: Site, actor: string): void {
     const { platform } = this.files.world;
-    for (const link of this.destinations(target, path, into, site)) {
-      const location = this.locate(link, site, false);
+    // Each place is found before any link is made, as one link would change where the other goes.
+    const links = this.destinations(target, path, into, site).map(
+      (link) => [link, this.locate(link, site, false)] as const,
+    );
+    for (const [link, location] of links) {
+      this.files.touch(link, "write", site, { actor, entry: "linked" });
       const from = fromWorkingFolder ? site : { ...site, cwd: location === undefined ? undefined : parentOf(location) };
       // What is linked to can be read through the link, also by a program that pdp does not see into.
       this.files.touch(target, "read", from, { actor });
       const isWhole = !fromWorkingFolder || isAbsolute(target.text, platform);
-      this.makeLink(link, isWhole ? target.text : child(site.cwd ?? ANY, target.text), site, actor);
+      if (!/\/\.\.?$/.test(link.text))
+        this.makeLink(location, isWhole ? target.text : child(site.cwd ?? ANY, target.text), actor);
     }
   }
 
-  private makeLink(link: Value, target: string, site: Site, actor: string): void {
+  private makeLink(location: string | undefined, target: string, actor: string): void {
     const { files } = this;
-    files.touch(link, "write", site, { actor, entry: "linked" });
-    const location = this.locate(link, site, false);
     if (location !== undefined && !hasGap(target)) files.disks.change(location, { kind: "link", target });
     else if (!files.ledger.trail.remote)
-      files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed", link.text);
+      files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed");
   }
 
   /** The destination itself, or the source's name inside it, or both when the disk leaves that open. */

@@ -26,6 +26,7 @@ import {
   type Variable,
   withDescriptor,
   withOption,
+  withoutVariables,
   withVariable,
 } from "../shell/state";
 import { Changes } from "./changes";
@@ -146,7 +147,7 @@ export class Commands implements Machine {
       this.unresolved("bash", "runs a command that is computed", name.written ?? name.text);
     }
 
-    if (variables.length > 0 && reading.role !== "wrapper") {
+    if (variables.length > 0 && run.role !== "wrapper") {
       const without = variables.reduce(
         (current, [key]) => withVariable(current, key, undefined),
         withDescriptor(state, "1", {}),
@@ -157,6 +158,9 @@ export class Commands implements Machine {
     if (name.text.includes("/")) {
       const scripts = this.written(name, state).filter((code) => !OTHER_INTERPRETER.test(code));
       for (const code of scripts) this.apply({ kind: "script", code: value(code), args: argv }, state, run);
+    }
+    for (const original of this.changes.originalsOf(name, state)) {
+      this.nested({ kind: "command", argv: [derived(name, original), ...argv.slice(1)], covered: true }, state, run);
     }
     const { site, outcomes } = this.applyAll(reading.uses, state, run);
     if (!reading.leavesFolder) this.writeFolder(site, actor);
@@ -303,6 +307,8 @@ export class Commands implements Machine {
   private nested(use: CommandUse | ScriptUse, outside: State, outer: RunEffect): Outcomes {
     const { shell, trail } = this;
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
+    if (use.dropsVariables)
+      state = withoutVariables(state, (name, variable) => variable !== this.home && affectsPrograms(name, variable));
     for (const [name, { text }] of use.environment ?? []) state = withVariable(state, name, scalar(text, "x"));
     if (use.stdin) state = withDescriptor(state, "0", use.stdin.text === "" ? {} : { input: use.stdin.text });
     const changes = {
@@ -320,6 +326,12 @@ export class Commands implements Machine {
   private script({ code, args, options = [] }: ScriptUse, parent: State): Outcomes {
     const started = options.reduce((state, option) => withOption(state, option, true), childShell(parent));
     const state = args?.length ? { ...started, parameters: args } : started;
+    for (const [name, variable] of started.variables.entries()) {
+      const isCode =
+        name.startsWith("BASH_FUNC_") || (name === "BASH_ENV" && /[$`\ufdd0]/.test(wordOf(variable)?.text ?? ""));
+      if (isCode || (/^(?:BASH|SHELL)OPTS$/.test(name) && wordOf(variable)?.text.match(/keyword|xtrace|compat/)))
+        this.unresolved("bash", "starts with code from its environment", name);
+    }
     const input = parent.descriptors.get("0");
     const isInput = code.text === inputOf(parent);
     // `bash <file` runs a script file, which its rule covers.

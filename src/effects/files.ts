@@ -76,7 +76,7 @@ export class Files {
   }
 
   /** The gap for the names that a program would print from here. */
-  nameFrom({ folders, walk: how, bare, from }: FileSet, site: Site): Value {
+  nameFrom({ folders, walk: how, bare, dots, from }: FileSet, site: Site): Value {
     const { disks, ledger } = this;
     const cwd = from ? (from.known ? formsOf(from.text, this.place(site)).canonical : undefined) : site.cwd;
     if (ledger.trail.remote || cwd === undefined || folders.some(({ known }) => !known)) return value(ANY);
@@ -85,13 +85,14 @@ export class Files {
         folders.flatMap(({ text }) => {
           const start = formsOf(text, this.place({ cwd }, disk));
           const reached = this.walk(start, how, disk).map(({ printed, below }) => (bare && below ? below : printed));
+          if (dots) reached.push(".", "..");
           // Some programs print the names below `.` without it, which matters once text is put before them.
           return reached
             .flatMap((name) => (text === "." && name.length > 2 && !bare ? [name, name.slice(2)] : name))
             .map(foreign);
         }),
       );
-    const key = JSON.stringify([folders.map(({ text }) => text), how, bare, cwd, disks.version]);
+    const key = JSON.stringify([folders.map(({ text }) => text), how, bare, dots, cwd, disks.version]);
     return value(this.names.gapFor(key, { folder: bare ? "." : (folders[0]?.text ?? "."), list }));
   }
 

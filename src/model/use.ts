@@ -57,6 +57,8 @@ export interface LinkUse {
 interface Nested {
   /** Variables set for it, as by `env A=1`. */
   readonly environment?: ReadonlyMap<string, Value>;
+  /** Some or all of the variables it would inherit are left out, as with `env -i`, `env -u` or `sudo`. */
+  readonly dropsVariables?: boolean;
   /** It runs on another machine or in a container. */
   readonly remote?: boolean;
   /** The outer program's rule covers it, as with `npx tsc`, so only rules that name it apply. */

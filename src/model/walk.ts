@@ -45,6 +45,8 @@ export interface FileSet {
   readonly walk: Walk;
   /** Names are printed without their folder, as by `ls src`. */
   readonly bare?: boolean;
+  /** `.` and `..` are among them, as with `ls -a`. */
+  readonly dots?: boolean;
   /** The folder the program changed to first, as with `git -C`. */
   readonly from?: Value;
 }

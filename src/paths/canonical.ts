@@ -1,6 +1,6 @@
 import { remember } from "../model/remember";
 import type { World } from "../model/world";
-import { child, isAbsolute, parentOf, portable, topOf } from "./spelling";
+import { beforeEachParentStep, child, isAbsolute, parentOf, portable, topOf } from "./spelling";
 
 const MOST_LINKS = 40;
 
@@ -60,3 +60,12 @@ export const canonicalFolder = (path: string, disk: Links): string =>
     path,
     () => canonical(path, disk) ?? path,
   );
+
+/** The canonical folder that an absolute path leads to, if the kernel can get there: `missing/..` leads nowhere. */
+export function folderAt(path: string, disk: Links, cwd?: string): string | undefined {
+  const reach = (prefix: string): string | undefined => {
+    const real = canonical(prefix, disk, cwd);
+    return real !== undefined && (real === topOf(real) || disk.entry(real)?.kind === "folder") ? real : undefined;
+  };
+  return beforeEachParentStep(path).every(reach) ? reach(path) : undefined;
+}

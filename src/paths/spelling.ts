@@ -36,6 +36,10 @@ export function fold(path: string): string {
   return top + names.join("/");
 }
 
+/** What comes before each `..` in an absolute path. */
+export const beforeEachParentStep = (path: string): string[] =>
+  path.includes("..") ? [...path.matchAll(/\/\.\.(?=\/|$)/g)].map(({ index }) => path.slice(0, index) || "/") : [];
+
 export const join = (base: string, path: string): string => fold(topOf(path) ? path : child(base, path));
 
 export function parentOf(path: string): string {

@@ -54,7 +54,8 @@ function fills(gap: string, character: string, isFirst: boolean): boolean {
 }
 
 /** Follows every place in the pattern that the text read so far could have reached. */
-function mayMatch(pattern: string, text: string): boolean {
+function mayMatch(source: string, text: string): boolean {
+  const pattern = [...source];
   let reached = new Uint8Array(pattern.length + 1);
   let next = new Uint8Array(pattern.length + 1);
   const reach = (places: Uint8Array, place: number): void => {
@@ -62,13 +63,12 @@ function mayMatch(pattern: string, text: string): boolean {
     if (pattern[place] === "*") reach(places, place + 1);
   };
   reach(reached, 0);
-  for (let index = 0; index < text.length; index++) {
-    if (reached[pattern.length] && pattern.endsWith("*")) return true;
-    const character = text.charAt(index);
+  for (const character of text) {
+    if (reached[pattern.length] && source.endsWith("*")) return true;
     const isGap = character === ANY || character === DIGITS || isNameGap(character);
     let within = false;
     for (let place = 0; place <= pattern.length; place++) {
-      const wanted = pattern.charAt(place);
+      const wanted = pattern[place] ?? "";
       if (isGap) {
         if (reached[place] || within) reach(next, place);
         within = next[place] === 1 && fills(character, wanted, !within);

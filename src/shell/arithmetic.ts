@@ -75,7 +75,9 @@ class Expression {
       this.isBroken = true;
       amount = this.list();
     }
-    return this.isBroken ? undefined : amount;
+    if (!this.isBroken) return amount;
+    this.run.mayFail("abandon");
+    return undefined;
   }
 
   private list(): Amount {
@@ -101,7 +103,7 @@ class Expression {
     for (let operator = this.peek(); operator !== undefined && operators.includes(operator); operator = this.peek()) {
       this.take();
       const right = (): Amount => (operator === "**" ? this.nested(() => this.binary(level)) : this.binary(level + 1));
-      amount = operate(operator, amount, level < 2 ? this.perhaps(right) : right());
+      amount = this.operate(operator, amount, level < 2 ? this.perhaps(right) : right());
     }
     return amount;
   }
@@ -141,7 +143,13 @@ class Expression {
     this.take();
     const before = operator === "=" ? undefined : this.fetch(reference);
     const amount = this.nested(() => this.conditional());
-    return this.store(reference, operator === "=" ? amount : operate(operator.slice(0, -1), before, amount));
+    return this.store(reference, operator === "=" ? amount : this.operate(operator.slice(0, -1), before, amount));
+  }
+
+  private operate(operator: string, a: Amount, b: Amount): Amount {
+    if (operator === "**" ? b !== undefined && b < 0n : (operator === "/" || operator === "%") && !b)
+      this.run.mayFail("abandon");
+    return operate(operator, a, b);
   }
 
   private reference(name: string): Reference {

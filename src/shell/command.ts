@@ -93,8 +93,10 @@ function callFunction(
       (table, [name, earlier]) => table.with(name, earlier),
       end.variables,
     );
-    const restored = { ...end, variables, parameters: state.parameters, shadowed: state.shadowed };
-    return { state: restored, status, jump: jump?.kind === "exit" ? jump : undefined };
+    // `local -` keeps the options under the name `-`.
+    const options = end.shadowed?.get("-")?.elements.map(([option]) => option) ?? end.options;
+    const restored = { ...end, variables, options, parameters: state.parameters, shadowed: state.shadowed };
+    return { state: restored, status, jump: jump?.kind === "exit" || jump?.kind === "abandon" ? jump : undefined };
   });
 }
 

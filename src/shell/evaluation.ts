@@ -33,6 +33,11 @@ export class Evaluation {
     return options[this.choices[this.position++]?.taken ?? 0];
   }
 
+  /** The expansion may fail here, which ends the line or the shell. */
+  mayFail(kind: "abandon" | "exit"): void {
+    this.shell.failures.push({ state: this.state, status: "failure", jump: { kind, loops: 0 } });
+  }
+
   oneOf(texts: readonly string[]): string {
     return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.computed(ANY);
   }

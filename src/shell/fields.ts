@@ -72,7 +72,7 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
     hidden: hasOption(state, "dotglob") || ignored !== "",
     ignoreCase: hasOption(state, "nocaseglob"),
     globstar: hasOption(state, "globstar"),
-    dots: !hasOption(state, "globskipdots") && ignored === "",
+    dots: (!hasOption(state, "globskipdots") || hasOption(state, "posix")) && ignored === "",
   };
   // In GLOBIGNORE a star stops at a slash.
   const ignoring = ignored
@@ -89,6 +89,7 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
   if (!found) return unknown;
   const names = ignored === "" ? found : found.filter((name) => !isIgnored(name));
   if (names.length > 0) return names.map(value);
+  if (hasOption(state, "failglob")) run.mayFail("abandon");
   return hasOption(state, "nullglob") && machine.world.hasDisk ? [] : [value(text)];
 }
 

@@ -1,6 +1,6 @@
 import { LIMITS, LimitExceeded } from "../model/limits";
 import { foreign } from "../model/value";
-import { canonical } from "../paths/canonical";
+import { folderAt } from "../paths/canonical";
 import { child, isAbsolute, portable } from "../paths/spelling";
 import type { Disk } from "./machine";
 import { Pattern, unescapePattern } from "./pattern";
@@ -22,12 +22,9 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
     const spelled = portable(path, disk.platform);
     return isAbsolute(spelled, disk.platform) ? spelled : child(cwd, spelled);
   };
-  const folderAt = (path: string): string | undefined => {
-    const real = canonical(whole(path), disk, cwd);
-    return real !== undefined && (real === "/" || disk.entry(real)?.kind === "folder") ? real : undefined;
-  };
+  const folderOf = (path: string): string | undefined => folderAt(whole(path), disk, cwd);
   const entriesAt = (path: string): ReturnType<Disk["list"]> => {
-    const folder = folderAt(path);
+    const folder = folderOf(path);
     return folder === undefined ? [] : disk.list(folder);
   };
   const below = (path: string, foldersOnly: boolean): string[] =>
@@ -62,7 +59,7 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
 
   const exists = (path: string): boolean => {
     const split = path.lastIndexOf("/") + 1;
-    const [folder, name] = [folderAt(path.slice(0, split)), path.slice(split)];
+    const [folder, name] = [folderOf(path.slice(0, split)), path.slice(split)];
     return (
       folder !== undefined && path !== "" && (/^\.{0,2}$/.test(name) || disk.entry(child(folder, name)) !== undefined)
     );

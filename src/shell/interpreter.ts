@@ -53,6 +53,8 @@ export class Interpreter {
   tracksLastArgument = false;
   /** Every name that some function made local. */
   readonly localNames = new Set<string>();
+  /** Expansions that may have failed in the command being walked. */
+  readonly failures: Outcome[] = [];
   /** How many loops `break` can leave. */
   loops = 0;
   /** Inside a condition, `set -e` does not apply. */
@@ -78,7 +80,7 @@ export class Interpreter {
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
     const code = parseCode(text, machine.world);
     const walk = (read: ParsedCode, origin?: Span): Outcomes =>
-      this.within(read, () => this.runList(read.script.commands, state), origin);
+      this.within(read, () => this.runLines(read, state), origin);
     const freed = code.problem ? withClosersFreed(text) : text;
     const meant = freed === text ? code : parseCode(freed, machine.world);
     if (meant === code || meant.problem) return walk(code);
@@ -144,12 +146,7 @@ export class Interpreter {
   }
 
   runList(statements: readonly Statement[], state: State): Outcomes {
-    let outcomes = ending(state, "success");
-    for (const statement of statements) {
-      this.weigh(outcomes);
-      outcomes = after(outcomes, (current) => this.runStatement(statement, current));
-    }
-    return outcomes;
+    return statements.reduce((outcomes, statement) => this.runAfter(outcomes, statement), ending(state, "success"));
   }
 
   /** Counts the work of comparing and joining several states. */
@@ -205,7 +202,12 @@ export class Interpreter {
     const code = state.traps.get(signal);
     if (code === undefined) return ending(state);
     const outcomes = this.via("trap", () => this.runCode(code, { ...state, traps: Table.of() }));
-    return outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, traps: state.traps } }));
+    return outcomes.map((outcome) => {
+      const traps = outcome.state.traps
+        .entries()
+        .reduce((table, [name, added]) => table.with(name, added), state.traps);
+      return { ...outcome, state: { ...outcome.state, traps } };
+    });
   }
 
   runNode(node: Statement["command"], state: State): Outcomes {
@@ -215,12 +217,41 @@ export class Interpreter {
     this.machine.trail = { ...this.machine.trail, span: this.spanOf(node) };
     const run = (current: State): Outcomes =>
       node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current);
-    const outcomes = state.traps.size === 0 ? run(state) : after(this.afterSignals(state), run);
+    const earlierFailures = this.failures.length;
+    let outcomes = state.traps.size === 0 ? run(state) : after(this.afterSignals(state), run);
+    if (this.failures.length > earlierFailures) {
+      const { descriptors, printed } = state;
+      const failed = this.failures
+        .splice(earlierFailures)
+        .map((failure) => ({ ...failure, state: { ...failure.state, descriptors, printed } }));
+      outcomes = merge([...outcomes, ...failed]);
+    }
     if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
     const exits = having(outcomes, "failure").map(
       (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
     );
     return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
+  }
+
+  /** Goes on with each line after one that was abandoned. */
+  private runLines({ script, source }: ParsedCode, state: State): Outcomes {
+    const resumed = (outcomes: Outcomes): Outcomes =>
+      outcomes.map((outcome) =>
+        outcome.jump?.kind === "abandon" ? { state: outcome.state, status: "failure" } : outcome,
+      );
+    let outcomes = ending(state, "success");
+    let previous = 0;
+    for (const statement of script.commands) {
+      if (source.slice(previous, statement.pos).includes("\n")) outcomes = resumed(outcomes);
+      outcomes = this.runAfter(outcomes, statement);
+      previous = statement.command.end;
+    }
+    return resumed(outcomes);
+  }
+
+  private runAfter(outcomes: Outcomes, statement: Statement): Outcomes {
+    this.weigh(outcomes);
+    return after(outcomes, (state) => this.runStatement(statement, state));
   }
 
   private runStatement({ command, background }: Statement, state: State): Outcomes {

@@ -83,7 +83,8 @@ function indirect(run: Evaluation, reference: Reference): { target?: Reference; 
   if (target) return { target, value: held(run, target) };
   if (hasGap(name) && run.shell.hasComputedText)
     run.shell.machine.unresolved("bash", "uses a variable whose name is computed");
-  return { value: hasGap(name) ? one(run.shell.computed(ANY)) : one(undefined) };
+  if (!hasGap(name)) run.mayFail("abandon");
+  return { value: one(hasGap(name) ? run.shell.computed(ANY) : undefined) };
 }
 
 function piecesFor(run: Evaluation, { members, list }: Held, quoted: boolean): Piece[] {
@@ -115,7 +116,10 @@ function withDefault(
   const pieces = piecesOf(run, operand, quoted ? "quoted" : "word");
   if (operator.endsWith("=") && target) assign(run, target, missing ? joined(pieces) : ANY);
   if (missing === undefined) return piecesFor(run, unknownList(value.list), quoted);
-  if (operator.endsWith("?")) return piecesFor(run, value, quoted);
+  if (operator.endsWith("?")) {
+    run.mayFail("exit");
+    return piecesFor(run, value, quoted);
+  }
   if (operator.endsWith("=")) return piecesFor(run, target ? held(run, target) : one(joined(pieces)), quoted);
   if (quoted && pieces.length === 0) return piecesFor(run, one(""), quoted);
   return pieces.map((piece) => (piece.kind === "typed" ? { ...piece, kind: "expanded" } : piece));

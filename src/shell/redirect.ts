@@ -1,6 +1,6 @@
 import type { Redirect, Redirection } from "unbash";
 import { ANY, DIGITS, type Value } from "../model/value";
-import { canonical } from "../paths/canonical";
+import { canonical, folderAt } from "../paths/canonical";
 import { child, isAbsolute, parentOf, portable } from "../paths/spelling";
 import type { Evaluation } from "./evaluation";
 import { expandHeredoc, expandText, expandWord } from "./expand";
@@ -42,9 +42,10 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
   return (
     disks.length > 0 &&
     disks.every((disk) => {
-      const real = canonical(path, disk);
-      const kind = real === undefined ? "unreadable" : disk.entry(real)?.kind;
-      return kind === "file" || (writes && kind === undefined && disk.entry(parentOf(real ?? path))?.kind === "folder");
+      const real = folderAt(parentOf(path), disk) && canonical(path, disk);
+      if (!real) return false;
+      const kind = disk.entry(real)?.kind;
+      return kind === "file" || (writes && kind === undefined && folderAt(parentOf(real), disk) !== undefined);
     })
   );
 }

@@ -63,7 +63,8 @@ export interface State {
 export type Status = "success" | "failure" | "either";
 
 export interface Jump {
-  readonly kind: "break" | "continue" | "return" | "exit";
+  /** An error in an expansion makes bash `abandon` the rest of the line. */
+  readonly kind: "break" | "continue" | "return" | "abandon" | "exit";
   /** How many loops it leaves. */
   readonly loops: number;
 }
@@ -82,6 +83,15 @@ export const scalar = (text: string, flags = ""): Variable => ({ flags, elements
 export const withVariable = (state: State, name: string, variable: Variable | undefined): State => ({
   ...state,
   variables: state.variables.with(name, variable),
+});
+
+/** The state in which no variable is known, but those that pass `keeps`. */
+export const withoutVariables = (
+  state: State,
+  keeps: (name: string, variable: Variable) => boolean = () => false,
+): State => ({
+  ...state,
+  variables: Table.of(state.variables.entries().filter(([name, variable]) => keeps(name, variable))),
 });
 
 /** `$name`; undefined when it is surely unset. */
@@ -163,12 +173,13 @@ export function childShell(parent: State): State {
     parent.cwd,
     exported.map(([name, variable]) => [name, variable.flags === "x" ? variable : { ...variable, flags: "x" }]),
   );
-  const passesOptions = exported.some(([name]) => name === "SHELLOPTS" || name === "BASHOPTS");
+  const optionLists = exported.filter(([name]) => name === "SHELLOPTS" || name === "BASHOPTS");
+  const passed = optionLists.flatMap(([, { elements }]) => elements[0]?.[1].split(":") ?? parent.options);
   return {
     ...child,
     movedBy: parent.movedBy,
     functions: Table.of(parent.functions.entries().filter(([, { exported }]) => exported)),
-    options: passesOptions ? parent.options : child.options,
+    options: [...new Set([...child.options, ...passed])].sort(),
     descriptors: parent.descriptors,
     printed: parent.printed,
   };

@@ -118,7 +118,10 @@ export function assign(run: Evaluation, reference: Reference, text: string, appe
   if (!target) return;
   const key = keyOf(run, variableNamed(run, target.name), target.subscript);
   const variable = variableNamed(run, target.name);
-  if (variable.flags.includes("r")) return;
+  if (variable.flags.includes("r")) {
+    run.mayFail("abandon");
+    return;
+  }
   const flags = NUMBERS.test(target.name) || target.name === "OPTIND" ? "i" : variable.flags;
   const stored = converted(run, flags, text, appends ? elementOf(run, variable, key) : undefined);
   // Only scalars come from the environment, so an inherited variable has no other elements.
@@ -135,7 +138,10 @@ export function assignArray(run: Evaluation, name: string, given: readonly Item[
   const target = followed(run, { name });
   if (!target) return;
   const before = asArray(variableNamed(run, target.name));
-  if (before.flags.includes("r")) return;
+  if (before.flags.includes("r")) {
+    run.mayFail("abandon");
+    return;
+  }
   const inPairs = before.flags.includes("A") && given.every(({ subscript }) => subscript === undefined);
   const items = inPairs
     ? given.flatMap((item, index) => (index % 2 ? [] : { text: given[index + 1]?.text ?? "", key: item.text }))

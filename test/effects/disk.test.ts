@@ -10,6 +10,9 @@ describe("what the line made earlier", () => {
     deny  ln -s ../api docs; cat docs/api/.env.local
     deny  ln -s . here; cat h*/notes.txt
     deny  ln .env copy
+    deny  rm -r docs; ln -s .. docs; cat docs/.ssh/id_rsa
+    deny  ln -s /bin/rm tidy; ./tidy -rf build
+    deny  cp /bin/rm docs/ls; PATH=docs ls -rf build
     deny  mv notes.txt moved; cat moved
     deny  cp -P notes.txt copied; cat copied
     deny  cp README.md secrets/

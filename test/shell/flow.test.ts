@@ -39,6 +39,8 @@ describe("branches and loops", () => {
     deny  f=notes.txt; f=README.md cat $f
     deny  f=notes.txt; { f=README.md; } < missing; cat $f
     deny  readonly f=notes.txt; declare f=README.md; cat $f
+    deny  f=notes.txt; : $((1 / 0)); f=README.md⏎cat $f
+    deny  f=notes.txt; readonly r; g() { r=1; }; g; f=README.md⏎cat $f
     deny  coproc cat .env
     allow f=notes.txt; f=README.md; cat $f
     allow case a in a) f=README.md;; b) f=notes.txt;; esac; cat $f
@@ -67,6 +69,12 @@ describe("functions, traps and aliases", () => {
     deny  trap 'cat .env' ERR; false
     deny  f=README.md; trap 'f=notes.txt' DEBUG; cat $f
     deny  alias l='cat .env'⏎l
+    deny  trap 'trap "cat .env" EXIT' ERR; false
+    deny  f() { local -; set -f; }; f; cat note*
+    deny  env BASHOPTS=dotglob bash -c 'cat api/*'
+    deny  BASH_ENV=notes.txt bash -c :
+    ask   env 'BASH_FUNC_f%%=() { cat .env; }' bash -c f
+    deny  PATH=secrets; source token.txt
     deny  alias c=cat⏎c notes.txt
     deny  hash -p /bin/rm ls; ls -rf build
     deny  export f=notes.txt; bash -c 'cat $f'
@@ -144,6 +152,8 @@ describe("folders", () => {
     deny  CDPATH=~; cd .ssh
     deny  (cd src); cat notes.txt
     deny  rm -r build; cd build; cat notes.txt
+    deny  cd src; cd ''; cd -; cat ../notes.txt
+    deny  cd api; cd -P missing/..; cd -; cat notes.txt
     deny  cd src docs; cat notes.txt
     deny  builtin cd api; cat .env.local
     allow cd src; cat notes.txt

@@ -41,6 +41,10 @@ function changeFlags(run: Evaluation, name: string, added: string, cleared: stri
 }
 
 function declareOne(run: Evaluation, word: Value, builtin: string, { flags, cleared: plussed }: Flags): void {
+  if (word.text === "-" && run.state.shadowed && !run.state.shadowed.get("-")) {
+    const elements = run.state.options.map((option) => [option, ""] as const);
+    run.state = { ...run.state, shadowed: run.state.shadowed.with("-", { flags: "", elements }) };
+  }
   const [, left = word.text, appends, text] = DECLARATION.exec(word.text) ?? [];
   if (word.splits && word.text.includes(ANY)) referenceIn(run, ANY, builtin);
   const reference = referenceIn(run, left, builtin);

@@ -1,6 +1,6 @@
 import { ANY, derived, hasGap, UNKNOWN, type Value, value } from "../../model/value";
-import { canonical } from "../../paths/canonical";
-import { child, fold, isAbsolute, parentOf, portable } from "../../paths/spelling";
+import { canonical, folderAt } from "../../paths/canonical";
+import { beforeEachParentStep, child, fold, isAbsolute, portable } from "../../paths/spelling";
 import { ending, type Interpreter, type Outcomes } from "../interpreter";
 import type { Disk } from "../machine";
 import { hasOption, type Outcome, print, type State, scalar, textOf, withVariable } from "../state";
@@ -12,16 +12,9 @@ export function movedTo(state: State, cwd: string | undefined, movedBy: string):
   return { ...withVariable(remembered, "PWD", scalar(cwd ?? ANY, "x")), cwd, movedBy };
 }
 
-function isFolder(path: string, disk: Disk): boolean {
-  const real = canonical(path, disk);
-  return real !== undefined && (parentOf(real) === real || disk.entry(real)?.kind === "folder");
-}
-
 /** Bash folds `..` as text, provided that what comes before each is a folder. */
-function foldsCleanly(path: string, disk: Disk): boolean {
-  const prefixes = [...path.matchAll(/\/\.\.(?=\/|$)/g)].map(({ index }) => path.slice(0, index) || "/");
-  return [...prefixes, path].every((prefix) => isFolder(fold(prefix), disk));
-}
+const foldsCleanly = (path: string, disk: Disk): boolean =>
+  [...beforeEachParentStep(path), path].every((prefix) => folderAt(fold(prefix), disk));
 
 function searchPath(state: State, { text }: Value): string[] {
   const folders = /^(?:\/|\.\.?(?:\/|$))/.test(text) ? "" : (textOf(state, "CDPATH") ?? "");
@@ -46,10 +39,8 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
       arrive(undefined, text);
       continue;
     }
-    const exists = disks.map((disk) => (physical ? isFolder(whole, disk) : foldsCleanly(whole, disk)));
-    const real = new Set(
-      disks.flatMap((disk) => (physical || isFolder(whole, disk) ? (canonical(whole, disk) ?? []) : [])),
-    );
+    const exists = disks.map((disk) => (physical ? folderAt(whole, disk) !== undefined : foldsCleanly(whole, disk)));
+    const real = new Set(disks.flatMap((disk) => (physical ? canonical(whole, disk) : folderAt(whole, disk)) ?? []));
     if (!physical) arrive(fold(whole), /(?:^|\/)\.\.(?:\/|$)/.test(typed) ? fold(whole) : text);
     // When the folded path is no folder, bash tries the path as the kernel reads it.
     if (physical || exists.includes(false))
@@ -64,7 +55,8 @@ function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes 
   const [operand] = operands;
   const variable = operand === undefined ? "HOME" : operand.text === "-" ? "OLDPWD" : undefined;
   const text = variable ? textOf(state, variable) : operand?.text;
-  if (text === undefined || text === "") return ending(state);
+  if (text === undefined) return ending(state, "failure");
+  if (text === "") return [...ending(state), ...ending(movedTo(state, state.cwd, "cd"))];
   const lastMode = args
     .slice(0, args.length - operands.length)
     .map((word) => word.text)

@@ -1,10 +1,10 @@
-import { ANY, hasGap, type Value } from "../../model/value";
+import { ANY, derived, hasGap, type Value } from "../../model/value";
+import { child } from "../../paths/spelling";
 import { dispatch } from "../command";
 import { expandSource } from "../expand";
 import { ending, type Interpreter, type Outcomes } from "../interpreter";
 import { descriptorIn } from "../redirect";
-import { inputOf, type Outcome, print, type State } from "../state";
-import { Table } from "../table";
+import { inputOf, type Outcome, print, type State, textOf, withoutVariables } from "../state";
 import { type Builtin, type Builtins, flagsOf } from "./builtin";
 
 /** A sourced file is trusted to leave these alone. */
@@ -25,6 +25,10 @@ const source: Builtin = {
     const [path, ...parameters] = withoutDashes(args);
     if (!path) return ending(state, "failure");
     shell.machine.touch(path, "read", state, { actor: name });
+    if (!path.text.includes("/") && state.variables.get("PATH")) {
+      for (const folder of textOf(state, "PATH")?.split(":") ?? [])
+        shell.machine.touch(derived(path, child(folder || ".", path.text)), "read", state, { actor: name });
+    }
     const start =
       parameters.length > 0 ? { ...state, parameters: [...state.parameters.slice(0, 1), ...parameters] } : state;
     const followed = codeIn(shell, path, state)
@@ -38,10 +42,8 @@ const source: Builtin = {
       );
     if (followed.length > 0 && descriptorIn(path.text)) return followed;
     // A file that pdp has not seen may set any variable. What it exported before stays in view.
-    const kept = state.variables
-      .entries()
-      .filter(([variable, { flags }]) => OUTLIVES_SOURCING.test(variable) || flags !== "");
-    return [...followed, ...ending(print(state, ANY)), ...ending(print({ ...state, variables: Table.of(kept) }, ANY))];
+    const changed = withoutVariables(state, (variable, { flags }) => OUTLIVES_SOURCING.test(variable) || flags !== "");
+    return [...followed, ...ending(print(state, ANY)), ...ending(print(changed, ANY))];
   },
 };
 
@@ -109,9 +111,11 @@ export const RUNNERS: Builtins = {
   exec: {
     wraps: () => true,
     run(shell, state, args) {
-      const { operands } = flagsOf(args, "a");
+      const { flags, operands } = flagsOf(args, "a");
       if (operands.length === 0) return ending(state, "success");
-      const outcomes = shell.via("exec", () => shell.machine.program(operands, state));
+      const outcomes = shell.via("exec", () =>
+        shell.machine.program(operands, flags.has("c") ? withoutVariables(state) : state),
+      );
       // With `execfail` the shell goes on when the program cannot start.
       return outcomes.flatMap((outcome) => [outcome, { ...outcome, jump: { kind: "exit", loops: 0 } } as const]);
     },
