@@ -40,6 +40,8 @@ test.each([
   "diff -r api src",
   "chmod -R a+r api",
   "gzip -r api",
+  "git clean -fdx",
+  "rg x </dev/null",
 ])("%s reaches a secret", (command) => {
   expect(bash(command, policy).verdict).not.toBe("allow");
 });

@@ -105,7 +105,9 @@ const COMMANDS: readonly Row[] = [
     names: ["clean"],
     ...ALL_TEXT,
     options: { flag: "-f --force, -d, -x, -X, -n --dry-run, -q --quiet", text: "-e --exclude" },
-    uses: (line) => (line.has("-n") ? [] : orHere(pathspecs(line)).flatMap((path) => writes(path))),
+    // Ignored files, which these also remove, are where secrets are kept.
+    walk: "-x -X",
+    uses: (line) => (line.has("-n") ? [] : orHere(pathspecs(line)).flatMap((path) => writes(path, line.walk))),
   },
   {
     names: ["branch"],

@@ -9,7 +9,8 @@ import { ALL_TEXT, type ProgramRow } from "../row";
 import { reads, runs } from "../uses";
 
 const searched = (line: CommandLine): readonly Value[] => line.operands.slice(line.has("-e -f --files") ? 0 : 1);
-const searchesHere = (line: CommandLine): boolean => !line.surroundings.piped;
+/** An empty input may be `/dev/null`, which ripgrep does not take for something to search. */
+const searchesHere = ({ surroundings }: CommandLine): boolean => !surroundings.piped || surroundings.stdin.text === "";
 
 function grepWalk(line: CommandLine): Walk | undefined {
   const recurses = line.values("-d").some((action) => !/^(read|skip)$/.test(action.text));
