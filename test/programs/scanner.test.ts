@@ -135,3 +135,15 @@ test.each([
 ])("%s leaves its folder alone: %s", (line, leaves) => {
   expect(read(line).leavesFolder).toBe(leaves);
 });
+
+test.each([
+  ["env -i sh", "dropsVariables", true],
+  ["env -u A sh", "dropsVariables", true],
+  ["env A=1 sh", "dropsVariables", false],
+  ["sudo sh", "dropsVariables", true],
+  ["ln -sfn a b", "into", "never"],
+  ["ln -sfn a b/", "into", undefined],
+  ["ln -s a b c", "into", "always"],
+])("%s has %s %s", (line, field, expected) => {
+  expect(read(line).uses[0][field]).toBe(expected);
+});

@@ -12,6 +12,7 @@ test.each([
   ["xargs -0 -n1 cat", "a b\0'c'\0", ["run cat a b", "run cat 'c'"]],
   ["xargs -d , -n1 cat", "a,b", ["run cat a", "run cat b"]],
   ["xargs wc -l", `${NAME}\n`, ["run wc -l <name>"]],
+  ["xargs -E b cat", "a b c", ["run cat …"]],
   ["xargs", "", ["run echo"]],
   ["parallel cat", "a\n", ["shell cat 'a'"]],
   ["tar cf out -T -", "a\nb\n", ["write out", "read a/**", "read b/**"]],

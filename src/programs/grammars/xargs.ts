@@ -16,7 +16,7 @@ const unquoted = (text: string): string => text.replace(QUOTED, "$1$2$3");
 /** The input as items, in the groups that `-L` counts. Undefined when it is not known. */
 function linesOf(line: CommandLine, wholeLines: boolean): string[][] | undefined {
   const { stdin } = line.surroundings;
-  if (isOpen(stdin) || !line.values("-a").every(isStdin)) return undefined;
+  if (isOpen(stdin) || line.has("-E -e") || !line.values("-a").every(isStdin)) return undefined;
   const given = line.given("-0 -d").at(-1);
   if (given) {
     const delimiter = given.value ? (ESCAPES[given.value.text] ?? given.value.text) : "\0";

@@ -20,7 +20,9 @@ function transferOf(line: CommandLine): Transfer {
   const { operands } = line;
   if (folder) return { sources: operands, destination: folder, into: "always" };
   if (operands.length < 2) return { sources: operands };
-  const into = line.has("-T") ? "never" : operands.length > 2 ? "always" : undefined;
+  // `ln -n` is given to replace a link to a folder, rather than to write inside it.
+  const replacesLink = line.program.endsWith("ln") && line.has("-n") && !/[/.]$/.test(operands[1]?.text ?? "");
+  const into = operands.length > 2 ? "always" : line.has("-T") || replacesLink ? "never" : undefined;
   return { sources: operands.slice(0, -1), destination: operands.at(-1), into };
 }
 
@@ -74,13 +76,12 @@ function temporaryName(line: CommandLine): Value {
 
 function listedNames(line: CommandLine): Value | undefined {
   const { operands } = line;
-  // `-a` also prints `..`, which is no name from the folder.
-  if (!line.hasOnly("-1 -A -d -t -r -S -U -v -X -c -u")) return undefined;
+  if (!line.hasOnly("-1 -a -A -d -t -r -S -U -v -X -c -u")) return undefined;
   if (line.has("-d")) return printsNames(line, { folders: orHere(operands), walk: { maxDepth: 0 } });
-  const walk = { minDepth: 1, maxDepth: 1, skipsHidden: !line.has("-A") };
+  const walk = { minDepth: 1, maxDepth: 1, skipsHidden: !line.has("-a -A") };
   // The shell expands `ls *.ts` to files, which are printed as they were given.
   if (operands.length > 1) return printsNames(line, { folders: operands, walk: { ...walk, minDepth: 0 } });
-  return printsNames(line, { folders: orHere(operands), walk, bare: true });
+  return printsNames(line, { folders: orHere(operands), walk, bare: true, dots: line.has("-a") });
 }
 
 function absolutePaths(line: CommandLine): Value | undefined {

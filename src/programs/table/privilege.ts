@@ -2,6 +2,8 @@ import { orShell } from "../roles";
 import type { ProgramRow } from "../row";
 import { joined, runs, runsScript, splitAssignments } from "../uses";
 
+const AS_OTHER_USER = { dropsVariables: true } as const;
+
 export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["sudo", "doas", "pkexec", "run0", "gosu"],
@@ -17,7 +19,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     uses: (line) => {
       if (line.has("-e -l")) return [];
       const { environment, argv } = splitAssignments(line.operands.slice(line.program === "gosu" ? 1 : 0));
-      const uses = runs(argv, { environment });
+      const uses = runs(argv, { environment, ...AS_OTHER_USER });
       return line.has("-s -i") ? orShell(line, uses) : uses;
     },
     examples: {
@@ -32,7 +34,8 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     role: "privileged",
     options: { text: "-c --command --session-command, -u --user, -g --group, -G --supp-group, -s --shell" },
     operands: ["text..."],
-    uses: (line) => orShell(line, line.has("-u") ? runs(line.operands) : runsScript(line.last("-c"))),
+    uses: (line) =>
+      orShell(line, line.has("-u") ? runs(line.operands, AS_OTHER_USER) : runsScript(line.last("-c"), AS_OTHER_USER)),
     examples: { "su - dev -c 'ls src'": ["shell ls src"], "runuser -u dev -- ls -l": ["run ls -l"] },
   },
   {

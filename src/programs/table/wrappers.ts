@@ -12,14 +12,13 @@ function envUses(line: CommandLine): Use[] {
     const words = blankSeparated(packed.text).map((text) => derived(packed, text));
     const expands = isOpen(packed) || /[$\\]/.test(packed.text);
     return [
-      ...runs([value("env"), ...words, ...line.operands]),
+      ...runs([value("env"), ...words, ...line.operands], { dropsVariables: line.has("-i -u") }),
       ...(expands ? unresolved("splits a computed command") : []),
     ];
   }
-  const { environment, argv } = splitAssignments(line.operands.slice(line.operands[0]?.text === "-" ? 1 : 0));
-  const clears = line.has("-i") || line.operands[0]?.text === "-" || line.values("-u").some(isOpen);
-  const how = { environment, unset: clears ? ("all" as const) : line.values("-u").map((name) => name.text) };
-  return runs(argv, how);
+  const startsEmpty = line.operands[0]?.text === "-";
+  const { environment, argv } = splitAssignments(line.operands.slice(startsEmpty ? 1 : 0));
+  return runs(argv, { environment, dropsVariables: startsEmpty || line.has("-i -u") });
 }
 
 export const WRAPPER_ROWS: readonly ProgramRow[] = [
