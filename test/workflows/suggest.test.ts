@@ -57,6 +57,8 @@ test.each([
   "npx rimraf N",
   "mytool run box -- N",
   "gh pr comment N",
+  "gh pr edit N --body-file a",
+  "docker compose -f N.yml down",
   "go run ./N",
   "ssh hostN",
   "sudo make N",

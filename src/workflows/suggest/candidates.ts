@@ -49,6 +49,7 @@ function isTame(program: string): boolean {
 
 export const mayTakeAnyArguments = (prefix: readonly string[]): boolean =>
   !isOpenEnded(prefix) &&
+  !isDestructive(prefix[0] ?? "", prefix) &&
   !hasSubcommands(prefix) &&
   powerOf(prefix) === undefined &&
   (prefix.length > 1 || isTame(prefix.join()));

@@ -20,10 +20,9 @@ export const isHarmfulName = (name: string): boolean => HARMFUL_WORD.test(name.r
 
 /** It deletes, discards, publishes or shows a credential, so a prompt is what it should get. */
 export function isDestructive(program: string, words: readonly string[]): boolean {
-  const { uses, role, arguments: given } = readWords(words);
+  const { uses, arguments: given } = readWords(words);
   const files = new Set(uses.flatMap((use) => (use.kind === "file" ? use.path.text : [])));
-  const takesVerbs = role === "unlisted" || uses.length === 0 || uses.some(({ kind }) => kind !== "file");
-  const verbs = given.operands.slice(0, takesVerbs || program === "git" ? 3 : 1).map(({ text }) => text);
+  const verbs = given.operands.slice(0, 3).map(({ text }) => text);
   const options = given.options.flatMap(({ spellings }) => spellings.filter((name) => name.startsWith("--")));
   const isText = /^(?:echo|printf|[ef]?grep|rg|ag|jq|which|man)$/.test(program);
   return (
