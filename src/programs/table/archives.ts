@@ -105,7 +105,8 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
         -b --blocking-factor, -N --newer, -K --starting-file, -V --label, --owner, --group, --mode, --mtime, --sort,
         --checkpoint-action`,
       read: "-T --files-from, -X --exclude-from",
-      write: "--index-file, -g --listed-incremental",
+      write: "--index-file",
+      edit: "-g --listed-incremental, --volno-file",
       script:
         "-I --use-compress-program, --to-command, -F --info-script --new-volume-script, --rsh-command, --rmt-command",
     },

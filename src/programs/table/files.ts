@@ -163,7 +163,9 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     names: ["file"],
     options: { text: "-F --separator, -e --exclude, -P --parameter", read: "-m --magic-file", list: "-f --files-from" },
     operands: ["read..."],
-    examples: { "file -b a": ["read a"], "file -f a": ["read a", "read …"] },
+    uses: (line) =>
+      line.has("-C --compile") ? writes(value(`${baseName(line.last("-m")?.text ?? "magic")}.mgc`)) : [],
+    examples: { "file -C": ["write magic.mgc"], "file -b a": ["read a"], "file -f a": ["read a", "read …"] },
   },
   {
     names: ["realpath", "readlink"],
@@ -197,7 +199,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       text: `${DESTINATION_VALUES}, --no-preserve, --sparse`,
     },
     operands: ["text..."],
-    walk: (line) => (line.has("-r -a") ? { followsLinks: line.has("-L") } : undefined),
+    walk: (line) => (line.has("-r -a") ? { followsLinks: line.has("-L -l") } : undefined),
     uses: (line) => (line.has("-s") ? symbolicLinks(line) : copies(line, line.has("-l") ? edits : reads)),
     examples: {
       "cp a b": ["read a", "copy a to b"],
@@ -355,10 +357,10 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["read", "text"],
     uses: (line) => {
       const prefix = line.operands[1] ?? value("x");
-      const first = derived(prefix, `${prefix.text}aa${line.last("--additional-suffix")?.text ?? ""}`);
-      return line.has("--filter") ? [] : writes(first);
+      const pieces = derived(prefix, `${prefix.text}${DIGITS}${line.last("--additional-suffix")?.text ?? ""}`);
+      return line.has("--filter") ? [] : writes(pieces);
     },
-    examples: { "split -l 9 a part": ["read a", "write partaa"], "split --filter=cat a": ["shell cat", "read a"] },
+    examples: { "split -l 9 a part": ["read a", "write part…"], "split --filter=cat a": ["shell cat", "read a"] },
   },
   {
     names: ["csplit"],
