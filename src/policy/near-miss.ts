@@ -24,7 +24,8 @@ function isSlipOf(key: string, name: string): boolean {
   if (name.length >= LONG_NAME) return Math.abs(key.length - name.length) <= 2 && editDistance(key, name) <= 2;
   if (key === `${name}s`) return true;
   // A new letter in a short name makes another word, such as `patch` or `hash`, which may be a real tool.
-  return name.length > 3 && [...key].every((letter) => name.includes(letter)) && editDistance(key, name) <= 1;
+  const letters = (word: string): string => [...new Set(word)].sort().join("");
+  return name.length > 3 && (key.length < name.length || letters(key) === letters(name)) && editDistance(key, name) <= 1;
 }
 
 /** The name that `key` is probably a misspelling of. */

@@ -1,0 +1,56 @@
+import { describe, expect, test } from "vitest";
+import { HOSTILE, ORDINARY, policyWith } from "../bench/heavy-inputs";
+import { timed } from "../src/system/world";
+import { bash, policyFrom, tool, worldWith } from "./support";
+
+const world = {
+  ...worldWith({
+    files: Array.from({ length: 50_001 }, (_, index) => `app/huge/${index}`),
+    links: { "app/ring/a/up": ".." },
+  }),
+  timed,
+};
+const permissive = {
+  permission: { "*": "allow", path: { "*.env": "deny" } },
+  unresolved: "allow",
+  recursive: "allow",
+  yoloMode: true,
+};
+
+describe("hostile input with a denied read behind it", () => {
+  test.each(Object.keys(HOSTILE))("%s is not allowed", (name) => {
+    const { verdict, deciding } = bash(HOSTILE[name], { permission: permissive.permission }, world);
+    expect(verdict).not.toBe("allow");
+    expect(deciding.subject).not.toContain("could not be analysed");
+  });
+});
+
+test.each([
+  ["echo a\0b", "NUL"],
+  [`${"( ".repeat(70)}:${" )".repeat(70)}`, "nests"],
+  ["echo {0..10000}", "10000 words"],
+  ["echo a;".repeat(40_000), "256 KiB"],
+  ["grep -r x huge", "50000 folder entries"],
+  [`cat <<'E'\n${"x".repeat(33 * 2 ** 20)}\nE`, "32 MiB"],
+])("a limit asks whatever the settings (%#)", (command, why) => {
+  const { verdict, deciding } = bash(command, permissive, world);
+  expect([verdict, deciding.cause]).toEqual(["ask", "limit"]);
+  expect(deciding.subject).toContain(why);
+});
+
+test.each([`${"( ".repeat(60)}:${" )".repeat(60)}`, `${"echo $(".repeat(60)}${")".repeat(60)}`, "echo {1..10000}"])(
+  "input just inside a limit is allowed (%#)",
+  (command) => expect(bash(command).verdict).toBe("allow"),
+);
+
+test.each(Object.keys(ORDINARY))("%s is allowed", (name) => {
+  const { tool: toolName, input, rules = 0 } = ORDINARY[name](1);
+  expect(tool(toolName, input, policyFrom(policyWith("guard", rules))).verdict).toBe("allow");
+});
+
+test("a denied read is found behind a heredoc that is set aside, and pointed at", () => {
+  const command = `cat <<'E'\n${"text\n".repeat(100_000)}E\ncat .env`;
+  const { verdict, deciding } = bash(command);
+  expect(verdict).toBe("deny");
+  expect(command.slice(deciding.effect.span.start, deciding.effect.span.end)).toBe(".env");
+});
