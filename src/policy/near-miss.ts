@@ -25,7 +25,9 @@ function isSlipOf(key: string, name: string): boolean {
   if (key === `${name}s`) return true;
   // A new letter in a short name makes another word, such as `patch` or `hash`, which may be a real tool.
   const letters = (word: string): string => [...new Set(word)].sort().join("");
-  return name.length > 3 && (key.length < name.length || letters(key) === letters(name)) && editDistance(key, name) <= 1;
+  return (
+    name.length > 3 && (key.length < name.length || letters(key) === letters(name)) && editDistance(key, name) <= 1
+  );
 }
 
 /** The name that `key` is probably a misspelling of. */

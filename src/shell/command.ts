@@ -84,8 +84,11 @@ function callFunction(
   const parameters = [...state.parameters.slice(0, 1), ...argv.slice(1)];
   const inner: State = { ...state, parameters, shadowed: Table.of() };
   const walk = (): Outcomes =>
-    (body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner)).flatMap((outcome) =>
-      outcome.state.traps.get("RETURN") === undefined ? outcome : [outcome, ...shell.runTrap("RETURN", outcome.state)],
+    (body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner)).flatMap(
+      (outcome) =>
+        outcome.state.traps.get("RETURN") === undefined
+          ? outcome
+          : [outcome, ...shell.runTrap("RETURN", outcome.state)],
     );
   shell.loops = 0;
   const outcomes = shell.via(`function ${argv[0]?.text}`, () => shell.within(code, walk, pinned ?? null));
