@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { commonJs, esModule, script } from "./build/bundles";
+import { lazyTable } from "./build/lazy-table";
 import { noticesFor } from "./build/notices";
 import { packedPresets } from "./build/plugins";
 import { warmCaches } from "./build/warm";
@@ -16,7 +17,7 @@ async function emitTypes(): Promise<void> {
 
 async function main(): Promise<void> {
   const bundles = await Promise.all([
-    script("src/hook/main.ts", "hook.js", [packedPresets]),
+    script("src/hook/main.ts", "hook.js", [packedPresets, lazyTable]),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
     esModule("src/index.ts", "index.mjs"),

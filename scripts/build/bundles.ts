@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { rawText, withoutExamples } from "./plugins";
+import { rawText, withoutExamples, withoutFormatterTables } from "./plugins";
 
 export interface Bundle {
   readonly name: string;
@@ -9,7 +9,7 @@ export interface Bundle {
   readonly inputs: readonly string[];
 }
 
-const PLUGINS = [rawText, withoutExamples];
+const PLUGINS = [rawText, withoutExamples, withoutFormatterTables];
 
 const COMMON: BuildOptions = {
   bundle: true,

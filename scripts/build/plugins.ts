@@ -49,3 +49,14 @@ export const packedPresets: Plugin = {
     }));
   },
 };
+
+/** jsonc-parser fills tables for its formatter as it loads, whether or not the formatter is used. */
+export const withoutFormatterTables: Plugin = {
+  name: "without-formatter-tables",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, `${path}.js`),
+      sideEffects: false,
+    }));
+  },
+};
