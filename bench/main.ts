@@ -1,9 +1,9 @@
-// npm run bench -- [startup] [throughput] [audit] [suggest] [COMMANDS.jsonl]
+// npm run bench -- [startup] [throughput] [audit] [limits] [suggest] [COMMANDS.jsonl]
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-const BY_DEFAULT = ["startup", "throughput", "audit"];
+const BY_DEFAULT = ["startup", "throughput", "audit", "limits"];
 const BENCHMARKS = [...BY_DEFAULT, "suggest"];
 
 const args = process.argv.slice(2);

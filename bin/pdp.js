@@ -19,13 +19,13 @@ function saveCache(script, file) {
   }
 }
 
-/** A bundle is a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
+/** A bundle is ASCII: a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
 function load(name) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
-  const source = fs.readFileSync(filename, "utf8");
-  const hash = /^\/\/ (\w+)\n/.exec(source)?.[1];
-  if (!hash) throw new Error(`${filename} is damaged`);
+  const source = fs.readFileSync(filename).toString("latin1");
+  const hash = source.slice("// ".length, source.indexOf("\n"));
+  if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
   const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;

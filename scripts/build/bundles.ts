@@ -55,6 +55,8 @@ export async function script(entry: string, name: string, plugins: Plugin[] = []
     footer: { js: "})" },
     plugins: [...plugins, ...PLUGINS],
   });
+  if (Buffer.byteLength(built.text) !== built.text.length)
+    throw new Error(`${name} is read as ASCII, but holds other characters`);
   const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
   return { ...built, text: `// ${hash}\n${built.text}` };
 }

@@ -13,7 +13,8 @@ function lazyIndex(indexFile: string): string {
   });
   if (families.flatMap(({ rows }) => rows).length !== require(indexFile).ROWS.length)
     throw new Error(`${indexFile} has rows that are not imported as a family's *_ROWS`);
-  const namesOf = (rows: readonly ProgramRow[]): string => JSON.stringify(` ${rows.flatMap((row) => row.names).join(" ")} `);
+  const namesOf = (rows: readonly ProgramRow[]): string =>
+    JSON.stringify(` ${rows.flatMap((row) => row.names).join(" ")} `);
   return `
     const FAMILIES = [${families.map(({ rows, loader }) => `{ names: ${namesOf(rows)}, load: ${loader} }`)}];
     export const ROWS = /* @__PURE__ */ FAMILIES.flatMap((family) => family.load());
@@ -27,6 +28,8 @@ function lazyIndex(indexFile: string): string {
 export const lazyTable: Plugin = {
   name: "lazy-table",
   setup(bundler) {
-    bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]index\.ts$/ }, ({ path }) => ({ contents: lazyIndex(path) }));
+    bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]index\.ts$/ }, ({ path }) => ({
+      contents: lazyIndex(path),
+    }));
   },
 };

@@ -60,3 +60,15 @@ export const withoutFormatterTables: Plugin = {
     }));
   },
 };
+
+/** The hook wants only the home folder from `node:os`, and that is nearly always in HOME. */
+export const lazyOs: Plugin = {
+  name: "lazy-os",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:os$/, namespace: "file" }, ({ path }) => ({ path, namespace: "lazy" }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: `export const homedir = () =>
+        (process.platform !== "win32" && process.env.HOME) || require("node:os").homedir();`,
+    }));
+  },
+};

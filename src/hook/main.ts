@@ -21,7 +21,7 @@ function parsePayload(text: string): JsonObject {
   }
 }
 
-function converse(args: string[]): { answer: Answer; reply: JsonObject } {
+function converse(args: string[]): { answer: Answer; reply?: JsonObject } {
   const deadline = Date.now() + DEADLINE_MILLISECONDS;
   const flags = parseFlags(args);
   let host: HookHost | undefined;
@@ -35,7 +35,8 @@ function converse(args: string[]): { answer: Answer; reply: JsonObject } {
   };
   const answer = guard(ask, flags, deadline);
   const { action, message, failed } = answer;
-  return { answer, reply: host && action !== "pass" && !failed ? host.encode(action, message, payload) : {} };
+  if (!host || action === "pass" || (failed && !host.dropsStderr)) return { answer };
+  return { answer, reply: host.encode(action, message, payload) };
 }
 
 /** The agent may have removed the folder that the hook was started in. */
@@ -51,7 +52,7 @@ function workingFolder(): string {
 export function main(args: string[]): number {
   const observe = args.includes("--observe");
   let answer: Answer;
-  let reply: JsonObject = {};
+  let reply: JsonObject | undefined;
   try {
     ({ answer, reply } = converse(args));
   } catch (error) {
@@ -59,8 +60,11 @@ export function main(args: string[]): number {
   }
   if (answer.failed) writeLine(2, answer.message);
   if (answer.warning) writeLine(2, answer.warning);
-  if (answer.failed && answer.action !== "pass") return BLOCKED;
-  if (writeLine(1, JSON.stringify(reply)) || observe) return 0;
+  if (answer.failed && answer.action !== "pass") {
+    if (reply) writeLine(1, JSON.stringify(reply));
+    return BLOCKED;
+  }
+  if (writeLine(1, JSON.stringify(reply ?? {})) || observe) return 0;
   writeLine(2, "pdp blocked this call: cannot write the reply to stdout");
   return BLOCKED;
 }

@@ -40,6 +40,8 @@ export interface Host {
 
 export interface HookHost extends Host {
   readonly name: HookHostName;
+  /** It shows nobody a failed hook's stderr, so the cause is sent as a deny as well. */
+  readonly dropsStderr?: boolean;
   /** Every host reads `{}` as no opinion, so `pass` never gets here. */
   encode(action: Action, message: string, payload: JsonObject): JsonObject;
 }

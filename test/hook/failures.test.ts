@@ -33,6 +33,14 @@ test("a broken policy blocks, and says where it is broken", async () => {
   expect(await project('{"permission": {"*": "alow"}}').hook(LS)).toEqual(blocked(/policy\.json:1:22/));
 });
 
+test("Copilot, which drops stderr, is also given the cause as a deny", async () => {
+  const { status, stdout } = await project("{").hook({ toolName: "bash", toolArgs: { command: "ls" } });
+  expect([status, JSON.parse(stdout)]).toEqual([
+    2,
+    { permissionDecision: "deny", permissionDecisionReason: expect.stringMatching(/policy\.json:1/) },
+  ]);
+});
+
 test("a payload over the limit blocks", async () => {
   expect(await project().hook({ ...LS, filler: "x".repeat(LIMITS.inputBytes) })).toEqual(
     blocked(/over the limit of 32 MiB/),

@@ -14,6 +14,7 @@ export const copilot: HookHost = {
     session: sessionOf(payload),
     canAsk: true,
   }),
+  dropsStderr: true,
   // Each spelling of the event has its own reply, and ignores the other's.
   encode: (action, message, payload) =>
     "toolName" in payload
