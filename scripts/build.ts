@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { commonJs, esModule, script } from "./build/bundles";
 import { lazyTable } from "./build/lazy-table";
 import { noticesFor } from "./build/notices";
-import { lazyOs, packedPresets } from "./build/plugins";
+import { lazyOs, lazyPackages, packedPresets } from "./build/plugins";
 import { warmCaches } from "./build/warm";
 
 const DIST = resolve("dist");
@@ -17,7 +17,7 @@ async function emitTypes(): Promise<void> {
 
 async function main(): Promise<void> {
   const bundles = await Promise.all([
-    script("src/hook/main.ts", "hook.js", [packedPresets, lazyTable, lazyOs]),
+    script("src/hook/main.ts", "hook.js", [packedPresets, lazyTable, lazyOs, lazyPackages]),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
     esModule("src/index.ts", "index.mjs"),

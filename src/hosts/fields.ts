@@ -2,9 +2,10 @@ import { PdpError } from "../model/errors";
 import { asStrings, isObject, type JsonObject } from "../model/json";
 
 /** The distinct strings under any of `keys`. Hosts differ in which spelling they act on, so none is dropped. */
-export const stringsAt = (input: JsonObject, keys: readonly string[]): string[] => [
-  ...new Set(keys.flatMap((key) => asStrings(input[key]))),
-];
+export function stringsAt(input: JsonObject, keys: readonly string[]): string[] {
+  const texts = keys.filter((key) => input[key] !== undefined).flatMap((key) => asStrings(input[key]));
+  return texts.length > 1 ? [...new Set(texts)] : texts;
+}
 
 export const oneOrList = (texts: readonly string[]): string | readonly string[] | undefined =>
   texts.length > 1 ? texts : texts[0];
@@ -24,8 +25,11 @@ export function optionalString(payload: JsonObject, key: string): string | undef
   return data || undefined;
 }
 
-export const withoutUndefined = (input: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(input).filter(([, data]) => data !== undefined));
+export function withoutUndefined(input: JsonObject): JsonObject {
+  const kept: Record<string, unknown> = { ...input };
+  for (const key in kept) if (kept[key] === undefined) delete kept[key];
+  return kept;
+}
 
 /** Some hosts send a tool's arguments as JSON text. */
 export function embeddedObject(data: unknown): JsonObject | undefined {

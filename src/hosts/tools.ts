@@ -21,7 +21,8 @@ export interface ToolContext {
 
 const READERS = Object.entries({ ...SHELL_TOOLS, ...FILE_TOOLS, ...NAMED_TOOLS, ...MCP_TOOLS });
 
-const readerOf = (tool: string): Reader | undefined => READERS.find(([names]) => names.split(" ").includes(tool))?.[1];
+const readerOf = (tool: string): Reader | undefined =>
+  READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
 
 /** Free text, which patch tools and code runners take, is kept under `input`. */
 function inputOf(tool: string, data: unknown, builtIn: boolean): JsonObject {
