@@ -38,6 +38,8 @@ export const GRAMMAR: Grammar = {
       "‹redirection›",
       "‹branching›",
       "‹branching›",
+      "‹interplay›",
+      "‹interplay›",
       "‹function›",
       "‹moving›",
       "‹moving›",
