@@ -25,6 +25,8 @@ interface Prediction {
 }
 
 const COPIERS = ["cp", "mv", "install", "rsync"];
+/** pdp knows a file that mktemp makes by its template. */
+const RANDOM_LETTERS = /X{3,}/g;
 
 function gapPattern(character: string): string {
   if (character === DIGITS) return "[0-9a-f]+";
@@ -46,7 +48,7 @@ function predictionsOf(effect: Effect): Prediction[] {
 
 /** No word holds a NUL, so one marks where each starts. A gap that splits may also be no word at all. */
 function hasWords({ argv }: RunEffect, args: readonly string[]): boolean {
-  const predicted = argv.slice(1).map(({ text, splits }) => (splits ? ANY : `\0${text}`));
+  const predicted = argv.slice(1).map(({ text, splits }) => (splits ? ANY : `\0${text.replace(RANDOM_LETTERS, ANY)}`));
   return fits(predicted.join(""), args.map((arg) => `\0${arg}`).join(""));
 }
 
@@ -94,11 +96,10 @@ export function compare(observations: readonly Observation[], effects: readonly 
         isWithin(seen.path, effect.folder.canonical),
     );
 
-  // pdp knows a file that mktemp makes by its template, in which each X is a random letter.
   const isFromTemplate = (seen: FileObservation): boolean =>
     files.some(({ path, program }) => path === seen.path && program === "mktemp") &&
     predictions.some(
-      ({ access, path }) => access === seen.access && fits(path.canonical?.replace(/X{3,}/, ANY), seen.path),
+      ({ access, path }) => access === seen.access && fits(path.canonical?.replace(RANDOM_LETTERS, ANY), seen.path),
     );
 
   function isPredicted(seen: Observation): boolean {

@@ -38,6 +38,7 @@ export const trialReport = (trial: Trial): string[] => [
 export const failureReport = (trial: Trial, count: number): string[] => [
   `FAIL ${count}x  ${printable(trial.line)}`,
   ...listed("missed", trial.missed.slice(0, LINES_SHOWN).map(describe)),
+  ...(trial.missed.length === 0 ? ["  nothing was missed when it ran again: its processes may race"] : []),
 ];
 
 const sampleReport = (samples: Samples): string[] =>
