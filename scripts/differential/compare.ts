@@ -55,10 +55,6 @@ function hasWords({ argv }: RunEffect, args: readonly string[]): boolean {
 const predictsRun = (effect: Effect, { program, args }: RunObservation): boolean =>
   effect.kind === "run" && effect.program === program && (program !== PROBE || hasWords(effect, args));
 
-const names = ({ access, path }: Prediction, seen: FileObservation): boolean =>
-  access === seen.access &&
-  (fits(path.canonical, seen.path) || (seen.entry === "link" && fits(path.lexical, seen.path)));
-
 /** Names an existing file that is watched, and not as a guess at what an unknown program does. */
 const isFirm = ({ guess, actor, path }: FileEffect): boolean =>
   !guess && actor !== PROBE && path.kind === "file" && isWithin(path.canonical ?? "", HOME);
@@ -74,8 +70,16 @@ function covers(effect: Effect, seen: Observation): boolean {
 export function compare(observations: readonly Observation[], effects: readonly Effect[]): Comparison {
   const predictions = effects.flatMap(predictionsOf);
   const files = observations.filter((seen) => seen.kind === "file");
-  const isNamed = (seen: FileObservation): boolean => predictions.some((prediction) => names(prediction, seen));
   const newFolders = files.filter(({ how, entry }) => how === "created" && entry === "folder");
+
+  // A link that a program removes or replaces is known by its own name, and not by its target's.
+  const wasLink = ({ path, pid }: FileObservation): boolean =>
+    files.some((other) => other.entry === "link" && other.path === path && other.pid === pid);
+  const isNamed = (seen: FileObservation): boolean =>
+    predictions.some(
+      ({ access, path }) =>
+        access === seen.access && (fits(path.canonical, seen.path) || (fits(path.lexical, seen.path) && wasLink(seen))),
+    );
 
   const isParentOfWrite = (seen: FileObservation): boolean =>
     newFolders.some(({ path, pid }) => path === seen.path && pid === seen.pid) &&
