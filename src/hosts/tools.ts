@@ -21,8 +21,19 @@ export interface ToolContext {
 
 const READERS = Object.entries({ ...SHELL_TOOLS, ...FILE_TOOLS, ...NAMED_TOOLS, ...MCP_TOOLS });
 
-const readerOf = (tool: string): Reader | undefined =>
-  READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
+/** Everyday words that are one host's own tool. On another, an extension may have given them any meaning. */
+const OWNERS: ReadonlyMap<string, HostName> = new Map([
+  ["create", "copilot"],
+  ["view", "copilot"],
+  ["replace", "gemini"],
+  ["list", "opencode"],
+  ["patch", "opencode"],
+]);
+
+function readerOf(tool: string, host: HostName | undefined): Reader | undefined {
+  if (host && (OWNERS.get(tool) ?? host) !== host) return undefined;
+  return READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
+}
 
 /** Free text, which patch tools and code runners take, is kept under `input`. */
 function inputOf(tool: string, data: unknown, builtIn: boolean): JsonObject {
@@ -40,7 +51,7 @@ function unchanged(tool: string, input: JsonObject): Mapped {
 
 /** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
 export function toCall(tool: string, data: unknown, { cwd, project, agent, host, mcp }: ToolContext): Call {
-  const reader = mcp ? undefined : readerOf(tool);
+  const reader = mcp ? undefined : readerOf(tool, host);
   const input = inputOf(tool, data, reader !== undefined);
   const mapped = mcp
     ? mcpCall(mcp.server, mcp.tool, input)

@@ -96,6 +96,7 @@ test.each([
   [{ tool: 1 }, /"tool" must be a string/],
   [{ tool: "read", cwd: 1 }, /"cwd" must be a string/],
   [{ hook_event_name: "PreToolUse" }, /names no tool/],
+  [{ toolName: "view", toolArgs: { path: "a" }, tool_input: { path: "b" } }, /two different inputs/],
   [{ hook_event_name: "PostToolUse", tool_name: "Read" }, /PostToolUse is not an event that comes before/],
   [{ hook_event_name: "beforeShellExecution", cursor_version: "1" }, /needs a string/],
 ])("%j is an error", (payload, message) => {

@@ -122,6 +122,10 @@ describe.each(ROWS)("%s %s %j", (host, name, input, tool, expected) => {
   });
 });
 
+test("an extension's tool does not borrow the meaning that another host gives its name", () => {
+  expect(toCall("view", { id: 1 }, { cwd, host: "pi" })).toMatchObject({ tool: "view", input: { id: 1 } });
+});
+
 test("every spelling of a command and of its folder is kept", () => {
   expect(toCall("Bash", { command: "exit", cmd: "cat 'a'", cwd: "b" }, { cwd }).input).toEqual({
     command: "(cd -- b && eval exit)\n(cd -- b && eval 'cat '\\''a'\\''')",

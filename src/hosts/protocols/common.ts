@@ -24,7 +24,10 @@ export const sessionOf = (payload: JsonObject): string | undefined =>
 
 /** The call in a payload shaped like Claude Code's, as most hosts' are. */
 export function callOf(payload: JsonObject, defaults: Defaults, context: Partial<ToolContext>): Call {
-  return toCall(toolNameOf(payload), payload.tool_input ?? payload.toolArgs ?? payload.input, {
+  const inputs = [payload.tool_input, payload.toolArgs, payload.input].filter((input) => input !== undefined);
+  if (inputs.length > 1 && new Set(inputs.map((input) => JSON.stringify(input))).size > 1)
+    throw new PdpError("the payload gives two different inputs for its tool");
+  return toCall(toolNameOf(payload), inputs[0], {
     cwd: folderFrom(defaults.cwd, optionalString(payload, "cwd")),
     agent: optionalString(payload, "agent_type"),
     ...context,
