@@ -38,6 +38,6 @@ export function unaskedMessage(why: string, suggestions: readonly Suggestion[], 
   const offer = offerOf(suggestions, place);
   const remedy = offer
     ? `Ask the user to run this in their own terminal, then try again: ${offer}`
-    : "pdp has no `pdp allow` rule to offer for it: ask the user to do this step, or to change the policy.";
+    : "No `pdp allow` rule fits it: make the call narrower, or ask the user to do this step.";
   return `pdp blocked this call, which needs the user's approval: ${why}\n${remedy}`;
 }

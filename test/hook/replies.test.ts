@@ -48,7 +48,8 @@ describe.each(HOOK_HOSTS)("%s", (host) => {
     const expected = payloads.map((payload) => {
       const [deny, ask] = repliesOf(host, payload);
       const text = JSON.stringify(payload);
-      return text.includes("CASE_deny") ? deny : text.includes("CASE_ask") ? ask : {};
+      // What is typed into a bare shell is not known, so starting one asks.
+      return text.includes("CASE_deny") ? deny : /CASE_ask|"bash --norc"/.test(text) ? ask : {};
     });
     expect(replies).toEqual(expected);
   });
@@ -112,7 +113,7 @@ test.each(["deploy now", "deploy \"it's\" '$(b)' '`c`' '!d'", "cat ../notes.txt 
   async (command) => {
     const { hook, bash, run } = project();
     const offer = (await reasonOf(hook(bash(command), "--host", "codex"))).split("try again: ")[1];
-    const echoed = execFileSync("bash", ["-c", `pdp() { printf '%s\\0' "$@"; echo; }; ${offer}`], {
+    const echoed = execFileSync("bash", ["--norc", "-c", `pdp() { printf '%s\\0' "$@"; echo; }; ${offer}`], {
       encoding: "utf8",
       env: {},
     });
@@ -121,6 +122,28 @@ test.each(["deploy now", "deploy \"it's\" '$(b)' '`c`' '!d'", "cat ../notes.txt 
     expect(await replyOf(hook({ ...bash(command), session_id: "s2" }))).toEqual(shapeA("ask"));
   },
 );
+
+test("an ask on account of a deny offers no rule against that deny", async () => {
+  const { hook, bash, write } = project();
+  write("app/.env");
+  expect(await reasonOf(hook(bash("grep -r KEY .")))).toMatch(/^pdp asks: recursive[^\n]*$/);
+});
+
+test("Gemini's read_many_files reads all that is in a folder", async () => {
+  const { hook, bash, write } = project({ extends: "balanced" });
+  for (const file of ["app/conf.d/.env", "app/.env.example"]) write(file);
+  const reply = (name) =>
+    replyOf(
+      hook({
+        ...bash(""),
+        hook_event_name: "BeforeTool",
+        tool_name: "read_many_files",
+        tool_input: { include: [name] },
+      }),
+    );
+  for (const name of [".", "conf.d", "conf.d/"]) expect(await reply(name)).toEqual(geminiShape("deny"));
+  for (const name of ["src", "README.md", ".env.example"]) expect(await reply(name)).toEqual({});
+});
 
 test("an offer is safe to show and to paste", () => {
   const offer = (pattern, place) => askMessage("", [{ surface: "read", pattern }], place).split("asked: ")[1];

@@ -59,7 +59,7 @@ const ROWS = [
   ["codex", "view_image", { path: "a.png" }, "read", { path: "a.png" }],
   ["codex", "list_mcp_resources", { server: "s" }, ...mcp("s", "list_mcp_resources")],
   ["gemini", "run_shell_command", { command: "ls", dir_path: "src" }, "bash", { command: "ls", workdir: "src" }],
-  ["gemini", "read_many_files", { include: ["a", "*.env"] }, "read", { path: "a", glob: "*.env" }],
+  ["gemini", "read_many_files", { include: ["a", "*.env"] }, "read", { path: "a", glob: ["a/**", "*.env"] }],
   [
     "gemini",
     "grep_search",

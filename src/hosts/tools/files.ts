@@ -30,13 +30,16 @@ const onPath =
 
 const read: Reader = (input, host) => onPath("read", { glob: oneOrList(stringsAt(input, ["glob"])) })(input, host);
 
+/** A plain name may be a folder, and then all below it is read. */
 const readMany: Reader = (input) => {
   const names = stringsAt(input, ["include", "paths"]);
   return {
     tool: "read",
     input: {
       path: oneOrList(names.filter((name) => !GLOB_SYNTAX.test(name))),
-      glob: oneOrList(names.filter((name) => GLOB_SYNTAX.test(name))),
+      glob: oneOrList(
+        names.map((name) => (GLOB_SYNTAX.test(name) ? name : `${name === "" ? "." : name.replace(/\/$/, "")}/**`)),
+      ),
     },
   };
 };
