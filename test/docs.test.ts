@@ -25,6 +25,7 @@ const matcherFor = (shown) =>
 function sampleMachine() {
   const { home, cwd } = scratch();
   layOut(home);
+  writeFileSync(join(cwd, "package.json"), "{}");
   for (const folder of ["bin", "node_modules"]) mkdirSync(join(home, folder));
   symlinkSync(BIN, join(home, "bin/pdp"));
   symlinkSync(TOP, join(home, "node_modules/pdp"));

@@ -1,6 +1,7 @@
 import { remember } from "../model/remember";
 import type { CopyUse, FileUse, LinkUse } from "../model/use";
 import { ANY, derived, hasGap, type Value, value } from "../model/value";
+import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, isAbsolute, nameOf, parentOf } from "../paths/spelling";
 import { type State, textOf } from "../shell/state";
@@ -24,6 +25,23 @@ export class Changes {
     if (path === undefined || path.startsWith("/dev/")) return;
     if (removes) disks.change(path, null);
     else if (!disks.latest.entry(path)) disks.change(path, { kind: actor === "mkdir" ? "folder" : "file" });
+  }
+
+  /** A program that edits a file in place may put a new file where a link was. */
+  edited(word: Value, site: Site): void {
+    const { disks } = this.files;
+    const path = this.locate(word, site, false);
+    if (path !== undefined && disks.latest.entry(path)?.kind === "link") disks.change(path, { kind: "file" });
+  }
+
+  /** Whether the line has removed or moved the working folder, or one above it. */
+  hasLost({ cwd }: Site): boolean {
+    const { disks, world } = this.files;
+    const real = cwd === undefined || disks.distinct.length === 1 ? undefined : folderAt(cwd, world);
+    for (let folder = real; folder !== undefined && folder !== parentOf(folder); folder = parentOf(folder)) {
+      if (!disks.latest.entry(folder)) return true;
+    }
+    return false;
   }
 
   wroteText(word: Value, text: string): void {
@@ -59,6 +77,7 @@ export class Changes {
     const { disks } = files;
     const original = this.locate(source, site, !walk || source.text.endsWith("/"));
     const entry = original === undefined ? undefined : disks.lastSeen(original);
+    const link = disks.lastSeen(this.locate(source, site, false) ?? "");
     for (const target of this.destinations(source, destination, into, site)) {
       files.touch(target, "write", site, { actor });
       const copy = this.locate(target, site);
@@ -93,6 +112,8 @@ export class Changes {
         files.touch(target, "write", site, { actor, entry: "linked" });
         this.makeLink(this.locate(target, site, false), entry.target, actor);
       } else this.wrote(target, site, actor, false);
+      // Told not to follow links, a program copies the link, which then leads from its new folder.
+      if (link?.kind === "link" && link !== entry) this.makeLink(this.locate(target, site, false), link.target, actor);
       this.originals.set(copy, this.originals.get(original) ?? original);
       for (const text of this.scripts.get(original) ?? []) remember(this.scripts, copy, () => new Set()).add(text);
     }

@@ -46,7 +46,11 @@ const wordOf = ({ elements, rest }: Variable): Value | undefined => {
   return text === undefined ? undefined : value(text);
 };
 
+/** In every shell, and read by no program. Most lines set no others, and so never compile the tests below. */
+const SHELL_STATE = new Set(["PWD", "OLDPWD", "IFS", "CDPATH", "GLOBIGNORE", "TMPDIR"]);
+
 function affectsPrograms(name: string, variable: Variable): boolean {
+  if (SHELL_STATE.has(name)) return false;
   const word = wordOf(variable);
   return word !== undefined && (changesCode(name, word) || variableUses(name, word).length > 0);
 }
@@ -171,7 +175,9 @@ export class Commands implements Machine {
     );
     if (reading.role === "wrapper" && outcomes)
       return outcomes.map((outcome) => ({ state: { ...rest, printed: outcome.state.printed }, status: "either" }));
-    return ending(print(rest, reading.prints?.text ?? ANY));
+    const printed = print(rest, reading.prints?.text ?? ANY);
+    const hasMoved = reading.uses.some(({ kind }) => kind === "copy") && this.changes.hasLost(state);
+    return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 
   /** The state in a folder that a program or a tool changes to. */
@@ -211,7 +217,7 @@ export class Commands implements Machine {
     const input = state.descriptors.get("0");
     return {
       stdin: value(inputOf(state)),
-      piped: input?.input !== undefined && input.path === undefined,
+      piped: input?.input !== undefined || input?.path !== undefined,
       cwd: value(cwd ?? ANY),
       home: absolute(world.home, world),
       temp: textOf(state, "TMPDIR") || "/tmp",
@@ -265,6 +271,7 @@ export class Commands implements Machine {
         for (const access of accessesOf(use.access))
           files.touch(use.path, access, state, { actor, walk: use.walk, entry: use.removes ? "removed" : undefined });
         if (use.access !== "read" && !use.removes) changes.wrote(use.path, state, actor, false);
+        if (use.access === "both" && !use.removes && !use.walk) changes.edited(use.path, state);
         if (actor === "tee")
           changes.wroteText(
             derived(use.path, formsOf(use.path.text, files.place(state)).canonical ?? ANY),

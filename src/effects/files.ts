@@ -42,6 +42,8 @@ export const LONGEST_PATH = 8192;
 export class Files {
   readonly disks: Disks;
   readonly names = new NameGaps();
+  /** False once the line may have changed one. */
+  private trustsIgnoreFiles = true;
 
   constructor(
     readonly ledger: Ledger,
@@ -98,7 +100,9 @@ export class Files {
 
   walk(start: Path, how: Walk, disk: Disk): Reached[] {
     this.ledger.needsDisk ||= !this.world.hasDisk;
-    return walk(start, how, disk, this.world, (steps) => this.ledger.spend(steps));
+    return walk(start, this.trustsIgnoreFiles ? how : { ...how, ignoreFiles: [] }, disk, this.world, (steps) =>
+      this.ledger.spend(steps),
+    );
   }
 
   /** The path of an entry that a walk reached from `start`. */
@@ -123,6 +127,8 @@ export class Files {
   }
 
   private addFile(origin: Origin, path: Path, access: Access, { guess, entry }: How): void {
+    if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
+      this.trustsIgnoreFiles = false;
     const key = `file ${access} ${guess} ${entry} ${path.literal}\0${path.lexical}\0${path.canonical}`;
     this.ledger.add(key, { kind: "file", ...origin, path, access, guess, entry });
   }

@@ -10,6 +10,9 @@ const URL = /^[a-z][\w+.-]*:\/\//i;
 /** What stands between two quotes of a kind. Text between two strings counts too, so a stray quote hides nothing. */
 const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 
+/** The mode in Perl's `open F, "<file"`, and the backslash of an escaped quote. */
+const AROUND_A_NAME = /^\+?[<>]+ *|\\$/g;
+
 const withHome = (text: string, { world }: Files): string =>
   expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
 
@@ -39,7 +42,7 @@ export function guessFile(files: Files, word: Value, accesses: readonly Access[]
 /** The existing files that string literals in inline code name. */
 export function findMentions(files: Files, code: Value, site: Site, actor: string): void {
   const literals = new Set<string>();
-  for (const [, , literal = ""] of code.text.matchAll(STRING_LITERAL)) literals.add(literal.replace(/\\$/, ""));
+  for (const [, , literal = ""] of code.text.matchAll(STRING_LITERAL)) literals.add(literal.replace(AROUND_A_NAME, ""));
   const home = absolute(files.world.home, files.world);
   const exists = (text: string): boolean => {
     const { kind } = formsOf(text, files.place(site));

@@ -6,6 +6,7 @@ import { LoosePattern, type Test } from "./loose-match";
 import { hasWildcard, isCatchAll, Wildcard } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
+const KEYWORD = /^[^ *]+ ([a-z][a-z-]*)(?: |$)/;
 
 function firstWord(text: string): string {
   const end = text.indexOf(" ");
@@ -13,21 +14,31 @@ function firstWord(text: string): string {
 }
 
 /** Spellings that only deny and ask rules match: as typed, and by base name with nothing left out or put before. */
-const extraSpellings = ({ argv, program }: RunEffect): string[] => [
-  argv.map((word) => word.written ?? word.text).join(" "),
-  [program, ...argv.slice(1).map((word) => word.text)].join(" "),
-];
+function extraSpellings({ argv, program, plain }: RunEffect): string[] {
+  let typed = "";
+  let bare = program;
+  argv.forEach(({ text, written = text }, index) => {
+    typed += index > 0 ? ` ${written}` : written;
+    if (index > 0) bare += ` ${text}`;
+  });
+  return [typed, bare].filter((text) => text !== plain);
+}
 
 class CommandRule {
-  private expanded: string | undefined;
+  /** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
+  readonly keyword: string;
+  private readonly pattern: string;
   private spellings: Wildcard[] | undefined;
   private loose: LoosePattern | undefined;
 
   constructor(
     readonly rule: Rule,
-    readonly order: number,
-    private readonly home: string,
-  ) {}
+    home: string,
+  ) {
+    const { pattern } = rule;
+    this.keyword = KEYWORD.exec(pattern)?.[1] ?? "";
+    this.pattern = pattern.includes("~") || pattern.includes("$") ? pattern.replace(HOME_WORD, () => home) : pattern;
+  }
 
   matchesPlain(run: RunEffect, test: Test): boolean {
     if (this.matchesText(run.plain, test)) return true;
@@ -37,19 +48,25 @@ class CommandRule {
 
   matchesLoosely(run: RunEffect, extra: readonly string[], test: Test): boolean {
     if (this.rule.action === "allow") return false;
-    this.loose ??= new LoosePattern(this.withHome());
+    this.loose ??= new LoosePattern(this.pattern);
     return extra.some((text) => this.matchesText(text, test)) || this.loose.test(run, test);
   }
 
   private matchesText(text: string, test: Test): boolean {
-    this.spellings ??= [...new Set([this.rule.pattern, this.withHome()])].map((pattern) => new Wildcard(pattern));
-    return this.spellings.some((spelling) => spelling[test](text));
+    this.spellings ??= [...new Set([this.rule.pattern, this.pattern])].map((pattern) => new Wildcard(pattern));
+    for (const spelling of this.spellings)
+      if (test === "matches" ? spelling.matches(text) : spelling.mayMatch(text)) return true;
+    return false;
   }
+}
 
-  private withHome(): string {
-    this.expanded ??= this.rule.pattern.replace(HOME_WORD, () => this.home);
-    return this.expanded;
-  }
+export interface CommandMatch {
+  /** The last rule, other than the catch-all, that matches the plain spelling. */
+  plain: Rule | undefined;
+  /** The last deny or ask rule after it that matches another spelling. */
+  loose: Rule | undefined;
+  /** Stricter rules after it, which unknown words may meet. */
+  readonly possible: Rule[];
 }
 
 /** The `bash` rules, indexed by the program they name. */
@@ -57,65 +74,72 @@ export class CommandRules {
   /** The rules from the last catch-all on; earlier ones never win. */
   readonly live: readonly Rule[];
   readonly catchAll: Rule | undefined;
-  private readonly all: readonly CommandRule[];
-  private readonly specific: readonly CommandRule[];
-  private readonly byProgram = new Map<string, CommandRule[]>();
-  private readonly forAnyProgram: CommandRule[] = [];
+  private readonly specific: readonly Rule[];
+  /** Places in `specific`. One call meets few of a preset's hundreds of rules, so they are compiled on first use. */
+  private readonly byProgram = new Map<string, number[]>();
+  private readonly forAnyProgram: number[] = [];
+  private readonly compiled = new Map<string, readonly CommandRule[]>();
 
-  constructor(rules: readonly Rule[], home: string) {
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly home: string,
+  ) {
     const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
     this.live = rules.slice(Math.max(last, 0));
     this.catchAll = rules[last];
-    this.all = rules.map((rule, order) => new CommandRule(rule, order, home));
-    this.specific = this.all.slice(last + 1);
-    for (const entry of this.specific) {
-      const program = firstWord(entry.rule.pattern);
-      if (hasWildcard(program) || program[0] === "~" || program[0] === "$") this.forAnyProgram.push(entry);
-      else remember(this.byProgram, program, () => []).push(entry);
-    }
+    this.specific = rules.slice(last + 1);
+    this.specific.forEach(({ pattern }, place) => {
+      const program = firstWord(pattern);
+      const places = this.byProgram.get(program);
+      if (places) places.push(place);
+      else if (hasWildcard(program) || program[0] === "~" || program[0] === "$") this.forAnyProgram.push(place);
+      else this.byProgram.set(program, [place]);
+    });
   }
 
   namesProgram(program: string): boolean {
     return this.byProgram.has(program);
   }
 
-  /**
-   * `plain` is the last rule, other than the catch-all, that matches the plain spelling. `loose` is the last deny or
-   * ask rule after it that matches another spelling. `possible` are the rules after those that unknown words may meet.
-   */
-  match(run: RunEffect): { plain?: Rule; loose?: Rule; possible: Rule[] } {
+  match(run: RunEffect): CommandMatch {
+    const found: CommandMatch = { plain: undefined, loose: undefined, possible: [] };
     const candidates = this.candidates(run);
-    const place = candidates.findLastIndex((entry) => entry.matchesPlain(run, "matches"));
-    const later = candidates.slice(place + 1).filter(({ rule }) => rule.action !== "allow");
-    const plain = candidates[place]?.rule;
-    if (later.length === 0) return { plain, possible: [] };
-
-    const extra = extraSpellings(run).filter((text) => text !== run.plain);
-    const loosePlace = later.findLastIndex((entry) => entry.matchesLoosely(run, extra, "matches"));
-    const loose = later[loosePlace]?.rule;
-    if (run.argv.every((word) => word.known)) return { plain, loose, possible: [] };
-    const possible = later.filter(
-      (entry) =>
-        isStricter(entry.rule.action, loose?.action ?? "allow") &&
-        (entry.matchesPlain(run, "mayMatch") || entry.matchesLoosely(run, [], "mayMatch")),
-    );
-    return { plain, loose, possible: possible.map(({ rule }) => rule) };
+    if (candidates.length === 0) return found;
+    const extra = extraSpellings(run);
+    const isKnown = run.argv.every(({ known }) => known);
+    const subcommands = run.arguments.operands.slice(0, 4).map(({ text }) => text);
+    const words = [run.plain, run.written === run.plain ? "" : run.written, ...extra, ...subcommands].join(" ");
+    for (let index = candidates.length - 1; index >= 0 && !found.plain; index--) {
+      const entry = candidates[index] as CommandRule;
+      const { rule } = entry;
+      if (isKnown && !words.includes(entry.keyword)) continue;
+      if (entry.matchesPlain(run, "matches")) found.plain = rule;
+      else if (!found.loose && entry.matchesLoosely(run, extra, "matches")) found.loose = rule;
+      else if (!isKnown && isStricter(rule.action, found.loose?.action ?? "allow")) {
+        if (entry.matchesPlain(run, "mayMatch") || entry.matchesLoosely(run, [], "mayMatch"))
+          found.possible.unshift(rule);
+      }
+    }
+    return found;
   }
 
   /** Every rule that matches, overridden ones too. */
   matching(run: RunEffect): Rule[] {
     const extra = extraSpellings(run);
-    return this.all
-      .filter((entry) => entry.matchesPlain(run, "matches") || entry.matchesLoosely(run, extra, "matches"))
-      .map(({ rule }) => rule);
+    return this.rules.filter((rule) => {
+      const entry = new CommandRule(rule, this.home);
+      return entry.matchesPlain(run, "matches") || entry.matchesLoosely(run, extra, "matches");
+    });
   }
 
-  private candidates(run: RunEffect): readonly CommandRule[] {
-    if (hasGap(run.program)) return this.specific;
-    const typed = run.argv[0]?.written ?? run.program;
-    const names = new Set([run.program, firstWord(run.plain), firstWord(run.written), firstWord(typed)]);
-    if (names.size === 1 && this.forAnyProgram.length === 0) return this.byProgram.get(run.program) ?? [];
-    const named = [...names].flatMap((name) => this.byProgram.get(name) ?? []);
-    return named.concat(this.forAnyProgram).sort((a, b) => a.order - b.order);
+  private candidates({ program, plain, written, argv }: RunEffect): readonly CommandRule[] {
+    const compile = (rule: Rule): CommandRule => new CommandRule(rule, this.home);
+    if (hasGap(program)) return remember(this.compiled, ANY, () => this.specific.map(compile));
+    const spelled = [program, firstWord(plain), firstWord(written), firstWord(argv[0]?.written ?? program)];
+    const names = spelled.filter((name, index) => spelled.indexOf(name) === index && this.byProgram.has(name));
+    return remember(this.compiled, names.join(" "), () => {
+      const places = names.flatMap((name) => this.byProgram.get(name) ?? []).concat(this.forAnyProgram);
+      return places.sort((a, b) => a - b).map((place) => compile(this.specific[place] as Rule));
+    });
   }
 }

@@ -1,6 +1,6 @@
 import type { Option, RunEffect } from "../model/effect";
 import { ANY, type Value } from "../model/value";
-import { hasWildcard, Wildcard } from "./wildcard";
+import { hasWildcard, type Wildcard, wildcardFor } from "./wildcard";
 
 /** Whether a wildcard matches surely, or possibly. */
 export type Test = "matches" | "mayMatch";
@@ -29,7 +29,7 @@ export class LoosePattern {
 
   constructor(pattern: string) {
     const [program = "", ...words] = pattern.trim().split(/ +/);
-    this.program = new Wildcard(program);
+    this.program = wildcardFor(program);
     words.forEach((word, index) => {
       const [, before, name, attached, after = ""] = FLAG.exec(word) ?? [];
       if (name === undefined) {
@@ -40,8 +40,8 @@ export class LoosePattern {
       const follower = words[index + 1];
       this.flags.push({
         name,
-        wildcard: new Wildcard(attached === undefined ? name + after : name),
-        attached: attached === undefined ? undefined : new Wildcard(attached + after),
+        wildcard: wildcardFor(attached === undefined ? name + after : name),
+        attached: attached === undefined ? undefined : wildcardFor(attached + after),
         next:
           follower === undefined || after || /^\*+$/.test(follower) || FLAG.test(follower)
             ? undefined
@@ -61,7 +61,7 @@ export class LoosePattern {
       const options = findOptions(flag, run.arguments.options, test);
       if (options.length === 0 && !(test === "mayMatch" && run.arguments.openOptions)) return false;
       if (flag.next === undefined) continue;
-      const expected = new Wildcard(this.operands[flag.next] ?? "");
+      const expected = wildcardFor(this.operands[flag.next] ?? "");
       const follower = run.argv[run.argv.findIndex((word) => word.text === flag.name) + 1 || -1];
       const values = [...options.map((option) => option.value), run.role === "unlisted" ? follower : undefined];
       const given = values.find((value) => value && expected[test](value.text));
@@ -90,7 +90,7 @@ function findOptions(flag: Flag, options: readonly Option[], test: Test): Option
   for (let index = 1; index < flag.name.length; index++) {
     last = options.filter(({ spellings }) => spellings.includes(`-${flag.name[index]}`));
     const rest = flag.name.slice(index + 1);
-    if (last.length === 0 || last.some(({ value }) => value && rest && new Wildcard(rest)[test](value.text))) break;
+    if (last.length === 0 || last.some(({ value }) => value && rest && wildcardFor(rest)[test](value.text))) break;
   }
   return last;
 }
@@ -109,7 +109,7 @@ function withoutOptionValues(operands: readonly Value[], run: RunEffect): (reado
 
 function testOperands(wanted: readonly string[], operands: readonly Value[], run: RunEffect, test: Test): boolean {
   const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
-  const wildcard = new Wildcard(pattern);
+  const wildcard = wildcardFor(pattern);
   const fits = (words: readonly string[]): boolean => wildcard[test](["", ...words].join(" "));
   const texts = (values: readonly Value[]): string[] => values.map(({ text }) => text);
 

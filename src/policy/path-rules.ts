@@ -1,20 +1,11 @@
 import type { Path, Root } from "../model/path";
 import { isStricter, type Rule } from "../model/policy";
-import { remember } from "../model/remember";
 import type { World } from "../model/world";
 import { canonicalFolder } from "../paths/canonical";
 import { canonicalForms, matchSet } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, foldCase, isAbsolute, join, portable } from "../paths/spelling";
-import { isCatchAll, Wildcard } from "./wildcard";
-
-const wildcards = new Map<string, Wildcard>();
-const MOST_WILDCARDS = 50_000;
-
-function wildcardFor(pattern: string): Wildcard {
-  if (wildcards.size > MOST_WILDCARDS) wildcards.clear();
-  return remember(wildcards, pattern, () => new Wildcard(pattern));
-}
+import { isCatchAll, type Wildcard, wildcardFor } from "./wildcard";
 
 interface Spelled {
   readonly rule: Rule;
@@ -122,6 +113,13 @@ export class PathRules {
   }
 
   private last(forms: readonly string[], mayBeFolder: boolean): Rule | undefined {
-    return this.specific.findLast((spelled) => matchesAny(spelled, forms, mayBeFolder))?.rule;
+    // One search of all the forms together rules out nearly every pattern.
+    const all = `${forms.join("/\n")}/`;
+    const folded = this.world.platform === "darwin" ? foldCase(all) : all;
+    return this.specific.findLast(
+      (spelled) =>
+        spelled.spellings.some(({ needle }) => (spelled.foldsCase ? folded : all).includes(needle)) &&
+        matchesAny(spelled, forms, mayBeFolder),
+    )?.rule;
   }
 }

@@ -1,3 +1,4 @@
+import { remember } from "../model/remember";
 import { ANY, DIGITS, hasGap, isNameGap, knownPrefix } from "../model/value";
 
 /** The text between stars. `?` in it is any one character. */
@@ -87,6 +88,7 @@ function mayMatch(source: string, text: string): boolean {
 export class Wildcard {
   /** Every match starts with this. */
   readonly lead: string;
+  private longest: string | undefined;
   private readonly chunks: Chunks;
   private readonly withoutTail: Chunks | undefined;
 
@@ -99,8 +101,11 @@ export class Wildcard {
 
   /** The longest text that every match contains. */
   get needle(): string {
-    const fixed = (this.withoutTail ?? this.chunks).flatMap((chunk) => chunk.split("?"));
-    return fixed.reduce((longest, text) => (text.length > longest.length ? text : longest));
+    this.longest ??= (this.withoutTail ?? this.chunks)
+      .join("?")
+      .split("?")
+      .reduce((longest, text) => (text.length > longest.length ? text : longest));
+    return this.longest;
   }
 
   /** True whatever the text's gaps stand for. */
@@ -117,7 +122,15 @@ export class Wildcard {
   }
 }
 
-export const matches = (pattern: string, text: string): boolean => new Wildcard(pattern).matches(text);
+const wildcards = new Map<string, Wildcard>();
+const MOST_WILDCARDS = 50_000;
+
+export function wildcardFor(pattern: string): Wildcard {
+  if (wildcards.size > MOST_WILDCARDS) wildcards.clear();
+  return remember(wildcards, pattern, () => new Wildcard(pattern));
+}
+
+export const matches = (pattern: string, text: string): boolean => wildcardFor(pattern).matches(text);
 
 /** True only if `pattern` matches everything that `other` does. */
 export function covers(pattern: string, other: string): boolean {

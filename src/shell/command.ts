@@ -110,7 +110,13 @@ export function dispatch(shell: Interpreter, argv: readonly Value[], state: Stat
   const [name] = argv;
   if (!name) return ending(state, "success");
   const definition = skipsFunctions ? undefined : state.functions.get(name.text);
-  if (definition) return callFunction(shell, definition, argv, state);
+  if (definition) {
+    const called = callFunction(shell, definition, argv, state);
+    // A POSIX shell finds special builtins first.
+    return definition.inherited || SPECIAL_BUILTINS.has(name.text)
+      ? [...called, ...dispatch(shell, argv, state, true)]
+      : called;
+  }
   const builtin = builtinNamed(name.text);
   if (builtin) {
     const outer = shell.machine.builtin(argv, state, builtin.wraps?.(argv.slice(1)) ? "wrapper" : "program");
@@ -183,8 +189,13 @@ function runPrepared(
         outcome.state,
       ),
     }));
-    // In a POSIX shell, what is set for a special builtin stays set.
-    outcomes = SPECIAL_BUILTINS.has(name ?? "") ? [...restored, ...outcomes] : restored;
+    // In a POSIX shell, what is set for a special builtin stays set. So may what a function sets again.
+    const isChanged = (end: State): boolean =>
+      replaced.some(([variable]) => end.variables.get(variable) !== state.variables.get(variable));
+    outcomes = [
+      ...restored,
+      ...outcomes.filter((outcome) => SPECIAL_BUILTINS.has(name ?? "") || isChanged(outcome.state)),
+    ];
   }
   if (shell.tracksLastArgument) {
     const last = scalar(argv.at(-1)?.splits ? ANY : (argv.at(-1)?.text ?? ""));

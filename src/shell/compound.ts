@@ -33,7 +33,7 @@ function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
     const subject = expandText(run, node.word);
     return node.items.map((item) =>
       item.pattern.map((word) => {
-        const pattern = patternOf(run, word, true);
+        const pattern = run.perhaps(() => patternOf(run, word, true));
         return word.text === "*" || (hasGap(subject) || subject.length > 4096 ? undefined : pattern?.matches(subject));
       }),
     );
@@ -79,7 +79,7 @@ function expandTest(run: Evaluation, node: TestExpression): void {
       }
       break;
     case "TestLogical":
-      for (const operand of node.operands) expandTest(run, operand);
+      for (const operand of node.operands) run.perhaps(() => expandTest(run, operand));
       break;
     default:
       expandTest(run, node.type === "TestNot" ? node.operand : node.expression);
@@ -110,15 +110,12 @@ export function runCompound(
     case "While":
       return runWhile(shell, node, state);
     case "TestCommand":
-    case "ArithmeticCommand": {
-      const outcomes = shell.perform(state, (run) => {
+    case "ArithmeticCommand":
+      return shell.perform(state, (run) => {
         if (node.type === "TestCommand") expandTest(run, node.expression);
         else arithmetic(run, expandSource(run, node.body));
         return "either";
       });
-      // In `[[ a || b ]]`, the assignments in `b` may not happen.
-      return node.type === "TestCommand" ? [...outcomes, ...ending(state)] : outcomes;
-    }
     case "Redirected":
       return shell
         .evaluate(state, (run) => applyRedirections(run, node.redirects, "bash"))
@@ -128,8 +125,13 @@ export function runCompound(
     case "Function": {
       const name = node.name.value;
       const exported = hasOption(state, "allexport") || (state.functions.get(name)?.exported ?? false);
+      // Bash refuses a quoted name, and other shells refuse more.
+      const isSure = /^\w+$/.test(node.name.text) || (/^[\w:.-]+$/.test(node.name.text) && !hasOption(state, "posix"));
       const definition = { body: node.body, code: shell.code, pinned: shell.machine.trail.pinned, exported };
-      return ending({ ...state, functions: state.functions.with(name, definition) }, "success");
+      return [
+        ...ending({ ...state, functions: state.functions.with(name, definition) }, "success"),
+        ...(isSure ? [] : ending(state)),
+      ];
     }
     case "Coproc": {
       const { body } = node;

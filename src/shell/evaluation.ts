@@ -38,6 +38,15 @@ export class Evaluation {
     this.shell.failures.push({ state: this.state, status: "failure", jump: { kind, loops: 0 } });
   }
 
+  /** Expansions that bash may skip, or make in another process, so that their assignments may not last. */
+  perhaps<Result>(work: () => Result): Result {
+    const { variables } = this.state;
+    const result = work();
+    if (this.state.variables !== variables && this.choose([true, false]) === false)
+      this.state = { ...this.state, variables };
+    return result;
+  }
+
   oneOf(texts: readonly string[]): string {
     return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.computed(ANY);
   }

@@ -8,7 +8,7 @@ import { joined, type Piece, toWords } from "./fields";
 import { tooManyWords } from "./glob";
 import { expandParameter } from "./parameters";
 import { parseCode } from "./parse";
-import { hasOption, print, withDescriptor } from "./state";
+import { afterReading, hasOption, print, withDescriptor } from "./state";
 import { tildeFolder } from "./tilde";
 
 /** Where a word stands: an assignment's value expands `~` after each colon, and quotes switch splitting off. */
@@ -55,6 +55,7 @@ function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitut
     earlier = { state: run.state, texts: run.shell.substitute(part, run.state) };
     run.outputs.set(part, earlier);
   }
+  run.state = afterReading(run.state);
   return run.oneOf(earlier.texts);
 }
 

@@ -31,7 +31,8 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
     entriesAt(path)
       .filter(({ name }) => options.hidden || name[0] !== ".")
       .flatMap(({ name, kind }) => {
-        const own = foldersOnly && kind === "file" ? [] : [path + name];
+        const own =
+          foldersOnly && (kind === "file" || (kind === "link" && !pattern.endsWith("**/"))) ? [] : [path + name];
         return kind === "folder" ? own.concat(below(`${path}${name}/`, foldersOnly)) : own;
       });
 

@@ -26,6 +26,9 @@ export type Outcomes = readonly Outcome[];
 const MOST_PIPED_TEXTS = 8;
 const NEGATED: Readonly<Record<Status, Status>> = { success: "failure", failure: "success", either: "either" };
 
+/** A subshell or a script can always be ended early by an error that pdp does not foresee. */
+const mayFail = (status: Status): Status => (status === "success" ? "either" : status);
+
 export const ending = (state: State, status: Status = "either"): Outcomes => [{ state, status }];
 
 /** The outcomes that may go on to what follows when they end with `status`. */
@@ -172,7 +175,7 @@ export class Interpreter {
         state: isRead
           ? withDescriptor(printed, "0", input?.input === undefined ? {} : { ...before, partlyRead: true })
           : printed,
-        status,
+        status: mayFail(status),
       };
     });
   }
@@ -240,13 +243,22 @@ export class Interpreter {
         outcome.jump?.kind === "abandon" ? { state: outcome.state, status: "failure" } : outcome,
       );
     let outcomes = ending(state, "success");
+    let line = { start: 0, outcomes };
     let previous = 0;
     for (const statement of script.commands) {
-      if (source.slice(previous, statement.pos).includes("\n")) outcomes = resumed(outcomes);
+      if (source.slice(previous, statement.pos).includes("\n")) {
+        outcomes = resumed(outcomes);
+        // A line that seems to end the shell may also be abandoned first, by an error that pdp does not foresee.
+        const isOver = outcomes.every(({ jump }) => jump) && /[$=]/.test(source.slice(line.start, previous));
+        if (isOver) outcomes = [...outcomes, ...line.outcomes.filter(({ jump }) => !jump)];
+        line = { start: statement.pos, outcomes };
+      }
       outcomes = this.runAfter(outcomes, statement);
       previous = statement.command.end;
     }
-    return resumed(outcomes);
+    return resumed(outcomes).map((outcome) =>
+      outcome.jump ? outcome : { ...outcome, status: mayFail(outcome.status) },
+    );
   }
 
   private runAfter(outcomes: Outcomes, statement: Statement): Outcomes {

@@ -88,7 +88,9 @@ function indirect(run: Evaluation, reference: Reference): { target?: Reference; 
 }
 
 function piecesFor(run: Evaluation, { members, list }: Held, quoted: boolean): Piece[] {
-  const glue = list === "*" ? (textOf(run.state, "IFS") ?? " ").slice(0, 1) : " ";
+  const separator = list ? (textOf(run.state, "IFS") ?? " ").slice(0, 1) : " ";
+  // What joins the members of `@` in an assignment depends on the operator and on the version of bash.
+  const glue = list === "@" && separator !== " " ? ANY : separator;
   if (!list || (list === "*" && quoted)) {
     return [{ kind: quoted ? "quoted" : "expanded", text: members.map(({ text }) => text).join(glue) }];
   }
@@ -114,6 +116,10 @@ function withDefault(
   if (missing === operator.endsWith("+")) return piecesFor(run, missing ? one("") : value, quoted);
 
   const pieces = piecesOf(run, operand, quoted ? "quoted" : "word");
+  // Which backslashes stay in a quoted operand depends on what quotes it.
+  if (quoted && /\\[^$`\\]/.test(operand.text) && run.choose([false, true]) !== false)
+    pieces.splice(0, pieces.length, { kind: "quoted", text: ANY });
+  if (operator.endsWith("=") && !/^[A-Za-z_]/.test(target?.name ?? "")) run.mayFail("abandon");
   if (operator.endsWith("=") && target) assign(run, target, missing ? joined(pieces) : ANY);
   if (missing === undefined) return piecesFor(run, unknownList(value.list), quoted);
   if (operator.endsWith("?")) {
@@ -130,6 +136,7 @@ function sliced(run: Evaluation, value: Held, operation: ParameterSliceOperation
   const offset = amount(operation.offset.text);
   const length = operation.length ? amount(operation.length.text) : Number.POSITIVE_INFINITY;
   const text = value.members[0]?.text ?? "";
+  if (length < 0) run.mayFail("abandon");
   if (Number.isNaN(offset + length) || (value.list ? value.isDoubtful : hasGap(text))) {
     return text === DIGITS && !value.list ? value : unknownList(value.list);
   }

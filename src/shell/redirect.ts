@@ -61,13 +61,16 @@ class Redirector {
   apply(node: Redirection): void {
     const { run } = this;
     const number = this.numberOf(node);
+    const word = node.type === "HereDoc" ? undefined : node.target;
     if (node.type === "HereDoc") {
-      const text = node.delimiter?.quoted ? run.shell.code.bodyOf(node) : expandHeredoc(run, node.body);
+      const text = node.delimiter?.quoted
+        ? run.shell.code.bodyOf(node)
+        : run.perhaps(() => expandHeredoc(run, node.body));
       this.set(number, { input: node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text });
     } else if (node.type === "HereString") {
-      this.set(number, { input: `${node.target ? expandText(run, node.target) : ""}\n` });
-    } else if (node.target) {
-      const targets = expandWord(run, node.target);
+      this.set(number, { input: `${word ? run.perhaps(() => expandText(run, word)) : ""}\n` });
+    } else if (word) {
+      const targets = run.perhaps(() => expandWord(run, word));
       // Bash refuses anything but one word; other shells open them all.
       this.done.mayFail ||= targets.length !== 1;
       for (const target of targets) this.redirect(node, number, target);

@@ -82,7 +82,7 @@ function replacer(run: Evaluation, operation: ParameterReplaceOperation): Rewrit
 function recaser(operator: string, pattern?: Pattern): Rewrite {
   const recase: Rewrite = (letter) =>
     pattern?.matches(letter) === false ? letter : operator[0] === "^" ? letter.toUpperCase() : letter.toLowerCase();
-  return (text) => text.replace(operator.length === 2 ? /./gsu : /^./su, recase);
+  return (text) => (/[^\t-~]/.test(text) ? ANY : text.replace(operator.length === 2 ? /./gsu : /^./su, recase));
 }
 
 /** A prompt string runs its substitutions, also those spelled with octal escapes. */
@@ -96,7 +96,7 @@ export function expandPrompt(run: Evaluation, text: string): string {
 }
 
 function transformer(letter: string): Rewrite | undefined {
-  if (letter === "Q") return singleQuoted;
+  if (letter === "Q") return (text) => (/[^ -~]/.test(text) ? ANY : singleQuoted(text));
   if (letter === "E") return (text) => unescaped(text, "format");
   const operator = { U: "^^", u: "^", L: ",," }[letter];
   return operator ? recaser(operator) : undefined;

@@ -20,6 +20,8 @@ export interface ShellFunction {
   /** The part of the call that its definition stands for, when it was not written there directly. */
   readonly pinned: Span | undefined;
   readonly exported: boolean;
+  /** It came from another shell, and may not have arrived. */
+  readonly inherited?: boolean;
 }
 
 /** What a file descriptor leads to. */
@@ -178,7 +180,11 @@ export function childShell(parent: State): State {
   return {
     ...child,
     movedBy: parent.movedBy,
-    functions: Table.of(parent.functions.entries().filter(([, { exported }]) => exported)),
+    functions: Table.of(
+      parent.functions
+        .entries()
+        .flatMap(([name, each]) => (each.exported ? [[name, { ...each, inherited: true }] as const] : [])),
+    ),
     options: [...new Set([...child.options, ...passed])].sort(),
     descriptors: parent.descriptors,
     printed: parent.printed,

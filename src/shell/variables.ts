@@ -24,7 +24,8 @@ const MOST_NAME_REFERENCES = 8;
 const NUMBERS = /^(?:S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS|SHLVL|BASH_SUBSHELL|PIPESTATUS|HISTCMD)$/;
 /** The shell sets these from the line itself, whatever was assigned to them. */
 const KEPT_BY_THE_SHELL = /^(?:BASH_(?:REMATCH|COMMAND|EXECUTION_STRING|ARG[CV]0?|SOURCE)|FUNCNAME|DIRSTACK|COPROC)$/;
-const CHANGES_COMMANDS = /^(?:BASH_(?:ALIASES|CMDS|ARGV0|COMPAT)|DIRSTACK|EXECIGNORE)$/;
+const READ_ONLY = /^(?:E?UID|PPID|BASH_VERSINFO|SHELLOPTS|BASHOPTS)$/;
+const CHANGES_COMMANDS = /^(?:BASH_(?:ALIASES|CMDS|ARGV0|COMPAT)|DIRSTACK|EXECIGNORE|FUNCNEST|POSIXLY_CORRECT)$/;
 
 export function parseReference(text: string): Reference | undefined {
   const [, name, subscript] = /^([A-Za-z_]\w*)(?:\[(.*)\])?$/s.exec(text) ?? [];
@@ -89,7 +90,7 @@ function converted(run: Evaluation, flags: string, text: string, before: string 
   if (flags.includes("i")) return arithmetic(run, before ? `(${before})+(${text || 0})` : text);
   const whole = (before ?? "") + text;
   if (!/[lu]/.test(flags)) return whole;
-  return hasGap(whole) ? ANY : flags.includes("l") ? whole.toLowerCase() : whole.toUpperCase();
+  return /[^\t-~]/.test(whole) ? ANY : flags.includes("l") ? whole.toLowerCase() : whole.toUpperCase();
 }
 
 /** Every element becomes one of any number that may hold what any of them did, or `text`. */
@@ -118,7 +119,7 @@ export function assign(run: Evaluation, reference: Reference, text: string, appe
   if (!target) return;
   const key = keyOf(run, variableNamed(run, target.name), target.subscript);
   const variable = variableNamed(run, target.name);
-  if (variable.flags.includes("r")) {
+  if (variable.flags.includes("r") || READ_ONLY.test(target.name) || key[0] === "-") {
     run.mayFail("abandon");
     return;
   }

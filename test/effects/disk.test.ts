@@ -10,6 +10,8 @@ describe("what the line made earlier", () => {
     deny  ln -s ../api docs; cat docs/api/.env.local
     deny  ln -s . here; cat h*/notes.txt
     deny  ln .env copy
+    deny  ln -s .env.local docs/l; cp -d docs/l api; cat api/l
+    stop  cd src; mv ../src ../api/d; cat ../README.md
     deny  rm -r docs; ln -s .. docs; cat docs/.ssh/id_rsa
     deny  ln -s /bin/rm tidy; ./tidy -rf build
     deny  cp /bin/rm docs/ls; PATH=docs ls -rf build
@@ -49,6 +51,8 @@ describe("ignore files", () => {
     allow git ls-files api | xargs cat
     allow rg x node_modules
     ask   rg --hidden --no-ignore x
+    ask   echo > .gitignore; rg --hidden x
+    allow rg --no-ignore x < README.md
     ask   rg -g '*.env' x
     ask   grep -r x .
   `,
@@ -84,6 +88,7 @@ describe("programs that are not in the table", () => {
 describe("inline code", () => {
   verdicts(`
     ask   python3 -c 'open("notes.txt")'
+    ask   perl -e 'open F, "< .env"'
     ask   node -e 'fs.readFileSync(´secrets/token.txt´)'
     ask   python3 <<'E'⏎# it's here⏎open(os.path.expanduser('~/.ssh/id_rsa'))⏎E
     allow python3 -c 'print("copy .env first", "missing.env")'

@@ -41,6 +41,12 @@ describe("branches and loops", () => {
     deny  readonly f=notes.txt; declare f=README.md; cat $f
     deny  f=notes.txt; : $((1 / 0)); f=README.md⏎cat $f
     deny  f=notes.txt; readonly r; g() { r=1; }; g; f=README.md⏎cat $f
+    deny  (: $((08)); true) || cat .env
+    deny  eval ': §{1:=x}; true' || cat .env
+    deny  : §{x:1:-99}; exit⏎cat .env
+    deny  v=; case x in x) ;; §{v:=y}) ;; esac; cat §{v}notes.txt
+    deny  v=; cat <<< §{v:=x}; cat §{v}notes.txt
+    deny  v=notes.txt; read -Z v <<< x; unset -Z v; cat $v
     deny  coproc cat .env
     allow f=notes.txt; f=README.md; cat $f
     allow case a in a) f=README.md;; b) f=notes.txt;; esac; cat $f
@@ -75,6 +81,10 @@ describe("functions, traps and aliases", () => {
     deny  BASH_ENV=notes.txt bash -c :
     ask   env 'BASH_FUNC_f%%=() { cat .env; }' bash -c f
     deny  PATH=secrets; source token.txt
+    deny  cat() { :; }; export -f cat; sh -c 'cat .env'
+    deny  'cat'() { :; }; cat .env
+    deny  f() { local v; cat $v; }; v=notes.txt f
+    stop  f() { cat .env; }; readonly -f f; f() { :; }; f
     deny  alias c=cat⏎c notes.txt
     deny  hash -p /bin/rm ls; ls -rf build
     deny  export f=notes.txt; bash -c 'cat $f'

@@ -18,6 +18,8 @@ export interface Flags {
   readonly operands: readonly Value[];
   /** An unknown word stands where a flag could. */
   readonly isOpen: boolean;
+  /** Whether every flag is one of `letters`. Bash refuses the whole command otherwise. */
+  knows(letters: string): boolean;
 }
 
 /** A builtin's leading flags. The letters in `valued` take a value. */
@@ -25,9 +27,10 @@ export function flagsOf(args: readonly Value[], valued = "", allowsPlus = false)
   const flags = new Map<string, Value | undefined>();
   let cleared = "";
   let index = 0;
+  const knows = (letters: string): boolean => [...flags.keys()].every((flag) => flag === ANY || letters.includes(flag));
   for (let word = args[0]; word && (allowsPlus ? /^[-+]./ : /^-./).test(word.text); word = args[index]) {
     index++;
-    if (word.text === "--") return { flags, cleared, operands: args.slice(index), isOpen: flags.has(ANY) };
+    if (word.text === "--") return { flags, cleared, knows, operands: args.slice(index), isOpen: flags.has(ANY) };
     if (word.text[0] === "+") cleared += word.text.slice(1);
     for (let at = 1; at < word.text.length && word.text[0] === "-"; at++) {
       const letter = word.text.charAt(at);
@@ -36,5 +39,5 @@ export function flagsOf(args: readonly Value[], valued = "", allowsPlus = false)
       if (valued.includes(letter)) break;
     }
   }
-  return { flags, cleared, operands: args.slice(index), isOpen: flags.has(ANY) || args[index]?.text[0] === ANY };
+  return { flags, cleared, knows, operands: args.slice(index), isOpen: flags.has(ANY) || args[index]?.text[0] === ANY };
 }

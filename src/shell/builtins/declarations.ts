@@ -60,7 +60,11 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
     machine.unresolved(builtin, "sets a global that a local may hide", reference.name);
   } else if (run.state.shadowed && !isPlain && !flags.has("g")) {
     localNames.add(reference.name);
-    run.state = makeLocal(run.state, reference.name, flags.has("I") || hasOption(run.state, "localvar_inherit"));
+    // What was set for the call alone shows through a local that is given no value.
+    const mayShow = text === undefined && variableNamed(run, reference.name).flags.includes("x");
+    const inherits =
+      flags.has("I") || hasOption(run.state, "localvar_inherit") || (mayShow && run.choose([true, false]) !== false);
+    run.state = makeLocal(run.state, reference.name, inherits);
   }
   if (added.includes("n")) {
     const target = text ?? variableNamed(run, reference.name).elements[0]?.[1];
@@ -84,7 +88,9 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
 
 function declare(run: Evaluation, builtin: string, given: Flags): Status {
   const { flags, operands } = given;
-  if (flags.has(ANY) || flags.has("c")) run.shell.machine.unresolved(builtin, "is given flags that pdp cannot follow");
+  const freezesFunctions = flags.has("f") && operands.length > 0 && (builtin === "readonly" || flags.has("r"));
+  if (flags.has(ANY) || flags.has("c") || freezesFunctions)
+    run.shell.machine.unresolved(builtin, "is given flags that pdp cannot follow");
   if (flags.has("f") || flags.has("F") || flags.has("p") || operands.length === 0) {
     for (const { text } of builtin === "export" || flags.has("x") ? operands : []) {
       const definition = run.state.functions.get(text);
@@ -95,9 +101,7 @@ function declare(run: Evaluation, builtin: string, given: Flags): Status {
     if (!(builtin in IMPLIED_FLAGS) || flags.has("f")) return "either";
   }
   if (builtin === "local" && !run.state.shadowed) return "failure";
-  // Bash refuses the whole command when it has a flag that the builtin lacks.
-  const known = builtin in IMPLIED_FLAGS ? /^[aAfnp]*$/ : /^[aAfFgiIlnprtux]*$/;
-  if (!known.test([...flags.keys()].join(""))) return "failure";
+  if (!given.knows(builtin in IMPLIED_FLAGS ? "aAfnp" : "aAfFgiIlnprtux")) return "failure";
   for (const word of operands) declareOne(run, word, builtin, given);
   return "either";
 }
@@ -113,9 +117,10 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
   const variable = variableNamed(run, reference.name);
   if (variable.flags.includes("r") || (flags.has("n") && !variable.flags.includes("n"))) return;
   if (reference.subscript === undefined || /^[@*]$/.test(reference.subscript)) {
-    // Unsetting a caller's local uncovers the variable behind it.
-    const mayUncover =
-      state.shadowed && !state.shadowed.get(reference.name) && run.shell.localNames.has(reference.name);
+    // Unsetting a caller's local, or what was set for the call alone, uncovers the variable behind it.
+    const mayUncover = variable.flags.includes("x")
+      ? state.shadowed
+      : state.shadowed && !state.shadowed.get(reference.name) && run.shell.localNames.has(reference.name);
     run.state = withVariable(run.state, reference.name, mayUncover ? INHERITED : UNSET);
     return;
   }
@@ -140,6 +145,7 @@ export const DECLARATIONS: Builtins = {
     run: (shell, state, args) =>
       shell.perform(state, (run) => {
         const given = flagsOf(args);
+        if (!given.knows("fvn") || (given.flags.has("f") && given.flags.has("v"))) return "failure";
         for (const { text } of given.operands) unsetOne(run, text, given);
         return "either";
       }),

@@ -35,7 +35,8 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
   for (const text of [...searchPath(state, target), ...byVariable]) {
     const typed = portable(text, platform);
     const whole = isAbsolute(typed, platform) ? typed : child(state.cwd ?? ANY, typed);
-    if (hasGap(whole) || machine.trail.remote) {
+    // These lead through the shell's own folder or descriptors, which move with it.
+    if (hasGap(whole) || machine.trail.remote || /^\/(?:proc\/[^/]+\/(?:cwd|fd)|dev\/fd)\b/.test(fold(whole))) {
       arrive(undefined, text);
       continue;
     }
@@ -51,7 +52,7 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
 }
 
 function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes {
-  const { flags, operands } = flagsOf(args);
+  const { knows, operands } = flagsOf(args);
   const [operand] = operands;
   const variable = operand === undefined ? "HOME" : operand.text === "-" ? "OLDPWD" : undefined;
   const text = variable ? textOf(state, variable) : operand?.text;
@@ -66,7 +67,7 @@ function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes 
   const physical = lastMode ? lastMode === "P" : hasOption(state, "physical");
   const start = variable === "OLDPWD" || textOf(state, "CDPATH") ? print(state, ANY) : state;
   const outcomes = changeFolder(shell, start, derived(operand ?? UNKNOWN, text), "cd", physical);
-  const isWellFormed = operands.length <= 1 && [...flags.keys()].every((flag) => "LPe".includes(flag));
+  const isWellFormed = operands.length <= 1 && knows("LPe");
   return isWellFormed ? outcomes : [...outcomes, ...ending(state, "failure")];
 }
 

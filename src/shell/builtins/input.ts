@@ -4,7 +4,7 @@ import type { Evaluation } from "../evaluation";
 import { separatorFor } from "../fields";
 import type { Interpreter, Outcomes } from "../interpreter";
 import { type Descriptor, inputOf, isGapLine, type State, type Status, textOf, withDescriptor } from "../state";
-import { assign, assignArray, type Item, referenceIn } from "../variables";
+import { assign, assignArray, type Item, parseReference, referenceIn } from "../variables";
 import { type Builtin, type Builtins, type Flags, flagsOf } from "./builtin";
 
 interface Line {
@@ -39,7 +39,8 @@ function nextLine(run: Evaluation, given: Flags): Line {
     return { text, status: text === record ? "failure" : "success" };
   };
   run.shell.machine.spend(input.length / 400);
-  if (records && !descriptor.partlyRead && !hasGap(input)) {
+  // Only standard input is followed into subshells, where more may have been read.
+  if (records && number === "0" && !descriptor.partlyRead && !hasGap(input)) {
     run.state = withDescriptor(run.state, number, { ...descriptor, input: records.slice(1).join("") });
     return asLine(records[0] ?? "");
   }
@@ -70,6 +71,8 @@ function fieldsOf(line: string, ifs: string, count: number): string[] {
 }
 
 function read(run: Evaluation, given: Flags): Status {
+  const [first] = given.operands;
+  if (!given.knows("adeinNprstu") || (first?.known && !parseReference(first.text))) return "failure";
   const { text, status } = nextLine(run, given);
   const array = given.flags.get("a");
   const ifs = textOf(run.state, "IFS") ?? " \t\n";
@@ -111,7 +114,7 @@ const mapfile: Builtin = {
     if (callback) shell.via(`${name} -C`, () => shell.runCode(`${callback.text} ${DIGITS} ${ANY}`, state));
     return shell.perform(state, (run) => {
       const reference = referenceIn(run, given.operands[0]?.text ?? "MAPFILE", name);
-      if (reference) assignArray(run, reference.name, itemsRead(run, given), false);
+      if (reference && given.knows("dnOsuCct")) assignArray(run, reference.name, itemsRead(run, given), false);
       return "either";
     });
   },

@@ -15,8 +15,8 @@ function withEscapes(text: string, dialect: "echo" | "argument"): { text: string
   return { text: unescaped(text.slice(0, stop?.index), dialect), stops: stop !== undefined };
 }
 
-function echoed(args: readonly Value[], escapesByDefault: boolean): string {
-  const count = args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
+function echoed(args: readonly Value[], escapesByDefault: boolean, flagCount?: number): string {
+  const count = flagCount ?? args.findIndex(({ text }) => !/^-[neE]+$/.test(text));
   const flags = args.slice(0, count < 0 ? undefined : count).reduce((all, { text }) => all + text, "");
   const line = (count < 0 ? [] : args.slice(count)).map(({ text }) => text).join(" ");
   const escapes = /[eE]/.test(flags) ? /e[^E]*$/.test(flags) : escapesByDefault;
@@ -26,7 +26,7 @@ function echoed(args: readonly Value[], escapesByDefault: boolean): string {
 
 function converted(letter: string, argument: string): string {
   if (letter === "s") return argument;
-  if (letter === "c") return hasGap(argument) ? ANY : argument.slice(0, 1);
+  if (letter === "c") return /^[ -~]/.test(argument) ? argument.slice(0, 1) : ANY;
   if (letter === "b") return argument.includes("\\c") ? ANY : withEscapes(argument, "argument").text;
   if (letter === "q")
     return /^[\w./+:@%-]+$/.test(argument)
@@ -55,7 +55,7 @@ function formatted(format: Value, args: readonly Value[]): string {
         return output + ANY;
       const whole = converted(letter, args[used++]?.text ?? "");
       const isExact =
-        !hasGap(whole) &&
+        !(width || precision !== undefined ? /[^\t-~]/.test(whole) : hasGap(whole)) &&
         ("sb".includes(letter) || (precision === undefined && /^[-0]*$/.test(flags) && whole[0] !== "-"));
       if (!isExact) {
         output += (width || precision !== undefined || flags) && (whole !== DIGITS || flags !== "0") ? ANY : whole;
@@ -73,9 +73,10 @@ export const OUTPUT: Builtins = {
   echo: {
     run(_, state, args) {
       if (!state.descriptors.get("1")?.captured) return ending(state);
-      // The `echo` of dash and zsh reads escapes without being asked.
-      const readings = hasOption(state, "xpg_echo") ? [true] : hasOption(state, "posix") ? [true, false] : [false];
-      return readings.flatMap((escapes) => ending(print(state, echoed(args, escapes))));
+      const texts = [echoed(args, hasOption(state, "xpg_echo"))];
+      // The `echo` of zsh and dash reads escapes without being asked, and dash's only flag is `-n`.
+      if (hasOption(state, "posix")) texts.push(echoed(args, true), echoed(args, true, args[0]?.text === "-n" ? 1 : 0));
+      return texts.flatMap((text) => ending(print(state, text)));
     },
   },
   printf: {

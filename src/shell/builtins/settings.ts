@@ -50,7 +50,8 @@ function set(shell: Interpreter, start: State, args: readonly Value[]): Outcomes
   return ending(index < args.length ? withParameters(state, args.slice(index)) : state, "success");
 }
 
-function shift(_: Interpreter, state: State, [count]: readonly Value[]): Outcomes {
+function shift(_: Interpreter, state: State, [count, extra]: readonly Value[]): Outcomes {
+  if (extra?.known && count?.text !== "--") return [{ state, status: "failure", jump: { kind: "abandon", loops: 0 } }];
   const words = state.parameters.slice(1);
   const isKnown = !count || /^\d+$/.test(count.text);
   const counts = isKnown ? [Number(count?.text ?? 1)] : Array.from({ length: words.length + 1 }, (_, index) => index);
