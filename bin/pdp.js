@@ -6,6 +6,16 @@ const { Script } = require("node:vm");
 const args = process.argv.slice(2);
 const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
 
+// A bundle and then its cache pass through the same pages, since fresh ones cost more than the reading does.
+const pages = Buffer.allocUnsafeSlow(8 * 1024 * 1024);
+
+function read(file) {
+  const descriptor = fs.openSync(file, "r");
+  const length = fs.readSync(descriptor, pages, 0, pages.length, 0);
+  fs.closeSync(descriptor);
+  return pages.subarray(0, length);
+}
+
 function saveCache(script, file) {
   const draft = `${file}.${process.pid}`;
   try {
@@ -23,14 +33,14 @@ function saveCache(script, file) {
 function load(name) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
-  const source = fs.readFileSync(filename).toString("latin1");
+  const source = read(filename).toString("latin1");
   const hash = source.slice("// ".length, source.indexOf("\n"));
   if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
   const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;
   try {
-    cachedData = fs.readFileSync(cache);
+    cachedData = read(cache);
   } catch {
     // This run makes one.
   }
