@@ -229,6 +229,12 @@ export class Commands implements Machine {
         }
         return UNKNOWN;
       },
+      resolved(path) {
+        const [real, ...others] = new Set(
+          files.disks.distinct.map((disk) => formsOf(path, files.place(state, disk)).canonical),
+        );
+        return real === undefined || others.length > 0 || files.ledger.trail.remote ? UNKNOWN : value(real);
+      },
       nameFrom: (set) => files.nameFrom(set, state),
     };
   }

@@ -94,6 +94,8 @@ export interface Surroundings {
   readonly temp: string;
   /** The top of the git repository that holds `cwd`. */
   repository(): Value;
+  /** The canonical form of a path. */
+  resolved(path: string): Value;
   /** A word that stands for any one name of `files`. */
   nameFrom(files: FileSet): Value;
 }

@@ -65,6 +65,7 @@ function prepare(run: Evaluation, node: Command): Prepared {
   const replaced = assignments.map((assignment) => {
     const name = followed(run, { name: assignment.name })?.name ?? assignment.name;
     const before = run.state.variables.get(name);
+    run.shell.localNames.add(name);
     performAssignment(run, assignment);
     const variable = run.state.variables.get(name) ?? INHERITED;
     run.state = withVariable(run.state, name, { ...variable, flags: `${variable.flags.replace("x", "")}x` });

@@ -54,7 +54,7 @@ export class Interpreter {
   hasComputedText = false;
   /** The code speaks of `$_`, which is not worth tracking otherwise. */
   tracksLastArgument = false;
-  /** Every name that some function made local. */
+  /** Every name that a function made local, or that was set for one command. */
   readonly localNames = new Set<string>();
   /** Expansions that may have failed in the command being walked. */
   readonly failures: Outcome[] = [];

@@ -94,6 +94,15 @@ function piecesFor(run: Evaluation, { members, list }: Held, quoted: boolean): P
   if (!list || (list === "*" && quoted)) {
     return [{ kind: quoted ? "quoted" : "expanded", text: members.map(({ text }) => text).join(glue) }];
   }
+  // Unquoted, empty members may count as fields when the separator is not a blank.
+  if (
+    !quoted &&
+    /\S/.test(separator) &&
+    members.length > 1 &&
+    members.some(({ text }) => text === "" || text.includes(separator))
+  ) {
+    return [{ kind: "expanded", text: ANY }];
+  }
   return members.flatMap(({ text, splits }, index): Piece[] => {
     const piece: Piece = { kind: !quoted ? "expanded" : splits ? "several" : "quoted", text };
     return index === 0 ? [piece] : [{ kind: "boundary", text: glue }, piece];

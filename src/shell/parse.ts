@@ -60,6 +60,10 @@ function setBodiesAside(code: string): { shortened: string; bodies: SetAside[] }
 interface Survey {
   problem: string | undefined;
   readonly quotedBodies: Map<number, HereDoc>;
+  readonly source: string;
+  /** How many scripts the survey is inside, and whether the innermost has had a heredoc. */
+  scripts: number;
+  isPastHeredoc: boolean;
 }
 
 /** The parser reports no error for an expansion that is left open in a heredoc. */
@@ -72,19 +76,41 @@ function leavesOpen({ text, parts }: HereDocBody): boolean {
 /** Visits every node, since the parser works lazily and keeps each script's errors to itself. */
 function survey(node: SyntaxNode, depth: number, found: Survey): void {
   if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
-  if (node.type === "Script") found.problem ??= node.errors?.[0]?.message;
-  if (node.type === "HereDocBody" && leavesOpen(node)) found.problem ??= "an expansion in a heredoc is not closed";
-  if (node.type === "HereDoc" && node.delimiter?.quoted) found.quotedBodies.set(node.body.pos, node);
-  else {
-    const next = depth + (NESTING_NODES.has(node.type) ? 1 : 0);
-    forEachChild(node, (child) => survey(child, next, found));
+  const { type } = node;
+  const wasPastHeredoc = found.isPastHeredoc;
+  if (type === "Script") {
+    found.problem ??= node.errors?.[0]?.message;
+    found.scripts++;
+    found.isPastHeredoc = false;
+  } else if (type === "HereDocBody") {
+    if (leavesOpen(node)) found.problem ??= "an expansion in a heredoc is not closed";
+  } else if (type === "Statement" && wasPastHeredoc && found.scripts > 1) {
+    // Bash 5.2 drops this `;`, and so makes two commands one.
+    if (/;\s*$/.test(found.source.slice(Math.max(0, node.pos - 80), node.pos)))
+      found.problem ??= "`;` follows a heredoc in a substitution";
+  }
+
+  const next = depth + (NESTING_NODES.has(type) ? 1 : 0);
+  if (type === "HereDoc" && node.delimiter?.quoted) found.quotedBodies.set(node.body.pos, node);
+  else forEachChild(node, (child) => survey(child, next, found));
+
+  if (type === "HereDoc") found.isPastHeredoc = true;
+  else if (type === "Script") {
+    found.scripts--;
+    found.isPastHeredoc = wasPastHeredoc;
   }
 }
 
 function parseWhole(code: string, world: World): { script: ParsedScript; found: Survey } {
   const work = (): { script: ParsedScript; found: Survey } => {
     const script = parse(code);
-    const found: Survey = { problem: undefined, quotedBodies: new Map() };
+    const found: Survey = {
+      problem: undefined,
+      quotedBodies: new Map(),
+      source: code,
+      scripts: 0,
+      isPastHeredoc: false,
+    };
     survey(script, 0, found);
     return { script, found };
   };

@@ -16,6 +16,7 @@ const NOWHERE: Surroundings = {
   cwd: UNKNOWN,
   home: "/home/dev",
   temp: "/tmp",
+  resolved: () => UNKNOWN,
   repository: () => UNKNOWN,
   nameFrom: () => UNKNOWN,
 };

@@ -10,6 +10,9 @@ describe("what the line made earlier", () => {
     deny  ln -s ../api docs; cat docs/api/.env.local
     deny  ln -s . here; cat h*/notes.txt
     deny  ln .env copy
+    deny  git config alias.p push; git p
+    deny  ln -s api/server.ts l; cat $(dirname $(realpath l))/../notes.txt
+    allow git config alias.st status
     deny  ln -s .env.local docs/l; cp -d docs/l api; cat api/l
     stop  cd src; mv ../src ../api/d; cat ../README.md
     deny  rm -r docs; ln -s .. docs; cat docs/.ssh/id_rsa

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { ANY, NAME_GAPS, shown, UNKNOWN, value } from "../../src/model/value";
 import { readCommand } from "../../src/programs";
 
@@ -20,6 +21,7 @@ export function read(line, stdin?) {
     cwd: value("/home/dev/app"),
     home: "/home/dev",
     temp: "/tmp",
+    resolved: (path) => value(posix.resolve("/home/dev/app", path)),
     repository: () => value("/home/dev/app"),
     nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),
   });

@@ -32,6 +32,7 @@ test("every row reads any arrangement of its own words, and its plain spelling i
         home: "/home",
         temp: "/tmp",
         repository: () => top,
+        resolved: () => top,
         nameFrom: () => value("\ufdd2"),
       });
       return plain.every((word) => argv.includes(word));

@@ -179,6 +179,7 @@ describe("broken lines", () => {
   verdicts(`
     ask   if true; then ls
     ask   echo $(fi)
+    ask   : $(: <<E⏎E⏎cat; notes.txt)
     deny  cat .env; echo 'unclosed
     allow if true; then ls # note; fi
     deny  if true; then ls # note; cat .env; fi

@@ -97,3 +97,14 @@ export function trackedFiles(line: CommandLine, paths: readonly Value[], walk: W
     from: changedFolders(line).reduce<Value | undefined>(inside, undefined),
   };
 }
+
+/** A setting that `git config` stores is judged by what it will run, as a later call no longer shows that. */
+export function storedUses(line: CommandLine): Use[] {
+  const [key, given] = line.operands.slice(line.operands[0]?.text === "set" ? 1 : 0);
+  if (!key?.known || !given) return [];
+  const name = key.text.toLowerCase();
+  if (!name.startsWith("alias.") || given.text.startsWith("!"))
+    return settingUses(derived(given, `${name}=${given.text}`), line);
+  const words = blankSeparated(given.text).map((text) => derived(given, text));
+  return runs([value("git"), ...words], { via: `git config ${name}`, covered: true });
+}

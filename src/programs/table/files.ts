@@ -85,10 +85,9 @@ function listedNames(line: CommandLine): Value | undefined {
 }
 
 function absolutePaths(line: CommandLine): Value | undefined {
-  const { cwd } = line.surroundings;
   const resolves = line.program.endsWith("realpath") || line.has("-f -e -m");
-  if (!resolves || !cwd.known || !line.hasOnly("-f -e -m -s -q")) return undefined;
-  return printsEach(line.operands, (path) => (path === "." ? cwd.text : inside(cwd, value(path)).text));
+  if (!resolves || !line.hasOnly("-f -e -m -q")) return undefined;
+  return printsEach(line.operands, (path) => line.surroundings.resolved(path).text);
 }
 
 function baseNames(line: CommandLine): Value | undefined {

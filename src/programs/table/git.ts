@@ -2,7 +2,7 @@ import type { Option } from "../../model/effect";
 import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { configuredUses, pathOperands, pathspecs, revisionsAndPaths } from "../grammars/git";
+import { configuredUses, pathOperands, pathspecs, revisionsAndPaths, storedUses } from "../grammars/git";
 import { patchedFiles } from "../grammars/patch";
 import { orHere } from "../output";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
@@ -241,7 +241,7 @@ const COMMANDS: readonly Row[] = [
         --unset --unset-all --remove-section --rename-section`,
       text: "-f --file, --type, --default",
     },
-    uses: configUses,
+    uses: (line) => [...configUses(line), ...(line.has("--get --unset") ? [] : storedUses(line))],
   },
   {
     names: ["apply", "am"],

@@ -118,9 +118,7 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
   if (variable.flags.includes("r") || (flags.has("n") && !variable.flags.includes("n"))) return;
   if (reference.subscript === undefined || /^[@*]$/.test(reference.subscript)) {
     // Unsetting a caller's local, or what was set for the call alone, uncovers the variable behind it.
-    const mayUncover = variable.flags.includes("x")
-      ? state.shadowed
-      : state.shadowed && !state.shadowed.get(reference.name) && run.shell.localNames.has(reference.name);
+    const mayUncover = run.shell.localNames.has(reference.name) && !state.shadowed?.get(reference.name);
     run.state = withVariable(run.state, reference.name, mayUncover ? INHERITED : UNSET);
     return;
   }
