@@ -11,7 +11,7 @@ describe("what the line made earlier", () => {
     deny  ln -s . here; cat h*/notes.txt
     deny  ln .env copy
     deny  git config alias.p push; git p
-    deny  ln -s api/server.ts l; cat $(dirname $(realpath l))/../notes.txt
+    deny  cat $(dirname $(readlink -f cache))/../app/notes.txt
     allow git config alias.st status
     deny  ln -s .env.local docs/l; cp -d docs/l api; cat api/l
     stop  cd src; mv ../src ../api/d; cat ../README.md
