@@ -13,6 +13,7 @@ export const PROBE = "probe";
 
 const LINE_MILLISECONDS = 3000;
 const START_MILLISECONDS = 30_000;
+const TICK_MILLISECONDS = 100;
 
 /** Opened by the driver whenever it is ready for a line. */
 const READY = "/opt/ready";
@@ -120,7 +121,7 @@ function traceUntilReady(stream: Readable, milliseconds: number): Promise<{ text
   return new Promise((resolve) => {
     let text = "";
     const finish = (ready: boolean): void => {
-      clearTimeout(timer);
+      clearInterval(timer);
       stream.off("data", gather).off("end", giveUp);
       resolve({ text, ready });
     };
@@ -130,7 +131,9 @@ function traceUntilReady(stream: Readable, milliseconds: number): Promise<{ text
       text += chunk.toString("latin1");
       if (READY_CALL.test(text.slice(lineStart))) finish(true);
     };
-    const timer = setTimeout(giveUp, milliseconds);
+    // Time is counted in ticks, so that a slow prediction for another sandbox costs this line only one.
+    let ticks = milliseconds / TICK_MILLISECONDS;
+    const timer = setInterval(() => --ticks > 0 || giveUp(), TICK_MILLISECONDS);
     stream.on("data", gather).on("end", giveUp);
   });
 }

@@ -273,7 +273,7 @@ export const FLOW: Grammar = {
   /** Steps that all work on the same few variables and the working folder, under any control flow. */
   interplay: { knowable: ['x=a.txt y=b.md; ‹steps›; ‹steps›; probe "$x" "$y"; cat .env'] },
   steps: {
-    simplest: 0.4,
+    simplest: 0.6,
     knowable: [
       "‹step›",
       "‹steps›; ‹steps›",
