@@ -115,7 +115,10 @@ class Replay {
 
   private pathOf(call: Syscall, index: number, followsLast: boolean, name = call.strings[index] ?? ""): string {
     const { cwd } = this.process(call.pid);
-    return this.tree.resolve(call.descriptors[index] ?? cwd, name.replace(/^\/proc\/self\/cwd/, cwd), followsLast);
+    const path = name
+      .replace(/^\/proc\/\w+\/root/, "")
+      .replace(/^\/proc\/(\w+)\/cwd/, (_, pid: string) => (pid === "self" ? cwd : this.process(Number(pid)).cwd));
+    return this.tree.resolve(call.descriptors[index] ?? cwd, path, followsLast);
   }
 
   private execute(call: Syscall): void {

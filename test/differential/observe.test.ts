@@ -47,6 +47,10 @@ test("a program's own temporary file is not an access, but the file it replaces 
   expect(seen(made, exec("/usr/bin/rm"), 'unlink("sedX") = 0')).toHaveLength(3);
 });
 
+test.each(["/proc/self/cwd", "/proc/5/cwd", `/proc/self/root${CWD}`])("%s is the working folder", (folder) => {
+  expect(seen(`unlink("${folder}/b.md") = 0`)).toEqual(["write b.md (removed by bash)"]);
+});
+
 test("a hard link reads its source", () => {
   expect(seen('link(".env", "l") = 0')).toEqual(["read .env (linked by bash)", "write l (created by bash)"]);
 });
