@@ -25,7 +25,7 @@ function runLine(
   const { world } = files;
   const commands = new Commands(files, cwd);
   const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
-  const first = commands.firstState();
+  const first = commands.environment.firstState(cwd);
   const folder = workdir ? value(foreign(expandHome(workdir, absolute(world.home, world)))) : undefined;
   const state = folder ? commands.changeFolder(folder, first, "the shell") : first;
 

@@ -44,8 +44,8 @@ export class Changes {
     return false;
   }
 
-  wroteText(word: Value, text: string): void {
-    const path = text === "" || hasGap(text) ? undefined : this.locate(word, { cwd: undefined });
+  wroteText(word: Value, text: string, site: Site): void {
+    const path = text === "" || hasGap(text) ? undefined : this.locate(word, site);
     if (path !== undefined) remember(this.scripts, path, () => new Set()).add(text);
   }
 

@@ -130,7 +130,16 @@ export class Files {
     if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const key = `file ${access} ${guess} ${entry} ${path.literal}\0${path.lexical}\0${path.canonical}`;
-    this.ledger.add(key, { kind: "file", ...origin, path, access, guess, entry });
+    this.ledger.add(key, {
+      kind: "file",
+      actor: origin.actor,
+      via: origin.via,
+      span: origin.span,
+      path,
+      access,
+      guess,
+      entry,
+    });
   }
 
   private touchKnown(word: Value, access: Access, site: Site, how: How, disk: Disk): void {

@@ -1,8 +1,10 @@
-import type { Effect, Origin } from "../model/effect";
+import type { Effect, Origin, RunEffect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
+import { remember } from "../model/remember";
 import type { Span } from "../model/value";
 import type { Trail } from "../shell/machine";
+import { sameRuns } from "./run";
 
 /** The effects of one call, each once, and the work spent on finding them. */
 export class Ledger {
@@ -18,6 +20,7 @@ export class Ledger {
     depth: 0,
   };
   private readonly seen = new Set<string>();
+  private readonly runs = new Map<string, RunEffect[]>();
   private steps = 0;
 
   spend(steps: number): void {
@@ -36,6 +39,15 @@ export class Ledger {
     if (this.seen.has(key)) return;
     this.seen.add(key);
     this.effects.push(effect);
+    this.spend(2);
+  }
+
+  addRun(run: RunEffect): void {
+    const alike = remember(this.runs, run.plain, () => []);
+    this.spend(alike.length / 10);
+    if (alike.some((other) => sameRuns(other, run))) return;
+    alike.push(run);
+    this.effects.push(run);
     this.spend(2);
   }
 

@@ -1,50 +1,83 @@
-import type { Origin, RunEffect } from "../model/effect";
+import type { Arguments, RunEffect } from "../model/effect";
 import type { Reading } from "../model/use";
 import { ANY, type Value } from "../model/value";
 import type { Platform } from "../model/world";
 import { foldCase, join, nameOf } from "../paths/spelling";
 import type { Trail } from "../shell/machine";
 
+const NO_FILES: RunEffect["files"] = new Map();
+
 const unquoted = (text: string): string => text.replace(/['"\\]/g, "");
 
 /** Quotes stay as written, but never an expansion, whose text could borrow an allow. */
 const withQuotes = ({ text, written }: Value): string =>
-  written !== undefined && written !== text && unquoted(written) === unquoted(text) ? written : text;
+  written !== undefined && written !== text && (written.slice(1, -1) === text || unquoted(written) === unquoted(text))
+    ? written
+    : text;
 
 export function programOf({ text }: Value, platform: Platform): string {
-  if (platform === "linux") return nameOf(text);
-  return platform === "win32"
-    ? nameOf(foldCase(text).replaceAll("\\", "/")).replace(/\.(?:exe|cmd|bat)$/, "")
-    : foldCase(nameOf(text));
+  const name = nameOf(platform === "win32" ? text.replaceAll("\\", "/") : text);
+  if (platform === "linux") return name;
+  return platform === "win32" ? foldCase(name).replace(/\.(?:exe|cmd|bat)$/, "") : foldCase(name);
+}
+
+/** Builtins take their flags first, and have no long ones. */
+export function builtinArguments(argv: readonly Value[]): Arguments {
+  const options: Arguments["options"][number][] = [];
+  let index = 1;
+  for (let word = argv[1]; word?.text[0] === "-" && /^-\w+$/.test(word.text); word = argv[++index]) {
+    options.push({ spellings: [word.text] });
+    for (const letter of word.text.slice(1)) options.push({ spellings: [`-${letter}`] });
+  }
+  return { options, operands: argv.slice(index), openOptions: argv[index]?.text[0] === ANY };
 }
 
 export interface Launch {
+  readonly program: string;
   readonly argv: readonly Value[];
   readonly reading: Pick<Reading, "plain" | "arguments" | "uses" | "role">;
-  /** `NAME=value` for each variable that changes which code runs. */
-  readonly settings: readonly string[];
+  /** `NAME=value ` for each variable that changes which code runs. */
+  readonly settings: string;
   readonly cwd: string | undefined;
-  readonly tail?: RunEffect["tail"];
+  readonly tail: RunEffect["tail"];
 }
 
-export function runEffect({ argv, reading, settings, cwd, tail }: Launch, origin: Origin, trail: Trail): RunEffect {
-  const before = settings.map((setting) => `${setting} `).join("");
-  const files = new Map<Value, string>();
-  for (const use of reading.uses) if (use.kind === "file") files.set(use.path, join(cwd ?? ANY, use.path.text));
+export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, trail: Trail): RunEffect {
+  let files: Map<Value, string> | undefined;
+  for (const use of reading.uses) {
+    if (use.kind === "file") files = (files ?? new Map()).set(use.path, join(cwd ?? ANY, use.path.text));
+  }
+  const plain = settings + reading.plain.map(({ text }) => text).join(" ");
+  const isQuoted = reading.plain.some(({ text, written }) => written !== undefined && written !== text);
   return {
     kind: "run",
-    ...origin,
+    actor: program,
+    via: trail.via,
+    span: trail.span,
     argv,
-    program: origin.actor,
-    plain: before + reading.plain.map(({ text }) => text).join(" "),
-    written: before + reading.plain.map(withQuotes).join(" "),
+    program,
+    plain,
+    written: isQuoted ? settings + reading.plain.map(withQuotes).join(" ") : plain,
     arguments: reading.arguments,
-    files,
+    files: files ?? NO_FILES,
     // A wrapper that a variable may have swapped for other code is a program like any other.
-    role: reading.role === "wrapper" && settings.length > 0 ? "program" : reading.role,
+    role: reading.role === "wrapper" && settings !== "" ? "program" : reading.role,
     remote: trail.remote,
     covered: trail.covered,
     outer: trail.outer,
     tail,
   };
 }
+
+const sameWords = (a: Value, b: Value | undefined): boolean =>
+  a.text === b?.text && a.written === b.written && !a.splits === !b.splits;
+
+/** Whether two effects with one plain spelling would be judged alike. */
+export const sameRuns = (a: RunEffect, b: RunEffect): boolean =>
+  a.role === b.role &&
+  a.remote === b.remote &&
+  a.covered === b.covered &&
+  a.outer?.plain === b.outer?.plain &&
+  a.argv.length === b.argv.length &&
+  a.argv.every((word, index) => sameWords(word, b.argv[index])) &&
+  [...a.files.values()].join("\0") === [...b.files.values()].join("\0");

@@ -1,6 +1,7 @@
 import type { Reading, Surroundings } from "../model/use";
 import type { Value } from "../model/value";
 import type { Walk } from "../model/walk";
+import { spellingsIn } from "./option-index";
 import type { Scan, ScannedOption } from "./scanner";
 
 export type Reader = (argv: readonly Value[], surroundings: Surroundings) => Reading;
@@ -21,7 +22,8 @@ export class CommandLine {
 
   /** In the order they were given. */
   given(options: string): ScannedOption[] {
-    const wanted = options.split(" ");
+    if (this.scan.options.length === 0) return [];
+    const wanted = spellingsIn(options);
     return this.scan.options.filter((option) => option.spellings.some((spelling) => wanted.includes(spelling)));
   }
 

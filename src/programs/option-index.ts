@@ -1,3 +1,4 @@
+import { remember } from "../model/remember";
 import type { Role } from "./roles";
 import type { Row } from "./row";
 
@@ -43,3 +44,8 @@ export function findAbbreviated(rows: readonly Row[], prefix: string): KnownOpti
   }
   return candidates.size === 1 ? [...candidates][0] : undefined;
 }
+
+const lists = new Map<string, readonly string[]>();
+
+/** The options in one of the table's space-separated lists. */
+export const spellingsIn = (list: string): readonly string[] => remember(lists, list, () => list.split(" "));

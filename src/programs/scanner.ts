@@ -1,7 +1,7 @@
 import type { Option } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import { ANY, derived, hasGap, type Value } from "../model/value";
-import { findAbbreviated, findOption, type KnownOption } from "./option-index";
+import { findAbbreviated, findOption, type KnownOption, spellingsIn } from "./option-index";
 import type { Role } from "./roles";
 import type { Row } from "./row";
 
@@ -228,5 +228,5 @@ class Scanner implements Scan {
 
 /** Whether the space-separated `list` holds one of `spellings`. */
 export function isListed(list: string | undefined, spellings: readonly string[]): boolean {
-  return list?.split(" ").some((spelling) => spellings.includes(spelling)) ?? false;
+  return list !== undefined && spellingsIn(list).some((spelling) => spellings.includes(spelling));
 }

@@ -40,6 +40,10 @@ function operate(operator: string, a: Amount, b: Amount): Amount {
   return result === undefined ? undefined : BigInt.asIntN(64, BigInt(result));
 }
 
+/** A counter in a loop of unknown length would end up unknown anyway, after many rounds. */
+const textOf = ({ shell }: Evaluation, amount: Amount): string =>
+  amount === undefined || shell.openLoops > 0 ? DIGITS : String(amount);
+
 function numberIn(token: string): Amount {
   const [, prefix, digits = token] = /^(\d+#|0[xX]|0)(.+)$/.exec(token) ?? [];
   const base = prefix === undefined ? 10 : prefix === "0" ? 8 : prefix.endsWith("#") ? Number.parseInt(prefix, 10) : 16;
@@ -172,7 +176,7 @@ class Expression {
   private store(reference: Reference, amount: Amount): Amount {
     const isSure = !this.isConditional && !this.isBroken;
     const keepsText = !isSure && !/^[-\d\ufdd1]*$/.test(lookUp(this.run, reference) ?? "");
-    assign(this.run, reference, keepsText ? ANY : isSure && amount !== undefined ? String(amount) : DIGITS);
+    assign(this.run, reference, keepsText ? ANY : isSure ? textOf(this.run, amount) : DIGITS);
     return amount;
   }
 
@@ -224,5 +228,8 @@ class Expression {
 export function arithmetic(run: Evaluation, text: string): string {
   if (/^(?:0|[1-9]\d{0,14})$/.test(text)) return text;
   const unquoted = text.includes("[") ? text.replace(/"(?![^[]*\])/g, "") : text.replaceAll('"', "");
-  return String(run.shell.deeper(() => new Expression(run, unquoted, 0).evaluate()) ?? DIGITS);
+  return textOf(
+    run,
+    run.shell.deeper(() => new Expression(run, unquoted, 0).evaluate()),
+  );
 }

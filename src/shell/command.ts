@@ -4,8 +4,9 @@ import { assignmentWords, performAssignment } from "./assignment";
 import { builtinNamed, SPECIAL_BUILTINS } from "./builtins";
 import type { Evaluation } from "./evaluation";
 import { expandWord } from "./expand";
-import { ending, type Interpreter, type Outcomes } from "./interpreter";
+import type { Interpreter } from "./interpreter";
 import { merge } from "./merge";
+import { ending, forEach, type Outcomes } from "./outcomes";
 import { applyRedirections, type Redirections, undoRedirections } from "./redirect";
 import { expandPrompt } from "./rewrite";
 import {
@@ -214,11 +215,12 @@ function runPrepared(
 
 export function runCommand(shell: Interpreter, node: Command, state: State): Outcomes {
   const { trail } = shell.machine;
-  const outcomes = shell
-    .evaluate(state, (run) => prepare(run, node))
-    .flatMap((prepared) => {
+  const outcomes = forEach(
+    shell.evaluate(state, (run) => prepare(run, node)),
+    (prepared) => {
       shell.machine.trail = trail;
       return runPrepared(shell, node, prepared.result, prepared.state, state);
-    });
-  return merge(state.aliases.size === 0 ? outcomes : [...outcomes, ...runAlias(shell, node, state)]);
+    },
+  );
+  return state.aliases.size === 0 ? outcomes : merge([...outcomes, ...runAlias(shell, node, state)]);
 }

@@ -1,15 +1,16 @@
-import type { AndOr, CommandExpansionPart, Pipeline, ProcessSubstitutionPart, Statement } from "unbash";
+import type { CommandExpansionPart, ProcessSubstitutionPart, Statement } from "unbash";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import { ANY, type Span } from "../model/value";
 import { runCommand } from "./command";
 import { runCompound } from "./compound";
 import { type Evaluated, type Evaluation, evaluate } from "./evaluation";
-import type { Machine, Trail } from "./machine";
-import { joinTexts, merge } from "./merge";
+import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
+import { type Machine, type Trail, trailWith } from "./machine";
+import { merge } from "./merge";
+import { after, ending, forEach, having, jumps, mayFail, type Outcomes } from "./outcomes";
 import { type ParsedCode, parseCode } from "./parse";
 import { withClosersFreed } from "./repair";
 import {
-  afterReading,
   capturing,
   hasOption,
   type Outcome,
@@ -18,33 +19,9 @@ import {
   type Status,
   withDescriptor,
   withOption,
+  withPrinted,
 } from "./state";
 import { Table } from "./table";
-
-export type Outcomes = readonly Outcome[];
-
-const MOST_PIPED_TEXTS = 8;
-const NEGATED: Readonly<Record<Status, Status>> = { success: "failure", failure: "success", either: "either" };
-
-/** A subshell or a script can always be ended early by an error that pdp does not foresee. */
-const mayFail = (status: Status): Status => (status === "success" ? "either" : status);
-
-export const ending = (state: State, status: Status = "either"): Outcomes => [{ state, status }];
-
-/** The outcomes that may go on to what follows when they end with `status`. */
-export const having = (outcomes: Outcomes, status: "success" | "failure"): Outcome[] =>
-  outcomes
-    .filter((outcome) => !outcome.jump && outcome.status !== NEGATED[status])
-    .map(({ state }) => ({ state, status }));
-
-export const jumps = (outcomes: Outcomes): Outcome[] => outcomes.filter(({ jump }) => jump);
-
-/** Runs `next` after each outcome that did not jump away. */
-export function after(outcomes: Outcomes, next: (state: State) => Outcomes): Outcomes {
-  const [only] = outcomes;
-  if (only && outcomes.length === 1) return only.jump ? outcomes : merge(next(only.state));
-  return merge(merge(outcomes).flatMap((outcome) => (outcome.jump ? outcome : next(outcome.state))));
-}
 
 /** Walks bash code through every state it could be in, and tells the machine what it would do. */
 export class Interpreter {
@@ -58,6 +35,8 @@ export class Interpreter {
   readonly localNames = new Set<string>();
   /** Expansions that may have failed in the command being walked. */
   readonly failures: Outcome[] = [];
+  /** How many of the loops around here go round an unknown number of times. */
+  openLoops = 0;
   /** How many loops `break` can leave. */
   loops = 0;
   /** Inside a condition, `set -e` does not apply. */
@@ -83,7 +62,7 @@ export class Interpreter {
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
     const code = parseCode(text, machine.world);
     const walk = (read: ParsedCode, origin?: Span): Outcomes =>
-      this.within(read, () => this.runLines(read, state), origin);
+      this.within(read, () => runLines(this, read, state), origin);
     const freed = code.problem ? withClosersFreed(text) : text;
     const meant = freed === text ? code : parseCode(freed, machine.world);
     if (meant === code || meant.problem) return walk(code);
@@ -113,7 +92,7 @@ export class Interpreter {
     const { machine } = this;
     const before = machine.trail;
     if (before.depth > 2 * LIMITS.nesting + 4) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
-    machine.trail = { ...before, ...changes, depth: before.depth + 1 };
+    machine.trail = trailWith(before, changes, before.depth + 1);
     const result = work();
     machine.trail = before;
     return result;
@@ -123,10 +102,10 @@ export class Interpreter {
     return this.along({}, work);
   }
 
-  via<Result>(step: string, work: () => Result): Result {
+  via<Result>(step: string, work: () => Result, changes?: Partial<Trail>): Result {
     const { via } = this.machine.trail;
     if (via.length >= LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
-    return this.along({ via: [...via, step] }, work);
+    return this.along(changes ? { ...changes, via: [...via, step] } : { via: [...via, step] }, work);
   }
 
   spanOf(node: { readonly pos: number; readonly end: number }): Span {
@@ -149,7 +128,7 @@ export class Interpreter {
   }
 
   runList(statements: readonly Statement[], state: State): Outcomes {
-    return statements.reduce((outcomes, statement) => this.runAfter(outcomes, statement), ending(state, "success"));
+    return statements.reduce((outcomes, statement) => runAfter(this, outcomes, statement), ending(state, "success"));
   }
 
   /** Counts the work of comparing and joining several states. */
@@ -168,7 +147,7 @@ export class Interpreter {
   inSubshell(state: State, work: (state: State) => Outcomes): Outcomes {
     return this.subshell(state, work).map(({ state: end, status }) => {
       const input = end.descriptors.get("0");
-      const printed = end.printed === state.printed ? state : { ...state, printed: end.printed };
+      const printed = withPrinted(state, end.printed);
       const before = state.descriptors.get("0");
       const isRead = before?.input !== undefined && input !== before;
       return {
@@ -215,9 +194,9 @@ export class Interpreter {
 
   runNode(node: Statement["command"], state: State): Outcomes {
     this.machine.spend(1);
-    if (node.type === "AndOr") return this.runAndOr(node, state);
-    if (node.type === "Pipeline") return this.runPipeline(node, state);
-    this.machine.trail = { ...this.machine.trail, span: this.spanOf(node) };
+    if (node.type === "AndOr") return runAndOr(this, node, state);
+    if (node.type === "Pipeline") return runPipeline(this, node, state);
+    this.machine.trail = trailWith(this.machine.trail, { span: this.spanOf(node) });
     const run = (current: State): Outcomes =>
       node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current);
     const earlierFailures = this.failures.length;
@@ -236,84 +215,8 @@ export class Interpreter {
     return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
   }
 
-  /** Goes on with each line after one that was abandoned. */
-  private runLines({ script, source }: ParsedCode, state: State): Outcomes {
-    const resumed = (outcomes: Outcomes): Outcomes =>
-      outcomes.map((outcome) =>
-        outcome.jump?.kind === "abandon" ? { state: outcome.state, status: "failure" } : outcome,
-      );
-    let outcomes = ending(state, "success");
-    let line = { start: 0, outcomes };
-    let previous = 0;
-    for (const statement of script.commands) {
-      if (source.slice(previous, statement.pos).includes("\n")) {
-        outcomes = resumed(outcomes);
-        // A line that seems to end the shell may also be abandoned first, by an error that pdp does not foresee.
-        const isOver = outcomes.every(({ jump }) => jump) && /[$=]/.test(source.slice(line.start, previous));
-        if (isOver) outcomes = [...outcomes, ...line.outcomes.filter(({ jump }) => !jump)];
-        line = { start: statement.pos, outcomes };
-      }
-      outcomes = this.runAfter(outcomes, statement);
-      previous = statement.command.end;
-    }
-    return resumed(outcomes).map((outcome) =>
-      outcome.jump ? outcome : { ...outcome, status: mayFail(outcome.status) },
-    );
-  }
-
-  private runAfter(outcomes: Outcomes, statement: Statement): Outcomes {
-    this.weigh(outcomes);
-    return after(outcomes, (state) => this.runStatement(statement, state));
-  }
-
-  private runStatement({ command, background }: Statement, state: State): Outcomes {
-    if (!background) return this.runNode(command, state);
-    this.subshell(state, (inner) => this.runNode(command, inner));
-    return ending(print(state, ANY), "success");
-  }
-
-  private runAndOr({ commands, operators }: AndOr, state: State): Outcomes {
-    let outcomes = ending(state, "success");
-    commands.forEach((command, index) => {
-      this.weigh(outcomes);
-      const needed = operators[index - 1] === "||" ? "failure" : "success";
-      const run = (): Outcomes => after(having(outcomes, needed), (current) => this.runNode(command, current));
-      const skipped = [...jumps(outcomes), ...having(outcomes, needed === "success" ? "failure" : "success")];
-      outcomes = merge([...skipped, ...(index < commands.length - 1 ? this.asCondition(run) : run())]);
-    });
-    return outcomes;
-  }
-
-  private runPipeline({ prefixes, commands, operators }: Pipeline, state: State): Outcomes {
-    const last = commands.at(-1);
-    if (!last) return ending(state);
-    let inputs = [state];
-    commands.slice(0, -1).forEach((command, index) => {
-      const ends = inputs.flatMap((input) => this.subshell(capturing(input), (inner) => this.runNode(command, inner)));
-      const texts = [...new Set(ends.map((end) => (operators[index] === "|&" ? ANY : end.state.printed)))];
-      const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
-      inputs = bounded.map((input) => withDescriptor(state, "0", { input }));
-    });
-
-    const runLast = (input: State): Outcomes => {
-      if (commands.length === 1) return this.runNode(last, input);
-      const run = (inner: State): Outcomes => this.runNode(last, inner);
-      const outcomes = hasOption(state, "lastpipe") ? [...run(input), ...ending(input)] : this.inSubshell(input, run);
-      return outcomes.map((outcome) => ({
-        ...outcome,
-        state: withDescriptor(outcome.state, "0", afterReading(state).descriptors.get("0")),
-        status: hasOption(state, "pipefail") ? "either" : outcome.status,
-      }));
-    };
-    const negations = prefixes.filter(({ type }) => type === "Negation").length;
-    if (negations === 0) return merge(inputs.flatMap(runLast));
-    const outcomes = this.asCondition(() => merge(inputs.flatMap(runLast)));
-    return outcomes.map((outcome) =>
-      outcome.jump || negations % 2 === 0 ? outcome : { ...outcome, status: NEGATED[outcome.status] },
-    );
-  }
-
-  private subshell(state: State, work: (state: State) => Outcomes): Outcomes {
+  /** The ends of a copy of the shell. */
+  subshell(state: State, work: (state: State) => Outcomes): Outcomes {
     const start =
       state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
     return this.finish(work(start));
@@ -327,12 +230,10 @@ export class Interpreter {
 
   /** The end of a shell, however it came about. */
   private finish(outcomes: Outcomes): Outcomes {
-    return merge(
-      outcomes.flatMap(({ state, status }) => {
-        if (state.traps.size === 0) return { state, status };
-        const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
-        return ends.map((end): Outcome => ({ state: end.state, status: "either" }));
-      }),
-    );
+    return forEach(outcomes, ({ state, status }) => {
+      if (state.traps.size === 0) return ending(state, status);
+      const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
+      return ends.flatMap((end) => ending(end.state));
+    });
   }
 }

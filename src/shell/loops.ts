@@ -3,8 +3,9 @@ import { LimitExceeded } from "../model/limits";
 import { ANY, type Value } from "../model/value";
 import { arithmetic } from "./arithmetic";
 import { expandSource, expandWord } from "./expand";
-import { after, ending, having, type Interpreter, jumps, type Outcomes } from "./interpreter";
+import type { Interpreter } from "./interpreter";
 import { merge, sameStates, widen } from "./merge";
+import { after, ending, having, jumps, type Outcomes } from "./outcomes";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "./state";
 import { assign } from "./variables";
 
@@ -53,7 +54,9 @@ class Loop {
     let fresh = seen;
     for (let rounds = 1; fresh.length > 0; rounds++) {
       if (rounds > MOST_ROUNDS) throw new LimitExceeded("has a loop that cannot be followed");
+      this.shell.openLoops++;
       const next = [...seen, ...round(fresh)];
+      this.shell.openLoops--;
       this.shell.weigh(next);
       const all = rounds < exactRounds ? merge(next) : widen(next, rounds < exactRounds + 3);
       fresh = unseen(all, seen);

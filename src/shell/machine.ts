@@ -1,4 +1,4 @@
-import type { FileEffect, RunEffect } from "../model/effect";
+import type { RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
 import type { Span, Value } from "../model/value";
 import type { World } from "../model/world";
@@ -19,6 +19,17 @@ export interface Trail {
   readonly depth: number;
 }
 
+/** Spelled out, as spreading is several times slower, and this is done for every command. */
+export const trailWith = (trail: Trail, changes: Partial<Trail>, depth = trail.depth): Trail => ({
+  via: changes.via ?? trail.via,
+  span: changes.span ?? trail.span,
+  pinned: "pinned" in changes ? changes.pinned : trail.pinned,
+  remote: changes.remote ?? trail.remote,
+  covered: changes.covered ?? trail.covered,
+  outer: changes.outer ?? trail.outer,
+  depth,
+});
+
 /** The disk at one moment of the line. */
 export type Disk = Pick<World, "entry" | "platform"> & {
   /** Counts against the call's limit of folder entries. */
@@ -27,7 +38,6 @@ export type Disk = Pick<World, "entry" | "platform"> & {
 
 export interface Touch {
   readonly actor: string;
-  readonly entry?: FileEffect["entry"];
 }
 
 /** What the shell runs on: everything outside bash's own language. */

@@ -5,7 +5,7 @@ import { child, isAbsolute, parentOf, portable } from "../paths/spelling";
 import type { Evaluation } from "./evaluation";
 import { expandHeredoc, expandText, expandWord } from "./expand";
 import type { Interpreter } from "./interpreter";
-import { capturing, type Descriptor, type Outcome, print, type State, withDescriptor } from "./state";
+import { capturing, type Descriptor, type Outcome, print, type State, withDescriptor, withPrinted } from "./state";
 import { assign, referenceIn } from "./variables";
 
 /** What a command's redirections did. */
@@ -130,7 +130,7 @@ class Redirector {
   private set(number: string, descriptor: Descriptor | undefined): void {
     const { run, done } = this;
     if (number === "1" && done.output) {
-      run.state = { ...run.state, printed: done.output.printedBefore };
+      run.state = withPrinted(run.state, done.output.printedBefore);
       done.output = undefined;
     }
     if (Number(number) < FIRST_NAMED_DESCRIPTOR) done.changed.push(number);
@@ -156,13 +156,13 @@ export function undoRedirections(
     if (state.descriptors === before.descriptors) return outcome;
     if (done.output) {
       shell.machine.wrote(done.output.path, state.printed);
-      state = { ...state, printed: done.output.printedBefore };
+      state = withPrinted(state, done.output.printedBefore);
     }
     for (const number of [...done.changed, ...SUBSTITUTED_DESCRIPTORS]) {
       const earlier = before.descriptors.get(number);
       if (state.descriptors.get(number) !== earlier) state = withDescriptor(state, number, earlier);
     }
-    return { ...outcome, state };
+    return { state, status: outcome.status, jump: outcome.jump };
   });
   return done.mayFail ? [...undone, { state: before, status: "failure" }] : undone;
 }

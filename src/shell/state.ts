@@ -82,10 +82,33 @@ export const INHERITED: Variable = { flags: "", elements: [], rest: ANY };
 export const UNSET: Variable = { flags: "", elements: [] };
 export const scalar = (text: string, flags = ""): Variable => ({ flags, elements: [["0", text]] });
 
-export const withVariable = (state: State, name: string, variable: Variable | undefined): State => ({
-  ...state,
-  variables: state.variables.with(name, variable),
+/** The parts that change most often, without a spread, which is several times slower. */
+const copy = (
+  state: State,
+  variables: State["variables"],
+  descriptors: State["descriptors"],
+  printed: string,
+): State => ({
+  cwd: state.cwd,
+  movedBy: state.movedBy,
+  folders: state.folders,
+  variables,
+  shadowed: state.shadowed,
+  parameters: state.parameters,
+  functions: state.functions,
+  aliases: state.aliases,
+  hashed: state.hashed,
+  traps: state.traps,
+  options: state.options,
+  descriptors,
+  printed,
 });
+
+export const withVariable = (state: State, name: string, variable: Variable | undefined): State =>
+  copy(state, state.variables.with(name, variable), state.descriptors, state.printed);
+
+export const withPrinted = (state: State, printed: string): State =>
+  printed === state.printed ? state : copy(state, state.variables, state.descriptors, printed);
 
 /** The state in which no variable is known, but those that pass `keeps`. */
 export const withoutVariables = (
@@ -112,18 +135,21 @@ export function withOption(state: State, option: string, on: boolean): State {
   };
 }
 
-export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State => ({
-  ...state,
-  descriptors: state.descriptors.with(number, descriptor),
-});
+export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State =>
+  copy(state, state.variables, state.descriptors.with(number, descriptor), state.printed);
 
 export const inputOf = (state: State, number = "0"): string => state.descriptors.get(number)?.input ?? ANY;
 
 /** After something that may have read from standard input: whole lines of it, or else an unknown amount. */
 export function afterReading(state: State, wholeLines = true): State {
   const descriptor = state.descriptors.get("0");
-  if (descriptor?.input === undefined || (wholeLines && descriptor.partlyRead)) return state;
-  return withDescriptor(state, "0", wholeLines ? { ...descriptor, partlyRead: true } : { path: descriptor.path });
+  if (descriptor?.input === undefined || descriptor.input === ANY || (wholeLines && descriptor.partlyRead))
+    return state;
+  return withDescriptor(
+    state,
+    "0",
+    wholeLines ? { input: descriptor.input, partlyRead: true } : { path: descriptor.path },
+  );
 }
 
 const GAP_LINE = /^[\ufdd1-\ufdef]\n$/;
@@ -135,11 +161,11 @@ export function print(state: State, text: string): State {
   const { printed } = state;
   if (!state.descriptors.get("1")?.captured || printed.endsWith(ANY) || (printed === text && isGapLine(text)))
     return state;
-  return { ...state, printed: printed + text };
+  return withPrinted(state, printed + text);
 }
 
 /** The state in which a command's output is collected. */
-export const capturing = (state: State): State => ({ ...withDescriptor(state, "1", { captured: true }), printed: "" });
+export const capturing = (state: State): State => withPrinted(withDescriptor(state, "1", { captured: true }), "");
 
 const EMPTY = Table.of<never>();
 

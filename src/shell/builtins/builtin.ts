@@ -1,5 +1,6 @@
 import { ANY, derived, type Value } from "../../model/value";
-import type { Interpreter, Outcomes } from "../interpreter";
+import type { Interpreter } from "../interpreter";
+import type { Outcomes } from "../outcomes";
 import type { State } from "../state";
 
 export interface Builtin {

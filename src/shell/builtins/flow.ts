@@ -1,7 +1,7 @@
 import { ANY, type Value } from "../../model/value";
 import { arithmetic } from "../arithmetic";
 import { testVariable } from "../compound";
-import { ending } from "../interpreter";
+import { ending } from "../outcomes";
 import { type Outcome, print, type Status } from "../state";
 import { assign, referenceIn } from "../variables";
 import { type Builtin, type Builtins, flagsOf } from "./builtin";

@@ -1,8 +1,9 @@
 import { ANY, derived, hasGap, UNKNOWN, type Value, value } from "../../model/value";
 import { canonical, folderAt } from "../../paths/canonical";
 import { beforeEachParentStep, child, fold, isAbsolute, portable } from "../../paths/spelling";
-import { ending, type Interpreter, type Outcomes } from "../interpreter";
+import type { Interpreter } from "../interpreter";
 import type { Disk } from "../machine";
+import { ending, type Outcomes } from "../outcomes";
 import { hasOption, type Outcome, print, type State, scalar, textOf, withVariable } from "../state";
 import { type Builtins, flagsOf } from "./builtin";
 

@@ -1,7 +1,7 @@
 import { LIMITS } from "../../model/limits";
 import { ANY, DIGITS, hasGap, type Value } from "../../model/value";
 import { singleQuoted, unescaped } from "../escapes";
-import { ending } from "../interpreter";
+import { ending } from "../outcomes";
 import { hasOption, print } from "../state";
 import { assign, referenceIn } from "../variables";
 import { type Builtins, flagsOf } from "./builtin";

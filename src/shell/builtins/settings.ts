@@ -1,5 +1,6 @@
 import { ANY, hasGap, UNKNOWN, type Value } from "../../model/value";
-import { ending, type Interpreter, type Outcomes } from "../interpreter";
+import type { Interpreter } from "../interpreter";
+import { ending, type Outcomes } from "../outcomes";
 import { print, type State, withOption } from "../state";
 import { Table } from "../table";
 import { type Builtins, flagsOf } from "./builtin";

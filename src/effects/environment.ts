@@ -1,0 +1,68 @@
+import { remember } from "../model/remember";
+import { type Value, value } from "../model/value";
+import type { World } from "../model/world";
+import { absolute } from "../paths/root";
+import { changesCode, variableUses } from "../programs/environment";
+import { newShell, type State, scalar, type Variable, withoutVariables } from "../shell/state";
+
+/** In every shell, and read by no program. Most lines set no others, and so never compile the table's tests. */
+const SHELL_STATE = new Set(["PWD", "OLDPWD", "IFS", "CDPATH", "GLOBIGNORE", "TMPDIR"]);
+const UNFOLLOWED_OPTION = /keyword|xtrace|compat/;
+
+const textIn = ({ elements, rest }: Variable): string | undefined => elements[0]?.[1] ?? rest;
+
+/** The variables that a call inherits, and those it sets that programs heed. */
+export class Environment {
+  /** `$HOME` as inherited, which changes nothing. */
+  private readonly home: Variable;
+  private readonly firstStates = new Map<string, State>();
+  private readonly heededBefore = new WeakMap<object, [string, Variable][]>();
+
+  private constructor(private readonly world: World) {
+    this.home = scalar(absolute(world.home, world), "x");
+  }
+
+  private static readonly byWorld = new WeakMap<World, Environment>();
+
+  static of(world: World): Environment {
+    return remember(Environment.byWorld, world, () => new Environment(world));
+  }
+
+  firstState(cwd: string): State {
+    const { tmpdir } = this.world;
+    return remember(this.firstStates, cwd, () =>
+      newShell(cwd, [
+        ["HOME", this.home],
+        ["TMPDIR", tmpdir === undefined ? { flags: "x", elements: [] } : scalar(tmpdir, "x")],
+      ]),
+    );
+  }
+
+  /** The variables set in the line that change what a program runs or opens. */
+  heeded({ variables }: State): (readonly [name: string, text: Value])[] {
+    return variables
+      .select(this.isHeeded, this.heededBefore)
+      .map(([name, variable]) => [name, value(textIn(variable) ?? "")]);
+  }
+
+  /** After `env -i` and the like: any variable may be gone, and those that matter may still be there. */
+  thinned(state: State): State {
+    return withoutVariables(state, this.isHeeded);
+  }
+
+  private readonly isHeeded = (name: string, variable: Variable): boolean => {
+    const text = variable === this.home || SHELL_STATE.has(name) ? undefined : textIn(variable);
+    return text !== undefined && (changesCode(name, value(text)) || variableUses(name, value(text)).length > 0);
+  };
+}
+
+/** A variable by which a new bash would run code, or read its commands in a way that is not followed. */
+export function startUpCode({ variables }: State): string | undefined {
+  return variables.entries().find(([name, variable]) => {
+    const text = textIn(variable) ?? "";
+    if (name === "BASH_ENV") return /[$`\ufdd0]/.test(text);
+    return (
+      name.startsWith("BASH_FUNC_") || ((name === "BASHOPTS" || name === "SHELLOPTS") && UNFOLLOWED_OPTION.test(text))
+    );
+  })?.[0];
+}
