@@ -3,7 +3,7 @@ import type { CopyUse, FileUse, LinkUse } from "../model/use";
 import { ANY, derived, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
-import { child, isAbsolute, nameOf, parentOf } from "../paths/spelling";
+import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
 import { type State, textOf } from "../shell/state";
 import type { Files, Site } from "./files";
 
@@ -15,6 +15,8 @@ export class Changes {
 
   /** The file that each copy was made from. */
   private readonly originals = new Map<string, string>();
+
+  private readonly packed: (Pick<CopyUse, "source" | "walk"> & { readonly member: string })[] = [];
 
   constructor(private readonly files: Files) {}
 
@@ -77,12 +79,17 @@ export class Changes {
     const { disks } = files;
     const original = this.locate(source, site, !walk || source.text.endsWith("/"));
     const entry = original === undefined ? undefined : disks.lastSeen(original);
-    const link = disks.lastSeen(this.locate(source, site, false) ?? "");
+    const links = files.names
+      .filledIn(source.text)
+      .map((text) => disks.lastSeen(this.locate(value(text), site, false) ?? ""));
     for (const target of this.destinations(source, destination, into, site)) {
       files.touch(target, "write", site, { actor });
       const copy = this.locate(target, site);
       // Some programs replace a link rather than write through it.
       if (copy !== this.locate(target, site, false)) files.touch(target, "write", site, { actor, entry: "removed" });
+      // Told not to follow links, a program copies the link, which then leads from its new folder.
+      const place = this.locate(target, site, false);
+      for (const link of links) if (link?.kind === "link" && link !== entry) this.makeLink(place, link.target, actor);
       if (copy === undefined || original === undefined) continue;
       if (entry?.kind === "folder" && walk) {
         const place = files.place(site);
@@ -107,15 +114,28 @@ export class Changes {
                 ),
           );
         files.addTree(files.ledger.origin(actor, destination.span), folder, "write", written, walk.exclusion);
+        // A folder that is copied into itself meets its own copies.
+        if (inside(original, copy)) files.addTree(files.ledger.origin(actor, source.span), folder, "read", written);
         disks.copyFolder(original, copy);
       } else if (entry?.kind === "link") {
         files.touch(target, "write", site, { actor, entry: "linked" });
         this.makeLink(this.locate(target, site, false), entry.target, actor);
       } else this.wrote(target, site, actor, false);
-      // Told not to follow links, a program copies the link, which then leads from its new folder.
-      if (link?.kind === "link" && link !== entry) this.makeLink(this.locate(target, site, false), link.target, actor);
       this.originals.set(copy, this.originals.get(original) ?? original);
       for (const text of this.scripts.get(original) ?? []) remember(this.scripts, copy, () => new Set()).add(text);
+    }
+  }
+
+  pack({ text }: Value, walk: CopyUse["walk"], { cwd }: Site): void {
+    const source = value(isAbsolute(text, this.files.world.platform) ? text : child(cwd ?? ANY, text));
+    this.packed.push({ source, member: text.replace(/^(?:.*\.\.(?:\/|$)|\/+)/, ""), walk });
+  }
+
+  /** What an archive holds is not known, unless the line packed it: `tar c src | tar x -C copy`. */
+  unpack(folder: Value, renames: boolean, site: Site, actor: string): void {
+    for (const { source, member, walk } of this.packed) {
+      const destination = derived(folder, child(folder.text, renames ? ANY : member));
+      this.copy({ kind: "copy", source, destination, into: "never", walk }, site, actor);
     }
   }
 
@@ -149,15 +169,15 @@ export class Changes {
     const gap = source.text.length === 1 && !source.known ? source.text : undefined;
     const name =
       gap && files.names.of(gap) ? files.names.renamed(gap, nameOf) : source.known ? nameOf(source.text) : ANY;
-    const inside = derived(destination, child(destination.text, name));
+    const within = derived(destination, child(destination.text, name));
     if (into === "never" || destination.text === "") return [destination];
-    if (into === "always" || destination.text.endsWith("/")) return [inside];
+    if (into === "always" || destination.text.endsWith("/")) return [within];
     const texts = files.names.filledIn(destination.text);
     const kinds = files.disks.all.flatMap((disk) => texts.map((text) => formsOf(text, files.place(site, disk)).kind));
     const isOpen = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || site.cwd === undefined;
     return [
       ...(kinds.length === 0 || kinds.some((kind) => kind !== "folder") ? [destination] : []),
-      ...(isOpen || kinds.includes("folder") ? [inside] : []),
+      ...(isOpen || kinds.includes("folder") ? [within] : []),
     ];
   }
 

@@ -31,6 +31,12 @@ export function applyToFiles(use: UseOfFiles, state: State, actor: string, files
     case "link":
       changes.link(use, state, actor);
       break;
+    case "pack":
+      changes.pack(use.path, use.walk, state);
+      break;
+    case "unpack":
+      changes.unpack(use.path, use.renames, state, actor);
+      break;
     case "guess":
       guessFile(files, use.word, accessesOf(use.access), state, actor);
       break;

@@ -18,6 +18,10 @@ export type Use =
   | { readonly kind: "scriptFile"; readonly path: Value; readonly args: readonly Value[] }
   /** Inline code in a language other than shell. */
   | { readonly kind: "code"; readonly code: Value }
+  /** It puts `path` into an archive, with what `walk` reaches. Reading it is a `FileUse` of its own. */
+  | { readonly kind: "pack"; readonly path: Value; readonly walk?: Walk }
+  /** It unpacks an archive into `path`; with `renames`, not under the names that were packed. */
+  | { readonly kind: "unpack"; readonly path: Value; readonly renames: boolean }
   /** `apply_patch` text. */
   | { readonly kind: "patch"; readonly patch: Value }
   /** With `access`, some unknown file; without, any command. `why` completes a sentence: `runs a pager`. */

@@ -43,10 +43,11 @@ function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, p
 
 function tildesIn(source: string, context: Context, isFirst: boolean, isLast: boolean): RegExp | undefined {
   if (!source.includes("~")) return undefined;
+  // Outside an assignment, nothing may be quoted up to the first slash.
+  const slash = isLast ? "(?:/|$)" : "/";
+  const end = context === "assignment" ? `:|${slash}` : `(?::[^/\\\\]*)?${slash}`;
   const starts = [...(isFirst ? ["^"] : []), ...(context === "assignment" ? ["(?<!\\\\):", "^\\w+\\+?="] : [])];
-  return starts.length > 0
-    ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*)(?=[/:]${isLast ? "|$" : ""})`, "g")
-    : undefined;
+  return starts.length > 0 ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*)(?=${end})`, "g") : undefined;
 }
 
 function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
@@ -130,7 +131,7 @@ export function piecesOf(run: Evaluation, word: Pick<Word, "text" | "value" | "p
   });
   for (const piece of pieces) length += piece.text.length;
   if (length > LIMITS.inputBytes) throw new LimitExceeded("builds a word that is too long");
-  run.shell.machine.spend(length / 400 + pieces.length / 20);
+  run.shell.machine.spend(0.5 + length / 400 + pieces.length / 20);
   return pieces;
 }
 

@@ -32,7 +32,9 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
       .filter(({ name }) => options.hidden || name[0] !== ".")
       .flatMap(({ name, kind }) => {
         const own =
-          foldersOnly && (kind === "file" || (kind === "link" && !pattern.endsWith("**/"))) ? [] : [path + name];
+          foldersOnly && (kind === "file" || (kind === "link" && pattern.startsWith("**") && !pattern.endsWith("**/")))
+            ? []
+            : [path + name];
         return kind === "folder" ? own.concat(below(`${path}${name}/`, foldersOnly)) : own;
       });
 

@@ -58,7 +58,7 @@ export class Interpreter {
     const { machine } = this;
     if (text.includes(ANY)) machine.unresolved("bash", "runs code that is computed", text);
     if (text === ANY) return ending(print(state, ANY));
-    machine.spend(1 + Math.min(text.length, LIMITS.codeLength) / 4);
+    machine.spend(3 + Math.min(text.length, LIMITS.codeLength) / 5);
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
     const code = parseCode(text, machine.world);
     const walk = (read: ParsedCode, origin?: Span): Outcomes =>
@@ -92,6 +92,7 @@ export class Interpreter {
     const { machine } = this;
     const before = machine.trail;
     if (before.depth > 2 * LIMITS.nesting + 4) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    machine.spend(1);
     machine.trail = trailWith(before, changes, before.depth + 1);
     const result = work();
     machine.trail = before;

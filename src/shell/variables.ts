@@ -70,6 +70,7 @@ export function keyOf(run: Evaluation, variable: Variable, subscript: string | u
   if (variable.flags.includes("A")) return /['"\\]/.test(subscript) ? expanded.replace(/\\(.)|['"]/gs, "$1") : expanded;
   const index = arithmetic(run, expanded);
   if (index[0] !== "-") return index;
+  if (variable.elements.length === 0) run.mayFail("abandon");
   return variable.rest === undefined ? String(nextIndex(variable.elements) + Number(index)) : DIGITS;
 }
 

@@ -10,6 +10,9 @@ describe("what the line made earlier", () => {
     deny  ln -s ../api docs; cat docs/api/.env.local
     deny  ln -s . here; cat h*/notes.txt
     deny  ln .env copy
+    deny  tar cf - -C docs guide.md | tar xf - -C vault
+    deny  touch docs/notes.txt; tar cf - -C docs notes.txt | tar xf -
+    allow tar czf out.tgz docs && tar xzf out.tgz -C build
     deny  git config alias.p push; git p
     deny  cat $(dirname $(readlink -f cache))/../app/notes.txt
     allow git config alias.st status

@@ -61,6 +61,9 @@ function describeUse(use, text) {
       return `source ${text(use.path)}`;
     case "code":
       return `code ${text(use.code)}`;
+    case "pack":
+    case "unpack":
+      return [];
     case "patch":
       return `patch ${text(use.patch)}`;
     default:

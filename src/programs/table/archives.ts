@@ -21,7 +21,11 @@ function tarUses(line: CommandLine): Use[] {
     if (extracts) return writes(path);
     if (!stores && !line.has("-d") && !line.scan.openOptions) return [];
     const walk = tarWalk(line, position);
-    return [...reads(path, walk), ...(line.has("--remove-files") ? removes(path, walk) : [])];
+    return [
+      ...reads(path, walk),
+      { kind: "pack", path, walk },
+      ...(line.has("--remove-files") ? removes(path, walk) : []),
+    ];
   };
   for (let position = 0; position <= line.operands.length; position++) {
     for (const { value: word, spellings } of steps.filter((step) => step.position === position)) {
@@ -32,7 +36,8 @@ function tarUses(line: CommandLine): Use[] {
     const operand = line.operands[position];
     if (operand) uses.push(...member(operand, position));
   }
-  if (extracts) uses.push(...writes(HERE));
+  if (extracts)
+    uses.push(...writes(HERE), { kind: "unpack", path: HERE, renames: line.has("--strip-components --transform") });
   if (extracts && line.has("-P")) uses.push(...unresolved("extracts to absolute paths", "write"));
   return uses;
 }

@@ -76,6 +76,7 @@ export const OUTPUT: Builtins = {
       const texts = [echoed(args, hasOption(state, "xpg_echo"))];
       // The `echo` of zsh and dash reads escapes without being asked, and dash's only flag is `-n`.
       if (hasOption(state, "posix")) texts.push(echoed(args, true), echoed(args, true, args[0]?.text === "-n" ? 1 : 0));
+      if (hasOption(state, "posix") && args.some(({ text }) => /\\[xuUE1-7]/.test(text))) texts.push(ANY);
       return texts.flatMap((text) => ending(print(state, text)));
     },
   },
