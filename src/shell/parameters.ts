@@ -125,8 +125,8 @@ function withDefault(
   if (missing === operator.endsWith("+")) return piecesFor(run, missing ? one("") : value, quoted);
 
   const pieces = piecesOf(run, operand, quoted ? "quoted" : "word");
-  // Which backslashes stay in a quoted operand depends on what quotes it.
-  if (quoted && /\\[^$`\\]/.test(operand.text) && run.choose([false, true]) !== false)
+  // Which backslashes stay in an operand, and whether its `:~` expands, depends on where it stands.
+  if ((quoted ? /\\[^$`\\]/ : /:~/).test(operand.text) && run.choose([false, true]) !== false)
     pieces.splice(0, pieces.length, { kind: "quoted", text: ANY });
   if (operator.endsWith("=") && !/^[A-Za-z_]/.test(target?.name ?? "")) run.mayFail("abandon");
   if (operator.endsWith("=") && target) assign(run, target, missing ? joined(pieces) : ANY);
@@ -194,6 +194,8 @@ export function expandParameter(
   if (operation.type === "Default") return withDefault(run, value, target, operation, quoted);
   if (operation.type === "Slice")
     return piecesFor(run, sliced(run, value, operation, target?.subscript === undefined), quoted);
+  if (operation.type === "Transform" && /[AKk]/.test(operation.operand.text))
+    return piecesFor(run, unknownList(value.list), quoted);
   const rewrite = rewriterFor(run, operation);
   return piecesFor(
     run,

@@ -44,6 +44,8 @@ function remover(pattern: Pattern, operator: ParameterRemoveOperation["operator"
 function replacer(run: Evaluation, operation: ParameterReplaceOperation): Rewrite | undefined {
   const pattern = patternOf(run, operation.pattern, true);
   const pieces = piecesOf(run, operation.replacement, "word");
+  // Bash 5.2 fails on this inside a heredoc inside a substitution.
+  if (operation.replacement.text.includes("$(")) run.mayFail("exit");
   // `&` stands for the match only since bash 5.2, and only when unquoted.
   const hasAmpersand = pieces.some(({ kind, text }) => kind !== "quoted" && text.includes("&"));
   const expandsAmpersand = hasAmpersand && hasOption(run.state, "patsub_replacement");

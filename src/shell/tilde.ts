@@ -5,7 +5,8 @@ import type { Evaluation } from "./evaluation";
 import { textOf } from "./state";
 
 /** What `~prefix` stands for, or undefined when bash leaves it as it is. */
-export function tildeFolder({ state, shell }: Evaluation, prefix: string): string | undefined {
+export function tildeFolder(run: Evaluation, prefix: string): string | undefined {
+  const { state, shell } = run;
   const { world } = shell.machine;
   const home = absolute(world.home, world);
   if (prefix === "") return textOf(state, "HOME") ?? home;
@@ -22,5 +23,5 @@ export function tildeFolder({ state, shell }: Evaluation, prefix: string): strin
   const listed = accounts?.find((line) => line.startsWith(`${prefix}:`))?.split(":")[5];
   // Accounts may also come from a directory service.
   const beside = prefix === "root" ? "/root" : child(parentOf(home), prefix);
-  return listed ?? (!accounts || world.entry(beside) ? beside : undefined);
+  return listed ?? (!accounts || world.entry(beside) ? run.oneOf([beside, `~${prefix}`]) : undefined);
 }
