@@ -54,12 +54,24 @@ function ownProcess(path: string, cwd: string | undefined): ReturnType<World["en
 const resolved = new WeakMap<Links, Map<string, string>>();
 
 /** `canonical` for folders that are asked for again and again, falling back to the path itself. */
-export const canonicalFolder = (path: string, disk: Links): string =>
-  remember(
-    remember(resolved, disk, () => new Map()),
-    path,
-    () => canonical(path, disk) ?? path,
-  );
+export function canonicalFolder(path: string, disk: Links): string {
+  const known = remember(resolved, disk, () => new Map());
+  return resolveFrom(known, path, disk);
+}
+
+/** Most such folders share their parents, and are no links. */
+function resolveFrom(known: Map<string, string>, path: string, disk: Links): string {
+  let real = known.get(path);
+  if (real === undefined) {
+    const end = path.lastIndexOf("/");
+    const isPlain =
+      end > 2 && end < 1024 && path[end + 1] !== undefined && !path.endsWith(".") && !path.startsWith("/proc/");
+    const next = isPlain ? child(resolveFrom(known, path.slice(0, end), disk), path.slice(end + 1)) : undefined;
+    real = next !== undefined && disk.entry(next)?.kind !== "link" ? next : (canonical(path, disk) ?? path);
+    known.set(path, real);
+  }
+  return real;
+}
 
 /** The canonical folder that an absolute path leads to, if the kernel can get there: `missing/..` leads nowhere. */
 export function folderAt(path: string, disk: Links, cwd?: string): string | undefined {

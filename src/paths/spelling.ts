@@ -1,7 +1,6 @@
 import type { Platform } from "../model/world";
 
 const DRIVE = /^[a-z]:\//;
-const NEEDS_FOLDING = /\/\/|(?:^|\/)\.\.?(?:\/|$)|.\/$/;
 
 export const foldCase = (text: string): string => text.toLowerCase();
 
@@ -15,7 +14,8 @@ export function portable(path: string, platform: Platform): string {
 }
 
 /** `/`, a drive such as `c:/`, or nothing for a relative path. */
-export const topOf = (path: string): string => (path[0] === "/" ? "/" : DRIVE.test(path) ? path.slice(0, 3) : "");
+export const topOf = (path: string): string =>
+  path[0] === "/" ? "/" : path[1] === ":" && DRIVE.test(path) ? path.slice(0, 3) : "";
 
 /** Elsewhere `c:/x` is a relative path whose first folder is named `c:`. */
 export const isAbsolute = (path: string, platform: Platform): boolean =>
@@ -26,7 +26,7 @@ export const child = (folder: string, name: string): string =>
 
 /** An absolute path with `.`, `..` and repeated separators folded as text. */
 export function fold(path: string): string {
-  if (!NEEDS_FOLDING.test(path)) return path;
+  if (!path.includes("//") && !path.includes("./") && !path.endsWith(".") && !path.endsWith("/")) return path;
   const top = topOf(path);
   const names: string[] = [];
   for (const name of path.slice(top.length).split("/")) {
@@ -66,4 +66,8 @@ const LEADING_HOME = /^(?:~|\$HOME|\$\{HOME\})(?=[/\\]|$)/;
 
 /** Expands a leading `~`, `$HOME` or `${HOME}`. */
 export const expandHome = (text: string, home: string): string =>
-  text[0] === "~" || text[0] === "$" ? text.replace(LEADING_HOME, () => home) : text;
+  text.startsWith("~/")
+    ? home + text.slice(1)
+    : text[0] === "~" || text[0] === "$"
+      ? text.replace(LEADING_HOME, () => home)
+      : text;

@@ -88,13 +88,20 @@ export class CommandRules {
     this.live = rules.slice(Math.max(last, 0));
     this.catchAll = rules[last];
     this.specific = rules.slice(last + 1);
-    this.specific.forEach(({ pattern }, place) => {
-      const program = firstWord(pattern);
-      const places = this.byProgram.get(program);
-      if (places) places.push(place);
-      else if (hasWildcard(program) || program[0] === "~" || program[0] === "$") this.forAnyProgram.push(place);
-      else this.byProgram.set(program, [place]);
-    });
+    const { byProgram, forAnyProgram, specific } = this;
+    let program = "";
+    let places: number[] = [];
+    for (let place = 0; place < specific.length; place++) {
+      const { pattern } = specific[place] as Rule;
+      // Rules for one program usually stand together.
+      if (pattern[program.length] !== " " || !pattern.startsWith(program) || place === 0) {
+        program = firstWord(pattern);
+        const isOpen = hasWildcard(program) || program[0] === "~" || program[0] === "$";
+        places = isOpen ? forAnyProgram : (byProgram.get(program) ?? []);
+        if (!isOpen) byProgram.set(program, places);
+      }
+      places.push(place);
+    }
   }
 
   namesProgram(program: string): boolean {

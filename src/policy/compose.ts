@@ -10,9 +10,14 @@ const isFallback = (rule: Rule): boolean => isCatchAll(rule.surface) && isCatchA
 
 /** One file's blocks for a surface: those of the bare name, then the directional ones. */
 function blocksFor(blocks: readonly Block[], surface: string): Block[] {
-  const bare = blocks.filter((block) => keyNames(block.surface, withoutDirection(surface)));
-  if (withoutDirection(surface) === surface) return bare;
-  return [...bare, ...blocks.filter((block) => !bare.includes(block) && keyNames(block.surface, surface))];
+  const name = withoutDirection(surface);
+  const bare: Block[] = [];
+  const directional: Block[] = [];
+  blocks.forEach((block) => {
+    if (keyNames(block.surface, name)) bare.push(block);
+    else if (name !== surface && keyNames(block.surface, surface)) directional.push(block);
+  });
+  return bare.concat(directional);
 }
 
 /** Appends one file's rules. A map's leading `*` takes the place of the inherited catch-all, and so cancels nothing. */
@@ -20,8 +25,8 @@ function append(inherited: Rule[], blocks: readonly Block[]): Rule[] {
   let kept = inherited;
   let own: Rule[] = [];
   for (const block of blocks) {
-    const rules = block.rules.filter((rule) => !isFallback(rule));
-    const [first] = rules;
+    const rules = isCatchAll(block.surface) ? block.rules.filter((rule) => !isFallback(rule)) : block.rules;
+    const first = rules[0];
     if (block.plain || !first || !isCatchAll(first.pattern)) {
       own = own.concat(rules);
       continue;

@@ -5,53 +5,55 @@ import { canonicalFolder } from "../paths/canonical";
 import { canonicalForms, matchSet } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, foldCase, isAbsolute, join, portable } from "../paths/spelling";
-import { isCatchAll, type Wildcard, wildcardFor } from "./wildcard";
+import { firstWildcard, isCatchAll, needleOf, wildcardFor } from "./wildcard";
 
-interface Spelled {
+/** One way to write a rule's pattern here. It is compiled only once a path holds its `needle`. */
+interface Spelling {
   readonly rule: Rule;
-  readonly spellings: readonly Wildcard[];
+  readonly pattern: string;
+  readonly needle: string;
   readonly foldsCase: boolean;
-  /** It ends in a named folder and `/*`, so it covers that folder before it exists. */
-  readonly namesFolder: boolean;
 }
 
 /** The pattern with its fixed leading folder resolved. A rule that restricts one file also follows that file's link. */
 function resolvedSpelling(pattern: string, rule: Rule, world: World, root: Root): string | undefined {
-  const wild = pattern.search(/[*?]/);
-  const end =
-    wild < 0 && rule.action !== "allow" ? pattern.length : pattern.lastIndexOf("/", wild < 0 ? undefined : wild);
+  const wild = firstWildcard(pattern, 0);
+  const end = wild === pattern.length && rule.action !== "allow" ? wild : pattern.lastIndexOf("/", wild);
   if (end <= 0) return undefined;
   const fixed = pattern.slice(0, end);
-  const whole = isAbsolute(child(fixed, ""), world.platform) ? fixed : child(root.canonical, fixed);
+  const whole = isAbsolute(pattern, world.platform) ? fixed : child(root.canonical, fixed);
   const real = canonicalFolder(whole, world);
   if (real === whole) return undefined;
   return end === pattern.length ? real : child(real, pattern.slice(end + 1));
 }
 
-function spell(rule: Rule, world: World, root: Root): Spelled {
-  const pattern = portable(expandHome(rule.pattern, absolute(world.home, world)), world.platform);
-  const spellings = [pattern];
-  if (pattern.startsWith("./")) spellings.push(pattern.slice(2));
-  if (pattern.startsWith("../")) spellings.push(join(root.lexical, pattern));
-  const resolved = resolvedSpelling(pattern, rule, world, root);
-  if (resolved !== undefined) spellings.push(resolved);
-  const foldsCase = world.platform === "darwin" && rule.action !== "allow";
-  return {
-    rule,
-    spellings: spellings.map((spelling) => wildcardFor(foldsCase ? foldCase(spelling) : spelling)),
-    foldsCase,
-    namesFolder: /[^*?]\/\*+$/.test(pattern),
+function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
+  const home = absolute(world.home, world);
+  const spellings: Spelling[] = [];
+  const add = (rule: Rule, text: string): void => {
+    const foldsCase = world.platform === "darwin" && rule.action !== "allow";
+    const pattern = foldsCase ? foldCase(text) : text;
+    spellings.push({ rule, pattern, needle: needleOf(pattern), foldsCase });
   };
+  rules.forEach((rule) => {
+    const pattern = portable(expandHome(rule.pattern, home), world.platform);
+    add(rule, pattern);
+    if (pattern[0] === "*") return;
+    if (pattern.startsWith("./")) add(rule, pattern.slice(2));
+    if (pattern.startsWith("../")) add(rule, join(root.lexical, pattern));
+    const resolved = resolvedSpelling(pattern, rule, world, root);
+    if (resolved !== undefined) add(rule, resolved);
+  });
+  return spellings;
 }
 
-function matchesAny(spelled: Spelled, forms: readonly string[], mayBeFolder: boolean): boolean {
-  for (const written of forms) {
-    const form = spelled.foldsCase ? foldCase(written) : written;
-    for (const spelling of spelled.spellings) {
-      if (spelling.matches(form) || (mayBeFolder && spelled.namesFolder && spelling.matches(`${form}/`))) return true;
-    }
-  }
-  return false;
+function matchesAny({ pattern, foldsCase }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
+  const wildcard = wildcardFor(pattern);
+  return forms.some((written) => {
+    const form = foldsCase ? foldCase(written) : written;
+    // A pattern that ends in a named folder and `/*` covers that folder before it exists.
+    return wildcard.matches(form) || (mayBeFolder && wildcard.matches(`${form}/`) && /[^*?]\/\*+$/.test(pattern));
+  });
 }
 
 /** One surface's rules, spelled for one machine and project. */
@@ -59,7 +61,7 @@ export class PathRules {
   /** The rules from the last catch-all on; earlier ones never win. */
   readonly live: readonly Rule[];
   readonly catchAll: Rule | undefined;
-  private readonly specific: readonly Spelled[];
+  private readonly specific: readonly Spelling[];
   private needles: RegExp | undefined;
 
   constructor(
@@ -70,7 +72,7 @@ export class PathRules {
     const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
     this.live = rules.slice(Math.max(last, 0));
     this.catchAll = rules[last];
-    this.specific = rules.slice(last + 1).map((rule) => spell(rule, world, root));
+    this.specific = spellingsOf(rules.slice(last + 1), world, root);
   }
 
   /**
@@ -89,9 +91,7 @@ export class PathRules {
   /** A quick test for the many files of a walk: false when only the catch-all can match. */
   mayName({ literal, lexical, canonical }: Path): boolean {
     this.needles ??= new RegExp(
-      this.specific
-        .flatMap(({ spellings }) => spellings.map(({ needle }) => needle.replace(/[^\w]/g, "\\$&")))
-        .join("|") || "(?!)",
+      this.specific.map(({ needle }) => `(?:${needle.replace(/[^\w]/g, "\\$&")})`).join("|") || "(?!)",
       this.world.platform === "darwin" ? "i" : "",
     );
     return this.needles.test(`${literal}/\n${lexical}/${canonical === lexical ? "" : `\n${canonical}/`}`);
@@ -101,15 +101,18 @@ export class PathRules {
   possibleAfter(winner: unknown, path: Path): Rule[] {
     const forms = matchSet(path);
     return this.specific
-      .slice(this.specific.findIndex(({ rule }) => rule === winner) + 1)
-      .filter(({ spellings }) => spellings.some((spelling) => forms.some((form) => spelling.mayMatch(form))))
+      .slice(this.specific.findLastIndex(({ rule }) => rule === winner) + 1)
+      .filter(({ pattern }) => forms.some((form) => wildcardFor(pattern).mayMatch(form)))
       .map(({ rule }) => rule);
   }
 
   /** Every rule that matches, overridden ones too. */
   matching(path: Path): Rule[] {
     const forms = matchSet(path);
-    return this.rules.filter((rule) => matchesAny(spell(rule, this.world, this.root), forms, path.kind === "missing"));
+    const matched = spellingsOf(this.rules, this.world, this.root).filter((spelling) =>
+      matchesAny(spelling, forms, path.kind === "missing"),
+    );
+    return [...new Set(matched.map(({ rule }) => rule))];
   }
 
   private last(forms: readonly string[], mayBeFolder: boolean): Rule | undefined {
@@ -117,9 +120,8 @@ export class PathRules {
     const all = `${forms.join("/\n")}/`;
     const folded = this.world.platform === "darwin" ? foldCase(all) : all;
     return this.specific.findLast(
-      (spelled) =>
-        spelled.spellings.some(({ needle }) => (spelled.foldsCase ? folded : all).includes(needle)) &&
-        matchesAny(spelled, forms, mayBeFolder),
+      (spelling) =>
+        (spelling.foldsCase ? folded : all).includes(spelling.needle) && matchesAny(spelling, forms, mayBeFolder),
     )?.rule;
   }
 }

@@ -1,4 +1,4 @@
-import { hasWildcard, matches } from "./wildcard";
+import { hasWildcard, matches, needleOf } from "./wildcard";
 
 /** Each stands for its `_read` and `_write` forms. */
 export const DIRECTIONAL_SURFACES: readonly string[] = ["path", "external_directory"];
@@ -29,5 +29,6 @@ export const withoutDirection = (surface: string): string =>
 /** Whether a key of a policy names this lower-case surface. Case is ignored, as hosts differ in it. */
 export function keyNames(key: string, surface: string): boolean {
   const folded = key.toLowerCase();
-  return hasWildcard(folded) ? matches(folded, surface) : (SURFACE_ALIASES.get(folded) ?? folded) === surface;
+  if (!hasWildcard(folded)) return (SURFACE_ALIASES.get(folded) ?? folded) === surface;
+  return surface.includes(needleOf(folded)) && matches(folded, surface);
 }

@@ -88,24 +88,14 @@ function mayMatch(source: string, text: string): boolean {
 export class Wildcard {
   /** Every match starts with this. */
   readonly lead: string;
-  private longest: string | undefined;
   private readonly chunks: Chunks;
   private readonly withoutTail: Chunks | undefined;
 
   constructor(pattern: string) {
-    this.chunks = pattern.split(/\*+/);
+    this.chunks = pattern.includes("**") ? pattern.split(/\*+/) : pattern.split("*");
     const beforeTail = this.chunks.at(-1) === "" ? this.chunks.at(-2) : undefined;
     this.withoutTail = beforeTail?.endsWith(" ") ? [...this.chunks.slice(0, -2), beforeTail.slice(0, -1)] : undefined;
     this.lead = (this.withoutTail ?? this.chunks)[0]?.split("?", 1)[0] ?? "";
-  }
-
-  /** The longest text that every match contains. */
-  get needle(): string {
-    this.longest ??= (this.withoutTail ?? this.chunks)
-      .join("?")
-      .split("?")
-      .reduce((longest, text) => (text.length > longest.length ? text : longest));
-    return this.longest;
   }
 
   /** True whatever the text's gaps stand for. */
@@ -142,3 +132,18 @@ export function covers(pattern: string, other: string): boolean {
 
 export const isCatchAll = (pattern: string): boolean => pattern === "*" || pattern === "**";
 export const hasWildcard = (pattern: string): boolean => pattern.includes("*") || pattern.includes("?");
+
+/** The length of the pattern, if it has none. */
+export function firstWildcard(pattern: string, from: number): number {
+  const star = pattern.indexOf("*", from);
+  const mark = pattern.indexOf("?", from);
+  return star < 0 ? (mark < 0 ? pattern.length : mark) : mark < 0 || star < mark ? star : mark;
+}
+
+/** Text that every match contains, for ruling a pattern out without compiling it. */
+export function needleOf(pattern: string): string {
+  let start = 0;
+  while (pattern[start] === "*" || pattern[start] === "?") start++;
+  const end = firstWildcard(pattern, start);
+  return pattern.slice(start, pattern[end - 1] === " " ? end - 1 : end);
+}

@@ -13,7 +13,7 @@ import {
   SURFACE_ALIASES,
   withoutDirection,
 } from "../../policy/surfaces";
-import { covers, hasWildcard, isCatchAll, Wildcard } from "../../policy/wildcard";
+import { covers, hasWildcard, isCatchAll, needleOf, Wildcard } from "../../policy/wildcard";
 import { blocksOf } from "../own-rules";
 import type { Problem } from "./problem";
 
@@ -31,8 +31,8 @@ class Covers {
 
   constructor(readonly rules: readonly Rule[]) {
     this.entries = rules.map((rule) => {
-      const { lead, needle } = new Wildcard(spelled(rule));
-      return { rule, pattern: spelled(rule), lead, needle };
+      const pattern = spelled(rule);
+      return { rule, pattern, lead: new Wildcard(pattern).lead, needle: needleOf(pattern) };
     });
   }
 
