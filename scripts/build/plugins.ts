@@ -17,11 +17,13 @@ export const rawText: Plugin = {
 };
 
 /** The program table's examples are its tests. Behind `0 &&`, the minifier drops them. */
+export const dropExamples = (source: string): string => source.replace(/\bexamples: \{/g, "examples: 0 && {");
+
 export const withoutExamples: Plugin = {
   name: "without-examples",
   setup(bundler) {
     bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace(/\bexamples: \{/g, "examples: 0 && {"),
+      contents: dropExamples(readFileSync(path, "utf8")),
       loader: "ts",
     }));
   },

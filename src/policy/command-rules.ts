@@ -3,14 +3,20 @@ import { isStricter, type Rule } from "../model/policy";
 import { remember } from "../model/remember";
 import { ANY, hasGap } from "../model/value";
 import { LoosePattern, type Test } from "./loose-match";
-import { hasWildcard, isCatchAll, Wildcard } from "./wildcard";
+import { firstWildcard, hasWildcard, isCatchAll, Wildcard } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
-const KEYWORD = /^[^ *]+ ([a-z][a-z-]*)(?: |$)/;
 
 function firstWord(text: string): string {
   const end = text.indexOf(" ");
   return end < 0 ? text : text.slice(0, end);
+}
+
+/** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
+function keywordOf(pattern: string): string {
+  const start = pattern.indexOf(" ") + 1;
+  const word = start > 0 && firstWildcard(pattern, 0) > start ? firstWord(pattern.slice(start)) : "";
+  return word >= "a" && word < "{" && !hasWildcard(word) && !word.includes("/") && !word.includes("=") ? word : "";
 }
 
 /** Spellings that only deny and ask rules match: as typed, and by base name with nothing left out or put before. */
@@ -25,19 +31,20 @@ function extraSpellings({ argv, program, plain }: RunEffect): string[] {
 }
 
 class CommandRule {
-  /** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
   readonly keyword: string;
-  private readonly pattern: string;
   private spellings: Wildcard[] | undefined;
   private loose: LoosePattern | undefined;
 
   constructor(
     readonly rule: Rule,
-    home: string,
+    private readonly home: string,
   ) {
-    const { pattern } = rule;
-    this.keyword = KEYWORD.exec(pattern)?.[1] ?? "";
-    this.pattern = pattern.includes("~") || pattern.includes("$") ? pattern.replace(HOME_WORD, () => home) : pattern;
+    this.keyword = keywordOf(rule.pattern);
+  }
+
+  private get pattern(): string {
+    const { pattern } = this.rule;
+    return pattern.includes("~") || pattern.includes("$") ? pattern.replace(HOME_WORD, () => this.home) : pattern;
   }
 
   matchesPlain(run: RunEffect, test: Test): boolean {

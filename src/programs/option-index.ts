@@ -9,28 +9,47 @@ export interface KnownOption {
   readonly attachedOnly: boolean;
 }
 
-const indexes = new Map<Row, Map<string, KnownOption>>();
+/** Null marks a spelling that the row lacks. */
+const indexes = new Map<Row, Map<string, KnownOption | null>>();
+const MOST_REMEMBERED = 1000;
 
-/** Built on first use, so that loading the table costs a call nothing. */
-function indexOf(row: Row): Map<string, KnownOption> {
-  let index = indexes.get(row);
-  if (index) return index;
-  index = new Map();
-  for (const [kind, list] of Object.entries(row.options ?? {})) {
-    const roles = kind === "flag" ? [] : (kind.replace("?", "").split(" ") as Role[]);
-    for (const names of list.split(",")) {
-      const option = { spellings: names.trim().split(/\s+/), roles, attachedOnly: kind.endsWith("?") };
-      for (const spelling of option.spellings) index.set(spelling, option);
+const isBoundary = (character: string | undefined): boolean =>
+  character === undefined || character === " " || character === "," || character === "\n";
+
+function optionAround(kind: string, list: string, at: number): KnownOption {
+  const end = list.indexOf(",", at);
+  const names = list.slice(list.lastIndexOf(",", at) + 1, end < 0 ? undefined : end);
+  return {
+    spellings: names.replaceAll("\n", " ").split(" ").filter(Boolean),
+    roles: kind === "flag" ? [] : (kind.replace("?", "").split(" ") as Role[]),
+    attachedOnly: kind.endsWith("?"),
+  };
+}
+
+/** A call uses few of a row's options, so its lists are searched rather than parsed. The last mention counts. */
+function search({ options = {} }: Row, text: string, asPrefix: boolean): KnownOption[] {
+  const found: KnownOption[] = [];
+  if (text === "" || text.includes(" ") || text.includes(",") || text.includes("\n")) return found;
+  for (const kind in options) {
+    const list = options[kind as keyof typeof options] ?? "";
+    for (let at = list.indexOf(text); at >= 0; at = list.indexOf(text, at + 1)) {
+      if (isBoundary(list[at - 1]) && (asPrefix || isBoundary(list[at + text.length])))
+        found.push(optionAround(kind, list, at));
     }
   }
-  indexes.set(row, index);
-  return index;
+  return found;
+}
+
+function optionIn(row: Row, spelling: string): KnownOption | null {
+  const index = remember(indexes, row, () => new Map());
+  if (index.size > MOST_REMEMBERED) index.clear();
+  return remember(index, spelling, () => search(row, spelling, false).at(-1) ?? null);
 }
 
 /** `rows` are those whose options are in force, the innermost subcommand first. */
 export function findOption(rows: readonly Row[], spelling: string): KnownOption | undefined {
   for (const row of rows) {
-    const option = indexOf(row).get(spelling);
+    const option = optionIn(row, spelling);
     if (option) return option;
   }
   return undefined;
@@ -38,11 +57,8 @@ export function findOption(rows: readonly Row[], spelling: string): KnownOption 
 
 /** The one long option that starts with `prefix`. */
 export function findAbbreviated(rows: readonly Row[], prefix: string): KnownOption | undefined {
-  const candidates = new Set<KnownOption>();
-  for (const row of rows) {
-    for (const [spelling, option] of indexOf(row)) if (spelling.startsWith(prefix)) candidates.add(option);
-  }
-  return candidates.size === 1 ? [...candidates][0] : undefined;
+  const [first, ...others] = rows.flatMap((row) => search(row, prefix, true));
+  return others.every(({ spellings }) => spellings.join() === first?.spellings.join()) ? first : undefined;
 }
 
 const lists = new Map<string, readonly string[]>();

@@ -119,8 +119,12 @@ export function loadPolicy(options: PolicyOptions): Policy {
   const root = projectRoot(options);
   const approvals = session ? readApprovals(session, home) : [];
   const { platform } = realWorld(home);
+  const cwd = resolve(options.cwd);
   return {
     layers: files.length > 0 ? givenLayers(files, approvals) : scopeLayers(discoverScopes(root, home), approvals),
-    protectedPaths: protectedPaths(root, resolve(options.cwd), home).map((path) => portable(path, platform)),
+    // Only a call that writes needs these.
+    get protectedPaths() {
+      return protectedPaths(root, cwd, home).map((path) => portable(path, platform));
+    },
   };
 }
