@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Entry } from "../hosts/transcripts/ledger";
 import { installationFolder } from "../system/locations";
 import { recordedMachines } from "../system/recorded-worlds";
 import type { AuditedCall } from "../workflows/audit";
 import { type Judgement, judgesFor, type Policies } from "../workflows/audit/judge";
+import { tuneForLongRun } from "./long-run";
 
 /** All that a thread needs to judge calls as the main one does. */
 export interface Setting extends Policies {
@@ -23,14 +23,6 @@ const BATCH = 100;
 /** Batches that the thread may have in hand, and batches read ahead of the one being counted. */
 const MOST_IN_HAND = 4;
 const MOST_AHEAD = 12;
-
-const CALLS_BEFORE_TUNING = 500;
-
-/** Left to itself, V8 spends longer on inlining the engine than that saves, and lets garbage pile up fourfold. */
-function tuneForLongRun(): void {
-  setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
-  setFlagsFromString("--heap-growing-percent=40");
-}
 
 /** The second thread's side. It is this same program, started as `pdp audit`. */
 export function serveMainThread(): void {
@@ -98,7 +90,7 @@ export async function* withSecondThread(
   let count = 0;
   try {
     for await (const recorded of calls) {
-      if (count === CALLS_BEFORE_TUNING) tuneForLongRun();
+      tuneForLongRun(count);
       if (count++ < callsBeforeStart) yield recorded;
       else if (batch.push(recorded) === BATCH) {
         thread ??= new SecondThread(setting);

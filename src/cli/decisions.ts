@@ -14,6 +14,7 @@ import { parseJsonc } from "../policy/jsonc";
 import { answerOf, failedAnswer } from "../report/answer";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/world";
+import { tuneForLongRun } from "./long-run";
 import { policyOption, printError, printWarnings } from "./options";
 import { readInput, readLines, tooLong } from "./stdin";
 
@@ -40,6 +41,8 @@ export interface View {
 }
 
 const EXIT_CODES: Readonly<Record<Action, number>> = { allow: 0, deny: 2, ask: 3 };
+
+const CALLS_FOR_ONE_WORLD = 10_000;
 
 function parseCall(text: string): unknown {
   try {
@@ -76,11 +79,13 @@ class Decider {
 
   async batch(): Promise<number> {
     const errors = new Set<string>();
-    for await (const lines of readLines()) {
-      // The disk may have changed while pdp waited for these lines.
-      const world = realWorld();
+    let world = realWorld();
+    let calls = 0;
+    let renewedAt = 0;
+    for await (const { lines, hasMore } of readLines()) {
       let output = "";
       for (const line of lines) {
+        tuneForLongRun(++calls);
         try {
           if (line === undefined) throw tooLong();
           if (line.trim() !== "") output += `${this.json(this.decide(parseCall(line), world))}\n`;
@@ -91,6 +96,8 @@ class Decider {
         }
       }
       if (!process.stdout.write(output)) await once(process.stdout, "drain");
+      // The disk may change while pdp waits for more, and what is remembered of it must not grow without end.
+      if (!hasMore || calls - renewedAt > CALLS_FOR_ONE_WORLD) [world, renewedAt] = [realWorld(), calls];
     }
     return errors.size > 0 ? 1 : 0;
   }

@@ -3,6 +3,7 @@ import { LIMITS } from "../model/limits";
 import { decodeText } from "../system/files";
 
 const NEWLINE = 0x0a;
+const FULL_CHUNK = 32 * 1024;
 
 export const tooLong = (): PdpError => new PdpError(`the input is longer than ${LIMITS.inputBytes / 2 ** 20} MiB`);
 
@@ -17,8 +18,15 @@ export async function readInput(): Promise<string> {
   return decodeText(Buffer.concat(chunks));
 }
 
-/** The lines that have arrived, a few at a time. One that is too long to keep is undefined. */
-export async function* readLines(): AsyncGenerator<(string | undefined)[]> {
+export interface Arrival {
+  /** A line that is too long to keep is undefined. */
+  readonly lines: readonly (string | undefined)[];
+  /** The next line was already on its way. */
+  readonly hasMore: boolean;
+}
+
+/** The lines that have arrived, a few at a time. */
+export async function* readLines(): AsyncGenerator<Arrival> {
   let pending: Buffer[] = [];
   let length = 0;
   const keep = (bytes: Buffer): void => {
@@ -34,9 +42,10 @@ export async function* readLines(): AsyncGenerator<(string | undefined)[]> {
     const [first, last] = [chunk.indexOf(NEWLINE), chunk.lastIndexOf(NEWLINE)];
     if (first >= 0) {
       keep(chunk.subarray(0, first));
-      yield [take(), ...decodeText(chunk.subarray(first + 1, last)).split("\n")];
+      const lines = [take(), ...decodeText(chunk.subarray(first + 1, last)).split("\n")];
+      yield { lines, hasMore: chunk.length >= FULL_CHUNK && last < chunk.length - 1 };
     }
     keep(chunk.subarray(last + 1));
   }
-  yield [take()];
+  yield { lines: [take()], hasMore: false };
 }

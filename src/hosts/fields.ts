@@ -3,7 +3,8 @@ import { asStrings, isObject, type JsonObject } from "../model/json";
 
 /** The distinct strings under any of `keys`. Hosts differ in which spelling they act on, so none is dropped. */
 export function stringsAt(input: JsonObject, keys: readonly string[]): string[] {
-  const texts = keys.filter((key) => input[key] !== undefined).flatMap((key) => asStrings(input[key]));
+  let texts: string[] = [];
+  for (const key of keys) if (input[key] !== undefined) texts = texts.concat(asStrings(input[key]));
   return texts.length > 1 ? [...new Set(texts)] : texts;
 }
 
@@ -26,9 +27,10 @@ export function optionalString(payload: JsonObject, key: string): string | undef
 }
 
 export function withoutUndefined(input: JsonObject): JsonObject {
-  const kept: Record<string, unknown> = { ...input };
-  for (const key in kept) if (kept[key] === undefined) delete kept[key];
-  return kept;
+  const entries = Object.entries(input);
+  return entries.some(([, data]) => data === undefined)
+    ? Object.fromEntries(entries.filter(([, data]) => data !== undefined))
+    : input;
 }
 
 /** Some hosts send a tool's arguments as JSON text. */

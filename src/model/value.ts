@@ -54,4 +54,4 @@ export function knownPrefix(text: string): string {
 }
 
 /** Text for people, with each gap as an ellipsis. */
-export const shown = (text: string): string => text.replace(EVERY_GAP, "…");
+export const shown = (text: string): string => (hasGap(text) ? text.replace(EVERY_GAP, "…") : text);

@@ -71,3 +71,9 @@ export const expandHome = (text: string, home: string): string =>
     : text[0] === "~" || text[0] === "$"
       ? text.replace(LEADING_HOME, () => home)
       : text;
+
+/** An absolute path from `~`, if it is in the home folder. */
+export function withTilde(path: string, home: string): string {
+  const below = inside(home, path);
+  return below === undefined ? path : below === "." ? "~" : `~/${below}`;
+}

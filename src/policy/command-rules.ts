@@ -2,7 +2,7 @@ import type { RunEffect } from "../model/effect";
 import { isStricter, type Rule } from "../model/policy";
 import { remember } from "../model/remember";
 import { ANY, hasGap } from "../model/value";
-import { LoosePattern, type Test } from "./loose-match";
+import { LoosePattern, type Test, tidy } from "./loose-match";
 import { firstWildcard, hasWildcard, isCatchAll, Wildcard } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
@@ -15,7 +15,10 @@ function firstWord(text: string): string {
 /** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
 function keywordOf(pattern: string): string {
   const start = pattern.indexOf(" ") + 1;
-  const word = start > 0 && firstWildcard(pattern, 0) > start ? firstWord(pattern.slice(start)) : "";
+  const word =
+    start > 0 && firstWildcard(pattern, 0) > start && pattern[0] !== "~" && pattern[0] !== "$"
+      ? firstWord(pattern.slice(start))
+      : "";
   return word >= "a" && word < "{" && !hasWildcard(word) && !word.includes("/") && !word.includes("=") ? word : "";
 }
 
@@ -28,6 +31,15 @@ function extraSpellings({ argv, program, plain }: RunEffect): string[] {
     if (index > 0) bare += ` ${text}`;
   });
   return [typed, bare].filter((text) => text !== plain);
+}
+
+/** The command's words in every spelling. A subcommand may go by another name than the one typed. */
+function wordsIn(run: RunEffect, extra: readonly string[]): Set<string> {
+  const words = new Set<string>();
+  // A keyword is a pattern's second word, so in a whole spelling only that place counts.
+  for (const text of [run.plain, run.written, ...extra]) words.add(firstWord(text.slice(text.indexOf(" ") + 1)));
+  for (const { text } of run.arguments.operands) words.add(firstWord(tidy(text)));
+  return words;
 }
 
 class CommandRule {
@@ -121,12 +133,13 @@ export class CommandRules {
     if (candidates.length === 0) return found;
     const extra = extraSpellings(run);
     const isKnown = run.argv.every(({ known }) => known);
-    const subcommands = run.arguments.operands.slice(0, 4).map(({ text }) => text);
-    const words = [run.plain, run.written === run.plain ? "" : run.written, ...extra, ...subcommands].join(" ");
+    // Looking for each rule's keyword pays off only where a program has many rules.
+    const sieves = isKnown && candidates.length > 2;
+    const words = sieves ? wordsIn(run, extra) : undefined;
     for (let index = candidates.length - 1; index >= 0 && !found.plain; index--) {
       const entry = candidates[index] as CommandRule;
       const { rule } = entry;
-      if (isKnown && !words.includes(entry.keyword)) continue;
+      if (words && entry.keyword && !words.has(entry.keyword)) continue;
       if (entry.matchesPlain(run, "matches")) found.plain = rule;
       else if (!found.loose && entry.matchesLoosely(run, extra, "matches")) found.loose = rule;
       else if (!isKnown && isStricter(rule.action, found.loose?.action ?? "allow")) {

@@ -41,6 +41,7 @@ function finding({ action, cause, surface, rule }: Ruling, effect: Effect, subje
 
 /** Judges effects by one set of rules, on one machine and in one project. */
 export class Judge {
+  private commandRules: CommandRules | undefined;
   private readonly pathRules = new Map<string, PathRules>();
 
   constructor(
@@ -89,8 +90,9 @@ export class Judge {
     } else if (run.role === "privileged" && !names(plain, run) && (ruling?.action ?? "allow") === "allow") {
       ruling = { action: "ask", cause: "privilege", surface: "bash", rule: null };
     }
-    const rulings = [ruling, this.doubt(doubts, "bash", ruling?.action ?? "allow"), this.deniedTail(run)];
-    return rulings.flatMap((found) => (found ? finding(found, run, run.plain) : []));
+    return [ruling, this.doubt(doubts, "bash", ruling?.action ?? "allow"), this.deniedTail(run)]
+      .filter((found) => found !== undefined)
+      .map((found) => finding(found, run, run.plain));
   }
 
   /** The catch-all is not for wrappers, nor for a command that an allow rule for its wrapper spells out. */
@@ -135,7 +137,7 @@ export class Judge {
 
   private rulingsOn(path: Path, access: Access, asWord = false): Ruling[] {
     const rulings: Ruling[] = [];
-    const surface = `path_${access}`;
+    const surface = access === "read" ? "path_read" : "path_write";
     const winner = this.paths(surface).winner(path, SILENT, asWord);
     if ("pattern" in winner) rulings.push(byRule(winner, surface));
     if (path.outside) rulings.push(this.onPath(`external_directory_${access}`, path));
@@ -149,13 +151,10 @@ export class Judge {
 
   private tree(effect: TreeEffect): Finding[] {
     const { folder, access, files } = effect;
-    const rules = this.paths(`path_${access}`);
-    const onlyNamedFilesMatter = files.length > 100 && (rules.catchAll?.action ?? "allow") === "allow";
     let floor = strictest(this.rulingsOn(folder, access))?.action ?? "allow";
     let worst: Finding | undefined;
     for (const path of files) {
       if (floor === "deny") break;
-      if (onlyNamedFilesMatter && !path.outside && !rules.mayName(path)) continue;
       const ruling = strictest(this.rulingsOn(path, access));
       if (!ruling || !isStricter(ruling.action, floor)) continue;
       floor = ruling.action;
@@ -227,11 +226,12 @@ export class Judge {
 
   private commands(): CommandRules {
     const { ruleset, world } = this;
-    return remember(
+    this.commandRules ??= remember(
       remember(commandRulesOf, ruleset, () => new Map()),
       world.home,
       () => new CommandRules(ruleset.rulesFor("bash"), absolute(world.home, world)),
     );
+    return this.commandRules;
   }
 }
 

@@ -17,7 +17,8 @@ interface Flag {
 const FLAG = /^(\**)(--?[^-*=][^=]*?)(?:=(.*?))?(\**)$/s;
 const MOST_SKIPPED_VALUES = 4;
 
-const tidy = (path: string): string => path.replace(/^(?:\.\/+)+(?=[^/])/, "").replace(/(?<=[^/])\/+\.?$/, "");
+export const tidy = (path: string): string =>
+  !path.includes("/") ? path : path.replace(/^(?:\.\/+)+(?=[^/])/, "").replace(/(?<=[^/])\/+\.?$/, "");
 
 /** A command pattern read as a program, options in any order or spelling, and operands. */
 export class LoosePattern {

@@ -56,12 +56,16 @@ function matchesAny({ pattern, foldsCase }: Spelling, forms: readonly string[], 
   });
 }
 
+/** Compiling one expression for all the rules pays off only over many paths. */
+const USES_BEFORE_COMPILING = 30;
+
 /** One surface's rules, spelled for one machine and project. */
 export class PathRules {
   /** The rules from the last catch-all on; earlier ones never win. */
   readonly live: readonly Rule[];
   readonly catchAll: Rule | undefined;
   private readonly specific: readonly Spelling[];
+  private uses = 0;
   private needles: RegExp | undefined;
 
   constructor(
@@ -80,6 +84,7 @@ export class PathRules {
    * a `..` can borrow an allow. `otherwise` stands in where no rule matches.
    */
   winner<Default extends Pick<Rule, "action">>(path: Path, otherwise: Default, asWord = false): Rule | Default {
+    if (++this.uses > USES_BEFORE_COMPILING && !this.mayName(path)) return this.catchAll ?? otherwise;
     const mayBeFolder = path.kind === "missing" && !asWord;
     const byAnyForm = this.last(matchSet(path), mayBeFolder);
     if (!byAnyForm) return this.catchAll ?? otherwise;
@@ -88,13 +93,14 @@ export class PathRules {
     return isStricter(byCanonical.action, byAnyForm.action) ? byCanonical : byAnyForm;
   }
 
-  /** A quick test for the many files of a walk: false when only the catch-all can match. */
-  mayName({ literal, lexical, canonical }: Path): boolean {
+  /** One search for every rule's needle: false when only the catch-all can match. */
+  private mayName({ literal, lexical, canonical }: Path): boolean {
     this.needles ??= new RegExp(
       this.specific.map(({ needle }) => `(?:${needle.replace(/[^\w]/g, "\\$&")})`).join("|") || "(?!)",
       this.world.platform === "darwin" ? "i" : "",
     );
-    return this.needles.test(`${literal}/\n${lexical}/${canonical === lexical ? "" : `\n${canonical}/`}`);
+    // Only the root's own relative form is not the end of an absolute one.
+    return this.needles.test(`${literal}/\n${lexical}/\n${canonical === lexical ? "" : canonical}/\n./`);
   }
 
   /** The rules after `winner` that some value of the path's gaps would meet. */

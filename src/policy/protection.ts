@@ -30,7 +30,7 @@ function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
 
 /** Finds the effects by which an agent could change what pdp decides. */
 export class Protection {
-  private spellings: string[] | undefined;
+  private spellings: Set<string> | undefined;
 
   constructor(
     private readonly policy: Policy,
@@ -38,41 +38,51 @@ export class Protection {
   ) {}
 
   judge(effect: Effect): Finding | undefined {
+    if (
+      effect.kind === "run"
+        ? !effect.plain.toLowerCase().includes("pdp")
+        : !("access" in effect) || effect.access !== "write"
+    )
+      return undefined;
     const finding = { verdict: "ask", cause: "protection", rule: null, effect } as const;
     if (effect.kind === "run")
       return changesPdp(effect) ? { ...finding, surface: "bash", subject: effect.plain } : undefined;
     let path: Path | undefined;
-    if (effect.kind === "tree" && effect.access === "write") path = effect.files.find((file) => this.covers(file));
-    if (effect.kind === "file" && effect.access === "write" && !effect.guess) {
+    if (effect.kind === "tree") path = effect.files.find((file) => this.covers(file));
+    if (effect.kind === "file" && !effect.guess) {
       if (this.covers(effect.path) || this.losesBelow(effect)) path = effect.path;
     }
     return path && { ...finding, surface: "path_write", subject: path.literal, path };
   }
 
   private covers(path: Path): boolean {
-    return this.formsOf(path).some(
-      (form) => PROTECTED_NAME.test(form) || this.paths().some((guarded) => inside(guarded, form) !== undefined),
-    );
+    return this.formsOf(path).some((form) => {
+      for (let end = form.length; end > 0; end = form.lastIndexOf("/", end - 1))
+        if (this.paths().has(form.slice(0, end))) return true;
+      return PROTECTED_NAME.test(form);
+    });
   }
 
   private losesBelow({ path, entry }: FileEffect): boolean {
     if (!entry) return false;
     const matters = (guarded: string): boolean => entry === "linked" || this.world.entry(guarded) !== undefined;
-    return this.formsOf(path).some((form) => this.paths().some((guarded) => inside(form, guarded) && matters(guarded)));
+    return this.formsOf(path).some((form) =>
+      [...this.paths()].some((guarded) => inside(form, guarded) && matters(guarded)),
+    );
   }
 
   private formsOf({ literal, lexical = literal, canonical = lexical }: Path): string[] {
     return (lexical === canonical ? [lexical] : [lexical, canonical]).map((form) => this.fold(form));
   }
 
-  private paths(): string[] {
+  private paths(): ReadonlySet<string> {
     if (!this.spellings) {
       const { policy, world } = this;
       const given = [...policy.protectedPaths, ...filesOf(policy).map(({ file }) => file)]
         .filter((path) => isAbsolute(portable(path, world.platform), world.platform))
         .map((path) => absolute(path, world));
       const both = given.flatMap((path) => [path, canonicalFolder(path, world)]);
-      this.spellings = [...new Set(both.map((path) => this.fold(path)))];
+      this.spellings = new Set(both.map((path) => this.fold(path)));
     }
     return this.spellings;
   }

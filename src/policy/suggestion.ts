@@ -5,7 +5,7 @@ import { firstGap, hasGap } from "../model/value";
 import type { Finding, Suggestion, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
-import { child, inside } from "../paths/spelling";
+import { child, withTilde } from "../paths/spelling";
 import { withRules } from "./compose";
 import { findingsOn } from "./verdict";
 import { isCatchAll } from "./wildcard";
@@ -28,8 +28,7 @@ function pathPatterns(path: Path, walked: boolean, world: World): string[] {
   return [path.lexicalRelative ?? path.lexical ?? path.literal, path.canonicalRelative ?? path.canonical].flatMap(
     (form) => {
       if (form === undefined || (hasGap(form) && path.lexical === undefined)) return [];
-      const belowHome = inside(home, form);
-      const pattern = literally(belowHome === undefined ? form : belowHome === "." ? "~" : `~/${belowHome}`);
+      const pattern = literally(withTilde(form, home));
       return [walked && path.kind === "folder" ? child(pattern, "*") : pattern];
     },
   );

@@ -52,8 +52,8 @@ export function findingsOn(effects: readonly Effect[], policy: Policy, setting: 
     for (const { layer, judge } of layers) {
       for (const judged of judge.judge(effect)) {
         const finding = judge.ruleset.settings.yoloMode ? underYolo(judged) : judged;
-        if (isHeld(finding, layer) && !findings.slice(start).some((other) => isSame(other, finding)))
-          findings.push(finding);
+        const isRepeat = findings.length > start && findings.slice(start).some((other) => isSame(other, finding));
+        if (isHeld(finding, layer) && !isRepeat) findings.push(finding);
       }
     }
     const guarded = protection.judge(effect);

@@ -28,7 +28,10 @@ export class CommandLine {
   }
 
   has(options: string): boolean {
-    return this.given(options).length > 0;
+    const wanted = this.scan.options.length > 0 ? spellingsIn(options) : [];
+    for (const { spellings } of this.scan.options)
+      for (const spelling of spellings) if (wanted.includes(spelling)) return true;
+    return false;
   }
 
   /** No option but these is given, or could be. */

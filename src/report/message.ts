@@ -3,7 +3,7 @@ import type { Path, Root } from "../model/path";
 import type { Rule } from "../model/policy";
 import { shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
-import { inside } from "../paths/spelling";
+import { inside, withTilde } from "../paths/spelling";
 import { withoutDirection } from "../policy/surfaces";
 import { printable, shorten } from "./printable";
 
@@ -11,9 +11,7 @@ const LONGEST_SUBJECT = 160;
 
 /** An absolute path as people would write it here: from the root, or from `~`. */
 export function nearby(path: string, root: Root, home: string): string {
-  const belowHome = inside(home, path);
-  const fromHome = belowHome === undefined ? path : belowHome === "." ? "~" : `~/${belowHome}`;
-  return inside(root.lexical, path) ?? inside(root.canonical, path) ?? fromHome;
+  return inside(root.lexical, path) ?? inside(root.canonical, path) ?? withTilde(path, home);
 }
 
 /** `path "*.env" (.pdp/policy.json:5)` */
@@ -29,8 +27,8 @@ function pathPhrase(path: Path, root: Root, home: string): string {
   const typed = literal.startsWith(home) ? nearby(literal, root, home) : literal;
   if (lexical === undefined || canonical === undefined) return brief(typed);
   const real = nearby(canonical, root, home);
-  const isLink = real !== nearby(lexical, root, home);
-  return real === typed || `./${real}` === typed
+  const isLink = canonical !== lexical && real !== nearby(lexical, root, home);
+  return real === typed || `./${real}` === typed || `${real}/` === typed
     ? brief(typed)
     : `${brief(typed)}, ${isLink ? "a link to" : "which is"} ${brief(real)}`;
 }

@@ -6,6 +6,7 @@ import type { World } from "../model/world";
 /** Shorter code parses quickly whatever it holds. */
 const SHORT_CODE = 2048;
 const QUOTED_HEREDOC = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\\\n]+)"|\\([\w.-]+)(?![^\s;&|<>()]))/g;
+const HOLDS_CODE = /[$`(]/;
 const NESTING_NODES = new Set(
   "Script Subshell BraceGroup If For ArithmeticFor Select While Case ParameterExpansion ArithmeticExpansion".split(" "),
 );
@@ -77,6 +78,8 @@ function leavesOpen({ text, parts }: HereDocBody): boolean {
 function survey(node: SyntaxNode, depth: number, found: Survey): void {
   if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
   const { type } = node;
+  // Only an expansion can hold code.
+  if (type === "Word" && !HOLDS_CODE.test(node.text)) return;
   const wasPastHeredoc = found.isPastHeredoc;
   if (type === "Script") {
     found.problem ??= node.errors?.[0]?.message;
@@ -155,6 +158,6 @@ export function parseCode(code: string, world: World): ParsedCode {
     problem: found.problem,
     source: shortened,
     bodyOf: (heredoc) => texts.get(heredoc) ?? heredoc.body.text,
-    spanOf: ({ pos, end }) => ({ start: original(pos), end: original(end) }),
+    spanOf: ({ pos, end }) => (bodies.length > 0 ? { start: original(pos), end: original(end) } : { start: pos, end }),
   };
 }
