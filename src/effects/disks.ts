@@ -14,17 +14,20 @@ class Before implements Disk {
   private readonly listings = new Map<string, readonly FolderEntry[]>();
   private readonly kinds = new Map<string, Map<string, Entry>>();
   private listed = 0;
+  readonly hasDisk: boolean;
 
   constructor(private readonly world: World) {
     this.platform = world.platform;
+    this.hasDisk = world.hasDisk;
   }
 
   entry(path: string): Entry | undefined {
     // A folder that was listed answers for its files without another system call for each.
     const listing = this.listings.size > 0 ? this.listings.get(parentOf(path)) : undefined;
+    if (!listing) return this.world.entry(path);
     const plain = (): Map<string, Entry> =>
-      new Map(listing?.flatMap(({ name, kind }) => (kind === "link" ? [] : [[name, { kind }]])));
-    return (listing && remember(this.kinds, parentOf(path), plain).get(nameOf(path))) ?? this.world.entry(path);
+      new Map(listing.flatMap(({ name, kind }) => (kind === "link" ? [] : [[name, { kind }]])));
+    return remember(this.kinds, parentOf(path), plain).get(nameOf(path)) ?? this.world.entry(path);
   }
 
   list(folder: string): readonly FolderEntry[] {

@@ -1,16 +1,17 @@
 import { remember } from "../model/remember";
 import type { World } from "../model/world";
-import { beforeEachParentStep, child, isAbsolute, parentOf, portable, topOf } from "./spelling";
+import { beforeEachParentStep, child, fold, isAbsolute, parentOf, portable, topOf } from "./spelling";
 
 const MOST_LINKS = 40;
 
-export type Links = Pick<World, "entry" | "platform">;
+export type Links = Pick<World, "entry" | "platform"> & Partial<Pick<World, "hasDisk">>;
 
 /**
  * An absolute path as the kernel resolves it: links before `..`, dangling links followed, a missing tail kept.
  * Undefined on a link loop or an unreadable folder. `cwd` is what `/proc/self/cwd` leads to.
  */
 export function canonical(path: string, disk: Links, cwd?: string): string | undefined {
+  if (disk.hasDisk === false && !path.includes("/proc/")) return fold(path);
   let reached = topOf(path);
   const pending = path.slice(reached.length).split("/").reverse();
   let linksFollowed = 0;
@@ -55,6 +56,7 @@ const resolved = new WeakMap<Links, Map<string, string>>();
 
 /** `canonical` for folders that are asked for again and again, falling back to the path itself. */
 export function canonicalFolder(path: string, disk: Links): string {
+  if (disk.hasDisk === false) return canonical(path, disk) ?? path;
   const known = remember(resolved, disk, () => new Map());
   return resolveFrom(known, path, disk);
 }

@@ -9,7 +9,7 @@ import { absolute } from "../paths/root";
 import { nameOf } from "../paths/spelling";
 import { CommandRules } from "./command-rules";
 import type { Ruleset } from "./compose";
-import { rulesNaming } from "./name-rules";
+import { namesAny } from "./name-rules";
 import { PathRules } from "./path-rules";
 import { FILE_SURFACES } from "./surfaces";
 import { isCatchAll } from "./wildcard";
@@ -73,7 +73,9 @@ export class Judge {
   matching({ effect, surface, path }: Finding): Rule[] {
     if (path) return this.paths(surface).matching(path);
     if (effect.kind === "run") return this.commands().matching(effect);
-    return effect.kind === "tool" ? rulesNaming(this.ruleset.rulesFor(surface), effect.subjects, surface) : [];
+    return effect.kind === "tool"
+      ? this.ruleset.rulesFor(surface).filter((rule) => namesAny(rule, effect.subjects, surface))
+      : [];
   }
 
   private run(run: RunEffect): Finding[] {
@@ -170,15 +172,17 @@ export class Judge {
 
   private tool(effect: ToolEffect): Finding[] {
     const { surface, subjects, path, alias } = effect;
-    const last = (name: string): Rule | undefined => rulesNaming(this.ruleset.rulesFor(name), subjects, name).at(-1);
+    const last = (name: string): Rule | undefined =>
+      this.ruleset.rulesFor(name).findLast((rule) => namesAny(rule, subjects, name));
+    const aliased = alias === undefined ? undefined : path ? this.paths(alias).winner(path, SILENT) : last(alias);
+    const byAlias = alias !== undefined && aliased && "pattern" in aliased ? [byRule(aliased, alias)] : [];
+    // A shell tool's commands are effects of their own.
+    if (surface === "bash") return byAlias.map((ruling) => finding(ruling, effect, effect.actor));
     const named = path ? undefined : last(surface);
     const own = path ? this.onPath(surface, path) : named ? byRule(named, surface) : this.fallback(surface);
-    const aliased = alias === undefined ? undefined : path ? this.paths(alias).matching(path).at(-1) : last(alias);
-    const byAlias = alias !== undefined && aliased ? [byRule(aliased, alias)] : [];
     // Some hosts' MCP names look like any other tool's, so a rule for that very name comes before a catch-all.
-    const yields = surface === "mcp" && aliased && !isSpecific(own) && own.action !== "deny";
-    // A shell tool's commands are effects of their own.
-    const rulings = yields || surface === "bash" ? byAlias : [own, ...byAlias];
+    const yields = surface === "mcp" && byAlias.length > 0 && !isSpecific(own) && own.action !== "deny";
+    const rulings = yields ? byAlias : [own, ...byAlias];
     return rulings.map((ruling) => finding(ruling, effect, path?.literal ?? subjects[0] ?? surface, path));
   }
 

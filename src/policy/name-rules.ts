@@ -1,11 +1,9 @@
 import type { Rule } from "../model/policy";
-import { matches } from "./wildcard";
+import { isCatchAll, matches } from "./wildcard";
 
 /** Some hosts turn the hyphens of MCP names into underscores. */
-const foldMcp = (name: string): string => name.replaceAll("-", "_");
+const folded = (name: string, surface: string): string => (surface === "mcp" ? name.replaceAll("-", "_") : name);
 
-/** The rules that match any of a tool's names, in order. */
-export function rulesNaming(rules: readonly Rule[], subjects: readonly string[], surface: string): Rule[] {
-  const fold = surface === "mcp" ? foldMcp : (name: string): string => name;
-  return rules.filter((rule) => subjects.some((subject) => matches(fold(rule.pattern), fold(subject))));
-}
+/** Whether a rule matches any of a tool's names. */
+export const namesAny = ({ pattern }: Rule, subjects: readonly string[], surface: string): boolean =>
+  isCatchAll(pattern) || subjects.some((subject) => matches(folded(pattern, surface), folded(subject, surface)));

@@ -11,6 +11,7 @@ import { assign } from "./variables";
 
 /** Rounds followed exactly before what keeps changing is taken as unknown. Inner loops get fewer, as costs multiply. */
 const EXACT_ROUNDS = { outer: 10, inner: 2 } as const;
+const MOST_EXACT_STATES = 10;
 const MOST_ROUNDS = 100;
 
 class Loop {
@@ -58,7 +59,9 @@ class Loop {
       const next = [...seen, ...round(fresh)];
       this.shell.openLoops--;
       this.shell.weigh(next);
-      const all = rounds < exactRounds ? merge(next) : widen(next, rounds < exactRounds + 3);
+      // Many states at once come from branches, which more exact rounds only multiply.
+      const all =
+        rounds < exactRounds && seen.length <= MOST_EXACT_STATES ? merge(next) : widen(next, rounds < exactRounds + 3);
       fresh = unseen(all, seen);
       if (fresh.length > 0) seen = all;
     }
