@@ -1,8 +1,7 @@
 import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { extname, resolve } from "node:path";
+import { extname } from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { type Command, Option } from "commander";
-import { absoluteFolder } from "../hosts/transcripts/folders";
 import { PdpError } from "../model/errors";
 import { describer } from "../report/audit/describe";
 import { auditHtml } from "../report/audit/html";
@@ -24,6 +23,7 @@ import { policyFilesOf } from "../workflows/audit/judge";
 import { FAIL_ON, type FailOn, fails, totalOf } from "../workflows/audit/result";
 import { serveMainThread, withSecondThread } from "./audit-thread";
 import { policyOption, printWarnings } from "./options";
+import { withRecordedOptions } from "./recorded-options";
 
 const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
 
@@ -50,9 +50,6 @@ interface Flags {
   readonly cwd?: string;
   readonly all?: boolean;
 }
-
-/** These name folders on the recorded machine, which may be of another platform. */
-const recordedFolder = (folder: string): string => absoluteFolder(folder) ?? resolve(folder);
 
 /** Throws if `--output` names this input, which a slip of the shell's completion easily brings about. */
 function spare(input: string, output: string | undefined): void {
@@ -144,8 +141,7 @@ Examples:
 Exit codes: 0 clean, 2 findings (see --fail-on), 1 could not run or found no calls.`;
 
 export function register(program: Command): void {
-  program
-    .command("audit")
+  withRecordedOptions(program.command("audit"))
     .description("judge the tool calls recorded in agents' transcripts")
     .argument("[path...]", "transcripts or folders of them; - or nothing for standard input")
     .addOption(policyOption())
@@ -160,9 +156,6 @@ export function register(program: Command): void {
     )
     .option("-o, --output <file>", "write the report to this file")
     .option("--all", "list every finding, however many there are")
-    .option("--root <dir>", "a checkout that stands for the recorded project; otherwise no disk is looked at")
-    .option("--home <dir>", "the recorded home folder, instead of the one each call's folder implies", recordedFolder)
-    .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder)
     .addHelpText("after", EXAMPLES)
     .action(isMainThread ? run : serveMainThread);
 }

@@ -42,6 +42,8 @@ export interface View {
 
 const EXIT_CODES: Readonly<Record<Action, number>> = { allow: 0, deny: 2, ask: 3 };
 
+/** Comment lines may come first, if bash could run nothing in them. */
+const OPENS_A_CALL = /^\s*(?:\/\/ [^\n;&|<>$`]*\n\s*)*\{\s*"/;
 const CALLS_FOR_ONE_WORLD = 10_000;
 
 function parseCall(text: string): unknown {
@@ -70,7 +72,7 @@ class Decider {
     const text = command ?? (await readInput()).replace(/\r?\n$/, "");
     if (command === undefined && text.trim() === "") throw new PdpError("no command or tool call on standard input");
     const decision = this.decide(
-      /^\s*\{\s*"/.test(text) ? parseCall(text) : { tool: "bash", input: { command: text } },
+      OPENS_A_CALL.test(text) ? parseCall(text) : { tool: "bash", input: { command: text } },
       realWorld(),
     );
     process.stdout.write(`${this.options.json ? this.json(decision) : this.view.text(decision)}\n`);

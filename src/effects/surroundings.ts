@@ -47,6 +47,10 @@ export class ShellSurroundings implements Surroundings {
     return UNKNOWN;
   }
 
+  exists(path: string): boolean {
+    return !this.files.ledger.trail.remote && formsOf(path, this.files.place(this.state)).kind !== "missing";
+  }
+
   resolved(path: string): Value {
     const { files, state } = this;
     const [real, ...others] = new Set(

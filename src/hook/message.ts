@@ -1,4 +1,4 @@
-import { quoteWord } from "../hosts/quote";
+import { quoteWord } from "../model/quote";
 import type { Suggestion } from "../model/verdict";
 import { printable } from "../report/printable";
 

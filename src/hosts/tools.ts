@@ -30,9 +30,15 @@ const OWNERS: ReadonlyMap<string, HostName> = new Map([
   ["patch", "opencode"],
 ]);
 
+const SURFACE_TOOL = /^(?:bash|read|write|edit|grep|find|glob|ls|mcp|webfetch|skill|task)$/i;
+
 function readerOf(tool: string, host: HostName | undefined): Reader | undefined {
   if (host && (OWNERS.get(tool) ?? host) !== host) return undefined;
-  return READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
+  const reader = READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
+  // Rules ignore case, so `BASH` meets the `bash` rules, and must be read as a shell too.
+  return (
+    reader ?? (tool !== tool.toLowerCase() && SURFACE_TOOL.test(tool) ? readerOf(tool.toLowerCase(), host) : undefined)
+  );
 }
 
 /** Free text, which patch tools and code runners take, is kept under `input`. */
@@ -52,7 +58,7 @@ function unchanged(tool: string, input: JsonObject): Mapped {
 /** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
 export function toCall(tool: string, data: unknown, { cwd, project, agent, host, mcp }: ToolContext): Call {
   const reader = mcp ? undefined : readerOf(tool, host);
-  const input = inputOf(tool, data, reader !== undefined);
+  const input = inputOf(tool, data, reader !== undefined && tool !== "exec");
   const mapped = mcp
     ? mcpCall(mcp.server, mcp.tool, input)
     : ((reader ? reader(input, host) : mcpByName(tool, input, host)) ?? unchanged(tool, input));

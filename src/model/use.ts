@@ -98,6 +98,8 @@ export interface Surroundings {
   readonly temp: string;
   /** The top of the git repository that holds `cwd`. */
   repository(): Value;
+  /** Whether there is such a file or folder now. */
+  exists(path: string): boolean;
   /** The canonical form of a path. */
   resolved(path: string): Value;
   /** A word that stands for any one name of `files`. */

@@ -4,6 +4,9 @@ import { child, fold, foldCase, inside, isAbsolute, nameOf, parentOf, portable, 
 
 const DEVICE = /^\/dev\/(?:null|std(?:in|out|err)|fd\/[^/]+|tty|zero|u?random)$/;
 
+/** `/dev/null` and its like, which hold nothing of anyone's. */
+export const isDevice = (path = ""): boolean => path.startsWith("/dev/") && DEVICE.test(path);
+
 export interface Place {
   readonly disk: Links;
   readonly root: Root;
@@ -27,7 +30,7 @@ export function pathFrom(literal: string, lexical: string, real: string, kind: P
     canonical: real,
     canonicalRelative,
     kind,
-    outside: canonicalRelative === undefined && !DEVICE.test(real),
+    outside: canonicalRelative === undefined && !isDevice(real),
   };
 }
 
@@ -39,7 +42,7 @@ export function formsOf(typed: string, place: Place, follow = true): Path {
   if (isAbsolute(literal, disk.platform)) whole = literal;
   else if (base === undefined) return { literal, kind: "missing", outside: false };
   else whole = child(base, literal);
-  if (DEVICE.test(whole)) return pathFrom(literal, whole, whole, "file", place);
+  if (isDevice(whole)) return pathFrom(literal, whole, whole, "file", place);
 
   const lexical = fold(whole);
   const keepsLast = !follow && whole !== topOf(whole) && !/\/\.{0,2}$/.test(whole);

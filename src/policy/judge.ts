@@ -5,6 +5,7 @@ import { remember } from "../model/remember";
 import { ANY, DIGITS } from "../model/value";
 import type { Cause, Finding } from "../model/verdict";
 import type { World } from "../model/world";
+import { isDevice } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { nameOf } from "../paths/spelling";
 import { CommandRules } from "./command-rules";
@@ -141,7 +142,8 @@ export class Judge {
     const rulings: Ruling[] = [];
     const surface = access === "read" ? "path_read" : "path_write";
     const winner = this.paths(surface).winner(path, SILENT, asWord);
-    if ("pattern" in winner) rulings.push(byRule(winner, surface));
+    if ("pattern" in winner && !(isDevice(path.canonical) && isCatchAll(winner.pattern)))
+      rulings.push(byRule(winner, surface));
     if (path.outside) rulings.push(this.onPath(`external_directory_${access}`, path));
     return rulings;
   }

@@ -75,7 +75,7 @@ class PolicyReader {
     let reason: string | null = null;
     for (const field of propertiesOf(node)) {
       if (field.key === "action") action = this.action(field.node);
-      else if (field.key === "reason") reason = this.string(field);
+      else if (field.key === "reason") reason = field.node.value === null ? null : this.string(field);
       else this.unknownKey(field, ["action", "reason"]);
     }
     return { surface, pattern, action: action ?? this.fail(node, 'this rule has no "action"'), reason, source };

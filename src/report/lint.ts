@@ -13,7 +13,7 @@ export type FileNamer = (file: string) => string;
 export const placeOf = ({ file, line, column }: Source, name: FileNamer): string => `${name(file)}:${line}:${column}`;
 
 export const ruleText = ({ surface, pattern, action }: Rule): string =>
-  `${surface} "${shorten(pattern, 100)}": ${action}`;
+  `${surface === "*" && pattern === "*" ? "fallback" : surface} "${shorten(pattern, 100)}": ${action}`;
 
 export const ruleData = ({ surface, pattern, action, source }: Rule): object => ({
   surface,

@@ -66,7 +66,7 @@ function findingPhrase({ cause, effect, path, rule, surface }: Finding, root: Ro
     case "fallback":
       return `${label}: ${what}${surface.startsWith("external") ? ", outside the project" : ""}`;
     case "unresolved":
-      return `unresolved: ${what}, which may meet ${label}`;
+      return `unresolved: ${what}, which may meet ${effect.kind === "unresolved" ? "rules such as " : ""}${label}`;
     case "suspected":
       return `${label} may be met: ${what}`;
     case "privilege":

@@ -97,7 +97,7 @@ function callFunction(
   shell.loops = loops;
   return outcomes.map(({ state: end, status, jump }): Outcome => {
     const variables = (end.shadowed?.entries() ?? []).reduce(
-      (table, [name, earlier]) => table.with(name, earlier),
+      (table, [name, earlier]) => table.with(name, shell.exposedNames.has(name) ? INHERITED : earlier),
       end.variables,
     );
     // `local -` keeps the options under the name `-`.
@@ -192,12 +192,13 @@ function runPrepared(
       ),
     }));
     // In a POSIX shell, what is set for a special builtin stays set. So may what a function sets again.
-    const isChanged = (end: State): boolean =>
-      replaced.some(([variable]) => end.variables.get(variable) !== state.variables.get(variable));
-    outcomes = [
-      ...restored,
-      ...outcomes.filter((outcome) => SPECIAL_BUILTINS.has(name ?? "") || isChanged(outcome.state)),
-    ];
+    const lasting = outcomes.filter(({ state: end }) => {
+      const changed = replaced.filter(([variable]) => end.variables.get(variable) !== state.variables.get(variable));
+      const isSpecial = SPECIAL_BUILTINS.has(name ?? "");
+      for (const [variable] of isSpecial ? replaced : changed) shell.exposedNames.add(variable);
+      return isSpecial || changed.length > 0;
+    });
+    outcomes = [...restored, ...lasting];
   }
   if (shell.tracksLastArgument) {
     const last = scalar(argv.at(-1)?.splits ? ANY : (argv.at(-1)?.text ?? ""));

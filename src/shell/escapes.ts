@@ -34,5 +34,3 @@ export function unescaped(text: string, dialect: keyof typeof OCTAL): string {
     },
   );
 }
-
-export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;

@@ -47,7 +47,7 @@ function tildesIn(source: string, context: Context, isFirst: boolean, isLast: bo
   const slash = isLast ? "(?:/|$)" : "/";
   const end = context === "assignment" ? `:|${slash}` : `(?::[^/\\\\]*)?${slash}`;
   const starts = [...(isFirst ? ["^"] : []), ...(context === "assignment" ? ["(?<!\\\\):", "^\\w+\\+?="] : [])];
-  return starts.length > 0 ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*)(?=${end})`, "g") : undefined;
+  return starts.length > 0 ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*?)(?=${end}|=~)`, "g") : undefined;
 }
 
 function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
@@ -83,10 +83,12 @@ function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece
       else addTyped(run, part.text, undefined, pieces);
       break;
     case "SingleQuoted":
-      pieces.push({ kind: "quoted", text: part.value });
+      // In a quoted operand they are plain characters, though the parser does not always see that.
+      pieces.push({ kind: "quoted", text: quoted ? expandSource(run, part.text) : part.value });
       break;
     case "AnsiCQuoted":
-      pieces.push({ kind: "quoted", text: foreign(part.value.split("\0", 1)[0] ?? "") });
+      // Bash uses character 1 as a mark of its own, and sometimes doubles it.
+      pieces.push({ kind: "quoted", text: foreign(part.value.split("\0", 1)[0] ?? "").replaceAll("\x01", ANY) });
       break;
     case "DoubleQuoted":
     case "LocaleString":

@@ -33,6 +33,8 @@ export class Interpreter {
   tracksLastArgument = false;
   /** Every name that a function made local, or that was set for one command. */
   readonly localNames = new Set<string>();
+  /** Names whose outer value may have changed behind a local. */
+  readonly exposedNames = new Set<string>();
   /** Expansions that may have failed in the command being walked. */
   readonly failures: Outcome[] = [];
   /** How many of the loops around here go round an unknown number of times. */

@@ -186,6 +186,8 @@ export function expandParameter(
     return piecesFor(run, one(ANY), quoted);
   }
 
+  if (part.text.includes("`") && part.text.includes("\\"))
+    run.shell.machine.unresolved("bash", "may read the escapes in these backticks differently", part.text);
   const reference = { name: parameter, subscript: index?.text };
   const { target, value } =
     prefix === "!" ? indirect(run, reference) : { target: reference, value: held(run, reference) };
@@ -194,7 +196,12 @@ export function expandParameter(
   if (operation.type === "Default") return withDefault(run, value, target, operation, quoted);
   if (operation.type === "Slice")
     return piecesFor(run, sliced(run, value, operation, target?.subscript === undefined), quoted);
-  if (operation.type === "Transform" && /[AKk]/.test(operation.operand.text))
+  // With an empty IFS, bash 5.2 leaks its own marks into the members of a list.
+  if (
+    operation.type === "Transform"
+      ? /[AKk]/.test(operation.operand.text)
+      : value.list && textOf(run.state, "IFS") === ""
+  )
     return piecesFor(run, unknownList(value.list), quoted);
   const rewrite = rewriterFor(run, operation);
   return piecesFor(

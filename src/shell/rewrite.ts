@@ -5,8 +5,9 @@ import type {
   ParameterTransformOperation,
   Word,
 } from "unbash";
+import { singleQuoted } from "../model/quote";
 import { ANY, hasGap, isNameGap } from "../model/value";
-import { singleQuoted, unescaped } from "./escapes";
+import { unescaped } from "./escapes";
 import type { Evaluation } from "./evaluation";
 import { expandSource, piecesOf } from "./expand";
 import { asPattern, joined } from "./fields";

@@ -16,6 +16,7 @@ const NOWHERE: Surroundings = {
   cwd: UNKNOWN,
   home: "/home/dev",
   temp: "/tmp",
+  exists: () => false,
   resolved: () => UNKNOWN,
   repository: () => UNKNOWN,
   nameFrom: () => UNKNOWN,

@@ -60,7 +60,8 @@ test("the message names the rule, the part of the call and the reason", () => {
 });
 
 test("a call as people save it reads like a clean one", () => {
-  const saved = '\ufeff\r\n{\r\n  "tool": "Read", // the host\'s name\r\n  "input": { "file_path": ".env", },\r\n}\r\n';
+  const saved =
+    '\ufeff// exported\r\n\r\n{\r\n  "tool": "READ", // the host\'s name\r\n  "input": { "file_path": ".env", },\r\n}\r\n';
   expect(project().run("check", [], saved).status).toBe(2);
 });
 

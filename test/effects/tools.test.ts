@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { bash, samplePolicy, tool, worldWith } from "../support";
+import { decide } from "../../src/index";
+import { bash, CWD, policyFrom, samplePolicy, tool, world, worldWith } from "../support";
 
 const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 
@@ -85,4 +86,12 @@ test("a shell's workdir, argv and language all count", () => {
     { command: "Get-Item x", shell: "powershell" },
   ];
   expect(inputs.map((input) => tool("bash", input).verdict)).toEqual(["deny", "ask", "deny", "ask"]);
+});
+
+test.each([
+  ["exec", { command: "cat .env" }, "deny"],
+  ["exec", { input: "1 + 1" }, "allow"],
+  ["BASH", { command: "cat .env" }, "deny"],
+])("the tool %s with %j is %s", (name, input, verdict) => {
+  expect(decide({ tool: name, input, cwd: CWD }, policyFrom({ extends: "balanced" }), world).verdict).toBe(verdict);
 });

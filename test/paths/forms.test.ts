@@ -95,3 +95,8 @@ describe("on macOS", () => {
     expect(bash("cat /var/x /private/var/x", policy, world).verdict).toBe("allow");
   });
 });
+
+test("a catch-all does not stop output to /dev/null, but a rule that names it does", () => {
+  const verdict = (rules) => bash("ls 2>/dev/null", { permission: { bash: "allow", path_write: rules } }).verdict;
+  expect([verdict("deny"), verdict({ "/dev/*": "deny" })]).toEqual(["allow", "deny"]);
+});

@@ -21,6 +21,7 @@ export function read(line, stdin?) {
     cwd: value("/home/dev/app"),
     home: "/home/dev",
     temp: "/tmp",
+    exists: () => false,
     resolved: (path) => value(posix.resolve("/home/dev/app", path)),
     repository: () => value("/home/dev/app"),
     nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),

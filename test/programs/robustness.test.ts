@@ -32,6 +32,7 @@ test("every row reads any arrangement of its own words, and its plain spelling i
         home: "/home",
         temp: "/tmp",
         repository: () => top,
+        exists: () => false,
         resolved: () => top,
         nameFrom: () => value("\ufdd2"),
       });

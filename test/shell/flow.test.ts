@@ -85,6 +85,7 @@ describe("functions, traps and aliases", () => {
     deny  'cat'() { :; }; cat .env
     deny  f() { local v; cat $v; }; v=notes.txt f
     stop  f() { cat .env; }; readonly -f f; f() { :; }; f
+    stop  x=docs/; f() { local x; g() { unset x; }; g; g; }; f; cat §{x}notes.txt
     deny  alias c=cat⏎c notes.txt
     deny  hash -p /bin/rm ls; ls -rf build
     deny  export f=notes.txt; bash -c 'cat $f'
@@ -139,6 +140,8 @@ describe("redirections", () => {
     deny  cat <<< $(< .env)
     deny  cat /proc/self/cwd/notes.txt
     deny  cat /proc/self/root/home/dev/.ssh/id_rsa
+    deny  : "$(cat <<E⏎§{HOME+'$(cat .env)'}⏎E⏎)"
+    stop  cd /proc/self/cwd/../notes; cat todo.md
     deny  exec 3< .; cat /dev/fd/3/notes.txt
     allow cat <<'E'⏎$(cat .env)⏎E
     allow cat <<E⏎\$(cat .env)⏎E

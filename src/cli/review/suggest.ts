@@ -1,6 +1,4 @@
-import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { absoluteFolder } from "../../hosts/transcripts/folders";
 import { counted } from "../../model/counted";
 import { PdpError } from "../../model/errors";
 import type { Policy } from "../../model/policy";
@@ -14,6 +12,7 @@ import { STANDARD_INPUT } from "../../system/transcript-search";
 import { addToPolicy } from "../../workflows/setup/policy-changes";
 import { Suggester, type Suggestions } from "../../workflows/suggest";
 import { policyOption, printWarnings } from "../options";
+import { withRecordedOptions } from "../recorded-options";
 import { fileName, here, print } from "./shared";
 
 interface Flags {
@@ -35,8 +34,6 @@ function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
   return Number(text);
 }
-
-const recordedFolder = (folder: string): string => absoluteFolder(folder) ?? resolve(folder);
 
 async function learn(
   paths: readonly string[],
@@ -106,8 +103,7 @@ Examples:
 Exit codes: 0 done, 1 could not run or found no calls.`;
 
 export function register(program: Command): void {
-  program
-    .command("suggest")
+  withRecordedOptions(program.command("suggest"))
     .description("propose the narrowest allow rules that would end the most prompts")
     .argument("[path...]", "transcripts, pdp's log, or folders of them; - or nothing for standard input")
     .addOption(policyOption())
@@ -115,9 +111,6 @@ export function register(program: Command): void {
     .option("--min <count>", "the fewest prompts a rule must save", count, 2)
     .option("--write", "add the rules to the policy, as pdp allow does")
     .option("--json", "print the rules as JSON")
-    .option("--root <dir>", "a checkout that stands for the recorded project; otherwise no disk is looked at")
-    .option("--home <dir>", "the recorded home folder, instead of the one each call's folder implies", recordedFolder)
-    .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder)
     .addHelpText("after", EXAMPLES)
     .action(run);
 }

@@ -1,7 +1,7 @@
 import { PdpError } from "../../model/errors";
 import { asObject, asString, type JsonObject } from "../../model/json";
+import { quoteWord } from "../../model/quote";
 import { soleString, stringsAt } from "../fields";
-import { quoteWord } from "../quote";
 import type { Mapped, Reader, Readers } from "./reader";
 
 type Command = string | readonly string[];
@@ -60,5 +60,7 @@ export const SHELL_TOOLS: Readers = {
   "local_shell local_shell_call": (input) => shellCall({ ...input, ...asObject(input.action) }),
   "powershell PowerShell": (input) => shellCall(input, "powershell"),
   "write_stdin write_bash WriteShellStdin": typedText,
+  // In Codex it runs JavaScript, whose own tool calls are hooked. Elsewhere the name means a shell.
+  exec: (input) => ((input.command ?? input.cmd) === undefined ? undefined : shellCall(input)),
   Monitor: monitor,
 };

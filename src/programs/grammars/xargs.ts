@@ -1,4 +1,5 @@
 import { LIMITS, LimitExceeded } from "../../model/limits";
+import { singleQuoted } from "../../model/quote";
 import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
@@ -66,14 +67,13 @@ export function xargsUses(line: CommandLine): Use[] {
 }
 
 const PLACEHOLDER = /\{\d*(\.|\/|\/\/|\/\.)?\}/g;
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** GNU parallel joins its command into shell code, and quotes each item into it. */
 export function parallelUses(line: CommandLine): Use[] {
   const { operands } = line;
   const separators = operands.filter((word) => /^::::?\+?$/.test(word.text));
   const end = separators[0] ? operands.indexOf(separators[0]) : operands.length;
-  const words = operands.slice(0, end).map((word) => (line.has("-q") ? quoted(word.text) : word.text));
+  const words = operands.slice(0, end).map((word) => (line.has("-q") ? singleQuoted(word.text) : word.text));
   const marker = line.last("-I")?.text;
   const template = marker ? words.join(" ").replaceAll(marker, "{}") : words.join(" ");
   if (template.includes("{=")) return unresolved("runs Perl code on its items");
@@ -88,10 +88,10 @@ export function parallelUses(line: CommandLine): Use[] {
 
   // With several sources or several items a job, any of them may stand together.
   const together = separators.length > 1 || line.has("-X -m -n -N --xargs");
-  const jobs = together ? [items.map(quoted).join(" ")] : items.map(quoted);
+  const jobs = together ? [items.map(singleQuoted).join(" ")] : items.map(singleQuoted);
   const fill = (job: string): string =>
     template.search(PLACEHOLDER) < 0
       ? `${template} ${job}`
-      : template.replace(PLACEHOLDER, (_, part) => (part ? quoted(ANY) : job));
+      : template.replace(PLACEHOLDER, (_, part) => (part ? singleQuoted(ANY) : job));
   return [...files, ...(jobs.length > 0 ? jobs : [""]).flatMap((job) => runsScript(value(fill(job)), how))];
 }

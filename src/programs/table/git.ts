@@ -84,6 +84,9 @@ const COMMANDS: readonly Row[] = [
       const paths = pathOperands(line, line.scan.dashesAt === undefined ? 1 : 0).flatMap((path) => writes(path));
       return mayBePath ? [{ kind: "guess", word: first }, ...paths] : paths;
     },
+    // Checking a path out throws its changes away, as `--force` does.
+    impliedOptions: (line) =>
+      !line.has("-b -B --orphan") && line.operands.some(({ text }) => line.surroundings.exists(text)) ? [FORCE] : [],
   },
   {
     names: ["restore"],

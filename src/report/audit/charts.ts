@@ -1,7 +1,8 @@
+import { number } from "../../model/counted";
 import type { Action } from "../../model/policy";
 import { type Tally, type Timeline, totalOf } from "../../workflows/audit/result";
 import { type Markup, markup } from "./markup";
-import { isoTime, number } from "./report";
+import { isoTime } from "./report";
 
 /** Denies lie on the axis, where a thin stripe is easiest to see. */
 const STACK: readonly Action[] = ["deny", "ask", "allow"];

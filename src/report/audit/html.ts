@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { counted, number } from "../../model/counted";
 import {
   type AuditFinding,
   type Change,
@@ -15,12 +16,10 @@ import script from "./page.js?raw";
 import {
   type AuditReport,
   caveats,
-  counted,
   findingsOf,
   groundLabel,
   groundName,
   isoTime,
-  number,
   placeOf,
   safe,
   unlistedOf,

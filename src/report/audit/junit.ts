@@ -1,7 +1,8 @@
+import { counted } from "../../model/counted";
 import { type AuditFinding, type Change, type Group, totalOf } from "../../workflows/audit/result";
 import { shorten } from "../printable";
 import { lines, type Markup, markup } from "./markup";
-import { type AuditReport, counted, groundLabel, OUTCOME_SENTENCES, placeOf, safe } from "./report";
+import { type AuditReport, groundLabel, OUTCOME_SENTENCES, placeOf, safe } from "./report";
 
 type Status = "passed" | "failure" | "skipped";
 

@@ -1,5 +1,6 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Problem } from "../../hosts/transcripts/transcript";
+import { counted, number } from "../../model/counted";
 import type { Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
 import {
@@ -28,9 +29,6 @@ export interface AuditReport extends AuditResult {
 
 /** Users' text on one line, without secrets. */
 export const safe = (text: string): string => printable(maskSecrets(text));
-
-export const number = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
-export const counted = (count: number, noun: string): string => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const isoTime = (time: number): string => new Date(time).toISOString();
 

@@ -2,12 +2,13 @@ import { createHash } from "node:crypto";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { version } from "../../../package.json";
+import { counted } from "../../model/counted";
 import type { JsonObject } from "../../model/json";
 import { remember } from "../../model/remember";
 import { type AuditFinding, type Change, callsIn, type Ground, type Group } from "../../workflows/audit/result";
 import { printable, shorten } from "../printable";
 import { jsonText } from "./json";
-import { type AuditReport, counted, groundLabel, groundName, OUTCOME_SENTENCES, safe } from "./report";
+import { type AuditReport, groundLabel, groundName, OUTCOME_SENTENCES, safe } from "./report";
 
 /** GitHub code scanning keeps no more than this many results of a run. */
 export const MOST_RESULTS = 5000;

@@ -1,8 +1,9 @@
+import { counted, number } from "../../model/counted";
 import type { Action } from "../../model/policy";
 import { type AuditFinding, type Change, changedCalls, type Group } from "../../workflows/audit/result";
 import { printable, shorten } from "../printable";
 import { type Colors, paintAction } from "../terminal";
-import { type AuditReport, caveats, counted, groundLabel, headline, number, placeOf, safe } from "./report";
+import { type AuditReport, caveats, groundLabel, headline, placeOf, safe } from "./report";
 
 const SHOWN_PER_RULE: Readonly<Record<Action | "change", number>> = { deny: 25, change: 10, ask: 3, allow: 0 };
 const SHOWN_PROBLEMS = 10;

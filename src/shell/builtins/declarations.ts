@@ -119,6 +119,7 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
   if (reference.subscript === undefined || /^[@*]$/.test(reference.subscript)) {
     // Unsetting a caller's local, or what was set for the call alone, uncovers the variable behind it.
     const mayUncover = run.shell.localNames.has(reference.name) && !state.shadowed?.get(reference.name);
+    if (mayUncover) run.shell.exposedNames.add(reference.name);
     run.state = withVariable(run.state, reference.name, mayUncover ? INHERITED : UNSET);
     return;
   }

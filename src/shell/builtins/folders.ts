@@ -7,6 +7,9 @@ import { ending, type Outcomes } from "../outcomes";
 import { hasOption, type Outcome, print, type State, scalar, textOf, withVariable } from "../state";
 import { type Builtins, flagsOf } from "./builtin";
 
+/** These lead through the shell's own folder or descriptors, or keep two leading slashes in `$PWD`. */
+const UNFOLLOWED_FOLDER = /\/proc\/[^/]+\/(?:cwd|fd)\b|^\/dev\/fd\b|^\/\/(?!\/)/;
+
 /** The state in another folder; undefined is an unknown one. */
 export function movedTo(state: State, cwd: string | undefined, movedBy: string): State {
   const remembered = withVariable(state, "OLDPWD", scalar(textOf(state, "PWD") ?? ANY, "x"));
@@ -36,8 +39,7 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
   for (const text of [...searchPath(state, target), ...byVariable]) {
     const typed = portable(text, platform);
     const whole = isAbsolute(typed, platform) ? typed : child(state.cwd ?? ANY, typed);
-    // These lead through the shell's own folder or descriptors, which move with it.
-    if (hasGap(whole) || machine.trail.remote || /^\/(?:proc\/[^/]+\/(?:cwd|fd)|dev\/fd)\b/.test(fold(whole))) {
+    if (hasGap(whole) || machine.trail.remote || UNFOLLOWED_FOLDER.test(whole) || UNFOLLOWED_FOLDER.test(fold(whole))) {
       arrive(undefined, text);
       continue;
     }

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../model/limits";
+import { singleQuoted } from "../../model/quote";
 import { ANY, DIGITS, hasGap, type Value } from "../../model/value";
-import { singleQuoted, unescaped } from "../escapes";
+import { unescaped } from "../escapes";
 import { ending } from "../outcomes";
 import { hasOption, print } from "../state";
 import { assign, referenceIn } from "../variables";

@@ -1,7 +1,7 @@
-import { quoteWord } from "../../hosts/quote";
 import { PdpError } from "../../model/errors";
 import { asString } from "../../model/json";
 import { type Action, STRICTNESS } from "../../model/policy";
+import { quoteWord } from "../../model/quote";
 import { hasWildcard } from "../../policy/wildcard";
 import { fixedWords } from "../command-pattern";
 import { domainRules } from "./domains";
