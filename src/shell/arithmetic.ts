@@ -226,7 +226,7 @@ class Expression {
 
 /** Evaluates expanded text as arithmetic, with its assignments. An unknown result is `DIGITS`. */
 export function arithmetic(run: Evaluation, text: string): string {
-  if (/^(?:0|[1-9]\d{0,14})$/.test(text)) return text;
+  if (/^ *(?:0|-?[1-9]\d{0,14})$/.test(text)) return text.trimStart();
   const unquoted = text.includes("[") ? text.replace(/"(?![^[]*\])/g, "") : text.replaceAll('"', "");
   return textOf(
     run,

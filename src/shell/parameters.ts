@@ -145,7 +145,7 @@ function sliced(run: Evaluation, value: Held, operation: ParameterSliceOperation
   const offset = amount(operation.offset.text);
   const length = operation.length ? amount(operation.length.text) : Number.POSITIVE_INFINITY;
   const text = value.members[0]?.text ?? "";
-  if (length < 0) run.mayFail("abandon");
+  if (length < 0 || (Number.isNaN(length) && operation.length?.text.includes("-"))) run.mayFail("abandon");
   if (Number.isNaN(offset + length) || (value.list ? value.isDoubtful : hasGap(text))) {
     return text === DIGITS && !value.list ? value : unknownList(value.list);
   }

@@ -3,7 +3,7 @@ import { ANY, DIGITS, type Value } from "../model/value";
 import { canonical, folderAt } from "../paths/canonical";
 import { child, isAbsolute, parentOf, portable } from "../paths/spelling";
 import type { Evaluation } from "./evaluation";
-import { expandHeredoc, expandText, expandWord } from "./expand";
+import { expandHeredoc, expandText, expandWord, wordsOfSource } from "./expand";
 import type { Interpreter } from "./interpreter";
 import { capturing, type Descriptor, type Outcome, print, type State, withDescriptor, withPrinted } from "./state";
 import { assign, referenceIn } from "./variables";
@@ -50,6 +50,13 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
   );
 }
 
+/** Bash expands the file name after `>&` twice, substitutions and all. */
+function expandedAgain(run: Evaluation, { text }: Value): Value[] {
+  if (text.includes(ANY) && run.shell.hasComputedText)
+    run.shell.machine.unresolved("bash", "expands computed text after >&");
+  return /[$`'"\\~*?[{]/.test(text) ? wordsOfSource(run, text) : [];
+}
+
 class Redirector {
   readonly done: Redirections = { changed: [], mayFail: false };
 
@@ -73,7 +80,10 @@ class Redirector {
       const targets = run.perhaps(() => expandWord(run, word));
       // Bash refuses anything but one word; other shells open them all.
       this.done.mayFail ||= targets.length !== 1;
-      for (const target of targets) this.redirect(node, number, target);
+      for (const target of targets) {
+        this.redirect(node, number, target);
+        if (node.operator === ">&") for (const again of expandedAgain(run, target)) this.redirect(node, number, again);
+      }
     }
   }
 

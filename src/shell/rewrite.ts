@@ -20,6 +20,8 @@ type Operation =
 
 /** Matching takes quadratic time, and no file name is longer. */
 const LONGEST_TEXT = 1024;
+/** Places in a text are counted in UTF-16 units, and must not fall inside a character. */
+const GAP_OR_SURROGATE = /[\ud800-\udfff\ufdd0-\ufdef]/;
 
 /** Undefined when it holds a gap. */
 export function patternOf(run: Evaluation, word: Word, heedsNocasematch: boolean): Pattern | undefined {
@@ -121,7 +123,7 @@ export function rewriterFor(run: Evaluation, operation: Operation): Rewrite {
   const exact = exactRewriter(run, operation);
   return (text) => {
     if (exact && text.length === 1 && isNameGap(text)) return shell.machine.renamed(text, exact);
-    if (exact && !hasGap(text) && text.length <= LONGEST_TEXT) {
+    if (exact && !GAP_OR_SURROGATE.test(text) && text.length <= LONGEST_TEXT) {
       shell.machine.spend((text.length ** 2 * (operation.end - operation.pos)) / 2000);
       return exact(text);
     }

@@ -142,6 +142,8 @@ describe("redirections", () => {
     deny  cat /proc/self/root/home/dev/.ssh/id_rsa
     deny  : "$(cat <<E⏎§{HOME+'$(cat .env)'}⏎E⏎)"
     stop  cd /proc/self/cwd/../notes; cat todo.md
+    deny  echo x >&'$(cat .env)'
+    deny  echo x >&'"notes".txt'
     deny  exec 3< .; cat /dev/fd/3/notes.txt
     allow cat <<'E'⏎$(cat .env)⏎E
     allow cat <<E⏎\$(cat .env)⏎E

@@ -115,7 +115,10 @@ export const SETTINGS: Builtins = {
     run(shell, state, args) {
       const { flags, operands } = flagsOf(args, "d");
       const access = flags.has("w") || flags.has("a") ? "write" : flags.has("r") || flags.has("n") ? "read" : undefined;
-      if (access) shell.machine.touch(operands[0] ?? UNKNOWN, access, state, { actor: "history" });
+      // It follows only the first of a chain of links, and replaces the next.
+      if (access)
+        for (const path of [...operands.slice(0, 1), UNKNOWN])
+          shell.machine.touch(path, access, state, { actor: "history" });
       return ending(print(state, ANY));
     },
   },
