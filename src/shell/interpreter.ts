@@ -236,7 +236,8 @@ export class Interpreter {
     return forEach(outcomes, ({ state, status }) => {
       if (state.traps.size === 0) return ending(state, status);
       const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
-      return ends.flatMap((end) => ending(end.state));
+      // Inside another exit trap, a subshell's own does not run.
+      return [...ending(state), ...ends.flatMap((end) => ending(end.state))];
     });
   }
 }

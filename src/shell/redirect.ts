@@ -95,7 +95,9 @@ class Redirector {
     while (run.state.descriptors.get(String(number))) number++;
     const closes = node.type === "Redirect" && node.target?.text === "-";
     const reference = closes ? undefined : referenceIn(run, node.descriptor.name, this.actor);
-    if (reference) assign(run, reference, String(number));
+    // Bash keeps copies of redirected descriptors at the same numbers.
+    if (reference)
+      assign(run, reference, run.state.descriptors.size > 0 ? run.oneOf([String(number), DIGITS]) : String(number));
     return String(number);
   }
 

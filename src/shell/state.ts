@@ -1,5 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
-import { ANY, type Span, type Value } from "../model/value";
+import { ANY, type Span, UNKNOWN, type Value } from "../model/value";
 import type { ParsedCode } from "./parse";
 import { Table } from "./table";
 
@@ -183,7 +183,7 @@ export function newShell(cwd: string | undefined, environment: Iterable<readonly
       ["PWD", scalar(cwd ?? ANY, "x")],
     ]),
     shadowed: undefined,
-    parameters: [{ text: "bash", known: true }],
+    parameters: [UNKNOWN],
     functions: EMPTY,
     aliases: EMPTY,
     hashed: EMPTY,
