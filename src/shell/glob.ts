@@ -23,7 +23,10 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
     return isAbsolute(spelled, disk.platform) ? spelled : child(cwd, spelled);
   };
   const folderOf = (path: string): string | undefined => folderAt(whole(path), disk, cwd);
+  let listings = 0;
   const entriesAt = (path: string): ReturnType<Disk["list"]> => {
+    // A pattern such as `*/../*/../*` lists the same few folders over and over.
+    if (++listings > LIMITS.words) throw tooManyWords();
     const folder = folderOf(path);
     return folder === undefined ? [] : disk.list(folder);
   };

@@ -136,7 +136,7 @@ export class Interpreter {
 
   /** Counts the work of comparing and joining several states. */
   weigh(outcomes: Outcomes): void {
-    if (outcomes.length > 1) this.machine.spend(outcomes.length * (1 + (outcomes[0]?.state.variables.size ?? 0) / 5));
+    if (outcomes.length > 1) this.machine.spend(outcomes.length * (1 + (outcomes[0]?.state.variables.size ?? 0) / 2));
   }
 
   asCondition(work: () => Outcomes): Outcomes {
