@@ -29,8 +29,10 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
   try {
     const root = rootOf(call, world);
     const name = call.sent?.tool ?? call.tool;
-    const shellTools = new Set(policy.layers.flatMap((layer) => compose(layer).shellTools.get(name) ?? []));
-    const { effects, needsDisk } = effectsOf(call, [...shellTools], world, root);
+    const shellTools = policy.layers
+      .map((layer) => compose(layer).shellTools.get(name))
+      .filter((tool) => tool !== undefined);
+    const { effects, needsDisk } = effectsOf(call, shellTools, world, root);
     const findings = findingsOn(effects, policy, { world, root, agent: call.agent });
     const deciding = decidingOf(findings);
     return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk };

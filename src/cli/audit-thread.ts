@@ -18,7 +18,7 @@ type Question = Pick<Entry, "call" | "signature">[];
 type Answer = Judgement[][];
 
 /** A thread must first compile the engine for itself, which only a long audit repays. */
-const CALLS_BEFORE_START = 15_000;
+const CALLS_BEFORE_START = 8_000;
 const BATCH = 100;
 /** Batches that the thread may have in hand, and batches read ahead of the one being counted. */
 const MOST_IN_HAND = 4;

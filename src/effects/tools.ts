@@ -13,6 +13,8 @@ import { type Files, type How, LONGEST_PATH, type Site } from "./files";
 import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
+/** Nearly every path: hosts leave it as it is. */
+const TIDY_PATH = /^[\w./][\w./@+-]*$/;
 const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath"];
 const SUBJECT_FIELDS = new Map([
   ["skill", "name"],
@@ -169,6 +171,7 @@ export class Tool {
     const { world } = files;
     if (given.includes("\0")) throw new LimitExceeded("holds a NUL byte");
     if (given.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
+    if (TIDY_PATH.test(given) && !given.includes("..")) return [given];
     const bare = given
       .trim()
       .replace(/^(["'])(.*)\1$/s, "$2")

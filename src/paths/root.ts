@@ -10,6 +10,7 @@ export const absolute = (folder: string, world: World): string => join("/", port
 /** The nearest folder at or above `start` that holds `.pdp` or `.git`, short of home and `/`; else `start`. */
 export function findRoot(start: string, world: World): string {
   const first = absolute(start, world);
+  if (!world.hasDisk) return first;
   const home = canonicalFolder(absolute(world.home, world), world);
   for (let folder = first; parentOf(folder) !== folder; folder = parentOf(folder)) {
     const real = canonicalFolder(folder, world);

@@ -7,31 +7,32 @@ import { guesses, HERE, isOpen } from "./uses";
 
 /** Everything a scanned command does with its words, by its row. */
 export function usesOf(line: CommandLine): Use[] {
-  const asText = new Set<Value>(line.scan.doubtful);
-  const uses = [...optionUses(line, asText), ...operandUses(line, asText), ...ownUses(line)];
-  if (asText.size > 0 && !line.inherited("otherOptionsAreText")) {
+  const asText = line.scan.doubtful.size > 0 ? new Set(line.scan.doubtful) : undefined;
+  const uses = optionUses(line, asText).concat(operandUses(line, asText), ownUses(line));
+  if (asText?.size && !line.inherited("otherOptionsAreText")) {
     const used = new Set(uses.map(subjectOf));
     for (const word of asText) if (!used.has(word)) uses.push(...guesses(word));
   }
-  return [...uses, ...spilledUses(line, uses)];
+  return line.argv.some(spills) ? uses.concat(spilledUses(line, uses)) : uses;
 }
 
-const ownUses = (line: CommandLine): Use[] => line.scan.rows.toReversed().flatMap((row) => row.uses?.(line) ?? []);
+const ownUses = (line: CommandLine): Use[] =>
+  line.scan.rows.reduceRight<Use[]>((uses, row) => (row.uses ? uses.concat(row.uses(line)) : uses), []);
 
 /** A change of folder comes first, as programs make it before they open anything. */
-function optionUses(line: CommandLine, asText: Set<Value>): Use[] {
+function optionUses(line: CommandLine, asText?: Set<Value>): Use[] {
   const folders: Use[] = [];
   const others: Use[] = [];
   for (const { roles, values, spellings } of line.scan.options) {
     values.forEach((word, index) => {
       const role = roles?.[index];
       if (role === undefined || role === "text") return;
-      asText.delete(word);
+      asText?.delete(word);
       const uses = ROLES[role](word, { line, via: `${line.program} ${spellings.at(-1)}` });
       (role === "folder" ? folders : others).push(...uses);
     });
   }
-  return [...folders, ...others];
+  return folders.concat(others);
 }
 
 function formOf(line: CommandLine): readonly Operand[] {

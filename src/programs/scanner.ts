@@ -68,7 +68,8 @@ class Scanner implements Scan {
       const start = this.next - 1;
       const firstOption = this.options.length;
       this.scanWord(word);
-      if (!this.areHarmless(firstOption)) this.plain.push(...this.argv.slice(start, this.next));
+      if (this.areHarmless(firstOption)) continue;
+      for (let index = start; index < this.next; index++) this.plain.push(this.argv[index] as Value);
     }
     return this;
   }

@@ -9,6 +9,11 @@ interface Choice {
   readonly of: number;
 }
 
+interface Replays {
+  /** What substitutions printed in earlier replays. */
+  outputs: Map<object, { readonly state: State; readonly texts: readonly string[] }> | undefined;
+}
+
 /**
  * One run through some expansions, which may change the state as they go. Where a value could be one of several, the
  * run takes one, and is replayed for the others.
@@ -21,8 +26,7 @@ export class Evaluation {
     public state: State,
     /** Undefined in the last, vague run, which stands for every replay that was not made. */
     private readonly choices: Choice[] | undefined,
-    /** What substitutions printed in earlier replays. */
-    readonly outputs: Map<object, { readonly state: State; readonly texts: readonly string[] }>,
+    readonly replays: Replays,
   ) {}
 
   /** One of the options; undefined when there were too many to try, and the result must be taken as unknown. */
@@ -64,11 +68,11 @@ export function evaluate<Result>(
   work: (run: Evaluation) => Result,
 ): Evaluated<Result>[] {
   const results: Evaluated<Result>[] = [];
-  const outputs: Evaluation["outputs"] = new Map();
+  const replays: Replays = { outputs: undefined };
   const choices: Choice[] = [];
   for (;;) {
     const isLast = results.length === MOST_REPLAYS;
-    const run = new Evaluation(shell, state, isLast ? undefined : choices, outputs);
+    const run = new Evaluation(shell, state, isLast ? undefined : choices, replays);
     const result = work(run);
     results.push({ state: run.state, result });
     let last = choices.at(-1);

@@ -1,6 +1,6 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { LIMITS, LimitExceeded } from "../model/limits";
-import { ANY, foreign, type Value } from "../model/value";
+import { ANY, foreign, hasGap, type Value } from "../model/value";
 import { arithmetic } from "./arithmetic";
 import { expandBraces } from "./braces";
 import type { Evaluation } from "./evaluation";
@@ -15,6 +15,7 @@ import { tildeFolder } from "./tilde";
 export type Context = "word" | "assignment" | "quoted";
 
 const PLAIN_WORD = /^[\w+=:,./@%^-]+$/;
+const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*")$/;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*\+?=/;
 const FIRST_SUBSTITUTED_DESCRIPTOR = 63;
 
@@ -51,10 +52,10 @@ function tildesIn(source: string, context: Context, isFirst: boolean, isLast: bo
 }
 
 function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
-  let earlier = run.outputs.get(part);
+  let earlier = run.replays.outputs?.get(part);
   if (earlier?.state !== run.state) {
     earlier = { state: run.state, texts: run.shell.substitute(part, run.state) };
-    run.outputs.set(part, earlier);
+    run.replays.outputs = (run.replays.outputs ?? new Map()).set(part, earlier);
   }
   run.state = afterReading(run.state);
   return run.oneOf(earlier.texts);
@@ -180,6 +181,7 @@ export function expandWord(run: Evaluation, word: Word): Value[] {
   const span = shell.spanOf(word);
   const { text } = word;
   if (PLAIN_WORD.test(text)) return [{ text, known: true, written: text, span }];
+  if (PLAINLY_QUOTED.test(text)) return [{ text: text.slice(1, -1), known: !hasGap(text), written: text, span }];
   const sources = bracesOf(run, word);
   const words = sources
     ? sources.flatMap((source) => wordsOfSource(run, source))

@@ -11,7 +11,7 @@ import { assign } from "./variables";
 
 /** Rounds followed exactly before what keeps changing is taken as unknown. Inner loops get fewer, as costs multiply. */
 const EXACT_ROUNDS = { outer: 10, inner: 2 } as const;
-const MOST_EXACT_STATES = 10;
+const MOST_EXACT_STATES = 6;
 const MOST_ROUNDS = 100;
 
 class Loop {

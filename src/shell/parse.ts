@@ -7,6 +7,7 @@ import type { World } from "../model/world";
 const SHORT_CODE = 2048;
 const QUOTED_HEREDOC = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\\\n]+)"|\\([\w.-]+)(?![^\s;&|<>()]))/g;
 const HOLDS_CODE = /[$`(]/;
+const QUOTED_TEXT = /^(?:'[^']*'|"[^"$`]*")$/;
 const NESTING_NODES = new Set(
   "Script Subshell BraceGroup If For ArithmeticFor Select While Case ParameterExpansion ArithmeticExpansion".split(" "),
 );
@@ -79,7 +80,7 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
   if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
   const { type } = node;
   // Only an expansion can hold code.
-  if (type === "Word" && !HOLDS_CODE.test(node.text)) return;
+  if (type === "Word" && (!HOLDS_CODE.test(node.text) || QUOTED_TEXT.test(node.text))) return;
   const wasPastHeredoc = found.isPastHeredoc;
   if (type === "Script") {
     found.problem ??= node.errors?.[0]?.message;

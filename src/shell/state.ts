@@ -164,8 +164,10 @@ export function print(state: State, text: string): State {
   return withPrinted(state, printed + text);
 }
 
+const CAPTURED: Descriptor = { captured: true };
+
 /** The state in which a command's output is collected. */
-export const capturing = (state: State): State => withPrinted(withDescriptor(state, "1", { captured: true }), "");
+export const capturing = (state: State): State => withPrinted(withDescriptor(state, "1", CAPTURED), "");
 
 const EMPTY = Table.of<never>();
 

@@ -22,7 +22,11 @@ export class Table<Item> {
 
   /** Undefined removes the key. */
   with(key: string, item: Item | undefined): Table<Item> {
-    const changed = new Table(this.settled, new Map(this.recent).set(key, item));
+    if (this.get(key) === item) return this;
+    // Copying by hand is quicker than the constructor's iteration.
+    const recent = new Map<string, Item | undefined>();
+    this.recent.forEach((each, name) => void recent.set(name, each));
+    const changed = new Table(this.settled, recent.set(key, item));
     return changed.recent.size ** 2 > 64 + this.settled.size ? Table.of(changed.entries()) : changed;
   }
 
