@@ -41,12 +41,11 @@ function readerOf(tool: string, host: HostName | undefined): Reader | undefined 
   );
 }
 
-/** Free text, which patch tools and code runners take, is kept under `input`. */
-function inputOf(tool: string, data: unknown, builtIn: boolean): JsonObject {
+/** Free text is kept under `input`. A tool that pdp does not know may take any, but broken JSON is never free text. */
+function inputOf(tool: string, data: unknown, reader: Reader | undefined): JsonObject {
   const input = embeddedObject(data ?? {});
   if (input) return input;
-  if (typeof data === "string" && (builtIn ? data.includes("*** ") && /patch|edit/i.test(tool) : !/^\s*\{/.test(data)))
-    return { input: data };
+  if (typeof data === "string" && !/^\s*\{/.test(data) && (!reader || reader.takesText?.(data))) return { input: data };
   throw new PdpError(`the input of ${tool} must be a JSON object`);
 }
 
@@ -58,7 +57,7 @@ function unchanged(tool: string, input: JsonObject): Mapped {
 /** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
 export function toCall(tool: string, data: unknown, { cwd, project, agent, host, mcp }: ToolContext): Call {
   const reader = mcp ? undefined : readerOf(tool, host);
-  const input = inputOf(tool, data, reader !== undefined && tool !== "exec");
+  const input = inputOf(tool, data, reader);
   const mapped = mcp
     ? mcpCall(mcp.server, mcp.tool, input)
     : ((reader ? reader(input, host) : mcpByName(tool, input, host)) ?? unchanged(tool, input));

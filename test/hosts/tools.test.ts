@@ -141,6 +141,9 @@ test.each([
   ["Read", [".env"], /must be a JSON object/],
   ["view", '{"path":".env"', /must be a JSON object/],
   ["other", '{"path":".env"', /must be a JSON object/],
+  ["Edit", "*** Update File: .env", /must be a JSON object/],
+  ["str_replace_editor", PATCH, /must be a JSON object/],
+  ["apply_patch", JSON.stringify({ command: PATCH }).slice(0, -1), /must be a JSON object/],
   ["apply_patch", {}, /text of a patch/],
   ["Skill", { skill: "a", name: "b" }, /different values for name and skill/],
 ])("%s with %j is an error", (name, input, message) => {

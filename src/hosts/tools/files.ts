@@ -2,7 +2,7 @@ import { PdpError } from "../../model/errors";
 import { asString, type JsonObject } from "../../model/json";
 import { oneOrList, soleString, stringsAt } from "../fields";
 import type { HostName } from "../host";
-import type { Reader, Readers } from "./reader";
+import { type Reader, type Readers, takingText } from "./reader";
 import { WORKDIR_KEYS } from "./shell";
 
 const PATH_KEYS = [
@@ -44,20 +44,23 @@ const readMany: Reader = (input) => {
   };
 };
 
-const patch: Reader = (input) => {
+const hasPatchHeader = (text: string): boolean => text.includes("*** ");
+const isWholePatch = (text: string): boolean => text.includes("*** Begin Patch");
+
+const patch = takingText(hasPatchHeader, (input) => {
   const texts = stringsAt(input, PATCH_KEYS);
   if (texts.length === 0) throw new PdpError("an apply_patch call needs the text of a patch");
   return { tool: "apply_patch", input: { patch: texts.join("\n"), workdir: soleString(input, WORKDIR_KEYS) } };
-};
+});
 
 /** Copilot reports its patch tool as `Edit` to hooks written for Claude Code. */
-const edit: Reader = (input, host) => {
+const edit = takingText(isWholePatch, (input, host) => {
   const paths = pathsOf(input);
-  const patches = stringsAt(input, PATCH_KEYS).filter((text) => text.includes("*** Begin Patch"));
+  const patches = stringsAt(input, PATCH_KEYS).filter(isWholePatch);
   if (patches.length === 0) return onPath("edit", input.removes === true ? { removes: true } : {})(input, host);
   if (paths.length > 0) throw new PdpError("an edit call takes a path or a patch, not both");
   return patch(input, host);
-};
+});
 
 const editor: Reader = (input, host) =>
   onPath(input.command === "view" ? "read" : input.command === "create" ? "write" : "edit")(input, host);

@@ -2,7 +2,7 @@ import { PdpError } from "../../model/errors";
 import { asObject, asString, type JsonObject } from "../../model/json";
 import { quoteWord } from "../../model/quote";
 import { soleString, stringsAt } from "../fields";
-import type { Mapped, Reader, Readers } from "./reader";
+import { type Mapped, type Reader, type Readers, takingText } from "./reader";
 
 type Command = string | readonly string[];
 
@@ -54,13 +54,18 @@ const monitor: Reader = (input) => {
   return { tool: "webfetch", input: { url } };
 };
 
+/** In Codex it takes JavaScript, whose own tool calls are hooked. Elsewhere the name means a shell. */
+const exec = takingText(
+  () => true,
+  (input) => ((input.command ?? input.cmd) === undefined ? undefined : shellCall(input)),
+);
+
 export const SHELL_TOOLS: Readers = {
   "bash Bash Shell shell shell_command exec_command container.exec run_shell_command run_terminal_cmd": (input) =>
     shellCall(input),
   "local_shell local_shell_call": (input) => shellCall({ ...input, ...asObject(input.action) }),
   "powershell PowerShell": (input) => shellCall(input, "powershell"),
   "write_stdin write_bash WriteShellStdin": typedText,
-  // In Codex it runs JavaScript, whose own tool calls are hooked. Elsewhere the name means a shell.
-  exec: (input) => ((input.command ?? input.cmd) === undefined ? undefined : shellCall(input)),
+  exec,
   Monitor: monitor,
 };
