@@ -4,12 +4,10 @@ import { PdpError } from "../model/errors";
 import { remember } from "../model/remember";
 import type { Platform, World } from "../model/world";
 import { absolute } from "../paths/root";
-import { inside } from "../paths/spelling";
 import { virtualWorld } from "../paths/virtual-world";
 import { checkoutWorld } from "./checkout-world";
 import { causeOf } from "./files";
-import { installationFolder } from "./locations";
-import { protectedPaths } from "./protected-paths";
+import { usualProtectedPaths } from "./usual-protection";
 import { realWorld, timed } from "./world";
 
 /** Stand-ins for what a transcript leaves out. They are the same on every machine, and so are the verdicts. */
@@ -22,9 +20,9 @@ const HOME_IN_TEXT =
   /(?<![\w./~-])(?:\/home\/[\w.-]+|\/Users\/(?!Shared\b)[\w.-]+|\/root(?=\/))|\b[A-Za-z]:\\\\Users\\\\[\w.-]+/;
 
 /** The home folder that a working folder lies in. */
-export const homeOf = (folder: string): string | undefined => HOME_OF_FOLDER.exec(folder)?.[0];
+const homeOf = (folder: string): string | undefined => HOME_OF_FOLDER.exec(folder)?.[0];
 
-export function platformOf(folder: string): Platform | undefined {
+function platformOf(folder: string): Platform | undefined {
   if (/^(?:[A-Za-z]:[\\/]|\\\\|\/[a-z]\/[Uu]sers\/)/.test(folder)) return "win32";
   if (/^\/(?:Users|Volumes|private|var\/folders|var\/root)(?:\/|$)/.test(folder)) return "darwin";
   return homeOf(folder) ? "linux" : undefined;
@@ -50,29 +48,12 @@ export interface Machine {
   readonly protectedPaths: readonly string[];
 }
 
-const ANY_ROOT = "/any-root";
-const ANY_HOME = "/any-home";
-
-/** What self-protection covers on any machine: this one's variables and installation say nothing about another's. */
-function usualProtectedPaths(): string[] {
-  const { env, execPath } = process;
-  process.env = {};
-  try {
-    return protectedPaths(ANY_ROOT, ANY_ROOT, ANY_HOME).filter(
-      (path) => path !== execPath && inside(installationFolder(), path) === undefined,
-    );
-  } finally {
-    process.env = env;
-  }
-}
-
 /** Finds the machine of each call, from the call and its input as JSON. */
 export function recordedMachines(options: { home?: string; root?: string }): (call: Call, text: string) => Machine {
   const checkout = options.root === undefined ? undefined : realFolder(options.root);
   const machines = new Map<string, Machine>();
   let disk = realWorld();
   let calls = 0;
-  const usual = usualProtectedPaths();
 
   function machineAt(project: string, home: string): Machine {
     const platform = platformOf(project) ?? platformOf(home) ?? "linux";
@@ -80,8 +61,7 @@ export function recordedMachines(options: { home?: string; root?: string }): (ca
       checkout === undefined
         ? { ...virtualWorld({ home, platform }), timed }
         : checkoutWorld({ project, checkout, home, platform }, disk);
-    const placed = (path: string): string => path.replace(ANY_ROOT, () => project).replace(ANY_HOME, () => home);
-    return { world, protectedPaths: usual.map((path) => absolute(placed(path), world)) };
+    return { world, protectedPaths: usualProtectedPaths(project, home).map((path) => absolute(path, world)) };
   }
 
   return (call, text) => {

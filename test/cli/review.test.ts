@@ -11,6 +11,7 @@ function project(files) {
   }
   return {
     run: (...args) => pdp(args, place),
+    runWith: (env, ...args) => pdp(args, { ...place, env }),
     pipe: (input, ...args) => pdp(args, { ...place, input }),
     read: (name) => readFileSync(join(place.cwd, name), "utf8"),
   };
@@ -56,6 +57,14 @@ describe("test", () => {
       "team.test.json": cases("echo > team.json", "ask"),
     });
     expect(run("test", "team.test.json").status).toBe(0);
+  });
+
+  test("this machine's variables do not move what is protected there", () => {
+    const { runWith } = project({
+      "team.json": { permission: "allow" },
+      "team.test.json": cases("echo > ~/.config/pdp/policy.json", "ask"),
+    });
+    expect(runWith({ XDG_CONFIG_HOME: "/elsewhere" }, "test", "team.test.json").status).toBe(0);
   });
 
   test("having nothing to run is an error", () => {
@@ -105,6 +114,14 @@ describe("suggest", () => {
     const { run, pipe } = project({ ".pdp/policy.json": {} });
     expect(pipe(calls("mytool build 1", "mytool build 2"), "suggest", "--write").stderr).toContain("not trusted");
     expect(run("check", "mytool build 3").status).toBe(3);
+  });
+
+  test("self-protection covers the recorded machine, as in an audit", () => {
+    const { pipe } = project({ "open.json": { permission: "allow" } });
+    const input = JSON.stringify({ command: "touch .pi/extensions/a.ts", cwd: "/home/ann/app" });
+    const summaryOf = (...args) => JSON.parse(pipe(input, ...args, "--policy", "open.json").stdout).summary;
+    expect(summaryOf("audit", "--format", "json").ask).toBe(1);
+    expect(summaryOf("suggest", "--json")).toMatchObject({ prompts: 1, left: { doubt: 1 } });
   });
 
   test("finding no calls is an error", () => {

@@ -54,7 +54,7 @@ async function learn(
     onProgress: ({ bytes, totalBytes }) => bar.update(bytes, totalBytes),
   });
   try {
-    for await (const { call, world } of calls) suggester.add(call, world);
+    for await (const { call, world, protectedPaths } of calls) suggester.add(call, world, protectedPaths);
   } finally {
     bar.clear();
   }

@@ -10,7 +10,7 @@ import { testRunData, testRunText } from "../../report/test-run";
 import { discoverScopes, findPolicy, loadPolicy } from "../../system/discovery";
 import { readText } from "../../system/files";
 import { policyPlaces } from "../../system/locations";
-import { protectedPaths } from "../../system/protected-paths";
+import { usualProtectedPaths } from "../../system/usual-protection";
 import { runSuites } from "../../workflows/test/run";
 import { parseSuite, TEST_HOME, TEST_ROOT } from "../../workflows/test/suite";
 import { policyOption, printWarnings } from "../options";
@@ -51,7 +51,7 @@ function policyFor(testFile: string | undefined, flags: Flags): Policy {
     : loadPolicy({ files: given, cwd: root, root, home });
   const inProject = filesOf(policy).flatMap(({ file }) => inside(root, file) ?? []);
   const moved = inProject.map((file) => child(TEST_ROOT, file));
-  return { ...policy, protectedPaths: [...protectedPaths(TEST_ROOT, TEST_ROOT, TEST_HOME), ...moved] };
+  return { ...policy, protectedPaths: [...usualProtectedPaths(TEST_ROOT, TEST_HOME), ...moved] };
 }
 
 function run(files: readonly string[], flags: Flags): void {

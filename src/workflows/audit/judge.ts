@@ -6,6 +6,7 @@ import { remember } from "../../model/remember";
 import type { Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { filesOf } from "../../policy/compose";
+import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { commandName } from "./command-name";
 import type { Ground } from "./result";
 
@@ -29,7 +30,7 @@ const BYTES_BESIDES_KEY = 120;
 
 /** Judges calls under one policy, and reuses what it found for an identical call. */
 export class Judge {
-  private readonly policies = new WeakMap<readonly string[], Policy>();
+  private readonly policyWith: RecordedPolicy;
   private readonly grounds = new Map<string, Ground>();
   private readonly shellTools: ReadonlySet<string>;
   private judgements = new WeakMap<World, Map<string, Judgement>>();
@@ -37,10 +38,8 @@ export class Judge {
   private latest: { readonly recorded: PlacedCall; readonly verdict: Verdict } | undefined;
 
   /** `alsoProtected` holds for every call, wherever it was made. */
-  constructor(
-    private readonly policy: Policy,
-    private readonly alsoProtected: readonly string[],
-  ) {
+  constructor(policy: Policy, alsoProtected: readonly string[]) {
+    this.policyWith = recordedPolicy(policy, alsoProtected);
     this.shellTools = new Set(filesOf(policy).flatMap((file) => [...file.shellTools.keys()]));
   }
 
@@ -71,10 +70,7 @@ export class Judge {
 
   verdictOf(recorded: PlacedCall): Verdict {
     if (this.latest?.recorded !== recorded) {
-      const policy = remember(this.policies, recorded.protectedPaths, () => ({
-        ...this.policy,
-        protectedPaths: [...recorded.protectedPaths, ...this.alsoProtected],
-      }));
+      const policy = this.policyWith(recorded.protectedPaths);
       this.latest = { recorded, verdict: decide(recorded.call, policy, recorded.world) };
     }
     return this.latest.verdict;

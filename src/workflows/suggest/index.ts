@@ -10,6 +10,7 @@ import { absolute } from "../../paths/root";
 import { expandHome } from "../../paths/spelling";
 import { withRules } from "../../policy/compose";
 import { covers, hasWildcard, isCatchAll, Wildcard } from "../../policy/wildcard";
+import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { type Candidate, candidatesFor } from "./candidates";
 import { choose } from "./choose";
 import { type Place, Restrictions } from "./restrictions";
@@ -49,10 +50,14 @@ interface Option extends Suggestion {
   readonly places: Map<string, Place>;
 }
 
-/** Calls that are judged alike. */
-interface Sample {
+interface Recorded {
   readonly call: Call;
   readonly world: World;
+  readonly protectedPaths: readonly string[];
+}
+
+/** Calls that are judged alike. */
+interface Sample extends Recorded {
   readonly asks: readonly (readonly Option[])[];
   count: number;
 }
@@ -71,14 +76,18 @@ export class Suggester {
   private readonly known = new Map<string, readonly Candidate[]>();
   /** The commands, paths and names that were denied, which no rule may match. */
   private readonly denied = { commands: new Set<string>(), others: new Set<string>() };
+  private readonly policyWith: RecordedPolicy;
 
   constructor(
     private readonly policy: Policy,
     private readonly maskSecrets: (text: string) => string,
-  ) {}
+  ) {
+    this.policyWith = recordedPolicy(policy);
+  }
 
-  add(call: Call, world: World): void {
-    const verdict = decide(call, this.policy, world);
+  /** `protectedPaths` are those of the machine that the call was made on. */
+  add(call: Call, world: World, protectedPaths: readonly string[] = this.policy.protectedPaths): void {
+    const verdict = decide(call, this.policyWith(protectedPaths), world);
     this.calls++;
     if (verdict.verdict === "deny") this.noteDenied(verdict);
     if (verdict.verdict !== "ask") return;
@@ -86,7 +95,7 @@ export class Suggester {
     const stops = verdict.findings.filter((finding) => finding.verdict === "ask");
     if (!stops.every(isLiftable)) this.left.doubt++;
     else if (stops.some(isWanted)) this.left.askRule++;
-    else this.notePrompt(call, world, verdict, stops);
+    else this.notePrompt({ call, world, protectedPaths }, verdict, stops);
   }
 
   finish({ most, least }: SuggestOptions): Suggestions {
@@ -119,14 +128,14 @@ export class Suggester {
 
   /** Decides the calls again with the rules added, and drops rules until each of them earns its place. */
   private verified(chosen: readonly Suggestion[], least: number): Pick<Suggestions, "rules" | "saved"> {
-    const policy = withRules(this.policy, chosen);
+    const policyWith = recordedPolicy(withRules(this.policy, chosen));
     const tallies = new Map(
       chosen.map(({ surface, pattern }) => [keyOf({ surface, pattern }), { surface, pattern, saves: 0, example: "" }]),
     );
     let saved = 0;
-    for (const { call, world, count, asks } of this.samples.values()) {
+    for (const { call, world, protectedPaths, count, asks } of this.samples.values()) {
       if (!asks.every((ask) => ask.some((option) => tallies.has(keyOf(option))))) continue;
-      const { verdict, findings } = decide(call, policy, world);
+      const { verdict, findings } = decide(call, policyWith(protectedPaths), world);
       if (verdict !== "allow") continue;
       saved += count;
       for (const [key, subject] of new Map(
@@ -142,7 +151,8 @@ export class Suggester {
     return rules.length < chosen.length ? this.verified(rules, least) : { rules, saved };
   }
 
-  private notePrompt(call: Call, world: World, { root, findings }: Verdict, stops: readonly Finding[]): void {
+  private notePrompt(recorded: Recorded, { root, findings }: Verdict, stops: readonly Finding[]): void {
+    const { call, world } = recorded;
     const place = { home: absolute(world.home, world), root: root.canonical };
     const placeKey = `${place.home}\0${place.root}`;
     const subjectOf = ({ surface, subject, path }: Finding): string => `${surface}\0${path?.canonical ?? subject}`;
@@ -169,7 +179,7 @@ export class Suggester {
       return option;
     };
     const key = [placeKey, call.agent, ...findings.map(subjectOf)].join("\0");
-    remember(this.samples, key, () => ({ call, world, count: 0, asks: asks.map((ask) => ask.map(optionFor)) })).count++;
+    remember(this.samples, key, () => ({ ...recorded, count: 0, asks: asks.map((ask) => ask.map(optionFor)) })).count++;
   }
 
   private noteDenied({ findings, effects }: Verdict): void {
