@@ -74,6 +74,19 @@ function ruleLines(verdict: Verdict, call: Call, policy: Policy, world: World, c
   });
 }
 
+/** The call did not name what is denied, so a rule that allowed it would lift a deny by the way. */
+const nearsDeny = ({ cause, rule }: Finding): boolean =>
+  rule?.action === "deny" && cause !== "rule" && cause !== "fallback";
+
+function adviceOn(stops: readonly Finding[]): string {
+  const causes = new Set(stops.map(({ cause }) => cause));
+  if (!causes.has("protection") && !causes.has("limit")) {
+    if (causes.has("unresolved")) return 'Spell out what is computed, or set "unresolved": "allow".';
+    if (stops.some(nearsDeny)) return "Narrow the call so that it leaves out what is denied.";
+  }
+  return "No narrow rule in your policy can allow it.";
+}
+
 function changeLines(verdict: Verdict, call: Call, policy: Policy, world: World): [title: string, lines: string[]] {
   const asJson = (surface: string, pattern: string, action: string): string =>
     printable(`  ${JSON.stringify(surface)}: { ${JSON.stringify(pattern)}: "${action}" }`);
@@ -81,16 +94,11 @@ function changeLines(verdict: Verdict, call: Call, policy: Policy, world: World)
     const rule = tighteningFor(verdict, world);
     return ["To deny it, add last", rule ? [asJson(rule.surface, rule.pattern, "deny")] : []];
   }
-  const rules = suggestionsFor(verdict, call, policy, world);
+  const stops = verdict.findings.filter((finding) => finding.verdict !== "allow");
+  const rules = stops.some(nearsDeny) ? [] : suggestionsFor(verdict, call, policy, world);
   if (rules.length > 0)
     return ["To allow it, add last", rules.map(({ surface, pattern }) => asJson(surface, pattern, "allow"))];
-  const causes = new Set(verdict.findings.filter((finding) => finding.verdict !== "allow").map(({ cause }) => cause));
-  const isFixed = causes.has("protection") || causes.has("limit");
-  const advice =
-    causes.has("unresolved") && !isFixed
-      ? 'Spell out what is computed, or set "unresolved": "allow".'
-      : "No narrow rule in your policy can allow it.";
-  return ["To allow it", [`  ${advice}`]];
+  return ["To allow it", [`  ${adviceOn(stops)}`]];
 }
 
 /** One screen on how a verdict came about, the verdict first. */
