@@ -3,7 +3,6 @@ import { asString } from "../../model/json";
 import { type Action, STRICTNESS } from "../../model/policy";
 import { quoteWord } from "../../model/quote";
 import { hasWildcard } from "../../policy/wildcard";
-import { fixedWords } from "../command-pattern";
 import { domainRules } from "./domains";
 import { combinations, countOf, Draft, type DraftRule, MOST_PATTERNS, type Native, rulesOn } from "./draft";
 import { type Literal, readStarlark, type StarlarkCall } from "./starlark";
@@ -15,6 +14,7 @@ const DECISIONS = new Map<Literal, Action>([
   ["deny", "deny"],
 ]);
 
+const FUNCTIONS = ["prefix_rule", "network_rule", "host_executable"];
 const COMPUTED = "only literal, unconditional calls can be read";
 
 /** A computed decision may be the strictest. */
@@ -38,10 +38,6 @@ function literalPrefix(pattern: Literal): string[][] {
   return prefix;
 }
 
-const patternArgument = ({ args }: StarlarkCall): Literal => args.get("pattern") ?? args.get("0");
-const namesItsProgram = (call: StarlarkCall): boolean =>
-  call.unconditional && literalPrefix(patternArgument(call)).length > 0;
-
 function patternOf(draft: Draft, argv: readonly string[], action: Action, native: Native): string[] {
   const line = argv.join(" ");
   if (hasWildcard(line)) {
@@ -60,7 +56,7 @@ function patternOf(draft: Draft, argv: readonly string[], action: Action, native
 /** Undefined for a restriction of which not even the program is known. */
 function prefixRules(draft: Draft, call: StarlarkCall, file: string): DraftRule[] | undefined {
   const action = actionOf(call, "1", file);
-  const pattern = patternArgument(call);
+  const pattern = call.args.get("pattern") ?? call.args.get("0");
   const prefix = literalPrefix(pattern);
   if (prefix.length === 0) {
     draft.report("dropped", call, `its pattern is empty or computed; ${COMPUTED}`);
@@ -89,16 +85,8 @@ function networkRules(draft: Draft, call: StarlarkCall, file: string): DraftRule
 export function importCodex(text: string, file: string): Draft {
   const draft = new Draft();
   const rules: DraftRule[] = [];
-  const doubted = new Set<string>();
   let hasUnreadRestriction = false;
-  for (const statement of readStarlark(text.replace(/\r\n?/g, "\n"), file, [
-    "prefix_rule",
-    "network_rule",
-    "host_executable",
-  ])) {
-    if (!statement.calls.some(namesItsProgram)) {
-      for (const string of statement.strings) doubted.add(fixedWords(string)[0] ?? "");
-    }
+  for (const statement of readStarlark(text.replace(/\r\n?/g, "\n"), file, FUNCTIONS)) {
     if (statement.calls.length === 0) draft.report("dropped", statement, COMPUTED);
     for (const call of statement.calls) {
       if (call.name === "host_executable") {
@@ -111,9 +99,8 @@ export function importCodex(text: string, file: string): Draft {
     }
   }
   for (const rule of rules.sort((a, b) => STRICTNESS[a.action] - STRICTNESS[b.action])) {
-    const [program = ""] = fixedWords(rule.pattern);
-    if (rule.action === "allow" && hasUnreadRestriction && doubted.has(program)) {
-      draft.report("dropped", rule.native, `a computed rule may restrict ${program}`);
+    if (rule.action === "allow" && hasUnreadRestriction) {
+      draft.report("dropped", rule.native, "a restriction whose program is computed may apply to it");
     } else draft.rules.push(rule);
   }
   return draft;

@@ -22,16 +22,22 @@ export function commandRules(draft: Draft, rule: CommandRule): DraftRule[] {
 
 /**
  * For tools that ask before an allowed command writes through `>`. pdp sees only that a file is written, so writes
- * ask unless editing that file is allowed. That would undo an allow for `rm` or `cp`, which can change any file anyway.
+ * ask unless editing that file is allowed. That would undo an allow for `mkdir` or `cp`, so then it is left out.
  */
 export function guardRedirections(draft: Draft): void {
-  const allowed = draft.rules.filter(({ surface, action }) => surface === "bash" && action === "allow");
+  const allowsCommand = ({ surface, action }: DraftRule): boolean => surface === "bash" && action === "allow";
   const edits = draft.rules.filter(({ surface }) => EDITING_TOOLS.includes(surface));
   const allowsAll = ({ pattern, action }: DraftRule): boolean => pattern === "*" && action === "allow";
-  if (allowed.length === 0 || edits.some(allowsAll)) return;
-  const writer = allowed.find(({ pattern }) => pattern === "*" || writesItsArguments(fixedWords(pattern)));
+  if (!draft.allRules.some(allowsCommand) || edits.some(allowsAll)) return;
+  const writer = draft.rules
+    .filter(allowsCommand)
+    .find(({ pattern }) => pattern === "*" || writesItsArguments(fixedWords(pattern)));
   if (writer) {
-    draft.report("note", writer.native, "this lets commands write in the project, so writing through > passes too");
+    draft.report(
+      "note",
+      writer.native,
+      "this lets commands write in the project, so any allowed one may write through >",
+    );
     return;
   }
   draft.rules.unshift(

@@ -41,6 +41,11 @@ export class Draft {
   /** `isNative` is for rules that already mean what pdp's do, in which `"*"` is a fallback wherever it stands. */
   constructor(readonly isNative = false) {}
 
+  /** The shared rules and every agent's. */
+  get allRules(): DraftRule[] {
+    return [this.rules, ...this.agents.values()].flat();
+  }
+
   report(change: Note["change"], native: Native | undefined, message: string): void {
     this.notes.push({ change, rule: native?.text ?? null, line: native?.line ?? null, message });
   }

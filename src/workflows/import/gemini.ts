@@ -154,13 +154,6 @@ export function importGemini(text: string, file: string): Draft {
     ...unasked.map((surface) => everything(surface, "allow", "Gemini's default")),
     ...ranked.flatMap(({ agent, rules }) => (agent === undefined ? rules : [])),
   );
-  const allowsEverything = draft.rules.some(({ surface, action }) => surface === "*" && action === "allow");
-  const redirects = ranked.every(
-    ({ rules, fields }) =>
-      (fields.allowRedirection ?? fields.allow_redirection) === true ||
-      !rules.some(({ surface, action }) => surface === "bash" && action === "allow"),
-  );
-  if (!redirects && !allowsEverything) guardRedirections(draft);
   for (const [first, { agent }] of ranked.entries()) {
     if (agent === undefined || draft.agents.has(agent)) continue;
     // Shared rules that outrank the subagent's are said again after them.
@@ -170,5 +163,12 @@ export function importGemini(text: string, file: string): Draft {
       outranking.flatMap(({ rules }) => rules),
     );
   }
+  const allowsEverything = draft.rules.some(({ surface, action }) => surface === "*" && action === "allow");
+  const redirects = ranked.every(
+    ({ rules, fields }) =>
+      (fields.allowRedirection ?? fields.allow_redirection) === true ||
+      !rules.some(({ surface, action }) => surface === "bash" && action === "allow"),
+  );
+  if (!redirects && !allowsEverything) guardRedirections(draft);
   return draft;
 }

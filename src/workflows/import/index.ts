@@ -80,7 +80,7 @@ export function importRules(text: string, file: string, options: ImportOptions =
     return { file, format, notes: [{ change: "note", rule: null, line: null, message }] };
   }
   const draft = draftOf(text, file, format, options, location);
-  const rules = [draft.rules, ...draft.agents.values()].flat();
+  const rules = draft.allRules;
   for (const { surface, pattern, action, native } of rules) {
     const plain = surface === "bash" && action === "allow" ? withoutHarmlessWords(pattern) : undefined;
     if (plain) draft.report("narrowed", native, `it never matches, as pdp reads such a command as "${plain}"`);

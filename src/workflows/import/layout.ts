@@ -17,7 +17,7 @@ const reaches = (key: string, surface: string): boolean =>
   key === surface || (!/^path(?:_read|_write)?$/.test(surface) && hasWildcard(key) && matches(key, surface));
 
 /** One rule for each pattern, since keys must be unique, and none that a later catch-all hides. */
-function deciding(rules: readonly DraftRule[]): DraftRule[] {
+function deciding(rules: readonly DraftRule[], inherited: readonly DraftRule[] = []): DraftRule[] {
   const byPattern = new Map<string, DraftRule>();
   const append = (rule: DraftRule): void => {
     if (rule.pattern === "*") byPattern.clear();
@@ -25,7 +25,7 @@ function deciding(rules: readonly DraftRule[]): DraftRule[] {
     byPattern.set(rule.pattern, rule);
   };
   for (const rule of rules) {
-    const denies = rule.widened && rule.action === "ask" ? [...byPattern.values()] : [];
+    const denies = rule.widened && rule.action === "ask" ? [...inherited, ...byPattern.values()] : [];
     append(rule);
     for (const earlier of denies) if (earlier.action === "deny") append(earlier);
   }
@@ -39,9 +39,12 @@ function sectionsOf(rules: readonly DraftRule[], inherited: readonly Section[] =
   const keys = [...new Set([...named, ...overridden.map(({ surface }) => surface)])];
   const rank = (key: string): number =>
     key === "*" ? -1 : hasWildcard(key) ? rules.findLastIndex((rule) => reaches(rule.surface, key)) : rules.length;
+  const shared = inherited.flatMap((section) => section.rules);
+  const reaching = (surface: string, all: readonly DraftRule[]): DraftRule[] =>
+    all.filter((rule) => reaches(rule.surface, surface));
   return keys
     .sort((a, b) => rank(a) - rank(b))
-    .map((surface) => ({ surface, rules: deciding(rules.filter((rule) => reaches(rule.surface, surface))) }));
+    .map((surface) => ({ surface, rules: deciding(reaching(surface, rules), reaching(surface, shared)) }));
 }
 
 /** An agent's leading `*` leaves inherited rules standing, whereas in a draft it overrides them. */

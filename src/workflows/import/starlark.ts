@@ -18,7 +18,6 @@ export interface Statement {
   readonly text: string;
   readonly line: number;
   readonly calls: readonly StarlarkCall[];
-  readonly strings: readonly string[];
 }
 
 interface Token {
@@ -87,6 +86,7 @@ const argumentsOf = (tokens: readonly Token[]): Map<string, Literal> =>
     }),
   );
 
+const ANY_ARGUMENTS: StarlarkCall["args"] = new Map([["*", undefined]]);
 const DEEPEST = 64;
 
 function checkBalance(tokens: readonly Token[], source: string, file: string): void {
@@ -116,10 +116,12 @@ export function readStarlark(source: string, file: string, names: readonly strin
       .trim();
     const isTopLevel = start === 0 || source[start - 1] === "\n";
     const calls = run.flatMap(({ text: name, line }, index): StarlarkCall[] => {
-      if (!names.includes(name) || run[index + 1]?.text !== "(") return [];
+      if (!names.includes(name)) return [];
+      // A function that is stored or passed on may be called with anything.
+      if (run[index + 1]?.text !== "(") return [{ name, text, line, args: ANY_ARGUMENTS, unconditional: false }];
       const unconditional = isTopLevel && index === 0 && isBracketed(run.slice(1));
       return [{ name, text, line, args: argumentsOf(run.slice(index + 2)), unconditional }];
     });
-    return { text, line: run[0]?.line ?? 1, calls, strings: run.flatMap((token) => token.string ?? []) };
+    return { text, line: run[0]?.line ?? 1, calls };
   });
 }

@@ -45,11 +45,11 @@ test("a word with a space is not two words", () => {
 
 test("what has to be computed is reported, and errs strict", () => {
   const { bash, notes } = codex(
-    'RISKY = ["npm"]',
+    'TOOL = ["yarn"]',
     'prefix_rule(pattern=["git"])\nprefix_rule(pattern=["npm"])\nprefix_rule(pattern=["ls"])',
     'for verb in ["push"]:\n    prefix_rule(pattern=["git", verb], decision="forbidden")',
     'if False:\n    prefix_rule(pattern=["make"])',
-    'prefix_rule(pattern=RISKY + ["publish"], decision="forbidden")',
+    'prefix_rule(pattern=TOOL + ["publish"])',
     'prefix_rule(pattern=["cargo"], decision=CHOICE)',
     'prefix_rule(pattern=["go"] + MORE)',
   );
@@ -57,12 +57,23 @@ test("what has to be computed is reported, and errs strict", () => {
     ls: "allow",
     "git push": "deny",
     make: "ask",
-    "npm publish": "ask",
+    "yarn publish": "ask",
     cargo: "deny",
     "go test": "ask",
   };
   for (const [line, verdict] of Object.entries(verdicts)) expect(bash(line), line).toBe(verdict);
-  expect([...new Set(notes.map(({ line }) => line))]).toEqual([1, 2, 3, 5, 6, 7, 8, 9, 10, 11]);
+  expect([...new Set(notes.map(({ line }) => line))]).toEqual([1, 2, 5, 6, 7, 8, 9, 10, 11]);
+});
+
+test.each([
+  'for name in ["git"]:\n    prefix_rule(pattern=[name, "push"], decision="forbidden")',
+  'for name in "npm git".split(" "):\n    prefix_rule(pattern=[name, "push"], decision="forbidden")',
+  'prefix_rule(pattern=["g" + "it", "push"], decision="prompt")',
+  'rule = prefix_rule\nrule(pattern=["git", "push"], decision="forbidden")',
+])("no allow outlives the restriction of a computed program in %j", (restriction) => {
+  const { bash, changes } = codex('prefix_rule(["git"])', 'prefix_rule(["rm"], "forbidden")', restriction);
+  expect([bash("git push"), bash("rm a")]).toEqual(["ask", "deny"]);
+  expect(changes).toContain('dropped prefix_rule(["git"])');
 });
 
 test("other calls are reported", () => {

@@ -107,6 +107,19 @@ test("MCP names, messages and subagents", () => {
   expect([bash("git log"), bash("git log", "helper"), bash("git push", "helper")]).toEqual(["ask", "allow", "deny"]);
 });
 
+test("a command that only a subagent may run still asks before it writes through >", () => {
+  const { bash } = gemini(shell({ commandPrefix: "git", subagent: "docs" }, "allow", 1));
+  expect([bash("git log", "docs"), bash("git log > a", "docs")]).toEqual(["allow", "ask"]);
+});
+
+test("a subagent's widened ask does not lift a shared deny", () => {
+  const { bash } = gemini(
+    shell({ commandPrefix: "rm" }, "deny", 1),
+    shell({ interactive: true, subagent: "docs" }, "ask_user", 9),
+  );
+  expect([bash("rm a", "docs"), bash("ls", "docs")]).toEqual(["deny", "ask"]);
+});
+
 test("broken files are errors with their place", () => {
   expect(() => imported("[[rule]]\ntoolName = \n", "a.toml")).toThrow(/^a.toml:2:\d+: /);
   expect(() => imported('\n[[rule]]\ndecision = "ask"', "a.toml")).toThrow('a.toml:2:1: "decision" must be');
