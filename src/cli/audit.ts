@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, statSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { type Command, Option } from "commander";
@@ -7,23 +7,21 @@ import { describer } from "../report/audit/describe";
 import { auditHtml } from "../report/audit/html";
 import { auditJson } from "../report/audit/json";
 import { auditJunit } from "../report/audit/junit";
-import { progressBar } from "../report/audit/progress";
 import { type AuditReport, headline } from "../report/audit/report";
 import { auditSarif } from "../report/audit/sarif";
-import { auditText, problemLines, type TextOptions } from "../report/audit/text";
+import { auditText, type TextOptions } from "../report/audit/text";
 import { printable } from "../report/printable";
 import { colorsFor } from "../report/terminal";
 import { loadPolicy } from "../system/discovery";
 import { writeAtomically } from "../system/files";
+import { isSameFile } from "../system/installation";
 import { ASSUMED_FOLDER } from "../system/recorded-worlds";
-import { type Problem, readCalls } from "../system/transcript-files";
-import { STANDARD_INPUT } from "../system/transcript-search";
 import { audit } from "../workflows/audit";
 import { policyFilesOf } from "../workflows/audit/judge";
-import { FAIL_ON, type FailOn, fails, totalOf } from "../workflows/audit/result";
+import { FAIL_ON, type FailOn, fails } from "../workflows/audit/result";
 import { serveMainThread, withSecondThread } from "./audit-thread";
-import { policyOption, printWarnings } from "./options";
-import { withRecordedOptions } from "./recorded-options";
+import { collect, policyOption, printWarnings } from "./options";
+import { type RecordedFlags, withCalls, withRecordedOptions } from "./transcripts";
 
 const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
 
@@ -37,59 +35,40 @@ const FORMAT_OF_EXTENSION: Readonly<Record<string, FormatName>> = {
 };
 
 const MOST_LISTED = 5000;
-const MOST_PROBLEMS = 1000;
 
-interface Flags {
+interface Flags extends RecordedFlags {
   readonly policy?: string[];
   readonly baseline?: string[];
   readonly failOn: FailOn;
   readonly format?: FormatName;
   readonly output?: string;
-  readonly root?: string;
-  readonly home?: string;
-  readonly cwd?: string;
   readonly all?: boolean;
 }
 
 /** Throws if `--output` names this input, which a slip of the shell's completion easily brings about. */
 function spare(input: string, output: string | undefined): void {
-  if (output === undefined || !existsSync(output) || !existsSync(input)) return;
-  if (realpathSync(input) === realpathSync(output)) throw new PdpError(`--output would overwrite ${output}`);
+  if (output !== undefined && isSameFile(input, output)) throw new PdpError(`--output would overwrite ${output}`);
 }
 
 async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
-  const { root, home, cwd, failOn, all, output } = flags;
+  const { root, home, failOn, all, output } = flags;
   const folder = process.cwd();
   const policy = loadPolicy({ files: flags.policy, cwd: folder, root });
   const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root });
   for (const file of policyFilesOf({ policy, baseline })) spare(file, output);
   printWarnings(policy);
 
-  const problems: Problem[] = [];
-  const problemCounts = { line: 0, file: 0, gap: 0 };
-  const bar = progressBar(process.stderr);
-  let read = { transcripts: 0, repeats: 0 };
-  const calls = readCalls(paths, {
-    root,
-    home,
-    cwd,
-    onTranscript: (file) => spare(file, output),
-    onProblem(problem) {
-      if (++problemCounts[problem.kind] <= MOST_PROBLEMS || all) problems.push(problem);
-    },
-    onProgress({ bytes, totalBytes, ...counts }) {
-      read = counts;
-      bar.update(bytes, totalBytes);
-    },
-  });
-  const result = await audit(withSecondThread(calls, { policy, baseline, home, root }), {
-    policy,
-    baseline,
+  const listing = {
     mostListed: all ? Number.POSITIVE_INFINITY : MOST_LISTED,
     assumedFolder: ASSUMED_FOLDER,
     describe: describer(folder),
-  }).finally(bar.clear);
-  return { ...result, ...read, failOn, folder, hasCheckout: root !== undefined, problems, problemCounts };
+  };
+  const { result, coverage } = await withCalls(
+    paths,
+    { ...flags, onTranscript: (file) => spare(file, output) },
+    (calls) => audit(withSecondThread(calls, { policy, baseline, home, root }), { policy, baseline, ...listing }),
+  );
+  return { ...result, ...coverage, failOn, folder, hasCheckout: root !== undefined };
 }
 
 function save(file: string, text: string): void {
@@ -103,20 +82,8 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const { failOn, all = false } = flags;
   const output = flags.output === "-" ? undefined : flags.output;
   if (failOn === "loosened" && !flags.baseline) throw new PdpError("--fail-on loosened needs --baseline OLD_POLICY");
-  if (paths.length === 0 && process.stdin.isTTY) {
-    throw new PdpError("name a transcript or a folder of them, such as ~/.claude/projects");
-  }
 
-  const report = await gather(paths.length > 0 ? paths : [STANDARD_INPUT], flags);
-  if (totalOf(report.tally) === 0) {
-    process.stderr.write(
-      problemLines(report, all)
-        .map((line) => `${line}\n`)
-        .join(""),
-    );
-    throw new PdpError(`found no tool calls in ${paths.join(", ").replace(/^-?$/, "standard input")}`);
-  }
-
+  const report = await gather(paths, flags);
   const format = flags.format ?? FORMAT_OF_EXTENSION[extname(output ?? "")] ?? "text";
   const options: TextOptions = { colors: colorsFor(output ? {} : process.stdout), all };
   const text = VIEWS[format](report, options);
@@ -145,11 +112,7 @@ export function register(program: Command): void {
     .description("judge the tool calls recorded in agents' transcripts")
     .argument("[path...]", "transcripts or folders of them; - or nothing for standard input")
     .addOption(policyOption())
-    .option(
-      "--baseline <file>",
-      "list the verdicts that differ from this older policy's (repeatable)",
-      (file: string, earlier: string[] = []) => [...earlier, file],
-    )
+    .option("--baseline <file>", "list the verdicts that differ from this older policy's (repeatable)", collect)
     .addOption(new Option("--fail-on <what>", "what makes the exit code 2").choices(FAIL_ON).default("deny"))
     .addOption(
       new Option("--format <name>", "default: text, or as --output's extension says").choices(Object.keys(VIEWS)),

@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import type { LogEntry } from "../hosts/log-entry";
+import { counted } from "../model/counted";
 import { printable } from "../report/printable";
 import { type Colors, colorsFor, paintAction } from "../report/terminal";
 import { logFile, readLog } from "../system/decision-log";
 import { homeFolder } from "../system/locations";
+import { wholeNumber } from "./options";
 
 interface LogOptions {
   readonly lines: number;
@@ -19,11 +21,6 @@ Examples:
   pdp log                    the latest 20 decisions, oldest first
   pdp log --verdict ask      what has been asking
   pdp log -n 1000 --json     whole entries, one JSON object a line`;
-
-function count(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
-  return Number(text);
-}
 
 function lineOf({ time, verdict, host, observed, message }: LogEntry, colors: Colors): string {
   const label = paintAction(
@@ -43,7 +40,7 @@ function showLog({ lines, verdict, session, json }: LogOptions): void {
     .slice(-lines);
   const colors = colorsFor(process.stdout);
   process.stdout.write(shown.map((entry) => `${json ? JSON.stringify(entry) : lineOf(entry, colors)}\n`).join(""));
-  if (skipped > 0) process.stderr.write(`pdp: skipped ${skipped} unreadable ${skipped === 1 ? "line" : "lines"}\n`);
+  if (skipped > 0) process.stderr.write(`pdp: skipped ${counted(skipped, "unreadable line")}\n`);
   if (shown.length > 0) return;
   process.stderr.write(
     entries.length > 0
@@ -56,7 +53,7 @@ export function register(program: Command): void {
   program
     .command("log")
     .description("show the hook's latest decisions")
-    .option("-n, --lines <count>", "how many to show", count, 20)
+    .option("-n, --lines <count>", "how many to show", wholeNumber, 20)
     .addOption(new Option("--verdict <verdict>", "show only this verdict").choices(["allow", "ask", "deny", "error"]))
     .option("--session <id>", "show only this agent session")
     .option("--json", "print whole entries as JSON Lines")

@@ -12,13 +12,14 @@ import { realWorld } from "./world";
 
 export type { Problem };
 
-/** Judge it with `decide(call, { ...policy, protectedPaths }, world)`. */
+/** Judge it in its `world`, under the `recordedPolicy` for its `protectedPaths`. */
 export type RecordedCall = Entry & Machine;
 
 export interface Progress {
   readonly bytes: number;
   /** Unknown when reading a pipe. */
   readonly totalBytes: number | undefined;
+  readonly calls: number;
   /** Files that were found to be transcripts. */
   readonly transcripts: number;
   /** Further copies of calls, which were passed over. */
@@ -38,7 +39,7 @@ export interface ReadOptions {
   readonly onProgress?: (progress: Progress) => void;
 }
 
-export const STANDARD_INPUT_NAME = "<stdin>";
+const STANDARD_INPUT_NAME = "<stdin>";
 
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/\.(?:zst|gz|xz|bz2|zip)$/, "compressed: unpack it, or pipe it to standard input"],
@@ -67,6 +68,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
   const projects = new Map<string, string>();
   const disk = realWorld();
   let bytes = 0;
+  let calls = 0;
   let transcripts = 0;
 
   const placeOf = (path: string): Place => ({
@@ -76,8 +78,11 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     beside: (name) => (path === STANDARD_INPUT ? undefined : disk.read(resolve(dirname(path), name))),
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
   });
-  const progress = (): void => onProgress({ bytes, totalBytes, transcripts, repeats: ledger.repeats });
-  const located = (entry: Entry): RecordedCall => Object.assign(entry, machineOf(entry.call, entry.signature));
+  const progress = (): void => onProgress({ bytes, totalBytes, calls, transcripts, repeats: ledger.repeats });
+  function located(entry: Entry): RecordedCall {
+    calls++;
+    return Object.assign(entry, machineOf(entry.call, entry.signature));
+  }
 
   for (const { path, bytes: size = 0 } of candidates) {
     const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;

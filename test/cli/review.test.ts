@@ -75,6 +75,14 @@ describe("test", () => {
   });
 });
 
+test.each(["lint", "test"])("%s refuses a --root that is not there", (command) => {
+  expect(project({}).run(command, "--root", "absent")).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("there is no folder"),
+  });
+});
+
 describe("lint", () => {
   test("exit codes, and an untrusted project's file", () => {
     const { run } = project({

@@ -1,15 +1,13 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { PdpError } from "../../model/errors";
 import { parsePolicyFile } from "../../policy/parse";
 import { noteLine, policyText } from "../../report/import";
-import { decodeText, readText } from "../../system/files";
+import { readText } from "../../system/files";
 import { homeFolder } from "../../system/locations";
-import { readPolicyFiles } from "../../system/policy-files";
-import { PRESETS } from "../../system/presets";
 import { FORMATS, type Format } from "../../workflows/import/formats";
-import { policyOption } from "../options";
+import { policyOption, storablePolicy } from "../options";
+import { readInput } from "../stdin";
 
 interface Flags {
   readonly from?: Format;
@@ -17,20 +15,15 @@ interface Flags {
   readonly json?: boolean;
 }
 
-function basesOf(references: readonly string[] = []): string[] {
-  for (const reference of references) readPolicyFiles(reference);
-  return references.map((reference) => (PRESETS.has(reference) ? reference : resolve(reference)));
-}
-
 async function run(path: string, flags: Flags): Promise<void> {
   // Only this command needs the YAML and TOML parsers.
   const { importRules } = await import("../../workflows/import");
   const file = path === "-" ? "stdin" : path;
-  const source = path === "-" ? decodeText(readFileSync(0)) : readText(path);
+  const source = path === "-" ? await readInput() : readText(path);
   const imported = importRules(source, file, { format: flags.from, location: resolve(file), home: homeFolder() });
   const { format, layout, notes } = imported;
   if (!layout && flags.policy) throw new PdpError(`${file} is a pdp policy already: give it an "extends" instead`);
-  const policy = layout ? policyText(imported, layout, basesOf(flags.policy)) : source;
+  const policy = layout ? policyText(imported, layout, flags.policy?.map(storablePolicy)) : source;
   parsePolicyFile(policy, layout ? `the policy made from ${file}` : file);
   if (flags.json) {
     process.stdout.write(`${JSON.stringify({ version: 1, file, format, policy, notes })}\n`);
@@ -52,14 +45,12 @@ Examples:
 Exit codes: 0 imported, 1 could not.`;
 
 export function register(program: Command): void {
-  const base = policyOption();
-  base.description = "a file or preset for the new policy to extend (repeatable)";
   program
     .command("import")
     .description("print a policy made from another tool's permission rules")
     .argument("<file>", "settings.json, opencode.json, a .rules or .toml file, or an agent's .md; - for standard input")
     .addOption(new Option("--from <tool>", "whose rules they are, when that is not detected").choices(FORMATS))
-    .addOption(base)
+    .addOption(policyOption("a file or preset for the new policy to extend (repeatable)"))
     .option("--json", "print the policy and the report as one JSON object")
     .addHelpText("after", EXAMPLES)
     .action(run);

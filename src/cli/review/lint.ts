@@ -4,7 +4,8 @@ import { lintData, lintText } from "../../report/lint";
 import { discoverScopes, loadPolicy } from "../../system/discovery";
 import { lint } from "../../workflows/lint";
 import { policyOption } from "../options";
-import { asTrusted, fileName, here, print } from "./shared";
+import { placeOf, rootOption } from "../place";
+import { asTrusted, fileName, print } from "./shared";
 
 interface Flags {
   readonly policy?: string[];
@@ -13,7 +14,7 @@ interface Flags {
 }
 
 function policiesFor(files: readonly string[], { policy = [], root }: Flags): Policy[] {
-  const place = here(root);
+  const place = placeOf(root);
   if (files.length + policy.length === 0) return [asTrusted(discoverScopes(place.root, place.home))];
   const lists = files.length > 0 ? files.map((file) => [...policy, file]) : [policy];
   return lists.map((list) => loadPolicy({ files: list, cwd: place.root, ...place }));
@@ -45,7 +46,7 @@ export function register(program: Command): void {
     .description("find rules that are shadowed, never match, or admit more than they seem to")
     .argument("[file...]", "policies to check one by one, instead of the one in force")
     .addOption(policyOption())
-    .option("--root <dir>", "the project, instead of the one around the current folder")
+    .addOption(rootOption())
     .option("--json", "print the problems as JSON")
     .addHelpText("after", EXAMPLES)
     .action(run);

@@ -1,14 +1,8 @@
 import type { Policy } from "../../model/policy";
 import { nearby } from "../../report/message";
 import { type Colors, colorsFor } from "../../report/terminal";
-import { projectRoot, type Scopes, scopeLayers } from "../../system/discovery";
+import { type Scopes, scopeLayers } from "../../system/discovery";
 import { homeFolder } from "../../system/locations";
-
-/** Where the command was started. */
-export const here = (root?: string): { root: string; home: string } => ({
-  root: projectRoot({ cwd: process.cwd(), root }),
-  home: homeFolder(),
-});
 
 /** A file's name from the current folder, so that a terminal or an editor can open it. */
 export const fileName = (file: string): string =>

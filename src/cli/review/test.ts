@@ -14,7 +14,8 @@ import { usualProtectedPaths } from "../../system/usual-protection";
 import { runSuites } from "../../workflows/test/run";
 import { parseSuite, TEST_HOME, TEST_ROOT } from "../../workflows/test/suite";
 import { policyOption, printWarnings } from "../options";
-import { asTrusted, fileName, here, print } from "./shared";
+import { placeOf, rootOption } from "../place";
+import { asTrusted, fileName, print } from "./shared";
 
 interface Flags {
   readonly policy?: string[];
@@ -41,7 +42,7 @@ function testFileBeside({ layers: [{ files }] }: Policy, root: string): string {
 
 /** A project's policy is tested without this machine's own scopes, so that everyone gets the same results. */
 function policyFor(testFile: string | undefined, flags: Flags): Policy {
-  const { root, home } = here(flags.root);
+  const { root, home } = placeOf(flags.root);
   const beside = testFile && policyBeside(testFile);
   const isProjects = !beside || beside === findPolicy(policyPlaces(root, home).project);
   const given = flags.policy ?? (isProjects ? undefined : [beside]);
@@ -58,7 +59,7 @@ function run(files: readonly string[], flags: Flags): void {
   const suites = (files.length > 0 ? files : [undefined]).map((given) => {
     const policy = policyFor(given, flags);
     printWarnings(policy);
-    const file = given ?? testFileBeside(policy, here(flags.root).root);
+    const file = given ?? testFileBeside(policy, placeOf(flags.root).root);
     return { policy, cases: parseSuite(readText(file), resolve(file)) };
   });
   const result = runSuites(suites);
@@ -93,7 +94,7 @@ export function register(program: Command): void {
     .description("check the policy against cases with expected verdicts")
     .argument("[file...]", `files of cases, instead of the ${DEFAULT_NAME} beside the policy`)
     .addOption(policyOption())
-    .option("--root <dir>", "the project, instead of the one around the current folder")
+    .addOption(rootOption())
     .option("--json", "print the results as JSON")
     .addHelpText("after", EXAMPLES)
     .action(run);

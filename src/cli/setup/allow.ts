@@ -10,9 +10,9 @@ import { loadPolicy } from "../../system/discovery";
 import { realWorld } from "../../system/world";
 import { addToPolicy, type Choice, type Place } from "../../workflows/setup/policy-changes";
 import { asksLifted, deniesLifted, obstacleTo } from "../../workflows/setup/rule-effect";
-import { policyOption } from "../options";
-import { say, shown, warn } from "./output";
-import { placeOf, rootOption } from "./place";
+import { policyOption, warn } from "../options";
+import { placeOf, rootOption } from "../place";
+import { say, shown } from "./output";
 
 const MOST_LISTED = 3;
 

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { counted } from "../../model/counted";
 import { printable } from "../../report/printable";
 import { colorsFor } from "../../report/terminal";
 import type { Diagnosis } from "../../workflows/setup/diagnosis";
 import { diagnoseHooks } from "../../workflows/setup/doctor-hooks";
 import { diagnosePolicies } from "../../workflows/setup/doctor-policies";
+import { placeOf, rootOption } from "../place";
 import { say, shown } from "./output";
-import { placeOf, rootOption } from "./place";
 
 const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
 
@@ -28,7 +29,7 @@ function doctor(options: { readonly root?: string }): void {
   const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
   const problems = remarks.filter(({ level }) => level === "problem").length;
   if (hooks.length === 0) say("No agent is guarded yet: run `pdp install claude` (or another host).");
-  if (problems > 0) say(`${problems} ${problems === 1 ? "problem" : "problems"}.`);
+  if (problems > 0) say(`${counted(problems, "problem")}.`);
   else if (hooks.length > 0) say("No problems.");
   process.exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;
 }

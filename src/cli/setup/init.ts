@@ -4,8 +4,9 @@ import { DEFAULT_PRESET, findPolicy } from "../../system/discovery";
 import { policyPlaces } from "../../system/locations";
 import { PRESETS } from "../../system/presets";
 import { createPolicy } from "../../workflows/setup/policy-changes";
-import { say, shown, warn } from "./output";
-import { placeOf } from "./place";
+import { warn } from "../options";
+import { placeOf } from "../place";
+import { say, shown } from "./output";
 
 interface Options {
   readonly preset?: string;

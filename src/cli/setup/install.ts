@@ -1,10 +1,11 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Argument, type Command, Option } from "commander";
 import { HOST_NAMES, type HostName } from "../../hosts/host";
 import { INSTALLABLE, isPluginHost } from "../../hosts/install";
 import { type HookOptions, hookArguments } from "../../hosts/install/command";
 import { isPluginText, type PluginHost, pluginText } from "../../hosts/install/plugin-hosts";
 import { entriesFor, type SettingsHost } from "../../hosts/install/settings-hosts";
+import { ON_ASK } from "../../hosts/reply";
 import { PdpError } from "../../model/errors";
 import { printable } from "../../report/printable";
 import { projectRoot } from "../../system/discovery";
@@ -12,12 +13,10 @@ import { writeAtomically } from "../../system/files";
 import { HOST_FOLDERS } from "../../system/host-folders";
 import { bundleUrl, ownProgram } from "../../system/installation";
 import { homeFolder } from "../../system/locations";
-import { readPolicyFiles } from "../../system/policy-files";
-import { PRESETS } from "../../system/presets";
 import { readSaved, removeFile } from "../../system/saved-files";
 import { hookEntries, rejection, withEntries, withoutEntries } from "../../workflows/setup/hook-entries";
-import { policyOption } from "../options";
-import { say, shown, warn } from "./output";
+import { policyOption, storablePolicy, warn } from "../options";
+import { say, shown } from "./output";
 
 interface Options extends HookOptions {
   readonly project?: boolean;
@@ -29,12 +28,6 @@ function fileFor(name: HostName, project: boolean | undefined): string {
   const folders = HOST_FOLDERS[name];
   const folder = project ? join(projectRoot({ cwd: process.cwd() }), folders.project) : folders.user(homeFolder());
   return join(folder, isPluginHost(host) ? host.file : host.files[0]);
-}
-
-/** A hook with a policy that does not load would block every call. */
-function checkedPolicy(reference: string): string {
-  readPolicyFiles(reference);
-  return PRESETS.has(reference) ? reference : resolve(reference);
 }
 
 function installedPlugin(host: PluginHost, file: string, text: string | undefined, options: HookOptions): string {
@@ -55,7 +48,7 @@ function installedSettings(host: SettingsHost, file: string, text: string | unde
 
 function install(name: HostName, given: Options): void {
   const host = INSTALLABLE[name];
-  const options = { ...given, policy: given.policy?.length ? given.policy.map(checkedPolicy) : undefined };
+  const options = { ...given, policy: given.policy?.map(storablePolicy) };
   const file = fileFor(name, options.project);
   const before = readSaved(file);
   const after = isPluginHost(host)
@@ -115,7 +108,7 @@ export function register(program: Command): void {
     .description("put pdp in front of an agent's tool calls")
     .option("--grant", "let an allow skip the agent's own prompt")
     .option("--observe", "decide and log, but never block")
-    .addOption(new Option("--on-ask <action>", "what an ask becomes").choices(["ask", "deny", "pass"]))
+    .addOption(new Option("--on-ask <action>", "what an ask becomes").choices(ON_ASK))
     .addOption(policyOption())
     .addHelpText(
       "after",

@@ -3,7 +3,6 @@ import { printable } from "../../report/printable";
 import { homeFolder } from "../../system/locations";
 
 export const say = (line: string): void => void process.stdout.write(`${printable(line)}\n`);
-export const warn = (line: string): void => void process.stderr.write(`pdp: warning: ${printable(line)}\n`);
 
 /** From the current folder when it is in a project there, else from home. */
 export function shown(file: string): string {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { counted } from "../../model/counted";
 import { PdpError } from "../../model/errors";
 import type { PolicyFile } from "../../model/policy";
 import { isPreset } from "../../policy/scopes";
@@ -6,8 +7,9 @@ import { findPolicy } from "../../system/discovery";
 import { policyPlaces } from "../../system/locations";
 import { readPolicyFiles } from "../../system/policy-files";
 import { hashOf, recordTrust, revokeTrust } from "../../system/trust-records";
+import { rulesOf } from "../../workflows/own-rules";
+import { placeOf, rootOption } from "../place";
 import { say, shown } from "./output";
-import { placeOf, rootOption } from "./place";
 
 interface Options {
   readonly root?: string;
@@ -15,11 +17,11 @@ interface Options {
 }
 
 /** What trust switches on in one file, so that nothing is trusted unseen. */
-function loosenings({ permission, agents, settings, shellTools }: PolicyFile): string {
-  const rules = [...permission, ...[...agents.values()].flat()].flatMap((block) => block.rules);
-  const allows = rules.filter((rule) => rule.action === "allow").length;
+function loosenings(file: PolicyFile): string {
+  const { settings, shellTools } = file;
+  const allows = rulesOf(file).filter((rule) => rule.action === "allow").length;
   return [
-    `${allows} allow ${allows === 1 ? "rule" : "rules"}`,
+    counted(allows, "allow rule"),
     ...(settings.yoloMode ? ["yoloMode"] : []),
     ...(["unresolved", "recursive"] as const).filter((key) => settings[key] === "allow").map((key) => `${key}: allow`),
     ...(shellTools.size > 0 ? ["shellTools"] : []),

@@ -14,17 +14,21 @@ import {
 import { printable } from "../printable";
 import { maskSecrets } from "../secrets";
 
-/** All that the five formats show. */
-export interface AuditReport extends AuditResult {
-  readonly failOn: FailOn;
-  /** The folder that the audit ran in, from which files are named. */
-  readonly folder: string;
-  readonly hasCheckout: boolean;
+/** How much was read, and what could not be. */
+export interface Coverage {
   readonly transcripts: number;
   readonly repeats: number;
   /** The first of each kind. `problemCounts` has them all. */
   readonly problems: readonly Problem[];
   readonly problemCounts: Readonly<Record<Problem["kind"], number>>;
+}
+
+/** All that the five formats show. */
+export interface AuditReport extends AuditResult, Coverage {
+  readonly failOn: FailOn;
+  /** The folder that the audit ran in, from which files are named. */
+  readonly folder: string;
+  readonly hasCheckout: boolean;
 }
 
 /** Users' text on one line, without secrets. */

@@ -3,7 +3,7 @@ import type { Action } from "../../model/policy";
 import { type AuditFinding, type Change, changedCalls, type Group } from "../../workflows/audit/result";
 import { printable, shorten } from "../printable";
 import { type Colors, paintAction } from "../terminal";
-import { type AuditReport, caveats, groundLabel, headline, placeOf, safe } from "./report";
+import { type AuditReport, type Coverage, caveats, groundLabel, headline, placeOf, safe } from "./report";
 
 const SHOWN_PER_RULE: Readonly<Record<Action | "change", number>> = { deny: 25, change: 10, ask: 3, allow: 0 };
 const SHOWN_PROBLEMS = 10;
@@ -16,7 +16,7 @@ export interface TextOptions {
 }
 
 /** What could not be audited, a line each. */
-export function problemLines(report: Pick<AuditReport, "problems" | "problemCounts">, all: boolean): string[] {
+export function problemLines(report: Coverage, all: boolean): string[] {
   return (["line", "gap", "file"] as const).flatMap((kind) => {
     const shown = report.problems.filter((problem) => problem.kind === kind).slice(0, all ? undefined : SHOWN_PROBLEMS);
     const more = report.problemCounts[kind] - shown.length;

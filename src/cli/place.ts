@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { Option } from "commander";
-import { PdpError } from "../../model/errors";
-import { projectRoot } from "../../system/discovery";
-import { homeFolder } from "../../system/locations";
-import type { Place } from "../../workflows/setup/policy-changes";
+import { PdpError } from "../model/errors";
+import { projectRoot } from "../system/discovery";
+import { homeFolder } from "../system/locations";
+import type { Place } from "../workflows/setup/policy-changes";
 
 export const rootOption = (): Option =>
   new Option("--root <dir>", "the project, instead of the one around the current folder");
