@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { absoluteFolder } from "../hosts/transcripts/folders";
+import { absoluteFolder } from "../hosts/fields";
 import { PdpError } from "../model/errors";
 import type { Coverage } from "../report/audit/report";
 import { problemLines } from "../report/audit/text";

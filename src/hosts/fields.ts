@@ -46,5 +46,9 @@ export function embeddedObject(data: unknown): JsonObject | undefined {
 
 const ABSOLUTE = /^(?:[a-z]:)?[\\/]/i;
 
+/** On any platform: a call may come from another one. */
+export const absoluteFolder = (data: unknown): string | undefined =>
+  typeof data === "string" && ABSOLUTE.test(data) ? data : undefined;
+
 export const folderFrom = (base: string, folder: string | undefined): string =>
-  folder === undefined ? base : ABSOLUTE.test(folder) ? folder : `${base}/${folder}`;
+  folder === undefined ? base : (absoluteFolder(folder) ?? `${base}/${folder}`);

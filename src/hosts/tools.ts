@@ -63,3 +63,7 @@ export function toCall(tool: string, data: unknown, { cwd, project, agent, host,
     : ((reader ? reader(input, host) : mcpByName(tool, input, host)) ?? unchanged(tool, input));
   return { tool: mapped.tool, input: withoutUndefined(mapped.input), cwd, project, agent, sent: { tool, input } };
 }
+
+/** The surface that judges a host's tool. */
+export const surfaceOf = (tool: string, host?: HostName): string =>
+  toCall(tool, { command: "" }, { cwd: "/", host }).tool;

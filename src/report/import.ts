@@ -1,9 +1,9 @@
+import { INSTALLABLE } from "../hosts/install";
 import type { Imported } from "../workflows/import";
 import type { DraftRule, Note } from "../workflows/import/draft";
 import type { Layout, Section } from "../workflows/import/layout";
 import { printable, shorten } from "./printable";
 
-const TOOLS = { claude: "Claude Code", opencode: "OpenCode", codex: "Codex", gemini: "Gemini CLI", pi: "Pi" } as const;
 const LONGEST_RULE = 100;
 
 const quoted = (text: string): string => printable(JSON.stringify(text));
@@ -53,7 +53,7 @@ export function policyText({ file, format, notes }: Imported, layout: Layout, ba
     ...(agents.length > 0 ? object("agents", agents) : []),
   ];
   return [
-    `// Imported from ${printable(file)} (${TOOLS[format]}). The last matching rule wins.`,
+    `// Imported from ${printable(file)} (${INSTALLABLE[format].title}). The last matching rule wins.`,
     ...notes.map((note) => `// ${noteLine(note, file)}`),
     "{",
     ...indented(body),

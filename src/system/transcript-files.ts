@@ -102,13 +102,13 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
       }
       lines.end();
       records.end();
-      if (!transcript.recognized) {
+      if (!transcript.recognised) {
         onProblem({ kind: "file", file, message: bytes === before && !binary ? "empty" : whyUnknown(file, binary) });
       }
     } catch (error) {
       onProblem({ kind: "file", file, message: `cannot be read: ${causeOf(error)}` });
     }
-    if (transcript.recognized) {
+    if (transcript.recognised) {
       transcripts++;
       options.onTranscript?.(file);
     }

@@ -15,7 +15,7 @@ const isCommand = (record: JsonObject): boolean => "command" in record && !("too
 export const calls: Format = {
   name: "calls",
 
-  recognizes: (record) => record.type === undefined && ("tool" in record || "command" in record || isPayload(record)),
+  recognises: (record) => record.type === undefined && ("tool" in record || "command" in record || isPayload(record)),
 
   open: (place, sink) => (record) => {
     const plain = isCommand(record) ? { ...record, tool: "bash", input: { command: record.command } } : record;

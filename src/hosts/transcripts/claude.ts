@@ -1,5 +1,6 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
-import { absoluteFolder, ancestorWhere, slugOf } from "./folders";
+import { absoluteFolder } from "../fields";
+import { ancestorWhere, slugOf } from "./folders";
 import { type Format, type Outcome, objectsIn, openingOf, type Place } from "./format";
 
 /** Older versions mark a refusal only by its wording. */
@@ -37,7 +38,7 @@ const sessionOf = (record: JsonObject): string | undefined => asString(record.se
 export const claude: Format = {
   name: "claude",
 
-  recognizes: (record) =>
+  recognises: (record) =>
     record.type === "assistant" || record.type === "user"
       ? isObject(record.message)
       : typeof record.type === "string" && sessionOf(record) !== undefined,

@@ -1,7 +1,7 @@
 import { PdpError } from "../../model/errors";
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
+import { absoluteFolder } from "../fields";
 import { FingerprintSet } from "./fingerprints";
-import { absoluteFolder } from "./folders";
 import { type Format, mcpOf, type Outcome, openingOf, type Sighting } from "./format";
 
 const WRAPPERS = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg"]);
@@ -88,7 +88,7 @@ function outcomeOfCompleted(item: JsonObject): Outcome | undefined {
 export const codex: Format = {
   name: "codex",
 
-  recognizes: (record) => (WRAPPERS.has(record.type) && isObject(record.payload)) || BARE_ITEMS.has(record.type),
+  recognises: (record) => (WRAPPERS.has(record.type) && isObject(record.payload)) || BARE_ITEMS.has(record.type),
 
   open(_place, sink) {
     let session: string | undefined;

@@ -1,5 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
-import { absoluteFolder } from "./folders";
+import { absoluteFolder } from "../fields";
 import { type Format, mcpOf, type Outcome } from "./format";
 
 const EVENT = /^(?:session|tool|assistant|user)\.\w+$/;
@@ -13,7 +13,7 @@ function outcomeOf({ success, error }: JsonObject): Outcome | undefined {
 export const copilot: Format = {
   name: "copilot",
 
-  recognizes: (record) => typeof record.type === "string" && isObject(record.data) && EVENT.test(record.type),
+  recognises: (record) => typeof record.type === "string" && isObject(record.data) && EVENT.test(record.type),
 
   open(_place, sink) {
     let session: string | undefined;

@@ -1,6 +1,7 @@
 import { asObject, asString, isObject } from "../../model/json";
+import { absoluteFolder } from "../fields";
 import { fingerprint, NO_HISTORY } from "./fingerprints";
-import { absoluteFolder, projectNamedIn, slugOf } from "./folders";
+import { projectNamedIn, slugOf } from "./folders";
 import { type Format, objectsIn } from "./format";
 
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
@@ -14,7 +15,7 @@ const squeezed = (slug: string): string => slug.replace(/-+/g, "-").replace(/^-|
 export const cursor: Format = {
   name: "cursor",
 
-  recognizes: (record) => (record.role === "assistant" || record.role === "user") && isObject(record.message),
+  recognises: (record) => (record.role === "assistant" || record.role === "user") && isObject(record.message),
 
   open({ names }, sink) {
     const name = names.at(-1)?.replace(/\.\w+$/, "") ?? "";

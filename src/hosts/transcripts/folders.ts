@@ -1,12 +1,8 @@
 import { asObject } from "../../model/json";
+import { absoluteFolder } from "../fields";
 
-const ABSOLUTE = /^(?:[/\\]|[A-Za-z]:[/\\])/;
 const PATH_IN_TEXT = /(?<![\w.~/\\:-])(?:\/|[A-Za-z]:[/\\])[^\s"'`;|&<>()]+/g;
 const LONGEST_SEARCHED = 2000;
-
-/** On any platform: a transcript may come from another one. */
-export const absoluteFolder = (data: unknown): string | undefined =>
-  typeof data === "string" && ABSOLUTE.test(data) ? data : undefined;
 
 /** A folder as hosts spell it in the name of the place where they keep its transcripts. */
 export const slugOf = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, "-");

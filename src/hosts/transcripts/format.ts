@@ -65,7 +65,7 @@ export type Reader = (record: JsonObject) => void;
 export interface Format {
   readonly name: FormatName;
   /** Holds for every record that the reader needs, and for none of another format's. */
-  recognizes(record: JsonObject): boolean;
+  recognises(record: JsonObject): boolean;
   open(place: Place, sink: Sink): Reader;
 }
 

@@ -14,4 +14,4 @@ import { pi } from "./pi";
 const FORMATS: readonly Format[] = [log, codex, copilot, pi, gemini, claude, cursor, opencode, calls];
 
 /** Each record speaks for itself, so a stream may hold several transcripts, or begin in the middle of one. */
-export const formatOf = (record: JsonObject): Format | undefined => FORMATS.find((format) => format.recognizes(record));
+export const formatOf = (record: JsonObject): Format | undefined => FORMATS.find((format) => format.recognises(record));

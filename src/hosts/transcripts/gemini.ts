@@ -1,5 +1,6 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
-import { absoluteFolder, projectNamedIn } from "./folders";
+import { absoluteFolder } from "../fields";
+import { projectNamedIn } from "./folders";
 import { type Format, type Outcome, objectsIn, openingOf } from "./format";
 
 const ENDINGS = new Set<unknown>(["success", "error", "cancelled"]);
@@ -19,7 +20,7 @@ const isSession = (record: JsonObject): boolean =>
 export const gemini: Format = {
   name: "gemini",
 
-  recognizes: (record) =>
+  recognises: (record) =>
     record.type === "gemini" ||
     isObject(record.$set) ||
     isSession(record) ||

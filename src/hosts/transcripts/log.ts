@@ -7,7 +7,7 @@ import type { Format } from "./format";
 export const log: Format = {
   name: "log",
 
-  recognizes: (record) => "pdpLog" in record,
+  recognises: (record) => "pdpLog" in record,
 
   open: (place, sink) => (record) => {
     if (!isLogEntry(record)) throw new PdpError("not a log entry that this version of pdp can read");

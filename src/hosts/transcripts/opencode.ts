@@ -1,5 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
-import { absoluteFolder } from "./folders";
+import { absoluteFolder } from "../fields";
 import { type Format, type Outcome, objectsIn, openingOf, PDP_REFUSAL } from "./format";
 
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule which prevents)/;
@@ -14,7 +14,7 @@ function outcomeOf({ status, error }: JsonObject): Outcome | undefined {
 export const opencode: Format = {
   name: "opencode",
 
-  recognizes: (record) => isObject(record.info) && typeof record.info.id === "string" && Array.isArray(record.messages),
+  recognises: (record) => isObject(record.info) && typeof record.info.id === "string" && Array.isArray(record.messages),
 
   open: (_place, sink) => (record) => {
     const { id: session, directory } = asObject(record.info);

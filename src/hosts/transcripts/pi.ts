@@ -1,5 +1,5 @@
 import { asObject, asString, isObject, type JsonObject } from "../../model/json";
-import { absoluteFolder } from "./folders";
+import { absoluteFolder } from "../fields";
 import { type Format, type Outcome, objectsIn, openingOf, PDP_REFUSAL } from "./format";
 
 /** Pi stores a refusal like any other error, so most errors say nothing either way. */
@@ -13,7 +13,7 @@ function outcomeOf({ isError, content }: JsonObject): Outcome | undefined {
 export const pi: Format = {
   name: "pi",
 
-  recognizes: (record) =>
+  recognises: (record) =>
     record.type === "session" ? typeof record.id === "string" : record.type === "message" && isObject(record.message),
 
   open(_place, sink) {

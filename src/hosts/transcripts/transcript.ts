@@ -37,7 +37,7 @@ export class Transcript implements RecordHandler {
     private readonly report: (problem: Problem) => void,
   ) {}
 
-  get recognized(): boolean {
+  get recognised(): boolean {
     return this.format !== undefined;
   }
 

@@ -71,7 +71,7 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
     return { ground, file, line, format, session, time, tool, cwd: call.cwd, outcome, needsDisk, ...texts };
   }
 
-  function file(group: Group, kind: Action | Direction, recorded: AuditedCall, judgement: Judgement): void {
+  function addTo(group: Group, kind: Action | Direction, recorded: AuditedCall, judgement: Judgement): void {
     group.calls++;
     if (recorded.outcome === "ran") group.ran++;
     if (kind === "allow" || (listed[kind] >= mostListed && group.findings.length >= EXAMPLES)) return;
@@ -95,14 +95,14 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
     const { ground } = judgement;
     count(recorded, judgement);
     const group = remember(groups, ground, () => ({ ground, calls: 0, ran: 0, findings: [] }));
-    file(group, ground.verdict, recorded, judgement);
+    addTo(group, ground.verdict, recorded, judgement);
 
     const before = (formerGiven ? formerJudge?.adopt(formerGiven) : formerJudge?.judge(recorded))?.ground;
     if (!before || before.verdict === ground.verdict) continue;
     const direction: Direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
     const formerly = remember(changes, ground, () => new Map());
     const change = remember(formerly, before, () => ({ direction, before, ground, calls: 0, ran: 0, findings: [] }));
-    file(change, direction, recorded, judgement);
+    addTo(change, direction, recorded, judgement);
   }
 
   const changed = [...changes.values()].flatMap((formerly) => [...formerly.values()]);

@@ -1,3 +1,4 @@
+import { surfaceOf } from "../../hosts/tools";
 import { PdpError } from "../../model/errors";
 import { asString } from "../../model/json";
 import type { Action } from "../../model/policy";
@@ -6,16 +7,7 @@ import { childOf, childrenOf, type Tree } from "../tree";
 import { pathPatterns } from "./claude-paths";
 import { commandRules, guardRedirections } from "./commands";
 import { domainRules } from "./domains";
-import {
-  Draft,
-  type DraftRule,
-  EDITING_TOOLS,
-  everything,
-  type Native,
-  READING_TOOLS,
-  rulesOn,
-  surfaceOf,
-} from "./draft";
+import { Draft, type DraftRule, EDITING_TOOLS, everything, type Native, READING_TOOLS, rulesOn } from "./draft";
 
 /** The surfaces that a tool's bare name stands for. */
 const SURFACES = new Map<string, readonly string[]>([

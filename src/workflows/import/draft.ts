@@ -1,5 +1,3 @@
-import type { HostName } from "../../hosts/host";
-import { toCall } from "../../hosts/tools";
 import type { Action } from "../../model/policy";
 
 /** A rule of the file being imported. */
@@ -60,10 +58,6 @@ export class Draft {
 
 export const READING_TOOLS = ["read", "grep", "find", "ls"];
 export const EDITING_TOOLS = ["edit", "write"];
-
-/** The surface that judges a host's tool. */
-export const surfaceOf = (tool: string, host?: HostName): string =>
-  toCall(tool, { command: "" }, { cwd: "/", host }).tool;
 
 export const isAction = (text: unknown): text is Action => text === "allow" || text === "ask" || text === "deny";
 

@@ -4,6 +4,7 @@ import { PATH_TOOL_SURFACES, SURFACE_ALIASES, withoutDirection } from "../../pol
 import { blocksOf, ownFiles, rulesOf } from "../own-rules";
 import * as commands from "./commands";
 import { orderProblems } from "./order";
+import { overruled } from "./overruled";
 import { folderAlone, relativeOutside, unexpanded, urlFault } from "./places";
 import type { Fault, Problem } from "./problem";
 import { surfaceProblem } from "./surfaces";
@@ -75,7 +76,7 @@ function isIgnored({ code, source: { line } }: Problem, lines: readonly string[]
 /** Finds the mistakes in each policy's own files. */
 export function lint(policies: readonly Policy[]): LintReport {
   const files = [...new Map(policies.flatMap(ownFiles).map((file) => [file.file, file])).values()];
-  const ordering = policies.flatMap(orderProblems);
+  const ordering = policies.flatMap((policy) => [...orderProblems(policy), ...overruled(policy)]);
   const problems = files.flatMap((file) => {
     const lines = file.text.split("\n");
     const found = [

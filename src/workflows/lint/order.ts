@@ -1,53 +1,17 @@
 import { counted } from "../../model/counted";
 import { isStricter, type Layer, type Policy, type Rule } from "../../model/policy";
 import { remember } from "../../model/remember";
-import { ANY } from "../../model/value";
-import { expandHome } from "../../paths/spelling";
 import { compose, type Ruleset } from "../../policy/compose";
-import { mayOverlap } from "../../policy/edit";
 import {
   DIRECTIONAL_SURFACES,
-  FILE_SURFACES,
   KNOWN_SURFACES,
   keyNames,
   SURFACE_ALIASES,
   withoutDirection,
 } from "../../policy/surfaces";
-import { covers, hasWildcard, isCatchAll, needleOf, Wildcard } from "../../policy/wildcard";
-import { blocksOf } from "../own-rules";
+import { covers, hasWildcard, isCatchAll } from "../../policy/wildcard";
+import { Covers, spelled } from "./covers";
 import type { Problem } from "./problem";
-
-/** The `path` surface that also judges what each of these does. */
-const PATH_SURFACE_OF = new Map([
-  ...["read", "grep", "find", "ls", "external_directory_read"].map((name) => [name, "path_read"] as const),
-  ...["write", "edit", "external_directory_write"].map((name) => [name, "path_write"] as const),
-]);
-
-const spelled = ({ pattern }: Rule): string => expandHome(pattern, "~");
-
-/** Finds the rules that match everything another does. */
-class Covers {
-  private readonly entries: readonly { rule: Rule; pattern: string; lead: string; needle: string }[];
-
-  constructor(readonly rules: readonly Rule[]) {
-    this.entries = rules.map((rule) => {
-      const pattern = spelled(rule);
-      return { rule, pattern, lead: new Wildcard(pattern).lead, needle: needleOf(pattern) };
-    });
-  }
-
-  /** The place of the last such rule, from `first` on, or -1. */
-  last(rule: Rule, first = 0): number {
-    const other = spelled(rule);
-    const text = other.replace(/\*+/g, ANY);
-    for (let place = this.entries.length - 1; place >= first; place--) {
-      const entry = this.entries[place];
-      if (entry && text.includes(entry.needle) && text.startsWith(entry.lead) && covers(entry.pattern, other))
-        return place;
-    }
-    return -1;
-  }
-}
 
 function surfacesNamed(keys: readonly string[]): string[] {
   const tools = keys.filter((key) => !isCatchAll(key)).map((key) => key.toLowerCase());
@@ -164,57 +128,5 @@ const liftsRestrictions = (rule: Rule, lifted: readonly Rule[]): Problem => ({
   fix: "narrow it, or repeat those rules after it",
 });
 
-/** The rule of `index` that is stricter than `rule` for all that it matches, with no exception after it. */
-function overruling(rule: Rule, index: Covers, holds: Layer["holds"]): Rule | undefined {
-  const place = index.last(rule);
-  const held = index.rules[place];
-  if (!held || !isStricter(held.action, rule.action) || (holds === "denies" && held.action !== "deny"))
-    return undefined;
-  const isException = (later: Rule): boolean =>
-    isStricter(held.action, later.action) && mayOverlap(spelled(later), spelled(rule));
-  return index.rules.slice(place + 1).some(isException) ? undefined : held;
-}
-
-/** Allows that can never take effect because another surface or scope, which also judges the call, is stricter. */
-function overruled({ layers }: Policy): Problem[] {
-  const indexes = new Map<readonly Rule[], Covers>();
-  const [main] = layers;
-  const byLayer = layers.map((layer) => ({
-    layer,
-    rules: new Set(layer.files.flatMap(blocksOf).flatMap((block) => block.rules)),
-  }));
-  const candidates = main.files.flatMap((file) => file.permission.flatMap((block) => block.rules));
-  return candidates.flatMap((rule): Problem[] => {
-    if (rule.action === "deny" || isCatchAll(rule.pattern) || hasWildcard(rule.surface)) return [];
-    const key = rule.surface.toLowerCase();
-    const surfaces = DIRECTIONAL_SURFACES.includes(key)
-      ? FILE_SURFACES.filter((name) => name.startsWith(key))
-      : [SURFACE_ALIASES.get(key) ?? key];
-    const stricterOn = (surface: string): Rule | undefined =>
-      byLayer
-        .flatMap(({ layer, rules }) =>
-          [rules.has(rule) ? undefined : surface, PATH_SURFACE_OF.get(surface)].flatMap((name) => {
-            const judging = name === undefined ? [] : compose(layer).rulesFor(name);
-            if (judging.length === 0) return [];
-            const held = overruling(
-              rule,
-              remember(indexes, judging, () => new Covers(judging)),
-              layer.holds,
-            );
-            return held && (name === surface || held.action === "deny") ? held : [];
-          }),
-        )
-        .at(0);
-    const [held, ...others] = surfaces.map(stricterOn);
-    if (!held || others.includes(undefined)) return [];
-    const message = `never decides: ${held.surface} "${held.pattern}" also judges the call, and the stricter wins`;
-    const fix = `make the exception after that rule, or remove this one`;
-    return [{ code: "overruled", source: rule.source, rule, related: [held], message, fix }];
-  });
-}
-
-/** Rules that another rule keeps from ever deciding. */
-export const orderProblems = (policy: Policy): Problem[] => [
-  ...new OrderCheck(policy.layers[0]).problems(),
-  ...overruled(policy),
-];
+/** Rules that a later one on the same surface hides. */
+export const orderProblems = (policy: Policy): Problem[] => new OrderCheck(policy.layers[0]).problems();

@@ -1,4 +1,4 @@
-import { toCall } from "../../hosts/tools";
+import { surfaceOf } from "../../hosts/tools";
 import type { Block } from "../../model/policy";
 import { nearMiss } from "../../policy/near-miss";
 import { KNOWN_SURFACES } from "../../policy/surfaces";
@@ -26,8 +26,7 @@ export function surfaceProblem({ surface, source, rules }: Block): Problem | und
   const meant = MEANINGS.find(([names]) => names.test(key))?.[1] ?? nearMiss(key, KNOWN_SURFACES);
   if (meant)
     return problem(`"${surface}" is not a surface, so it holds only for a tool of that name`, `write "${meant}"`);
-  const judgedAs = toCall(surface, { command: "" }, { cwd: "/" }).tool;
-  if (judgedAs !== surface) return undefined;
+  if (surfaceOf(surface) !== surface) return undefined;
   if (key === "doom_loop") return problem('"doom_loop" is not a tool: pdp judges each call by itself', "remove it");
   const looksLikeTool = /[_.:-]|[a-z][A-Z]/.test(surface) && rules.every(({ pattern }) => isCatchAll(pattern));
   if (looksLikeTool) return undefined;

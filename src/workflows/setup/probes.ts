@@ -3,10 +3,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decide } from "../../engine";
+import { embeddedObject } from "../../hosts/fields";
 import { forShell } from "../../hosts/install/command";
 import type { PluginHost } from "../../hosts/install/plugin-hosts";
 import type { Probe, SettingsHost } from "../../hosts/install/settings-hosts";
-import { asObject } from "../../model/json";
 import { compose } from "../../policy/compose";
 import { shorten } from "../../report/printable";
 import { loadPolicy } from "../../system/discovery";
@@ -75,14 +75,6 @@ function outcome(blocked: boolean, mustDeny: boolean, flags: Flags): Remark {
   return blocked ? PROVEN : problem("let through a call that it had to deny");
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** Runs the hook's exact command line, through a shell as its host does. */
 export const proveHook = (host: SettingsHost, line: string, flags: Flags): Remark =>
   withProbe(flags, (probe, mustDeny) => {
@@ -92,7 +84,7 @@ export const proveHook = (host: SettingsHost, line: string, flags: Flags): Remar
     const result = run([...shell, line], JSON.stringify(host.payload(probe)), probe.cwd);
     // With --observe a failure is only reported on stderr.
     if (result.status !== 0 || (flags.observe && result.stderr.trim())) return failureOf(result);
-    return outcome(host.decision(asObject(parsed(result.stdout))) === "deny", mustDeny, flags);
+    return outcome(host.decision(embeddedObject(result.stdout) ?? {}) === "deny", mustDeny, flags);
   });
 
 /** Loads the plugin's exact text in a process of its own, and calls it as its host does. */
@@ -103,7 +95,7 @@ const plugin = await import(${JSON.stringify(`data:text/javascript,${encodeURICo
 console.log(JSON.stringify({ reason: await (async () => { ${host.driver} })() }));`;
     const result = run([process.execPath, "--input-type=module"], script, probe.cwd);
     if (result.status !== 0) return failureOf(result);
-    const { reason } = asObject(parsed(result.stdout));
+    const { reason } = embeddedObject(result.stdout) ?? {};
     // A plugin blocks when it is broken too; only a verdict names the call.
     const isVerdict = typeof reason === "string" && /"[^"]*" \(.*:\d+\)/.test(reason);
     if (reason !== undefined && !isVerdict && mustDeny)

@@ -6,9 +6,10 @@ import type { World } from "../../model/world";
 import { expandHome } from "../../paths/spelling";
 import { compose } from "../../policy/compose";
 import { mayOverlap } from "../../policy/edit";
-import { DIRECTIONAL_SURFACES, FILE_SURFACES, SURFACE_ALIASES, withoutDirection } from "../../policy/surfaces";
+import { FILE_SURFACES, withoutDirection } from "../../policy/surfaces";
 import { decidingOf } from "../../policy/verdict";
 import { covers, hasWildcard } from "../../policy/wildcard";
+import { surfacesUnder } from "../own-rules";
 
 const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
   ["bash", "command"],
@@ -21,12 +22,6 @@ const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
 /** One text that the pattern matches. */
 export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");
 
-/** The surfaces that a key stands for. */
-function surfacesOf(key: string): string[] {
-  const name = SURFACE_ALIASES.get(key.toLowerCase()) ?? key.toLowerCase();
-  return DIRECTIONAL_SURFACES.includes(name) ? [`${name}_read`, `${name}_write`] : [name];
-}
-
 function sampleCall(surface: string, pattern: string, cwd: string): Call {
   const tool = FILE_SURFACES.includes(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
   return { tool, input: { [SUBJECT_FIELDS.get(tool) ?? "path"]: sampleOf(pattern) }, cwd, root: cwd };
@@ -35,7 +30,7 @@ function sampleCall(surface: string, pattern: string, cwd: string): Call {
 /** What still stops a call that the new rule was meant to allow, as the engine judges one. */
 export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
   if (hasWildcard(rule.surface)) return undefined;
-  for (const surface of surfacesOf(rule.surface)) {
+  for (const surface of surfacesUnder(rule.surface)) {
     const verdict = decide(sampleCall(surface, rule.pattern, root), policy, world);
     // A made-up call may trouble other surfaces in ways that the real one would not.
     const counts = (finding: Finding): boolean =>
@@ -50,7 +45,7 @@ export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world
 /** The rules that stand before the new one, where no other layer and no later rule makes that irrelevant. */
 function overridden({ surface: key, pattern }: Suggestion, policy: Policy): Rule[] {
   const [main, ...others] = policy.layers;
-  const found = surfacesOf(key).flatMap((surface) => {
+  const found = surfacesUnder(key).flatMap((surface) => {
     const rules = compose(main).rulesFor(surface);
     const held = new Set(
       others.flatMap((layer) =>

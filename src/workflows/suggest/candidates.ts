@@ -47,7 +47,7 @@ function isTame(program: string): boolean {
   return readWords([program]).role !== "unlisted" && !lines.some(writesWith);
 }
 
-export const mayTakeAnyArguments = (prefix: readonly string[]): boolean =>
+const mayTakeAnyArguments = (prefix: readonly string[]): boolean =>
   !isOpenEnded(prefix) &&
   !isDestructive(prefix[0] ?? "", prefix) &&
   !hasSubcommands(prefix) &&

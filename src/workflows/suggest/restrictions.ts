@@ -59,19 +59,9 @@ export class Restrictions {
         const agents = [undefined, ...layer.files.flatMap((file) => [...file.agents.keys()])];
         return agents.flatMap((agent) => {
           const all = compose(layer, agent).rulesFor(surface);
-          const live = all.slice(
-            Math.max(
-              all.findLastIndex((rule) => isCatchAll(rule.pattern)),
-              0,
-            ),
-          );
-          return live.slice(
-            0,
-            Math.max(
-              live.findIndex((rule) => rule.pattern === marker.pattern),
-              0,
-            ),
-          );
+          const lastCatchAll = all.findLastIndex((rule) => isCatchAll(rule.pattern));
+          const added = all.findIndex((rule) => rule.pattern === marker.pattern);
+          return all.filter((_, place) => place >= lastCatchAll && place < added);
         });
       });
       return [...new Set(rules)].filter(
