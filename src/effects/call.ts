@@ -30,7 +30,7 @@ function runLine(
   const state = folder ? commands.changeFolder(folder, first, "the shell") : first;
 
   const command = input[commandArgument];
-  const words = asStrings(command).map(foreign);
+  const words = typeof command === "string" ? [foreign(command)] : asStrings(command).map(foreign);
   const language = asString(input.shell);
   if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language)))
     commands.unresolved(language, "is not a language that pdp reads");
@@ -51,7 +51,6 @@ export function effectsOf(
   const ledger = new Ledger();
   const files = new Files(ledger, world, root);
   const cwd = absolute(call.cwd, world);
-  const tool = new Tool(call, files, { cwd });
   const sent = call.sent?.input ?? call.input;
   const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
   try {
@@ -59,8 +58,8 @@ export function effectsOf(
     for (const carrier of carriers) runLine(sent, carrier, files, cwd);
     const name = call.sent?.tool ?? call.tool;
     const isShell = call.tool === "bash" || (carriers.length > 0 && !BUILT_IN_TOOLS.test(call.tool));
-    if (!isShell) tool.apply();
-    else if (name.toLowerCase() !== "bash") tool.named("bash", [name]);
+    if (!isShell) new Tool(call, files, { cwd }).apply();
+    else if (name.toLowerCase() !== "bash") new Tool(call, files, { cwd }).named("bash", [name]);
   } catch (error) {
     if (error instanceof LimitExceeded) ledger.limit(error.message);
     // The stack ran out, or a text grew past what a string can hold.

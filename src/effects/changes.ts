@@ -1,32 +1,34 @@
 import { remember } from "../model/remember";
-import type { CopyUse, FileUse, LinkUse } from "../model/use";
+import type { CopyUse, LinkUse } from "../model/use";
 import { ANY, derived, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
+import { isSystemProgram } from "../programs/installed";
 import { type State, textOf } from "../shell/state";
 import type { Files, Site } from "./files";
 
-const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
-
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
 export class Changes {
-  private readonly scripts = new Map<string, Set<string>>();
+  private scripts: Map<string, Set<string>> | undefined;
 
   /** The file that each copy was made from. */
-  private readonly originals = new Map<string, string>();
+  private originals: Map<string, string> | undefined;
 
   private readonly packed: (Pick<CopyUse, "source" | "walk"> & { readonly member: string })[] = [];
 
   constructor(private readonly files: Files) {}
 
   /** Notes a write that has been judged already. */
-  wrote(word: Value, site: Site, actor: string, removes: FileUse["removes"]): void {
+  made(word: Value, site: Site, kind: "file" | "folder"): void {
     const { disks } = this.files;
-    const path = this.locate(word, site, !removes);
-    if (path === undefined || path.startsWith("/dev/")) return;
-    if (removes) disks.change(path, null);
-    else if (!disks.latest.entry(path)) disks.change(path, { kind: actor === "mkdir" ? "folder" : "file" });
+    const path = this.locate(word, site);
+    if (path !== undefined && !path.startsWith("/dev/") && !disks.latest.entry(path)) disks.change(path, { kind });
+  }
+
+  removed(word: Value, site: Site): void {
+    const path = this.locate(word, site, false);
+    if (path !== undefined && !path.startsWith("/dev/")) this.files.disks.change(path, null);
   }
 
   /** A program that edits a file in place may put a new file where a link was. */
@@ -48,12 +50,17 @@ export class Changes {
 
   wroteText(word: Value, text: string, site: Site): void {
     const path = text === "" || hasGap(text) ? undefined : this.locate(word, site);
-    if (path !== undefined) remember(this.scripts, path, () => new Set()).add(text);
+    if (path !== undefined) this.addText(path, text);
+  }
+
+  private addText(path: string, text: string): void {
+    this.scripts ??= new Map();
+    remember(this.scripts, path, () => new Set()).add(text);
   }
 
   /** The known texts that the line put into a file. */
   textsIn(word: Value, site: Site): string[] {
-    return this.scripts.size === 0 ? [] : [...(this.scripts.get(this.locate(word, site) ?? "") ?? [])];
+    return [...(this.scripts?.get(this.locate(word, site) ?? "") ?? [])];
   }
 
   /** The programs of another name that a command word is a link to, or a copy of. */
@@ -66,10 +73,10 @@ export class Changes {
     // A system's own links lead to programs that go by the name they are called with.
     const paths = folders
       .map((folder) => folder + text)
-      .filter((path) => known && !hasGap(path) && !SYSTEM_PROGRAM.test(path));
+      .filter((path) => known && !hasGap(path) && !isSystemProgram(path));
     return paths.flatMap((path) => {
       const real = this.locate(value(path), state);
-      const original = real === undefined ? undefined : (this.originals.get(real) ?? real);
+      const original = real === undefined ? undefined : (this.originals?.get(real) ?? real);
       return original !== undefined && nameOf(original) !== nameOf(text) ? original : [];
     });
   }
@@ -120,9 +127,10 @@ export class Changes {
       } else if (entry?.kind === "link") {
         files.touch(target, "write", site, { actor, entry: "linked" });
         this.makeLink(this.locate(target, site, false), entry.target, actor);
-      } else this.wrote(target, site, actor, false);
+      } else this.made(target, site, "file");
+      this.originals ??= new Map();
       this.originals.set(copy, this.originals.get(original) ?? original);
-      for (const text of this.scripts.get(original) ?? []) remember(this.scripts, copy, () => new Set()).add(text);
+      for (const text of this.scripts?.get(original) ?? []) this.addText(copy, text);
     }
   }
 

@@ -5,8 +5,7 @@ import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
-import { changesCode, variableUses } from "../programs/environment";
-import { movedTo } from "../shell/builtins/folders";
+import { variableUses } from "../programs/environment";
 import { codeIn } from "../shell/builtins/runners";
 import { Interpreter } from "../shell/interpreter";
 import type { Disk, Machine, Touch, Trail } from "../shell/machine";
@@ -16,6 +15,7 @@ import {
   afterReading,
   childShell,
   inputOf,
+  movedTo,
   newShell,
   print,
   type State,
@@ -26,7 +26,7 @@ import {
   withVariable,
 } from "../shell/state";
 import { Changes } from "./changes";
-import { Environment, startUpCode } from "./environment";
+import { Environment, type Heeded, startUpCode } from "./environment";
 import { applyToFiles } from "./file-uses";
 import type { Files } from "./files";
 import { builtinArguments, programOf, runEffect } from "./run";
@@ -38,9 +38,7 @@ const isComputed = (name: Value, program: string): boolean =>
   !name.known &&
   (hasGap(program) || (name.splits === true && name.text.includes(ANY)) || [...name.text].some(isNameGap));
 
-/** Other programs leave their input at the start of a line. */
-const readsBytes = ({ program, argv }: RunEffect): boolean =>
-  program === "dd" || (program === "head" && argv.some(({ text }) => /^-\w*c|^--b/.test(text)));
+const isCopy = ({ kind }: Use): boolean => kind === "copy";
 
 /** Runs the shell's commands by the program table. */
 export class Commands implements Machine {
@@ -114,11 +112,7 @@ export class Commands implements Machine {
   program(argv: readonly Value[], state: State): Outcomes {
     this.spend(2);
     const name = argv[0] ?? UNKNOWN;
-    const variables = this.environment.heeded(state);
-    const settings = variables.reduce(
-      (all, [key, word]) => (changesCode(key, word) ? `${all}${key}=${word.text} ` : all),
-      "",
-    );
+    const { variables, settings } = this.environment.heeded(state);
     const { run, reading } = this.read(argv, settings, state, this.trail);
     this.files.ledger.addRun(run);
     if (isComputed(name, run.program))
@@ -128,11 +122,11 @@ export class Commands implements Machine {
 
     const { site, outcomes } = this.applyAll(reading.uses, state, run);
     if (!reading.leavesFolder) this.writeFolder(site, run.program);
-    const rest = afterReading(state, !readsBytes(run));
+    const rest = afterReading(state, !reading.readsBytes);
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
     const printed = print(rest, reading.prints?.text ?? ANY);
-    const hasMoved = reading.uses.some(({ kind }) => kind === "copy") && this.changes.hasLost(state);
+    const hasMoved = this.files.disks.version > 0 && reading.uses.some(isCopy) && this.changes.hasLost(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 
@@ -159,7 +153,7 @@ export class Commands implements Machine {
   }
 
   /** A pager or an editor that a variable names is run without that variable, or it would start itself. */
-  private applyVariables(variables: ReturnType<Environment["heeded"]>, state: State, run: RunEffect): void {
+  private applyVariables(variables: Heeded["variables"], state: State, run: RunEffect): void {
     const detached = withDescriptor(withDescriptor(state, "0", {}), "1", {});
     const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), detached);
     for (const [key, word] of variables) this.applyAll(variableUses(key, word), without, run);
@@ -195,6 +189,7 @@ export class Commands implements Machine {
   ): { site: State; outcomes: Outcomes | undefined } {
     let site = state;
     let outcomes: Outcomes | undefined;
+    if (uses.length === 0) return { site, outcomes };
     for (const use of uses) {
       if (use.kind === "folder") site = this.changeFolder(use.path, site, run.program);
       else if (use.kind === "scriptFile") this.scriptFile(use.path, use.args, site, run);
@@ -206,8 +201,7 @@ export class Commands implements Machine {
       }
     }
     // Last, so that `mv` is still seen to copy what it removes.
-    for (const use of uses)
-      if (use.kind === "file" && use.removes) this.changes.wrote(use.path, site, run.program, true);
+    for (const use of uses) if (use.kind === "file" && use.removes) this.changes.removed(use.path, site);
     return { site, outcomes };
   }
 

@@ -1,6 +1,8 @@
 import { LIMITS, LimitExceeded } from "../model/limits";
+import type { Path } from "../model/path";
 import { remember } from "../model/remember";
 import type { Entry, FolderEntry, World } from "../model/world";
+import { directKind, kindsOf } from "../paths/canonical";
 import { child, inside, nameOf, parentOf } from "../paths/spelling";
 import type { Disk } from "../shell/machine";
 
@@ -8,42 +10,56 @@ const MOST_VERSIONS = 16;
 
 type Made = Entry & Pick<FolderEntry, "kind">;
 
+interface Listing {
+  readonly entries: readonly FolderEntry[];
+  byName?: ReadonlyMap<string, Entry>;
+}
+
 /** The disk as it is before the call, with one budget for listing it. */
 class Before implements Disk {
   readonly platform: World["platform"];
-  private readonly listings = new Map<string, readonly FolderEntry[]>();
-  private readonly kinds = new Map<string, Map<string, Entry>>();
+  private listings: Map<string, Listing> | undefined;
+  private readonly kinds: ReturnType<typeof kindsOf>;
   private listed = 0;
   readonly hasDisk: boolean;
 
   constructor(private readonly world: World) {
     this.platform = world.platform;
     this.hasDisk = world.hasDisk;
+    this.kinds = kindsOf(world);
   }
 
   entry(path: string): Entry | undefined {
     // A folder that was listed answers for its files without another system call for each.
-    const listing = this.listings.size > 0 ? this.listings.get(parentOf(path)) : undefined;
+    const listing = this.listings?.get(parentOf(path));
     if (!listing) return this.world.entry(path);
-    const plain = (): Map<string, Entry> =>
-      new Map(listing.flatMap(({ name, kind }) => (kind === "link" ? [] : [[name, { kind }]])));
-    return remember(this.kinds, parentOf(path), plain).get(nameOf(path)) ?? this.world.entry(path);
+    listing.byName ??= new Map(
+      listing.entries.flatMap(({ name, kind }) => (kind === "link" ? [] : [[name, { kind }]])),
+    );
+    return listing.byName.get(nameOf(path)) ?? this.world.entry(path);
+  }
+
+  directKind(path: string): Path["kind"] | undefined {
+    return this.hasDisk ? directKind(path, this, this.kinds) : undefined;
   }
 
   list(folder: string): readonly FolderEntry[] {
+    this.listings ??= new Map();
     return remember(this.listings, folder, () => {
       const entries = this.world.list(folder, LIMITS.folderEntries - this.listed);
       this.listed += entries.length;
       if (this.listed > LIMITS.folderEntries)
         throw new LimitExceeded(`reaches more than ${LIMITS.folderEntries} folder entries`);
-      return entries;
-    });
+      return { entries };
+    }).entries;
   }
 }
 
 /** The disk with the line's changes on top. Null marks what was removed. */
 class After implements Disk {
   readonly platform: World["platform"];
+  /** The line has only added files and folders, so every path leads where it did. */
+  isPlain = false;
 
   constructor(
     private readonly before: Before,
@@ -63,6 +79,12 @@ class After implements Disk {
     return this.before.entry(path);
   }
 
+  directKind(path: string): Path["kind"] | undefined {
+    const kind = this.isPlain ? this.before.directKind(path) : undefined;
+    const made = kind && this.changes.get(path)?.kind;
+    return made === "file" || made === "folder" ? made : kind;
+  }
+
   list(folder: string): readonly FolderEntry[] {
     const entries = new Map<string, FolderEntry>();
     for (const source of [folder, ...this.originalsOf(folder)]) {
@@ -78,6 +100,7 @@ class After implements Disk {
 
   /** The paths that this one may be a copy of. */
   private originalsOf(path: string): string[] {
+    if (this.copies.length === 0) return [];
     const paths = [path];
     for (let index = this.copies.length - 1; index >= 0 && paths.length < MOST_VERSIONS; index--) {
       const { copy = "", original = "" } = this.copies[index] ?? {};
@@ -103,15 +126,18 @@ export class Disks {
   /** Counts the changes. */
   version = 0;
   private readonly before: Before;
-  private readonly after: After;
-  private readonly earlier: Disk[];
+  private changed: After | undefined;
+  private earlier: readonly Disk[];
 
   constructor(world: World) {
     this.before = new Before(world);
-    this.after = new After(this.before, new Map(), []);
-    this.earlier = [this.before];
     this.latest = this.before;
-    this.all = this.distinct = [this.before];
+    this.all = this.distinct = this.earlier = [this.before];
+  }
+
+  private get after(): After {
+    this.changed ??= new After(this.before, new Map(), []);
+    return this.changed;
   }
 
   /** The entry as it last was, even if it has been removed since. */
@@ -121,11 +147,11 @@ export class Disks {
 
   /** Puts an entry at a canonical path, or with null removes it. */
   change(path: string, entry: Made | null): void {
-    const { after, earlier } = this;
+    const { after } = this;
     const replaced = this.latest.entry(path);
     if (replaced?.kind === "link" && (after.changes.has(path) || after.copies.length > 0)) {
-      if (earlier.length > MOST_VERSIONS) throw new LimitExceeded("changes too many links to follow");
-      earlier.push(new After(this.before, new Map(after.changes), [...after.copies]));
+      if (this.earlier.length > MOST_VERSIONS) throw new LimitExceeded("changes too many links to follow");
+      this.earlier = [...this.earlier, new After(this.before, new Map(after.changes), [...after.copies])];
     }
     after.changes.set(path, entry);
     for (
@@ -137,13 +163,15 @@ export class Disks {
     }
     this.latest = after;
     this.version++;
-    this.all = [...earlier, after];
+    this.all = [...this.earlier, after];
     this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? this.all : [after];
+    after.isPlain = this.distinct.length === 1;
   }
 
   copyFolder(original: string, copy: string): void {
     this.change(copy, { kind: "folder" });
     this.after.copies.push({ copy, original });
     this.distinct = this.all;
+    this.after.isPlain = false;
   }
 }

@@ -11,12 +11,20 @@ const UNFOLLOWED_OPTION = /keyword|xtrace|compat/;
 
 const textIn = ({ elements, rest }: Variable): string | undefined => elements[0]?.[1] ?? rest;
 
+/** The variables set in the line that change what a program runs or opens. */
+export interface Heeded {
+  readonly variables: readonly (readonly [name: string, text: Value])[];
+  /** `NAME=value ` for each that changes which code runs. */
+  readonly settings: string;
+}
+
 /** The variables that a call inherits, and those it sets that programs heed. */
 export class Environment {
   /** `$HOME` as inherited, which changes nothing. */
   private readonly home: Variable;
   private readonly firstStates = new Map<string, State>();
   private readonly heededBefore = new WeakMap<object, [string, Variable][]>();
+  private lastHeeded: (Heeded & { readonly table: State["variables"] }) | undefined;
 
   private constructor(private readonly world: World) {
     this.home = scalar(absolute(world.home, world), "x");
@@ -38,11 +46,15 @@ export class Environment {
     );
   }
 
-  /** The variables set in the line that change what a program runs or opens. */
-  heeded({ variables }: State): (readonly [name: string, text: Value])[] {
-    return variables
-      .select(this.isHeeded, this.heededBefore)
-      .map(([name, variable]) => [name, value(textIn(variable) ?? "")]);
+  heeded({ variables: table }: State): Heeded {
+    if (this.lastHeeded?.table !== table) {
+      const variables = table
+        .select(this.isHeeded, this.heededBefore)
+        .map(([name, variable]) => [name, value(textIn(variable) ?? "")] as const);
+      const settings = variables.map(([name, word]) => (changesCode(name, word) ? `${name}=${word.text} ` : ""));
+      this.lastHeeded = { table, variables, settings: settings.join("") };
+    }
+    return this.lastHeeded;
   }
 
   /** After `env -i` and the like: any variable may be gone, and those that matter may still be there. */

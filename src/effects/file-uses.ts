@@ -1,7 +1,7 @@
 import type { Access } from "../model/path";
 import type { Use } from "../model/use";
 import { ANY, derived } from "../model/value";
-import { inputOf, type State } from "../shell/state";
+import type { State } from "../shell/state";
 import type { Changes } from "./changes";
 import type { Files } from "./files";
 import { findMentions, guessFile } from "./guess";
@@ -11,18 +11,17 @@ import { filesInPatch } from "./patch";
 export type UseOfFiles = Exclude<Use, { kind: "folder" | "command" | "script" | "scriptFile" }>;
 
 const BOTH: readonly Access[] = ["read", "write"];
-const accessesOf = (access: Access | "both" | undefined): readonly Access[] =>
-  access === "read" || access === "write" ? [access] : BOTH;
 
 export function applyToFiles(use: UseOfFiles, state: State, actor: string, files: Files, changes: Changes): void {
   switch (use.kind) {
     case "file": {
       const how = { actor, walk: use.walk, entry: use.removes ? "removed" : undefined } as const;
-      for (const access of accessesOf(use.access)) files.touch(use.path, access, state, how);
+      if (use.access !== "write") files.touch(use.path, "read", state, how);
+      if (use.access !== "read") files.touch(use.path, "write", state, how);
       if (use.access === "read" || use.removes) break;
-      changes.wrote(use.path, state, actor, false);
+      changes.made(use.path, state, use.makesFolder ? "folder" : "file");
       if (use.access === "both" && !use.walk) changes.edited(use.path, state);
-      if (actor === "tee") changes.wroteText(use.path, inputOf(state), state);
+      if (use.content) changes.wroteText(use.path, use.content.text, state);
       break;
     }
     case "copy":
@@ -38,7 +37,7 @@ export function applyToFiles(use: UseOfFiles, state: State, actor: string, files
       changes.unpack(use.path, use.renames, state, actor);
       break;
     case "guess":
-      guessFile(files, use.word, accessesOf(use.access), state, actor);
+      guessFile(files, use.word, use.access ? [use.access] : BOTH, state, actor);
       break;
     case "code":
       findMentions(files, use.code, state, actor);

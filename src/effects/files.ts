@@ -38,6 +38,13 @@ export interface How extends Pick<FileEffect, "entry" | "guess"> {
 /** No system opens a longer path. */
 export const LONGEST_PATH = 8192;
 
+const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
+  a.access === b.access &&
+  a.guess === b.guess &&
+  a.entry === b.entry &&
+  a.path.lexical === b.path.lexical &&
+  a.path.canonical === b.path.canonical;
+
 /** Turns the paths that a call names into effects. */
 export class Files {
   readonly disks: Disks;
@@ -67,6 +74,10 @@ export class Files {
 
     const { platform } = this.world;
     const isAnchored = site.cwd !== undefined || isAbsolute(portable(text, platform), platform);
+    if (word.known && isAnchored && this.disks.distinct.length === 1) {
+      this.touchKnown(word, access, site, how, this.disks.latest);
+      return;
+    }
     const gap = word.known ? undefined : [...text].find(isNameGap);
     const names = gap && isAnchored && !hasGap(text.replaceAll(gap, "")) ? this.names.of(gap) : undefined;
     if (gap && names) this.touchNames(word, gap, names, access, site, how);
@@ -129,17 +140,8 @@ export class Files {
   private addFile(origin: Origin, path: Path, access: Access, { guess, entry }: How): void {
     if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
-    const key = `file ${access} ${guess} ${entry} ${path.literal}\0${path.lexical}\0${path.canonical}`;
-    this.ledger.add(key, {
-      kind: "file",
-      actor: origin.actor,
-      via: origin.via,
-      span: origin.span,
-      path,
-      access,
-      guess,
-      entry,
-    });
+    const { actor, via, span } = origin;
+    this.ledger.add(path.literal, { kind: "file", actor, via, span, path, access, guess, entry }, sameFiles);
   }
 
   private touchKnown(word: Value, access: Access, site: Site, how: How, disk: Disk): void {

@@ -1,5 +1,5 @@
 import type { Access } from "../model/path";
-import { ANY, DIGITS, derived, knownPrefix, type Value } from "../model/value";
+import { ANY, DIGITS, derived, hasGap, knownPrefix, type Value } from "../model/value";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { expandHome, inside, portable } from "../paths/spelling";
@@ -13,8 +13,10 @@ const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 /** The mode in Perl's `open F, "<file"`, and the backslash of an escaped quote. */
 const AROUND_A_NAME = /^\+?[<>]+ *|\\$/g;
 
-const withHome = (text: string, { world }: Files): string =>
-  expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
+function withHome(text: string, { world }: Files): string {
+  const path = text.startsWith("file://") ? text.slice("file://".length) : text;
+  return path[0] === "~" || path[0] === "$" ? expandHome(path, absolute(world.home, world)) : path;
+}
 
 function hasFirstFolder(text: string, files: Files, site: Site): boolean {
   const { world } = files;
@@ -30,13 +32,13 @@ export function guessFile(files: Files, word: Value, accesses: readonly Access[]
   const text = withHome(word.text, files);
   if (text === "" || URL.test(text) || (word.known && text.length > LONGEST_GUESS)) return;
   const isProse = /\s/.test(text.includes(ANY) && !word.splits ? knownPrefix(text) : text);
-  const isOpen = text.replaceAll(DIGITS, "") !== knownPrefix(text.replaceAll(DIGITS, ""));
+  const isOpen = !word.known && hasGap(text.replaceAll(DIGITS, ""));
   const isFile = isOpen
     ? !isProse || word.splits
     : formsOf(text, files.place(site)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, site));
   if (!isFile && isProse) return;
-  for (const access of accesses)
-    files.touch(derived(word, text), access, site, { actor, guess: isFile ? undefined : "word" });
+  const path = derived(word, text);
+  for (const access of accesses) files.touch(path, access, site, { actor, guess: isFile ? undefined : "word" });
 }
 
 /** The existing files that string literals in inline code name. */

@@ -1,7 +1,6 @@
 import type { Effect, Origin, RunEffect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
-import { remember } from "../model/remember";
 import type { Span } from "../model/value";
 import type { Trail } from "../shell/machine";
 import { sameRuns } from "./run";
@@ -19,8 +18,7 @@ export class Ledger {
     outer: undefined,
     depth: 0,
   };
-  private readonly seen = new Set<string>();
-  private readonly runs = new Map<string, RunEffect[]>();
+  private readonly byKey = new Map<string, Effect[]>();
   private steps = 0;
 
   spend(steps: number): void {
@@ -34,21 +32,20 @@ export class Ledger {
     return { actor, via: movedBy === undefined ? via : [...via, movedBy], span: span ?? this.trail.span };
   }
 
-  /** Effects with the same `key` are one. */
-  add(key: string, effect: Effect): void {
-    if (this.seen.has(key)) return;
-    this.seen.add(key);
+  /** Effects of one kind with the same `key` are one, unless `isSame` tells them apart. */
+  add<Kind extends Effect>(key: string, effect: Kind, isSame?: (a: Kind, b: Kind) => boolean): void {
+    const alike = this.byKey.get(key);
+    if (alike) {
+      this.spend(alike.length / 40);
+      if (alike.some((other) => other.kind === effect.kind && (isSame?.(other as Kind, effect) ?? true))) return;
+      alike.push(effect);
+    } else this.byKey.set(key, [effect]);
     this.effects.push(effect);
     this.spend(2);
   }
 
   addRun(run: RunEffect): void {
-    const alike = remember(this.runs, run.plain, () => []);
-    this.spend(alike.length / 10);
-    if (alike.some((other) => sameRuns(other, run))) return;
-    alike.push(run);
-    this.effects.push(run);
-    this.spend(2);
+    this.add(run.plain, run, sameRuns);
   }
 
   unresolved(origin: Origin, why: string, subject = "", access?: Access): void {

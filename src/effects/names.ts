@@ -9,20 +9,17 @@ export interface Names {
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
 export class NameGaps {
-  private readonly sets: Names[] = [];
-  private readonly gaps = new Map<string, string>();
+  private readonly sets: (Names & { readonly key: string })[] = [];
 
   /** Sets with the same `key` share a gap. When the gaps run out, the names are just unknown. */
   gapFor(key: string, { folder, list }: Names): string {
-    let gap = this.gaps.get(key);
-    if (gap === undefined) {
+    let index = this.sets.findIndex((set) => set.key === key);
+    if (index < 0) {
       if (NAME_GAPS.first + this.sets.length > NAME_GAPS.last) return ANY;
-      gap = String.fromCharCode(NAME_GAPS.first + this.sets.length);
       let names: readonly string[] | undefined;
-      this.sets.push({ folder, list: () => (names ??= list()) });
-      this.gaps.set(key, gap);
+      index = this.sets.push({ key, folder, list: () => (names ??= list()) }) - 1;
     }
-    return gap;
+    return String.fromCharCode(NAME_GAPS.first + index);
   }
 
   of(gap: string): Names | undefined {

@@ -1,11 +1,11 @@
 import type { Arguments, RunEffect } from "../model/effect";
-import type { Reading } from "../model/use";
+import type { FileUse, Reading, Use } from "../model/use";
 import { ANY, type Value } from "../model/value";
 import type { Platform } from "../model/world";
-import { foldCase, join, nameOf } from "../paths/spelling";
+import { foldCase, nameOf } from "../paths/spelling";
 import type { Trail } from "../shell/machine";
 
-const NO_FILES: RunEffect["files"] = new Map();
+const isFileUse = (use: Use): use is FileUse => use.kind === "file";
 
 const unquoted = (text: string): string => text.replace(/['"\\]/g, "");
 
@@ -16,6 +16,7 @@ const withQuotes = ({ text, written }: Value): string =>
     : text;
 
 export function programOf({ text }: Value, platform: Platform): string {
+  if (platform === "linux" && !text.includes("/")) return text;
   const name = nameOf(platform === "win32" ? text.replaceAll("\\", "/") : text);
   if (platform === "linux") return name;
   return platform === "win32" ? foldCase(name).replace(/\.(?:exe|cmd|bat)$/, "") : foldCase(name);
@@ -43,12 +44,15 @@ export interface Launch {
 }
 
 export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, trail: Trail): RunEffect {
-  let files: Map<Value, string> | undefined;
-  for (const use of reading.uses) {
-    if (use.kind === "file") files = (files ?? new Map()).set(use.path, join(cwd ?? ANY, use.path.text));
-  }
-  const plain = settings + reading.plain.map(({ text }) => text).join(" ");
-  const isQuoted = reading.plain.some(({ text, written }) => written !== undefined && written !== text);
+  let plain = settings;
+  let written = settings;
+  let isQuoted = false;
+  reading.plain.forEach((word, index) => {
+    const spelled = word.written === word.text ? word.text : withQuotes(word);
+    isQuoted ||= spelled !== word.text;
+    plain = index > 0 ? `${plain} ${word.text}` : plain + word.text;
+    written = index > 0 ? `${written} ${spelled}` : written + spelled;
+  });
   return {
     kind: "run",
     actor: program,
@@ -57,9 +61,10 @@ export function runEffect({ program, argv, reading, settings, cwd, tail }: Launc
     argv,
     program,
     plain,
-    written: isQuoted ? settings + reading.plain.map(withQuotes).join(" ") : plain,
+    written: isQuoted ? written : plain,
     arguments: reading.arguments,
-    files: files ?? NO_FILES,
+    files: reading.uses.filter(isFileUse),
+    cwd,
     // A wrapper that a variable may have swapped for other code is a program like any other.
     role: reading.role === "wrapper" && settings !== "" ? "program" : reading.role,
     remote: trail.remote,
@@ -80,4 +85,7 @@ export const sameRuns = (a: RunEffect, b: RunEffect): boolean =>
   a.outer?.plain === b.outer?.plain &&
   a.argv.length === b.argv.length &&
   a.argv.every((word, index) => sameWords(word, b.argv[index])) &&
-  [...a.files.values()].join("\0") === [...b.files.values()].join("\0");
+  a.files.length === b.files.length &&
+  a.files.every(
+    ({ path }, index) => path.text === b.files[index]?.path.text && (a.cwd === b.cwd || path.text[0] === "/"),
+  );

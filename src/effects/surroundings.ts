@@ -5,7 +5,7 @@ import { canonical } from "../paths/canonical";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, inside, parentOf } from "../paths/spelling";
-import { inputOf, type State, textOf } from "../shell/state";
+import { inputOf, isCaptured, type State, textOf } from "../shell/state";
 import type { Files } from "./files";
 
 /** What the program table may ask about one state of the shell. Few rows ask anything, so nothing is worked out ahead. */
@@ -22,6 +22,10 @@ export class ShellSurroundings implements Surroundings {
   get piped(): boolean {
     const descriptor = this.state.descriptors.get("0");
     return descriptor?.input !== undefined || descriptor?.path !== undefined;
+  }
+
+  get captured(): boolean {
+    return isCaptured(this.state);
   }
 
   get cwd(): Value {

@@ -36,8 +36,9 @@ export interface RunEffect extends Origin {
   /** The same words with their quotes as written. */
   readonly written: string;
   readonly arguments: Arguments;
-  /** The absolute spelling of each operand that is a file. */
-  readonly files: ReadonlyMap<Value, string>;
+  /** The words that are files, and the folder they are found from. */
+  readonly files: readonly { readonly path: Value }[];
+  readonly cwd: string | undefined;
   /**
    * - `wrapper`: only runs another command, so only rules that name it apply.
    * - `privileged`: runs a command as another user.

@@ -35,6 +35,10 @@ export interface FileUse {
   readonly walk?: Walk;
   /** The entry itself goes away, so a link at the end of `path` is not followed. */
   readonly removes?: boolean;
+  /** A write makes a folder, rather than a file. */
+  readonly makesFolder?: boolean;
+  /** The text that a write puts there. */
+  readonly content?: Value;
 }
 
 /** Writes `destination`, or the source's name inside it when it is a folder. The source is a `FileUse` of its own. */
@@ -93,6 +97,8 @@ export interface Surroundings {
   readonly stdin: Value;
   /** Standard input is a pipe, a heredoc or a file. */
   readonly piped: boolean;
+  /** Standard output goes somewhere that the line can read, so that what is printed matters. */
+  readonly captured: boolean;
   readonly cwd: Value;
   readonly home: string;
   readonly temp: string;
@@ -116,6 +122,8 @@ export interface Reading {
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** It changes nothing in its working folder, beyond the writes in `uses`. */
   readonly leavesFolder: boolean;
+  /** It may leave its standard input in the middle of a line. */
+  readonly readsBytes: boolean;
   /**
    * Its standard output, when something is known about it. A line that is one gap stands for any number of such
    * lines. A wrapper leaves this out, and prints what its command prints.

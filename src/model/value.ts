@@ -33,19 +33,27 @@ export const hasGap = (text: string): boolean => GAP.test(text);
 export const firstGap = (text: string): number => text.search(GAP);
 export const isNameGap = (character: string): boolean => character > DIGITS && character <= "\ufdef";
 
-export const value = (text: string): Value => ({ text, known: !hasGap(text) });
+/** Every value is made with every field: code that meets objects of one shape runs several times faster. */
+export const makeValue = (text: string, known: boolean, splits?: boolean, written?: string, span?: Span): Value => ({
+  text,
+  known,
+  splits,
+  written,
+  span,
+});
+
+export const value = (text: string): Value => makeValue(text, !hasGap(text));
+/** Any number of words, each like `text`. */
+export const several = (text: string): Value => makeValue(text, !hasGap(text), true);
 export const UNKNOWN: Value = value(ANY);
+export const UNKNOWN_WORDS: Value = several(ANY);
 
 /** Text from outside, in which a gap character must not pose as one of the tamer gaps. */
-export const foreign = (text: string): string => text.replace(EVERY_GAP, ANY);
+export const foreign = (text: string): string => (hasGap(text) ? text.replace(EVERY_GAP, ANY) : text);
 
 /** A part or a rewriting of `word`, such as an option's attached value, that still points at it. */
-export const derived = (word: Value, text: string): Value => ({
-  text,
-  known: !hasGap(text),
-  splits: word.splits,
-  span: word.span,
-});
+export const derived = (word: Value, text: string): Value =>
+  makeValue(text, !hasGap(text), word.splits, undefined, word.span);
 
 /** The text before the first gap. */
 export function knownPrefix(text: string): string {

@@ -1,10 +1,14 @@
+import type { Path } from "../model/path";
 import { remember } from "../model/remember";
 import type { World } from "../model/world";
-import { beforeEachParentStep, child, fold, isAbsolute, parentOf, portable, topOf } from "./spelling";
+import { beforeEachParentStep, child, fold, isAbsolute, isFolded, parentOf, portable, topOf } from "./spelling";
 
 const MOST_LINKS = 40;
 
-export type Links = Pick<World, "entry" | "platform"> & Partial<Pick<World, "hasDisk">>;
+export interface Links extends Pick<World, "entry" | "platform">, Partial<Pick<World, "hasDisk">> {
+  /** What is at a folded path that is sure to pass through no link, and so is its own canonical form. */
+  directKind?(path: string): Path["kind"] | undefined;
+}
 
 /**
  * An absolute path as the kernel resolves it: links before `..`, dangling links followed, a missing tail kept.
@@ -12,6 +16,7 @@ export type Links = Pick<World, "entry" | "platform"> & Partial<Pick<World, "has
  */
 export function canonical(path: string, disk: Links, cwd?: string): string | undefined {
   if (disk.hasDisk === false && !path.includes("/proc/")) return fold(path);
+  if (disk.directKind && isFolded(path) && disk.directKind(path)) return path;
   let reached = topOf(path);
   const pending = path.slice(reached.length).split("/").reverse();
   let linksFollowed = 0;
@@ -52,31 +57,42 @@ function ownProcess(path: string, cwd: string | undefined): ReturnType<World["en
   return target ? { kind: "link", target } : { kind: "folder" };
 }
 
-const resolved = new WeakMap<Links, Map<string, string>>();
+/** Null marks a path that is not direct. */
+type Kinds = Map<string, Path["kind"] | null>;
+
+const kindsByDisk = new WeakMap<Links, Kinds>();
+const MOST_KINDS = 20_000;
+const LONGEST_DIRECT = 1024;
+
+/** What has been learnt of a disk that does not change. */
+export const kindsOf = (disk: Links): Kinds => remember(kindsByDisk, disk, () => new Map());
+
+/** See `Links.directKind`. Most paths share their folders, and each folder is examined once. */
+export function directKind(path: string, disk: Links, kinds: Kinds): Path["kind"] | undefined {
+  let kind = kinds.get(path);
+  if (kind === undefined) {
+    if (path.length > LONGEST_DIRECT || path === "/proc" || path === "/dev/fd") return undefined;
+    const parent = parentOf(path);
+    if (parent === path) return "folder";
+    const above = parent === "" ? undefined : directKind(parent, disk, kinds);
+    const found = above === undefined ? "link" : above === "missing" ? above : (disk.entry(path)?.kind ?? "missing");
+    kind = found === "link" || found === "unreadable" ? null : found;
+    if (kinds.size > MOST_KINDS) kinds.clear();
+    kinds.set(path, kind);
+  }
+  return kind ?? undefined;
+}
 
 /** `canonical` for folders that are asked for again and again, falling back to the path itself. */
 export function canonicalFolder(path: string, disk: Links): string {
-  if (disk.hasDisk === false) return canonical(path, disk) ?? path;
-  const known = remember(resolved, disk, () => new Map());
-  return resolveFrom(known, path, disk);
-}
-
-/** Most such folders share their parents, and are no links. */
-function resolveFrom(known: Map<string, string>, path: string, disk: Links): string {
-  let real = known.get(path);
-  if (real === undefined) {
-    const end = path.lastIndexOf("/");
-    const isPlain =
-      end > 2 && end < 1024 && path[end + 1] !== undefined && !path.endsWith(".") && !path.startsWith("/proc/");
-    const next = isPlain ? child(resolveFrom(known, path.slice(0, end), disk), path.slice(end + 1)) : undefined;
-    real = next !== undefined && disk.entry(next)?.kind !== "link" ? next : (canonical(path, disk) ?? path);
-    known.set(path, real);
-  }
-  return real;
+  const isDirect = disk.hasDisk !== false && isFolded(path) && directKind(path, disk, kindsOf(disk));
+  return isDirect ? path : (canonical(path, disk) ?? path);
 }
 
 /** The canonical folder that an absolute path leads to, if the kernel can get there: `missing/..` leads nowhere. */
 export function folderAt(path: string, disk: Links, cwd?: string): string | undefined {
+  const kind = isFolded(path) ? disk.directKind?.(path) : undefined;
+  if (kind) return kind === "folder" ? path : undefined;
   const reach = (prefix: string): string | undefined => {
     const real = canonical(prefix, disk, cwd);
     return real !== undefined && (real === topOf(real) || disk.entry(real)?.kind === "folder") ? real : undefined;

@@ -22,11 +22,13 @@ function fromRoot(root: string, path: string, disk: Links): string | undefined {
 
 /** A path from its three spellings. */
 export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: Place): Path {
-  const canonicalRelative = fromRoot(place.root.canonical, real, place.disk);
+  const { root, disk } = place;
+  const canonicalRelative = fromRoot(root.canonical, real, disk);
+  const isSame = lexical === real && root.lexical === root.canonical;
   return {
     literal,
     lexical,
-    lexicalRelative: fromRoot(place.root.lexical, lexical, place.disk),
+    lexicalRelative: isSame ? canonicalRelative : fromRoot(root.lexical, lexical, disk),
     canonical: real,
     canonicalRelative,
     kind,
@@ -45,6 +47,8 @@ export function formsOf(typed: string, place: Place, follow = true): Path {
   if (isDevice(whole)) return pathFrom(literal, whole, whole, "file", place);
 
   const lexical = fold(whole);
+  const direct = lexical === whole || !whole.includes("/..") ? disk.directKind?.(lexical) : undefined;
+  if (direct) return pathFrom(literal, lexical, lexical, direct, place);
   const keepsLast = !follow && whole !== topOf(whole) && !/\/\.{0,2}$/.test(whole);
   const reached = canonical(keepsLast ? parentOf(whole) : whole, disk, base);
   const real = reached === undefined ? lexical : keepsLast ? child(reached, nameOf(whole)) : reached;
@@ -52,19 +56,23 @@ export function formsOf(typed: string, place: Place, follow = true): Path {
   return pathFrom(literal, lexical, real, found === "folder" ? "folder" : found ? "file" : "missing", place);
 }
 
-function distinct(forms: readonly (string | undefined)[], isFolder: boolean): string[] {
-  const found: string[] = [];
-  for (const form of forms) if (form !== undefined && !found.includes(form)) found.push(form);
-  if (!isFolder) return found;
-  return [...new Set([...found, ...found.map((form) => child(form, ""))])];
+function withSlashes(forms: string[], { kind }: Path): string[] {
+  if (kind !== "folder") return forms;
+  const slashed = forms.map((form) => child(form, ""));
+  for (const form of slashed) addForm(forms, form);
+  return forms;
 }
 
-export const canonicalForms = (path: Path): string[] =>
-  distinct([path.canonical, path.canonicalRelative], path.kind === "folder");
+function addForm(forms: string[], form: string | undefined): string[] {
+  if (form !== undefined && !forms.includes(form)) forms.push(form);
+  return forms;
+}
+
+const withCanonical = (forms: string[], path: Path): string[] =>
+  withSlashes(addForm(addForm(forms, path.canonical), path.canonicalRelative), path);
+
+export const canonicalForms = (path: Path): string[] => withCanonical([], path);
 
 /** Every form that rules are matched against. */
 export const matchSet = (path: Path): string[] =>
-  distinct(
-    [path.literal, path.lexical, path.lexicalRelative, path.canonical, path.canonicalRelative],
-    path.kind === "folder",
-  );
+  withCanonical(addForm(addForm([path.literal], path.lexical), path.lexicalRelative), path);

@@ -1,5 +1,6 @@
 import type { Call } from "../model/call";
 import type { Root } from "../model/path";
+import { remember } from "../model/remember";
 import type { World } from "../model/world";
 import { canonicalFolder } from "./canonical";
 import { child, join, parentOf, portable } from "./spelling";
@@ -20,7 +21,15 @@ export function findRoot(start: string, world: World): string {
   return first;
 }
 
-export function rootOf(call: Call, world: World): Root {
-  const lexical = call.root === undefined ? findRoot(call.project ?? call.cwd, world) : absolute(call.root, world);
-  return { lexical, canonical: canonicalFolder(lexical, world) };
+const roots = new WeakMap<World, Map<string, Root>>();
+
+export function rootOf({ root, project, cwd }: Call, world: World): Root {
+  const spelled = (lexical: string): Root => ({ lexical, canonical: canonicalFolder(lexical, world) });
+  if (root !== undefined) return spelled(absolute(root, world));
+  const start = project ?? cwd;
+  return remember(
+    remember(roots, world, () => new Map()),
+    start,
+    () => spelled(findRoot(start, world)),
+  );
 }

@@ -22,11 +22,19 @@ export const isAbsolute = (path: string, platform: Platform): boolean =>
   path[0] === "/" || (platform === "win32" && DRIVE.test(path));
 
 export const child = (folder: string, name: string): string =>
-  folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+  folder[folder.length - 1] === "/" ? folder + name : `${folder}/${name}`;
+
+const UNFOLDED = /(?:^\.\.?|\/\.{0,2})(?:\/|$)/;
+
+/** Whether an absolute path has no `.`, `..` or needless separator. */
+export const isFolded = (path: string): boolean => !UNFOLDED.test(path);
 
 /** An absolute path with `.`, `..` and repeated separators folded as text. */
 export function fold(path: string): string {
-  if (!path.includes("//") && !path.includes("./") && !path.endsWith(".") && !path.endsWith("/")) return path;
+  if (isFolded(path)) return path;
+  // One `./` or a last `/` is by far the most common.
+  const trimmed = path.replace(/(?<=[^/:])\/\.?(?=\/|$)/, "");
+  if (isFolded(trimmed)) return trimmed;
   const top = topOf(path);
   const names: string[] = [];
   for (const name of path.slice(top.length).split("/")) {

@@ -3,7 +3,7 @@ import { isStricter, type Rule } from "../model/policy";
 import { remember } from "../model/remember";
 import { ANY, hasGap } from "../model/value";
 import { LoosePattern, type Test, tidy } from "./loose-match";
-import { firstWildcard, hasWildcard, isCatchAll, Wildcard } from "./wildcard";
+import { hasWildcard, isCatchAll, Wildcard } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
 
@@ -12,15 +12,10 @@ function firstWord(text: string): string {
   return end < 0 ? text : text.slice(0, end);
 }
 
+const secondWord = (text: string): string => firstWord(text.slice(text.indexOf(" ") + 1));
+
 /** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
-function keywordOf(pattern: string): string {
-  const start = pattern.indexOf(" ") + 1;
-  const word =
-    start > 0 && firstWildcard(pattern, 0) > start && pattern[0] !== "~" && pattern[0] !== "$"
-      ? firstWord(pattern.slice(start))
-      : "";
-  return word >= "a" && word < "{" && !hasWildcard(word) && !word.includes("/") && !word.includes("=") ? word : "";
-}
+const keywordOf = (pattern: string): string | undefined => /^[^ *?~$]+ ([a-z][\w:-]*)(?: |$)/.exec(pattern)?.[1];
 
 /** Spellings that only deny and ask rules match: as typed, and by base name with nothing left out or put before. */
 function extraSpellings({ argv, program, plain }: RunEffect): string[] {
@@ -33,26 +28,14 @@ function extraSpellings({ argv, program, plain }: RunEffect): string[] {
   return [typed, bare].filter((text) => text !== plain);
 }
 
-/** The command's words in every spelling. A subcommand may go by another name than the one typed. */
-function wordsIn(run: RunEffect, extra: readonly string[]): Set<string> {
-  const words = new Set<string>();
-  // A keyword is a pattern's second word, so in a whole spelling only that place counts.
-  for (const text of [run.plain, run.written, ...extra]) words.add(firstWord(text.slice(text.indexOf(" ") + 1)));
-  for (const { text } of run.arguments.operands) words.add(firstWord(tidy(text)));
-  return words;
-}
-
 class CommandRule {
-  readonly keyword: string;
   private spellings: Wildcard[] | undefined;
   private loose: LoosePattern | undefined;
 
   constructor(
     readonly rule: Rule,
     private readonly home: string,
-  ) {
-    this.keyword = keywordOf(rule.pattern);
-  }
+  ) {}
 
   private get pattern(): string {
     const { pattern } = this.rule;
@@ -66,16 +49,64 @@ class CommandRule {
   }
 
   matchesLoosely(run: RunEffect, extra: readonly string[], test: Test): boolean {
-    if (this.rule.action === "allow") return false;
     this.loose ??= new LoosePattern(this.pattern);
     return extra.some((text) => this.matchesText(text, test)) || this.loose.test(run, test);
   }
 
+  mayMatch(run: RunEffect): boolean {
+    return this.matchesPlain(run, "mayMatch") || this.matchesLoosely(run, [], "mayMatch");
+  }
+
   private matchesText(text: string, test: Test): boolean {
     this.spellings ??= [...new Set([this.rule.pattern, this.pattern])].map((pattern) => new Wildcard(pattern));
-    for (const spelling of this.spellings)
-      if (test === "matches" ? spelling.matches(text) : spelling.mayMatch(text)) return true;
-    return false;
+    return this.spellings.some((spelling) => spelling[test](text));
+  }
+}
+
+/** The rules that may match one program. Programs such as git have many, most of them for one subcommand. */
+class Shelf {
+  private readonly keywords: readonly (string | undefined)[];
+  private readonly named: ReadonlySet<string>;
+  private readonly byKeyword = new Map<string | undefined, readonly CommandRule[]>();
+  private readonly compiled: (CommandRule | undefined)[] = [];
+  private every: readonly CommandRule[] | undefined;
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly home: string,
+  ) {
+    this.keywords = rules.map(({ pattern }) => keywordOf(pattern));
+    this.named = new Set(this.keywords.filter((keyword) => keyword !== undefined));
+  }
+
+  all(): readonly CommandRule[] {
+    this.every ??= this.having(() => true);
+    return this.every;
+  }
+
+  /** For a command whose words are all known. A subcommand may go by another name than the one typed. */
+  sievedFor({ plain, argv, arguments: { operands } }: RunEffect): readonly CommandRule[] {
+    const found: string[] = [];
+    const note = (word: string): void => {
+      if (this.named.has(word) && !found.includes(word)) found.push(word);
+    };
+    if (this.named.size > 0) {
+      note(secondWord(plain));
+      note(firstWord(argv[1]?.text ?? ""));
+      operands.forEach(({ text }) => void note(firstWord(tidy(text))));
+    }
+    const sieve = (): CommandRule[] => this.having((keyword) => keyword === undefined || found.includes(keyword));
+    return found.length > 1 ? sieve() : remember(this.byKeyword, found[0], sieve);
+  }
+
+  private having(wanted: (keyword: string | undefined) => boolean): CommandRule[] {
+    const entries: CommandRule[] = [];
+    this.rules.forEach((rule, place) => {
+      if (!wanted(this.keywords[place])) return;
+      this.compiled[place] ??= new CommandRule(rule, this.home);
+      entries.push(this.compiled[place]);
+    });
+    return entries;
   }
 }
 
@@ -97,7 +128,7 @@ export class CommandRules {
   /** Places in `specific`. One call meets few of a preset's hundreds of rules, so they are compiled on first use. */
   private readonly byProgram = new Map<string, number[]>();
   private readonly forAnyProgram: number[] = [];
-  private readonly compiled = new Map<string, readonly CommandRule[]>();
+  private readonly shelves = new Map<string, Shelf>();
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -129,21 +160,17 @@ export class CommandRules {
 
   match(run: RunEffect): CommandMatch {
     const found: CommandMatch = { plain: undefined, loose: undefined, possible: [] };
-    const candidates = this.candidates(run);
-    if (candidates.length === 0) return found;
-    const extra = extraSpellings(run);
     const isKnown = run.argv.every(({ known }) => known);
-    // Looking for each rule's keyword pays off only where a program has many rules.
-    const sieves = isKnown && candidates.length > 2;
-    const words = sieves ? wordsIn(run, extra) : undefined;
+    const candidates = this.candidates(run, isKnown);
+    let extra: readonly string[] | undefined;
     for (let index = candidates.length - 1; index >= 0 && !found.plain; index--) {
       const entry = candidates[index] as CommandRule;
       const { rule } = entry;
-      if (words && entry.keyword && !words.has(entry.keyword)) continue;
       if (entry.matchesPlain(run, "matches")) found.plain = rule;
-      else if (!found.loose && entry.matchesLoosely(run, extra, "matches")) found.loose = rule;
-      else if (!isKnown && isStricter(rule.action, found.loose?.action ?? "allow")) {
-        if (entry.matchesPlain(run, "mayMatch") || entry.matchesLoosely(run, [], "mayMatch"))
+      else if (rule.action !== "allow") {
+        extra ??= extraSpellings(run);
+        if (!found.loose && entry.matchesLoosely(run, extra, "matches")) found.loose = rule;
+        else if (!isKnown && isStricter(rule.action, found.loose?.action ?? "allow") && entry.mayMatch(run))
           found.possible.unshift(rule);
       }
     }
@@ -155,18 +182,33 @@ export class CommandRules {
     const extra = extraSpellings(run);
     return this.rules.filter((rule) => {
       const entry = new CommandRule(rule, this.home);
-      return entry.matchesPlain(run, "matches") || entry.matchesLoosely(run, extra, "matches");
+      return (
+        entry.matchesPlain(run, "matches") || (rule.action !== "allow" && entry.matchesLoosely(run, extra, "matches"))
+      );
     });
   }
 
-  private candidates({ program, plain, written, argv }: RunEffect): readonly CommandRule[] {
-    const compile = (rule: Rule): CommandRule => new CommandRule(rule, this.home);
-    if (hasGap(program)) return remember(this.compiled, ANY, () => this.specific.map(compile));
-    const spelled = [program, firstWord(plain), firstWord(written), firstWord(argv[0]?.written ?? program)];
-    const names = spelled.filter((name, index) => spelled.indexOf(name) === index && this.byProgram.has(name));
-    return remember(this.compiled, names.join(" "), () => {
-      const places = names.flatMap((name) => this.byProgram.get(name) ?? []).concat(this.forAnyProgram);
-      return places.sort((a, b) => a - b).map((place) => compile(this.specific[place] as Rule));
+  private candidates(run: RunEffect, isKnown: boolean): readonly CommandRule[] {
+    const { program, plain, written, argv } = run;
+    const typed = argv[0]?.written ?? program;
+    if (isKnown && typed === program && firstWord(plain) === program) return this.shelf(program).sievedFor(run);
+    if (hasGap(program)) return remember(this.shelves, ANY, () => new Shelf(this.specific, this.home)).all();
+    const spelled = new Set([program, firstWord(plain), firstWord(written), firstWord(typed)]);
+    return this.shelf([...spelled].filter((name) => this.byProgram.has(name)).join(" ")).all();
+  }
+
+  /** `programs` are parted by spaces. */
+  private shelf(programs: string): Shelf {
+    const key = programs.includes(" ") || this.byProgram.has(programs) ? programs : "";
+    return remember(this.shelves, key, () => {
+      const places = key
+        .split(" ")
+        .flatMap((name) => this.byProgram.get(name) ?? [])
+        .concat(this.forAnyProgram);
+      return new Shelf(
+        places.sort((a, b) => a - b).map((place) => this.specific[place] as Rule),
+        this.home,
+      );
     });
   }
 }

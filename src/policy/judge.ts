@@ -93,9 +93,12 @@ export class Judge {
     } else if (run.role === "privileged" && !names(plain, run) && (ruling?.action ?? "allow") === "allow") {
       ruling = { action: "ask", cause: "privilege", surface: "bash", rule: null };
     }
-    return [ruling, this.doubt(doubts, "bash", ruling?.action ?? "allow"), this.deniedTail(run)]
-      .filter((found) => found !== undefined)
-      .map((found) => finding(found, run, run.plain));
+    const findings = ruling ? [finding(ruling, run, run.plain)] : [];
+    const doubt = doubts.length > 0 && this.doubt(doubts, "bash", ruling?.action ?? "allow");
+    if (doubt) findings.push(finding(doubt, run, run.plain));
+    const suspicion = run.tail && this.deniedTail(run);
+    if (suspicion) findings.push(finding(suspicion, run, run.plain));
+    return findings;
   }
 
   /** The catch-all is not for wrappers, nor for a command that an allow rule for its wrapper spells out. */
@@ -144,7 +147,8 @@ export class Judge {
     const winner = this.paths(surface).winner(path, SILENT, asWord);
     if ("pattern" in winner && !(isDevice(path.canonical) && isCatchAll(winner.pattern)))
       rulings.push(byRule(winner, surface));
-    if (path.outside) rulings.push(this.onPath(`external_directory_${access}`, path));
+    if (path.outside)
+      rulings.push(this.onPath(access === "read" ? "external_directory_read" : "external_directory_write", path));
     return rulings;
   }
 
@@ -223,11 +227,12 @@ export class Judge {
   }
 
   private paths(surface: string): PathRules {
-    return remember(
-      this.pathRules,
-      surface,
-      () => new PathRules(this.ruleset.rulesFor(surface), this.world, this.root),
-    );
+    let rules = this.pathRules.get(surface);
+    if (!rules) {
+      rules = new PathRules(this.ruleset.rulesFor(surface), this.world, this.root);
+      this.pathRules.set(surface, rules);
+    }
+    return rules;
   }
 
   private commands(): CommandRules {

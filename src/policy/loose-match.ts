@@ -1,5 +1,6 @@
 import type { Option, RunEffect } from "../model/effect";
 import { ANY, type Value } from "../model/value";
+import { join } from "../paths/spelling";
 import { hasWildcard, type Wildcard, wildcardFor } from "./wildcard";
 
 /** Whether a wildcard matches surely, or possibly. */
@@ -27,6 +28,8 @@ export class LoosePattern {
   private readonly operands: string[] = [];
   /** `git stash` means just that, while `git reset --hard` or `git push origin main` also holds with `-q`. */
   private readonly admitsOptions: boolean;
+  /** The pattern for the operands, unless one of them may be a flag's value. */
+  private readonly fixedOperands: OperandsPattern | undefined;
 
   constructor(pattern: string) {
     const [program = "", ...words] = pattern.trim().split(/ +/);
@@ -51,16 +54,20 @@ export class LoosePattern {
       if (after) this.operands.push("*");
     });
     this.admitsOptions = this.flags.length > 0 || words.length > 1 || pattern.endsWith("*");
+    this.fixedOperands = this.flags.some(({ next }) => next !== undefined) ? undefined : operandsPattern(this.operands);
   }
 
   test(run: RunEffect, test: Test): boolean {
     if (!this.program[test](run.program)) return false;
     if (!this.admitsOptions && run.arguments.options.length > 0) return false;
+    const mayHaveAny = test === "mayMatch" && run.arguments.openOptions;
+    if (!mayHaveAny && !this.flags.every((flag) => findOptions(flag, run.arguments.options, test).length > 0))
+      return false;
+    if (this.fixedOperands) return testOperands(this.fixedOperands, run.arguments.operands, run, test);
     const wanted: (string | undefined)[] = [...this.operands];
     let operands = run.arguments.operands;
     for (const flag of this.flags) {
       const options = findOptions(flag, run.arguments.options, test);
-      if (options.length === 0 && !(test === "mayMatch" && run.arguments.openOptions)) return false;
       if (flag.next === undefined) continue;
       const expected = wildcardFor(this.operands[flag.next] ?? "");
       const follower = run.argv[run.argv.findIndex((word) => word.text === flag.name) + 1 || -1];
@@ -70,16 +77,12 @@ export class LoosePattern {
       if (given || options.length === 0) wanted[flag.next] = undefined;
       operands = operands.filter((operand) => operand !== given);
     }
-    return testOperands(
-      wanted.filter((word) => word !== undefined),
-      operands,
-      run,
-      test,
-    );
+    return testOperands(operandsPattern(wanted.filter((word) => word !== undefined)), operands, run, test);
   }
 }
 
 function findOptions(flag: Flag, options: readonly Option[], test: Test): Option[] {
+  if (options.length === 0) return [];
   const named = options.filter(
     ({ spellings, value }) =>
       spellings.some((spelling) => flag.wildcard.matches(spelling)) &&
@@ -108,22 +111,35 @@ function withoutOptionValues(operands: readonly Value[], run: RunEffect): (reado
   return lists;
 }
 
-function testOperands(wanted: readonly string[], operands: readonly Value[], run: RunEffect, test: Test): boolean {
-  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
-  const wildcard = wildcardFor(pattern);
-  const fits = (words: readonly string[]): boolean => wildcard[test](["", ...words].join(" "));
-  const texts = (values: readonly Value[]): string[] => values.map(({ text }) => text);
+interface OperandsPattern {
+  readonly wildcard: Wildcard;
+  readonly namesOneFile: boolean;
+}
 
-  if (withoutOptionValues(operands, run).some((values) => fits(texts(values)))) return true;
+function operandsPattern(wanted: readonly string[]): OperandsPattern {
+  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
+  return { wildcard: wildcardFor(pattern), namesOneFile: !hasWildcard(pattern.replace(/ \*$/, "")) };
+}
+
+const spaced = (values: readonly Value[]): string => values.reduce((all, { text }) => `${all} ${text}`, "");
+
+function testOperands(
+  { wildcard, namesOneFile }: OperandsPattern,
+  operands: readonly Value[],
+  run: RunEffect,
+  test: Test,
+): boolean {
+  if (withoutOptionValues(operands, run).some((values) => wildcard[test](spaced(values)))) return true;
   // An unknown word may vanish, or be an option.
-  if (test === "mayMatch" && fits(texts(operands).filter((text) => text !== ANY))) return true;
+  if (test === "mayMatch" && wildcard.mayMatch(spaced(operands.filter(({ text }) => text !== ANY)))) return true;
+  if (run.files.length === 0) return false;
 
   // Each file counts alone, so `rm -rf ~` holds for `rm -rf build ~/`, and for `rm -rf ..` in a folder below home.
-  const others = texts(operands.filter((operand) => !run.files.has(operand)));
-  const namesOneFile = !hasWildcard(pattern.replace(/ \*$/, ""));
-  return operands.some((operand) => {
-    const absolute = run.files.get(operand);
-    if (absolute === undefined) return false;
-    return fits([...others, tidy(operand.text)]) || (namesOneFile && fits([...others, absolute]));
-  });
+  const files = new Set(run.files.map(({ path }) => path));
+  const others = spaced(operands.filter((operand) => !files.has(operand)));
+  const fits = (file: string): boolean => wildcard[test](`${others} ${file}`);
+  return operands.some(
+    (operand) =>
+      files.has(operand) && (fits(tidy(operand.text)) || (namesOneFile && fits(join(run.cwd ?? ANY, operand.text)))),
+  );
 }

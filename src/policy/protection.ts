@@ -38,11 +38,7 @@ export class Protection {
   ) {}
 
   judge(effect: Effect): Finding | undefined {
-    if (
-      effect.kind === "run"
-        ? !effect.plain.toLowerCase().includes("pdp")
-        : !("access" in effect) || effect.access !== "write"
-    )
+    if (effect.kind === "run" ? !/pdp/i.test(effect.plain) : !("access" in effect) || effect.access !== "write")
       return undefined;
     const finding = { verdict: "ask", cause: "protection", rule: null, effect } as const;
     if (effect.kind === "run")
@@ -50,6 +46,7 @@ export class Protection {
     let path: Path | undefined;
     if (effect.kind === "tree") path = effect.files.find((file) => this.covers(file));
     if (effect.kind === "file" && !effect.guess) {
+      if (effect.path.canonical === "/dev/null" && effect.path.lexical === "/dev/null") return undefined;
       if (this.covers(effect.path) || this.losesBelow(effect)) path = effect.path;
     }
     return path && { ...finding, surface: "path_write", subject: path.literal, path };

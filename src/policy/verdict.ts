@@ -15,15 +15,40 @@ export interface Setting {
   readonly agent: string | undefined;
 }
 
+/** Those who judge calls under one policy, in one project and for one agent. */
+interface Panel extends Omit<Setting, "world"> {
+  readonly policy: Policy;
+  readonly seats: readonly { readonly layer: Layer; readonly judge: Judge }[];
+  readonly protection: Protection;
+}
+
 // What is worked out from the disk lives as long as the World it came from.
 const judges = new WeakMap<World, WeakMap<Ruleset, Map<string, Judge>>>();
 const protections = new WeakMap<World, WeakMap<Policy, Protection>>();
+const lastPanels = new WeakMap<World, Panel>();
 
 export function judgeFor(layer: Layer, { world, root, agent }: Setting): Judge {
   const ruleset = compose(layer, agent);
   const byRuleset = remember(judges, world, () => new WeakMap());
   const byRoot = remember(byRuleset, ruleset, () => new Map());
   return remember(byRoot, root.lexical, () => new Judge(ruleset, world, root));
+}
+
+function panelFor(policy: Policy, setting: Setting): Panel {
+  const { world, root, agent } = setting;
+  const last = lastPanels.get(world);
+  if (last?.policy === policy && last.root === root && last.agent === agent) return last;
+  const seats = policy.layers.map((layer) => ({ layer, judge: judgeFor(layer, setting) }));
+  const byPolicy = remember(protections, world, () => new WeakMap());
+  const panel = {
+    policy,
+    root,
+    agent,
+    seats,
+    protection: remember(byPolicy, policy, () => new Protection(policy, world)),
+  };
+  lastPanels.set(world, panel);
+  return panel;
 }
 
 function isHeld(finding: Finding, layer: Layer): boolean {
@@ -42,23 +67,20 @@ const isSame = (a: Finding, b: Finding): boolean =>
 
 /** Every layer's findings on the effects, in the effects' order. */
 export function findingsOn(effects: readonly Effect[], policy: Policy, setting: Setting): Finding[] {
-  const { world } = setting;
-  const layers = policy.layers.map((layer) => ({ layer, judge: judgeFor(layer, setting) }));
-  const byPolicy = remember(protections, world, () => new WeakMap());
-  const protection = remember(byPolicy, policy, () => new Protection(policy, world));
+  const { seats, protection } = panelFor(policy, setting);
   const findings: Finding[] = [];
-  for (const effect of effects) {
+  effects.forEach((effect) => {
     const start = findings.length;
-    for (const { layer, judge } of layers) {
-      for (const judged of judge.judge(effect)) {
+    seats.forEach(({ layer, judge }) => {
+      judge.judge(effect).forEach((judged) => {
         const finding = judge.ruleset.settings.yoloMode ? underYolo(judged) : judged;
         const isRepeat = findings.length > start && findings.slice(start).some((other) => isSame(other, finding));
         if (isHeld(finding, layer) && !isRepeat) findings.push(finding);
-      }
-    }
+      });
+    });
     const guarded = protection.judge(effect);
     if (guarded) findings.push(guarded);
-  }
+  });
   return findings;
 }
 
@@ -74,8 +96,8 @@ function rank({ verdict, cause, rule, effect }: Finding): number {
   return STRICTNESS[verdict] * 10 + weight;
 }
 
-export const decidingOf = (findings: readonly Finding[]): Finding | undefined =>
-  findings.reduce<Finding | undefined>(
-    (best, finding) => (!best || rank(finding) > rank(best) ? finding : best),
-    undefined,
-  );
+export function decidingOf(findings: readonly Finding[]): Finding | undefined {
+  if (findings.length < 2) return findings[0];
+  const ranks = findings.map(rank);
+  return findings[ranks.indexOf(ranks.reduce((a, b) => Math.max(a, b)))];
+}

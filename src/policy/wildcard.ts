@@ -6,6 +6,7 @@ type Chunks = readonly string[];
 
 /** Where `chunk` ends when it starts at `start`, or -1. */
 function endOfChunk(chunk: string, text: string, start: number): number {
+  if (!chunk.includes("?")) return text.startsWith(chunk, start) ? start + chunk.length : -1;
   let at = start;
   for (let index = 0; index < chunk.length; index++) {
     const code = text.codePointAt(at);

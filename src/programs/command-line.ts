@@ -2,36 +2,35 @@ import type { Reading, Surroundings } from "../model/use";
 import type { Value } from "../model/value";
 import type { Walk } from "../model/walk";
 import { spellingsIn } from "./option-index";
-import type { Scan, ScannedOption } from "./scanner";
+import { isListed, type Scan, type ScannedOption } from "./scanner";
 
 export type Reader = (argv: readonly Value[], surroundings: Surroundings) => Reading;
 
 /** A scanned command as rows see it. Options are named by a space-separated list, of any one spelling for each. */
 export class CommandLine {
+  readonly operands: readonly Value[];
+
   constructor(
     readonly program: string,
     readonly argv: readonly Value[],
     readonly scan: Scan,
     readonly surroundings: Surroundings,
     private readonly reader: Reader,
-  ) {}
-
-  get operands(): readonly Value[] {
-    return this.scan.operands;
+  ) {
+    this.operands = scan.operands;
   }
 
   /** In the order they were given. */
   given(options: string): ScannedOption[] {
     if (this.scan.options.length === 0) return [];
     const wanted = spellingsIn(options);
-    return this.scan.options.filter((option) => option.spellings.some((spelling) => wanted.includes(spelling)));
+    return this.scan.options.filter((option) => isListed(wanted, option.spellings));
   }
 
   has(options: string): boolean {
-    const wanted = this.scan.options.length > 0 ? spellingsIn(options) : [];
-    for (const { spellings } of this.scan.options)
-      for (const spelling of spellings) if (wanted.includes(spelling)) return true;
-    return false;
+    if (this.scan.options.length === 0) return false;
+    const wanted = spellingsIn(options);
+    return this.scan.options.some((option) => isListed(wanted, option.spellings));
   }
 
   /** No option but these is given, or could be. */
@@ -40,7 +39,8 @@ export class CommandLine {
   }
 
   values(options: string): Value[] {
-    return this.given(options).flatMap((option) => option.value ?? []);
+    const given = this.given(options);
+    return given.length === 0 ? [] : given.map((option) => option.value).filter((word) => word !== undefined);
   }
 
   last(options: string): Value | undefined {
@@ -54,13 +54,9 @@ export class CommandLine {
   }
 
   get walk(): Walk | undefined {
-    const { walk } = this.scan.row;
+    const { walk } = this.scan.dialect;
     if (typeof walk === "string") return this.has(walk) ? {} : undefined;
     return walk?.(this);
-  }
-
-  inherited(field: "writesHere" | "otherOptionsAreText"): boolean {
-    return this.scan.rows.find((row) => row[field] !== undefined)?.[field] ?? false;
   }
 
   withOperands(operands: readonly Value[], dashesAt?: number): CommandLine {

@@ -1,6 +1,9 @@
+import { remember } from "../model/remember";
 import type { Reading, Surroundings, Use } from "../model/use";
 import type { Value } from "../model/value";
 import { CommandLine } from "./command-line";
+import { Dialect } from "./dialect";
+import { isSystemProgram } from "./installed";
 import { usesOf } from "./reading";
 import type { ProgramRow, Row } from "./row";
 import { scan } from "./scanner";
@@ -8,10 +11,8 @@ import { rowNamed } from "./table";
 
 export { ROWS } from "./table";
 
-const UNLISTED: Row = { names: [], syntax: "exact", writesHere: true };
-
-/** A bare name, or one in a folder that only an administrator writes to. */
-const INSTALLED = /^((\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/)?[^/\\]+$/;
+const UNLISTED = new Dialect({ names: [], syntax: "exact", writesHere: true });
+const MOST_REMEMBERED = 1000;
 
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
 function findRow(name: string): ProgramRow | undefined {
@@ -32,17 +33,35 @@ const programName = (path: string): string =>
     .toLowerCase()
     .replace(/\.(exe|cmd|bat)$/, "");
 
+/** What a command word says of its program. */
+interface Named {
+  readonly program: string;
+  readonly dialect: Dialect;
+  /** A bare name or a system's own program, rather than any file of that name. */
+  readonly isInstalled: boolean;
+}
+
+const named = new Map<string, Named>();
+
+function programAt(path: string): Named {
+  if (named.size > MOST_REMEMBERED) named.clear();
+  return remember(named, path, () => {
+    const program = programName(path);
+    const row = findRow(program);
+    const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
+    return { program, dialect: row ? new Dialect(row) : UNLISTED, isInstalled: isBare || isSystemProgram(path) };
+  });
+}
+
 /** What a command does with its arguments. It never looks at the disk. */
 export function readCommand(argv: readonly Value[], surroundings: Surroundings): Reading {
-  const path = argv[0]?.text ?? "";
-  const program = programName(path);
-  const listed = findRow(program);
-  const scanned = scan(argv, listed ?? UNLISTED);
+  const { program, dialect, isInstalled } = programAt(argv[0]?.text ?? "");
+  const scanned = scan(argv, dialect);
   const line = new CommandLine(program, argv, scanned, surroundings, readCommand);
-  const { row, options, subcommands, operands, openOptions, plain } = scanned;
+  const { options, subcommands, operands, openOptions, plain } = scanned;
+  const { row, writesHere } = scanned.dialect;
   const uses = usesOf(line);
-  const isInstalled = INSTALLED.test(path);
-  const role = listed ? roleOf(row, uses, isInstalled) : "unlisted";
+  const role = dialect === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
   return {
     uses,
     plain,
@@ -52,8 +71,9 @@ export function readCommand(argv: readonly Value[], surroundings: Surroundings):
       openOptions,
     },
     role,
-    leavesFolder: isInstalled && (role === "wrapper" || !line.inherited("writesHere")),
-    prints: isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
+    leavesFolder: isInstalled && (role === "wrapper" || !writesHere),
+    readsBytes: row.readsBytes?.(line) ?? false,
+    prints: surroundings.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };
 }
 

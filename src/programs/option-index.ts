@@ -9,10 +9,6 @@ export interface KnownOption {
   readonly attachedOnly: boolean;
 }
 
-/** Null marks a spelling that the row lacks. */
-const indexes = new Map<Row, Map<string, KnownOption | null>>();
-const MOST_REMEMBERED = 1000;
-
 const isBoundary = (character: string | undefined): boolean =>
   character === undefined || character === " " || character === "," || character === "\n";
 
@@ -27,7 +23,7 @@ function optionAround(kind: string, list: string, at: number): KnownOption {
 }
 
 /** A call uses few of a row's options, so its lists are searched rather than parsed. The last mention counts. */
-function search({ options = {} }: Row, text: string, asPrefix: boolean): KnownOption[] {
+export function searchOptions({ options = {} }: Row, text: string, asPrefix: boolean): KnownOption[] {
   const found: KnownOption[] = [];
   if (text === "" || text.includes(" ") || text.includes(",") || text.includes("\n")) return found;
   for (const kind in options) {
@@ -38,27 +34,6 @@ function search({ options = {} }: Row, text: string, asPrefix: boolean): KnownOp
     }
   }
   return found;
-}
-
-function optionIn(row: Row, spelling: string): KnownOption | null {
-  const index = remember(indexes, row, () => new Map());
-  if (index.size > MOST_REMEMBERED) index.clear();
-  return remember(index, spelling, () => search(row, spelling, false).at(-1) ?? null);
-}
-
-/** `rows` are those whose options are in force, the innermost subcommand first. */
-export function findOption(rows: readonly Row[], spelling: string): KnownOption | undefined {
-  for (const row of rows) {
-    const option = optionIn(row, spelling);
-    if (option) return option;
-  }
-  return undefined;
-}
-
-/** The one long option that starts with `prefix`. */
-export function findAbbreviated(rows: readonly Row[], prefix: string): KnownOption | undefined {
-  const [first, ...others] = rows.flatMap((row) => search(row, prefix, true));
-  return others.every(({ spellings }) => spellings.join() === first?.spellings.join()) ? first : undefined;
 }
 
 const lists = new Map<string, readonly string[]>();

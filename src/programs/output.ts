@@ -23,8 +23,10 @@ export function someLines(line: CommandLine): Value | undefined {
 export const filtersLines =
   (options: string) =>
   (line: CommandLine): Value | undefined => {
+    const lines = line.operands.length === 0 ? someLines(line) : undefined;
+    if (!lines) return undefined;
     const counts = line.scan.options.flatMap(({ spellings }) => spellings.filter((name) => /^-\d+$/.test(name)));
-    return line.operands.length === 0 && line.hasOnly([options, ...counts].join(" ")) ? someLines(line) : undefined;
+    return line.hasOnly([options, ...counts].join(" ")) ? lines : undefined;
   };
 
 /** One line for each operand, when all are known. */

@@ -52,6 +52,8 @@ export interface Row {
   readonly uses?: (line: CommandLine) => readonly Use[];
   /** Options that its other words amount to, as `git push +main` does to `--force`. */
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
+  /** It may leave its standard input in the middle of a line. */
+  readonly readsBytes?: (line: CommandLine) => boolean;
   readonly prints?: (line: CommandLine) => Value | undefined;
 }
 

@@ -1,11 +1,9 @@
 import type { Access } from "../model/path";
 import type { CommandUse, FileUse, ScriptUse, Use } from "../model/use";
-import { ANY, derived, UNKNOWN, type Value, value } from "../model/value";
+import { ANY, derived, type Value, value } from "../model/value";
 import type { Walk } from "../model/walk";
 
 export const HERE: Value = value(".");
-/** Any number of unknown words. */
-export const UNKNOWN_WORDS: Value = { ...UNKNOWN, splits: true };
 
 export const isOpen = (word: Value): boolean => word.text.includes(ANY);
 export const isStdin = (word: Value): boolean => /^(-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(word.text);
@@ -14,7 +12,7 @@ export const isUrl = (word: Value): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(wo
 /** `-` is a standard stream, and an empty word names nothing. */
 function file(path: Value | undefined, access: FileUse["access"], walk?: Walk): FileUse[] {
   if (!path || path.text === "-" || path.text === "") return [];
-  return [walk ? { kind: "file", path, access, walk } : { kind: "file", path, access }];
+  return [{ kind: "file", path, access, walk }];
 }
 
 export const reads = (path: Value | undefined, walk?: Walk): FileUse[] => file(path, "read", walk);
@@ -37,8 +35,9 @@ export const inlineCode = (code: Value | undefined): Use[] => (code ? [{ kind: "
 export function guesses(word: Value): Use[] {
   if (isUrl(word)) return localUrl(word);
   const { text } = word;
+  if (!text.includes("=") && text[0] !== "@") return text === "" || text === "-" ? [] : [{ kind: "guess", word }];
   const assigned = /^[^\s=]*=@?(.+)$/s.exec(text)?.[1] ?? /^@(.+)$/s.exec(text)?.[1];
-  const words = text === "" || text === "-" || (text[0] === "-" && assigned) ? [] : [word];
+  const words = text[0] === "-" && assigned ? [] : [word];
   if (assigned && !isUrl(value(assigned))) words.push(derived(word, assigned));
   return words.map((guess) => ({ kind: "guess", word: guess }));
 }

@@ -3,7 +3,7 @@ import { ANY, derived, type Value } from "../model/value";
 import { assignmentWords, performAssignment } from "./assignment";
 import { builtinNamed, SPECIAL_BUILTINS } from "./builtins";
 import type { Evaluation } from "./evaluation";
-import { expandWord } from "./expand";
+import { constantWord, expandWord } from "./expand";
 import type { Interpreter } from "./interpreter";
 import { merge } from "./merge";
 import { ending, forEach, type Outcomes } from "./outcomes";
@@ -44,11 +44,17 @@ function trace(run: Evaluation): void {
 }
 
 function prepare(run: Evaluation, node: Command): Prepared {
-  const argv: Value[] = [];
-  for (const word of node.name ? [node.name, ...node.args] : node.args) {
-    for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
-  }
+  const argv: Value[] = node.name ? expandWord(run, node.name) : [];
+  node.args.forEach((word) => {
+    const constant = word.type === "Word" && constantWord(run.shell, word);
+    if (constant) argv.push(constant);
+    else for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
+  });
   run.shell.machine.spend(argv.length / 4);
+  if (node.prefix.length === 0 && node.args.length === node.suffix.length) {
+    trace(run);
+    return { argv, redirections: NO_REDIRECTIONS, replaced: [] };
+  }
   // The parser takes `{name[subscript]}>file` for a word, though bash evaluates the subscript.
   if (node.redirects.length > 0 && /^\{\w+\[.*\]\}$/s.test(node.name?.text ?? "")) {
     run.shell.machine.unresolved("bash", "meets a redirection that pdp does not know", node.name?.text);
@@ -109,7 +115,7 @@ function callFunction(
 
 /** Runs an expanded command: a function, a builtin or a program, in the order bash looks for them. */
 export function dispatch(shell: Interpreter, argv: readonly Value[], state: State, skipsFunctions = false): Outcomes {
-  const [name] = argv;
+  const name = argv[0];
   if (!name) return ending(state, "success");
   const definition = skipsFunctions ? undefined : state.functions.get(name.text);
   if (definition) {
@@ -204,8 +210,7 @@ function runPrepared(
     const last = scalar(argv.at(-1)?.splits ? ANY : (argv.at(-1)?.text ?? ""));
     outcomes = outcomes.map((outcome) => ({ ...outcome, state: withVariable(outcome.state, "_", last) }));
   }
-  const isPermanent =
-    argv.length > 0 && argv.every(({ text }) => text === "exec" || text === "command") && argv.at(-1)?.text === "exec";
+  const isPermanent = argv.at(-1)?.text === "exec" && argv.every(({ text }) => text === "exec" || text === "command");
   if (!isPermanent) return undoRedirections(shell, outcomes, redirections, before);
   return undoRedirections(shell, outcomes, { ...redirections, changed: [] }, before).map((outcome) =>
     redirections.output

@@ -75,6 +75,7 @@ export function evaluate<Result>(
     const run = new Evaluation(shell, state, isLast ? undefined : choices, replays);
     const result = work(run);
     results.push({ state: run.state, result });
+    if (choices.length === 0) return results;
     let last = choices.at(-1);
     for (; last && last.taken + 1 >= last.of; last = choices.at(-1)) choices.pop();
     if (isLast || !last) return results;

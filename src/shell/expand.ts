@@ -1,11 +1,12 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { LIMITS, LimitExceeded } from "../model/limits";
-import { ANY, foreign, hasGap, type Value } from "../model/value";
+import { ANY, foreign, hasGap, makeValue, type Value } from "../model/value";
 import { arithmetic } from "./arithmetic";
 import { expandBraces } from "./braces";
 import type { Evaluation } from "./evaluation";
 import { joined, type Piece, toWords } from "./fields";
 import { tooManyWords } from "./glob";
+import type { Interpreter } from "./interpreter";
 import { expandParameter } from "./parameters";
 import { parseCode } from "./parse";
 import { afterReading, hasOption, print, withDescriptor } from "./state";
@@ -15,7 +16,7 @@ import { tildeFolder } from "./tilde";
 export type Context = "word" | "assignment" | "quoted";
 
 const PLAIN_WORD = /^[\w+=:,./@%^-]+$/;
-const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*")$/;
+const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*){0,50}")$/;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*\+?=/;
 const FIRST_SUBSTITUTED_DESCRIPTOR = 63;
 
@@ -165,7 +166,7 @@ export const bracesOf = ({ state, shell }: Evaluation, word: Word): string[] | u
 /** The words that source text becomes once its braces are expanded. */
 export function wordsOfSource(run: Evaluation, source: string): Value[] {
   if (source === "") return [];
-  if (PLAIN_WORD.test(source)) return [{ text: source, known: true }];
+  if (PLAIN_WORD.test(source)) return [makeValue(source, true)];
   run.shell.machine.spend(2 + source.length / 50);
   const code = parseCode(`: ${source.replace(/^#/, "\\#")}`, run.shell.machine.world);
   const command = code.script.commands[0]?.command;
@@ -175,18 +176,25 @@ export function wordsOfSource(run: Evaluation, source: string): Value[] {
   );
 }
 
+/** Most words hold no expansion, and so are one value in any state. */
+export function constantWord(shell: Interpreter, word: Word): Value | undefined {
+  const { text } = word;
+  if (PLAIN_WORD.test(text)) return makeValue(text, true, undefined, text, shell.spanOf(word));
+  if (!PLAINLY_QUOTED.test(text)) return undefined;
+  return makeValue(text.slice(1, -1), !hasGap(text), undefined, text, shell.spanOf(word));
+}
+
 /** The words that one word of a command becomes. */
 export function expandWord(run: Evaluation, word: Word): Value[] {
-  const { shell } = run;
-  const span = shell.spanOf(word);
+  const constant = constantWord(run.shell, word);
+  if (constant) return [constant];
   const { text } = word;
-  if (PLAIN_WORD.test(text)) return [{ text, known: true, written: text, span }];
-  if (PLAINLY_QUOTED.test(text)) return [{ text: text.slice(1, -1), known: !hasGap(text), written: text, span }];
+  const span = run.shell.spanOf(word);
   const sources = bracesOf(run, word);
   const words = sources
     ? sources.flatMap((source) => wordsOfSource(run, source))
     : toWords(run, piecesOf(run, word, ASSIGNMENT_START.test(text) ? "assignment" : "word"));
   if (words.length > LIMITS.words) throw tooManyWords();
   const written = words.length === 1 ? text : undefined;
-  return words.map((each) => ({ text: each.text, known: each.known, splits: each.splits, written, span }));
+  return words.map((each) => makeValue(each.text, each.known, each.splits, written, span));
 }

@@ -1,5 +1,5 @@
 import { LIMITS } from "../model/limits";
-import { ANY, hasGap, knownPrefix, type Value, value } from "../model/value";
+import { ANY, hasGap, knownPrefix, several, type Value, value } from "../model/value";
 import { isAbsolute, portable } from "../paths/spelling";
 import type { Evaluation } from "./evaluation";
 import { glob, tooManyWords } from "./glob";
@@ -60,12 +60,11 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
   const { state, shell } = run;
   const { machine } = shell;
   const { platform } = machine.world;
-  const unknown = [{ ...value(knownPrefix(text).replace(/[*?[(].*/s, "") + ANY), splits: true }];
+  const unknown = [several(knownPrefix(text).replace(/[*?[(].*/s, "") + ANY)];
   const ignored = textOf(state, "GLOBIGNORE") ?? "";
-  if (hasGap(text) || hasGap(ignored)) return text.includes(ANY) ? [{ ...value(text), splits: true }] : unknown;
+  if (hasGap(text) || hasGap(ignored)) return text.includes(ANY) ? [several(text)] : unknown;
   if (machine.trail.remote) return [value(text)];
-  if (state.cwd === undefined && !isAbsolute(portable(text, platform), platform))
-    return [{ ...value(text), splits: true }, ...unknown];
+  if (state.cwd === undefined && !isAbsolute(portable(text, platform), platform)) return [several(text), ...unknown];
 
   machine.needDisk();
   const options = {
@@ -96,19 +95,17 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
 /** Field splitting, then pathname expansion. */
 export function toWords(run: Evaluation, pieces: readonly Piece[]): Value[] {
   const needsSplitting = pieces.some(({ kind }) => kind === "expanded" || kind === "boundary");
-  const fields = needsSplitting
-    ? split(pieces, textOf(run.state, "IFS") ?? " \t\n")
-    : pieces.length > 0
-      ? [pieces]
-      : [];
-  return fields.flatMap((field) => {
-    const text = joined(field);
-    run.shell.machine.spend(0.2 + text.length / 400);
-    if (!hasOption(run.state, "noglob") && field.some((piece) => !isQuoted(piece) && /[*?[(]/.test(piece.text))) {
-      const pattern = asPattern(field);
-      if (!new Pattern(pattern, { extended: true }).isLiteral) return globbed(run, pattern, text);
-    }
-    const splits = field.some(({ kind, text }) => kind === "several" || (kind === "expanded" && hasGap(text)));
-    return splits ? { ...value(text), splits } : value(text);
-  });
+  if (needsSplitting) return split(pieces, textOf(run.state, "IFS") ?? " \t\n").flatMap((field) => wordsOf(run, field));
+  return pieces.length > 0 ? wordsOf(run, pieces) : [];
+}
+
+function wordsOf(run: Evaluation, field: readonly Piece[]): Value[] {
+  const text = joined(field);
+  run.shell.machine.spend(0.2 + text.length / 400);
+  if (!hasOption(run.state, "noglob") && field.some((piece) => !isQuoted(piece) && /[*?[(]/.test(piece.text))) {
+    const pattern = asPattern(field);
+    if (!new Pattern(pattern, { extended: true }).isLiteral) return globbed(run, pattern, text);
+  }
+  const splits = field.some(({ kind, text }) => kind === "several" || (kind === "expanded" && hasGap(text)));
+  return [splits ? several(text) : value(text)];
 }

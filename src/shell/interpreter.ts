@@ -1,13 +1,13 @@
-import type { CommandExpansionPart, ProcessSubstitutionPart, Statement } from "unbash";
+import type { CommandExpansionPart, CommandNode, ProcessSubstitutionPart, Statement } from "unbash";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import { ANY, type Span } from "../model/value";
 import { runCommand } from "./command";
 import { runCompound } from "./compound";
 import { type Evaluated, type Evaluation, evaluate } from "./evaluation";
 import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
-import { type Machine, type Trail, trailWith } from "./machine";
+import { type Machine, type Trail, trailAt, trailWith } from "./machine";
 import { merge } from "./merge";
-import { after, ending, forEach, having, jumps, mayFail, type Outcomes } from "./outcomes";
+import { after, ending, forEach, having, jumps, mayFail, type Outcomes, onlyState } from "./outcomes";
 import { type ParsedCode, parseCode } from "./parse";
 import { withClosersFreed } from "./repair";
 import {
@@ -51,7 +51,8 @@ export class Interpreter {
     const { loops, conditions } = this;
     this.loops = this.conditions = 0;
     const outcomes = this.finish(this.runCode(text, state));
-    Object.assign(this, { loops, conditions });
+    this.loops = loops;
+    this.conditions = conditions;
     return outcomes;
   }
 
@@ -199,11 +200,12 @@ export class Interpreter {
     this.machine.spend(1);
     if (node.type === "AndOr") return runAndOr(this, node, state);
     if (node.type === "Pipeline") return runPipeline(this, node, state);
-    this.machine.trail = trailWith(this.machine.trail, { span: this.spanOf(node) });
-    const run = (current: State): Outcomes =>
-      node.type === "Command" ? runCommand(this, node, current) : runCompound(this, node, current);
+    this.machine.trail = trailAt(this.machine.trail, this.spanOf(node));
     const earlierFailures = this.failures.length;
-    let outcomes = state.traps.size === 0 ? run(state) : after(this.afterSignals(state), run);
+    let outcomes =
+      state.traps.size === 0
+        ? this.runOne(node, state)
+        : after(this.afterSignals(state), (current) => this.runOne(node, current));
     if (this.failures.length > earlierFailures) {
       const { descriptors, printed } = state;
       const failed = this.failures
@@ -216,6 +218,10 @@ export class Interpreter {
       (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
     );
     return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
+  }
+
+  private runOne(node: CommandNode, state: State): Outcomes {
+    return node.type === "Command" ? runCommand(this, node, state) : runCompound(this, node, state);
   }
 
   /** The ends of a copy of the shell. */
@@ -233,6 +239,7 @@ export class Interpreter {
 
   /** The end of a shell, however it came about. */
   private finish(outcomes: Outcomes): Outcomes {
+    if (onlyState(outcomes)?.traps.size === 0) return outcomes;
     return forEach(outcomes, ({ state, status }) => {
       if (state.traps.size === 0) return ending(state, status);
       const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));

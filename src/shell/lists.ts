@@ -8,6 +8,8 @@ import { afterReading, capturing, hasOption, print, type State, withDescriptor, 
 
 const MOST_PIPED_TEXTS = 8;
 
+type Stage = Pipeline["commands"][number];
+
 export function runAfter(shell: Interpreter, outcomes: Outcomes, { command, background }: Statement): Outcomes {
   shell.weigh(outcomes);
   return after(outcomes, (state) => {
@@ -45,25 +47,36 @@ export function runAndOr(shell: Interpreter, { commands, operators }: AndOr, sta
   let outcomes = ending(state, "success");
   commands.forEach((command, index) => {
     shell.weigh(outcomes);
-    const needed = operators[index - 1] === "||" ? "failure" : "success";
+    const needed = index > 0 && operators[index - 1] === "||" ? "failure" : "success";
     const run = (): Outcomes => after(having(outcomes, needed), (current) => shell.runNode(command, current));
-    const skipped = jumps(outcomes).concat(having(outcomes, needed === "success" ? "failure" : "success"));
-    outcomes = merge(skipped.concat(index < commands.length - 1 ? shell.asCondition(run) : run()));
+    const ran = index < commands.length - 1 ? shell.asCondition(run) : run();
+    const skipped = needed === "success" ? "failure" : "success";
+    outcomes = index === 0 ? ran : merge([...jumps(outcomes), ...having(outcomes, skipped), ...ran]);
   });
   return outcomes;
+}
+
+/** The states in which the stage after this one starts. */
+function pipeFrom(
+  shell: Interpreter,
+  command: Stage,
+  inputs: readonly State[],
+  state: State,
+  withErrors: boolean,
+): State[] {
+  const ends = forEach(inputs, (input) => shell.subshell(capturing(input), (inner) => shell.runNode(command, inner)));
+  const printed = ends.map((end) => (withErrors ? ANY : end.state.printed));
+  const texts = printed.length > 1 ? [...new Set(printed)] : printed;
+  const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
+  return bounded.map((input) => withDescriptor(state, "0", { input }));
 }
 
 function runStages(shell: Interpreter, { commands, operators }: Pipeline, state: State): Outcomes {
   const last = commands.at(-1);
   if (!last || commands.length === 1) return last ? shell.runNode(last, state) : ending(state);
   let inputs = [state];
-  commands.slice(0, -1).forEach((command, index) => {
-    const ends = forEach(inputs, (input) => shell.subshell(capturing(input), (inner) => shell.runNode(command, inner)));
-    const printed = ends.map((end) => (operators[index] === "|&" ? ANY : end.state.printed));
-    const texts = printed.length > 1 ? [...new Set(printed)] : printed;
-    const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
-    inputs = bounded.map((input) => withDescriptor(state, "0", { input }));
-  });
+  for (let index = 0; index < commands.length - 1; index++)
+    inputs = pipeFrom(shell, commands[index] as Stage, inputs, state, operators[index] === "|&");
 
   const rest = afterReading(state);
   return forEach(inputs, (input) => {
@@ -86,9 +99,10 @@ function runStages(shell: Interpreter, { commands, operators }: Pipeline, state:
 }
 
 export function runPipeline(shell: Interpreter, node: Pipeline, state: State): Outcomes {
+  if (node.prefixes.length === 0) return runStages(shell, node, state);
   const negations = node.prefixes.filter(({ type }) => type === "Negation").length;
-  if (negations === 0) return runStages(shell, node, state);
-  const outcomes = shell.asCondition(() => runStages(shell, node, state));
+  const run = (): Outcomes => runStages(shell, node, state);
+  const outcomes = negations > 0 ? shell.asCondition(run) : run();
   return outcomes.map((outcome) =>
     outcome.jump || negations % 2 === 0 ? outcome : { state: outcome.state, status: NEGATED[outcome.status] },
   );

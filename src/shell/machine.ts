@@ -2,6 +2,7 @@ import type { RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
 import type { Span, Value } from "../model/value";
 import type { World } from "../model/world";
+import type { Links } from "../paths/canonical";
 import type { Outcome, State } from "./state";
 
 /** How the interpreter came to where it is. */
@@ -19,7 +20,7 @@ export interface Trail {
   readonly depth: number;
 }
 
-/** Spelled out, as spreading is several times slower, and this is done for every command. */
+/** Spelled out, as spreading is several times slower. */
 export const trailWith = (trail: Trail, changes: Partial<Trail>, depth = trail.depth): Trail => ({
   via: changes.via ?? trail.via,
   span: changes.span ?? trail.span,
@@ -30,8 +31,18 @@ export const trailWith = (trail: Trail, changes: Partial<Trail>, depth = trail.d
   depth,
 });
 
+export const trailAt = ({ via, pinned, remote, covered, outer, depth }: Trail, span: Span): Trail => ({
+  via,
+  span,
+  pinned,
+  remote,
+  covered,
+  outer,
+  depth,
+});
+
 /** The disk at one moment of the line. */
-export type Disk = Pick<World, "entry" | "platform"> & {
+export type Disk = Links & {
   /** Counts against the call's limit of folder entries. */
   list(folder: string): ReturnType<World["list"]>;
 };

@@ -1,6 +1,6 @@
 import { LimitExceeded } from "../model/limits";
 import { remember } from "../model/remember";
-import { ANY, DIGITS, knownPrefix, type Value, value } from "../model/value";
+import { ANY, DIGITS, knownPrefix, UNKNOWN_WORDS, type Value, value } from "../model/value";
 import { type Descriptor, INHERITED, isGapLine, type Outcome, type State, type Variable } from "./state";
 import type { Table } from "./table";
 
@@ -108,7 +108,7 @@ function joinDescriptors(a: Descriptor = {}, b: Descriptor = {}): Descriptor {
 }
 
 function joinParameters(a: readonly Value[], b: readonly Value[]): readonly Value[] {
-  if (!sameLists(a, b, (x, y) => !x.splits === !y.splits)) return [a[0] ?? value(ANY), { ...value(ANY), splits: true }];
+  if (!sameLists(a, b, (x, y) => !x.splits === !y.splits)) return [a[0] ?? value(ANY), UNKNOWN_WORDS];
   return a.map((word, index) => ({ ...value(joinTexts(word.text, b[index]?.text ?? ANY)), splits: word.splits }));
 }
 
@@ -160,6 +160,10 @@ function mergeAlike(outcomes: readonly Outcome[]): Outcome[] {
 /** Drops repeats, and keeps the number of outcomes bounded. */
 export function merge(outcomes: readonly Outcome[]): readonly Outcome[] {
   if (outcomes.length < 2) return outcomes;
+  // As after `a && b`, where only the status tells the outcomes apart.
+  const { state, status } = outcomes[0] as Outcome;
+  if (outcomes.every((other) => other.state === state && !other.jump))
+    return [{ state, status: outcomes.every((other) => other.status === status) ? status : "either" }];
   if (outcomes.every(({ jump }) => !jump)) return mergeAlike(outcomes);
   const byJump = new Map<string, Outcome[]>();
   for (const outcome of outcomes)

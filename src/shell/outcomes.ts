@@ -26,5 +26,12 @@ export function forEach<Item>(items: readonly Item[], next: (item: Item) => Outc
 }
 
 /** Runs `next` after each outcome that did not jump away. */
-export const after = (outcomes: Outcomes, next: (state: State) => Outcomes): Outcomes =>
-  forEach(merge(outcomes), (outcome) => (outcome.jump ? [outcome] : next(outcome.state)));
+export function after(outcomes: Outcomes, next: (state: State) => Outcomes): Outcomes {
+  const state = onlyState(outcomes);
+  if (state) return merge(next(state));
+  return forEach(merge(outcomes), (outcome) => (outcome.jump ? [outcome] : next(outcome.state)));
+}
+
+/** Most lines go on in exactly one state, which spares the work of keeping several apart. */
+export const onlyState = (outcomes: Outcomes): State | undefined =>
+  outcomes.length === 1 && !outcomes[0]?.jump ? outcomes[0]?.state : undefined;

@@ -6,6 +6,9 @@ import type { World } from "../model/world";
 /** Shorter code parses quickly whatever it holds. */
 const SHORT_CODE = 2048;
 const QUOTED_HEREDOC = /<<(-?)[ \t]*(?:'([^'\n]+)'|"([^"\\\n]+)"|\\([\w.-]+)(?![^\s;&|<>()]))/g;
+/** Code without these has no script or heredoc inside it, and if it is short, no nesting to speak of. */
+const MAY_NEST = /[$`({[]|<</;
+const SHALLOW_CODE = 512;
 const HOLDS_CODE = /[$`(]/;
 const QUOTED_TEXT = /^(?:'[^']*'|"[^"$`]*")$/;
 const NESTING_NODES = new Set(
@@ -61,7 +64,7 @@ function setBodiesAside(code: string): { shortened: string; bodies: SetAside[] }
 
 interface Survey {
   problem: string | undefined;
-  readonly quotedBodies: Map<number, HereDoc>;
+  readonly quotedHeredocs: HereDoc[];
   readonly source: string;
   /** How many scripts the survey is inside, and whether the innermost has had a heredoc. */
   scripts: number;
@@ -95,7 +98,7 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
   }
 
   const next = depth + (NESTING_NODES.has(type) ? 1 : 0);
-  if (type === "HereDoc" && node.delimiter?.quoted) found.quotedBodies.set(node.body.pos, node);
+  if (type === "HereDoc" && node.delimiter?.quoted) found.quotedHeredocs.push(node);
   else forEachChild(node, (child) => survey(child, next, found));
 
   if (type === "HereDoc") found.isPastHeredoc = true;
@@ -106,16 +109,18 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
 }
 
 function parseWhole(code: string, world: World): { script: ParsedScript; found: Survey } {
+  if (code.length > SHORT_CODE) refuseRunsOfOpeners(code);
   const work = (): { script: ParsedScript; found: Survey } => {
     const script = parse(code);
     const found: Survey = {
       problem: undefined,
-      quotedBodies: new Map(),
+      quotedHeredocs: [],
       source: code,
       scripts: 0,
       isPastHeredoc: false,
     };
-    survey(script, 0, found);
+    if (code.length > SHALLOW_CODE || MAY_NEST.test(code)) survey(script, 0, found);
+    else found.problem = script.errors?.[0]?.message;
     return { script, found };
   };
   try {
@@ -134,31 +139,36 @@ function refuseRunsOfOpeners(code: string): void {
   }
 }
 
-/** Parses shell code within the limits. Broken code still gives the tree of what was understood. */
-export function parseCode(code: string, world: World): ParsedCode {
-  if (code.includes("\0")) throw new LimitExceeded("holds a NUL byte");
-  const tooLong = (): Error => new LimitExceeded(`has more than ${LIMITS.codeLength / 1024} KiB of shell code`);
-  const { shortened, bodies } =
-    code.length > LIMITS.codeLength ? setBodiesAside(code) : { shortened: code, bodies: [] };
-  if (shortened.length > LIMITS.codeLength) throw tooLong();
-  if (shortened.length > SHORT_CODE) refuseRunsOfOpeners(shortened);
+const spanAsParsed: ParsedCode["spanOf"] = ({ pos, end }) => ({ start: pos, end });
+const bodyAsParsed: ParsedCode["bodyOf"] = (heredoc) => heredoc.body.text;
 
+/** Code over the limit passes if the excess is all in quoted heredocs. */
+function parseLong(code: string, world: World): ParsedCode {
+  const tooLong = (): Error => new LimitExceeded(`has more than ${LIMITS.codeLength / 1024} KiB of shell code`);
+  const { shortened, bodies } = setBodiesAside(code);
+  if (shortened.length > LIMITS.codeLength) throw tooLong();
   const { script, found } = parseWhole(shortened, world);
+  const heredocs = new Map(found.quotedHeredocs.map((heredoc) => [heredoc.body.pos, heredoc]));
   const texts = new Map<HereDoc, string>();
   for (const { at, text } of bodies) {
-    const heredoc = found.quotedBodies.get(at);
+    const heredoc = heredocs.get(at);
     if (heredoc?.body.text !== "") throw tooLong();
     texts.set(heredoc, text);
   }
-  const original = (offset: number): number => {
-    const before = bodies.findLast(({ at }) => at <= offset);
-    return before ? offset + before.takenSoFar : offset;
-  };
+  const original = (offset: number): number => offset + (bodies.findLast(({ at }) => at <= offset)?.takenSoFar ?? 0);
   return {
     script,
     problem: found.problem,
     source: shortened,
     bodyOf: (heredoc) => texts.get(heredoc) ?? heredoc.body.text,
-    spanOf: ({ pos, end }) => (bodies.length > 0 ? { start: original(pos), end: original(end) } : { start: pos, end }),
+    spanOf: ({ pos, end }) => ({ start: original(pos), end: original(end) }),
   };
+}
+
+/** Parses shell code within the limits. Broken code still gives the tree of what was understood. */
+export function parseCode(code: string, world: World): ParsedCode {
+  if (code.includes("\0")) throw new LimitExceeded("holds a NUL byte");
+  if (code.length > LIMITS.codeLength) return parseLong(code, world);
+  const { script, found } = parseWhole(code, world);
+  return { script, problem: found.problem, source: code, bodyOf: bodyAsParsed, spanOf: spanAsParsed };
 }

@@ -5,7 +5,16 @@ import { child, isAbsolute, parentOf, portable } from "../paths/spelling";
 import type { Evaluation } from "./evaluation";
 import { expandHeredoc, expandText, expandWord, wordsOfSource } from "./expand";
 import type { Interpreter } from "./interpreter";
-import { capturing, type Descriptor, type Outcome, print, type State, withDescriptor, withPrinted } from "./state";
+import {
+  capturing,
+  type Descriptor,
+  type Outcome,
+  print,
+  type State,
+  withDescriptor,
+  withDescriptors,
+  withPrinted,
+} from "./state";
 import { assign, referenceIn } from "./variables";
 
 /** What a command's redirections did. */
@@ -24,8 +33,9 @@ const DESCRIPTOR_PATH =
 
 /** The descriptor that a path such as `/dev/stdin` or `/dev/fd/3/x` goes through, and what follows it. */
 export function descriptorIn(path: string): { number: string; below: string } | undefined {
-  const [found, name, direct, throughProc, below = ""] = DESCRIPTOR_PATH.exec(path) ?? [];
-  if (found === undefined) return undefined;
+  const found = path[0] === "/" ? DESCRIPTOR_PATH.exec(path) : null;
+  if (!found) return undefined;
+  const [, name, direct, throughProc, below = ""] = found;
   return { number: direct ?? throughProc ?? String(["in", "out", "err"].indexOf(name ?? "")), below };
 }
 
@@ -156,13 +166,28 @@ export function applyRedirections(run: Evaluation, nodes: readonly Redirection[]
   return redirector.done;
 }
 
+function restored(
+  now: State["descriptors"],
+  before: State["descriptors"],
+  changed: readonly string[],
+): State["descriptors"] {
+  const ends = (number: string): boolean => changed.includes(number) || SUBSTITUTED_DESCRIPTORS.includes(number);
+  // The very same table is quicker to compare later than an equal one.
+  if (now.everyDifference(before, (_now, _before, number) => ends(number))) return before;
+  return [...changed, ...SUBSTITUTED_DESCRIPTORS].reduce(
+    (table, number) => table.with(number, before.get(number)),
+    now,
+  );
+}
+
 /** The outcomes once a command's redirections and process substitutions have ended. */
 export function undoRedirections(
   shell: Interpreter,
   outcomes: readonly Outcome[],
   done: Redirections,
   before: State,
-): Outcome[] {
+): readonly Outcome[] {
+  if (!done.mayFail && outcomes.length === 1 && outcomes[0]?.state.descriptors === before.descriptors) return outcomes;
   const undone = outcomes.map((outcome) => {
     let { state } = outcome;
     if (state.descriptors === before.descriptors) return outcome;
@@ -170,11 +195,8 @@ export function undoRedirections(
       shell.machine.wrote(done.output.path, state.printed);
       state = withPrinted(state, done.output.printedBefore);
     }
-    for (const number of [...done.changed, ...SUBSTITUTED_DESCRIPTORS]) {
-      const earlier = before.descriptors.get(number);
-      if (state.descriptors.get(number) !== earlier) state = withDescriptor(state, number, earlier);
-    }
-    return { state, status: outcome.status, jump: outcome.jump };
+    const descriptors = restored(state.descriptors, before.descriptors, done.changed);
+    return { state: withDescriptors(state, descriptors), status: outcome.status, jump: outcome.jump };
   });
   return done.mayFail ? [...undone, { state: before, status: "failure" }] : undone;
 }

@@ -88,9 +88,10 @@ const copy = (
   variables: State["variables"],
   descriptors: State["descriptors"],
   printed: string,
+  place: Pick<State, "cwd" | "movedBy"> = state,
 ): State => ({
-  cwd: state.cwd,
-  movedBy: state.movedBy,
+  cwd: place.cwd,
+  movedBy: place.movedBy,
   folders: state.folders,
   variables,
   shadowed: state.shadowed,
@@ -107,6 +108,14 @@ const copy = (
 export const withVariable = (state: State, name: string, variable: Variable | undefined): State =>
   copy(state, state.variables.with(name, variable), state.descriptors, state.printed);
 
+/** The state in another folder; undefined is an unknown one. */
+export function movedTo(state: State, cwd: string | undefined, movedBy: string): State {
+  const variables = state.variables
+    .with("OLDPWD", scalar(textOf(state, "PWD") ?? ANY, "x"))
+    .with("PWD", scalar(cwd ?? ANY, "x"));
+  return copy(state, variables, state.descriptors, state.printed, { cwd, movedBy });
+}
+
 export const withPrinted = (state: State, printed: string): State =>
   printed === state.printed ? state : copy(state, state.variables, state.descriptors, printed);
 
@@ -122,7 +131,7 @@ export const withoutVariables = (
 /** `$name`; undefined when it is surely unset. */
 export function textOf(state: State, name: string): string | undefined {
   const variable = state.variables.get(name) ?? INHERITED;
-  return variable.elements.find(([key]) => key === "0")?.[1] ?? variable.rest;
+  return variable.elements.find((element) => element[0] === "0")?.[1] ?? variable.rest;
 }
 
 export const hasOption = (state: State, option: string): boolean => state.options.includes(option);
@@ -137,6 +146,9 @@ export function withOption(state: State, option: string, on: boolean): State {
 
 export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State =>
   copy(state, state.variables, state.descriptors.with(number, descriptor), state.printed);
+
+export const withDescriptors = (state: State, descriptors: State["descriptors"]): State =>
+  copy(state, state.variables, descriptors, state.printed);
 
 export const inputOf = (state: State, number = "0"): string => state.descriptors.get(number)?.input ?? ANY;
 
@@ -157,17 +169,19 @@ const GAP_LINE = /^[\ufdd1-\ufdef]\n$/;
 /** Whether the text stands for any number of lines of one kind. */
 export const isGapLine = (text: string): boolean => GAP_LINE.test(text);
 
+export const isCaptured = (state: State): boolean => state.descriptors.get("1")?.captured === true;
+
 export function print(state: State, text: string): State {
   const { printed } = state;
-  if (!state.descriptors.get("1")?.captured || printed.endsWith(ANY) || (printed === text && isGapLine(text)))
-    return state;
+  if (!isCaptured(state) || printed.endsWith(ANY) || (printed === text && isGapLine(text))) return state;
   return withPrinted(state, printed + text);
 }
 
 const CAPTURED: Descriptor = { captured: true };
 
 /** The state in which a command's output is collected. */
-export const capturing = (state: State): State => withPrinted(withDescriptor(state, "1", CAPTURED), "");
+export const capturing = (state: State): State =>
+  copy(state, state.variables, state.descriptors.with("1", CAPTURED), "");
 
 const EMPTY = Table.of<never>();
 

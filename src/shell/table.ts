@@ -1,33 +1,38 @@
 import { remember } from "../model/remember";
 
-/** An immutable map that is cheap to change: recent changes sit in a small map in front of a shared one. */
+const NONE: readonly never[] = [];
+
+/** An immutable map that is cheap to change: recent changes sit in two short lists in front of a shared map. */
 export class Table<Item> {
+  /** At least the number of keys. */
+  readonly size: number;
+
   private constructor(
     private readonly settled: ReadonlyMap<string, Item>,
-    private readonly recent: ReadonlyMap<string, Item | undefined>,
-  ) {}
-
-  static of<Item>(entries: Iterable<readonly [string, Item]> = []): Table<Item> {
-    return new Table(new Map(entries), new Map());
+    private readonly recentKeys: readonly string[],
+    private readonly recentItems: readonly (Item | undefined)[],
+  ) {
+    this.size = settled.size + recentKeys.length;
   }
 
-  /** At least the number of keys. */
-  get size(): number {
-    return this.settled.size + this.recent.size;
+  static of<Item>(entries: Iterable<readonly [string, Item]> = []): Table<Item> {
+    return new Table(new Map(entries), NONE, NONE);
   }
 
   get(key: string): Item | undefined {
-    return this.recent.has(key) ? this.recent.get(key) : this.settled.get(key);
+    if (this.size === 0) return undefined;
+    const at = this.recentKeys.indexOf(key);
+    return at < 0 ? this.settled.get(key) : this.recentItems[at];
   }
 
   /** Undefined removes the key. */
   with(key: string, item: Item | undefined): Table<Item> {
-    if (this.get(key) === item) return this;
-    // Copying by hand is quicker than the constructor's iteration.
-    const recent = new Map<string, Item | undefined>();
-    this.recent.forEach((each, name) => void recent.set(name, each));
-    const changed = new Table(this.settled, recent.set(key, item));
-    return changed.recent.size ** 2 > 64 + this.settled.size ? Table.of(changed.entries()) : changed;
+    const { settled, recentKeys, recentItems } = this;
+    const at = recentKeys.indexOf(key);
+    if ((at < 0 ? settled.get(key) : recentItems[at]) === item) return this;
+    if (at >= 0) return new Table(settled, recentKeys, recentItems.with(at, item));
+    const changed = new Table(settled, [...recentKeys, key], [...recentItems, item]);
+    return changed.recentKeys.length ** 2 > 64 + settled.size ? Table.of(changed.entries()) : changed;
   }
 
   entries(): [string, Item][] {
@@ -46,22 +51,23 @@ export class Table<Item> {
     test: (mine: Item | undefined, theirs: Item | undefined, key: string) => boolean,
   ): boolean {
     if (this === other) return true;
-    for (const map of this.settled === other.settled
-      ? [this.recent, other.recent]
-      : [this.recent, other.recent, this.settled, other.settled]) {
-      for (const key of map.keys()) {
-        const mine = this.get(key);
-        const theirs = other.get(key);
-        if (mine !== theirs && !test(mine, theirs, key)) return false;
-      }
-    }
-    return true;
+    const passes = (key: string): boolean => {
+      const mine = this.get(key);
+      const theirs = other.get(key);
+      return mine === theirs || test(mine, theirs, key);
+    };
+    if (!this.recentKeys.every(passes) || !other.recentKeys.every(passes)) return false;
+    return this.settled === other.settled || [...this.settled.keys(), ...other.settled.keys()].every(passes);
   }
 
   private overlay(settled: [string, Item][], test: (key: string, item: Item) => boolean): [string, Item][] {
-    if (this.recent.size === 0) return settled;
-    const entries = settled.filter(([key]) => !this.recent.has(key));
-    for (const [key, item] of this.recent) if (item !== undefined && test(key, item)) entries.push([key, item]);
+    const { recentKeys, recentItems } = this;
+    if (recentKeys.length === 0) return settled;
+    const entries = settled.filter(([key]) => !recentKeys.includes(key));
+    recentKeys.forEach((key, at) => {
+      const item = recentItems[at];
+      if (item !== undefined && test(key, item)) entries.push([key, item]);
+    });
     return entries;
   }
 }

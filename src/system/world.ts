@@ -1,9 +1,11 @@
 import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { runInThisContext } from "node:vm";
+import { remember } from "../model/remember";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
 import { decodeText } from "./files";
 
+const LONGEST_KEPT_LISTING = 1000;
 const LARGEST_READ = 1024 * 1024;
 
 const kindOf = (entry: Pick<Dirent, "isSymbolicLink" | "isDirectory">): EntryKind =>
@@ -62,17 +64,19 @@ const platform: Platform = process.platform === "win32" || process.platform === 
 
 /** This machine as it is now. */
 export function realWorld(home: string = process.env.HOME || homedir()): World {
-  const entries = new Map<string, Entry | undefined>();
+  const entries = new Map<string, Entry | null>();
+  const listings = new Map<string, readonly FolderEntry[]>();
   return {
     home,
     platform,
     tmpdir: process.env.TMPDIR || undefined,
     hasDisk: true,
-    entry(path) {
-      if (!entries.has(path)) entries.set(path, examine(path));
-      return entries.get(path);
+    entry: (path) => remember(entries, path, () => examine(path) ?? null) ?? undefined,
+    list(folder, most) {
+      const listing = listings.get(folder) ?? list(folder, most);
+      if (listing.length <= Math.min(most, LONGEST_KEPT_LISTING)) listings.set(folder, listing);
+      return listing;
     },
-    list,
     read,
     timed,
   };

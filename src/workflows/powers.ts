@@ -12,6 +12,7 @@ export type Power = "privileged" | "interpreter" | "wrapper";
 
 const NOWHERE: Surroundings = {
   stdin: value(""),
+  captured: false,
   piped: false,
   cwd: UNKNOWN,
   home: "/home/dev",

@@ -17,6 +17,7 @@ export function read(line, stdin?) {
   const sets = [];
   const reading = readCommand(wordsOf(line), {
     stdin: stdin === undefined ? UNKNOWN : value(stdin),
+    captured: true,
     piped: stdin !== undefined,
     cwd: value("/home/dev/app"),
     home: "/home/dev",

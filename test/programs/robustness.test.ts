@@ -27,6 +27,7 @@ test("every row reads any arrangement of its own words, and its plain spelling i
       const top = value("/app");
       const { plain } = readCommand(argv, {
         stdin,
+        captured: true,
         piped: true,
         cwd: top,
         home: "/home",

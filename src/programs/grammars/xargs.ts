@@ -1,9 +1,9 @@
 import { LIMITS, LimitExceeded } from "../../model/limits";
 import { singleQuoted } from "../../model/quote";
 import type { Use } from "../../model/use";
-import { ANY, derived, UNKNOWN, type Value, value } from "../../model/value";
+import { ANY, derived, UNKNOWN, UNKNOWN_WORDS, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { isOpen, isStdin, runs, runsScript, UNKNOWN_WORDS, unresolved } from "../uses";
+import { isOpen, isStdin, runs, runsScript, unresolved } from "../uses";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\\n": "\n", "\\t": "\t", "\\0": "\0", "\\\\": "\\" };
 const QUOTED = /"([^"\n]*)"|'([^'\n]*)'|\\(.)/gs;

@@ -34,7 +34,9 @@ const externalLinker = (line: CommandLine): Use[] =>
 const testFiles = (line: CommandLine): Use[] =>
   line.operands.flatMap((word) => {
     const path = word.text.replace(/(::.*|:\d+)$/s, "");
-    return isOpen(word) || line.scan.doubtful.has(word) ? [] : reads(path === word.text ? word : derived(word, path));
+    return isOpen(word) || line.scan.doubtful.includes(word)
+      ? []
+      : reads(path === word.text ? word : derived(word, path));
   });
 
 export const BUILD_ROWS: readonly ProgramRow[] = [

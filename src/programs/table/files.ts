@@ -278,7 +278,9 @@ export const FILE_ROWS: readonly ProgramRow[] = [
   {
     names: ["mkdir", "mkfifo"],
     options: { flag: "-p --parents, -v --verbose", text: "-m --mode" },
-    operands: ["write..."],
+    operands: ["text..."],
+    uses: ({ operands, program }) =>
+      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, makesFolder: program.endsWith("mkdir") })),
     examples: { "mkdir -pm 700 out": ["write out"] },
   },
   {
@@ -330,6 +332,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
   {
     names: ["dd"],
     ...ALL_TEXT,
+    readsBytes: () => true,
     uses: (line) =>
       line.operands.flatMap((word) =>
         word.known || /^\w+=/.test(word.text)

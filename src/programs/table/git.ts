@@ -302,7 +302,7 @@ export const GIT_ROWS: readonly ProgramRow[] = [
     writesHere: true,
     uses: (line) => [
       ...configuredUses(line),
-      ...(line.inherited("writesHere") ? line.values("--git-dir --work-tree").flatMap((path) => writes(path)) : []),
+      ...(line.scan.dialect.writesHere ? line.values("--git-dir --work-tree").flatMap((path) => writes(path)) : []),
     ],
     examples: {
       "git -C src status": ["cd src"],

@@ -4,7 +4,7 @@ import type { CommandLine } from "../command-line";
 import { filtersLines, printsDigits, someLines } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { isStdin, reads, unresolved } from "../uses";
+import { isStdin, reads, unresolved, writes } from "../uses";
 
 /** A line of a checksum list is `SUM  name` or `KIND (name) = SUM`. */
 const checkedFiles = (line: CommandLine): Use[] =>
@@ -43,6 +43,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
       text: "-n --lines, -c --bytes, -s --sleep-interval, --pid, --max-unchanged-stats",
     },
     operands: ["read..."],
+    readsBytes: (line) => line.has("-c") || line.scan.openOptions,
     prints: filtersLines("-n -q -r"),
     examples: { "head -5 a": ["read a"], "tail -n +2 a": ["read a"], "head -n $X a": ["read a", "read …"] },
   },
@@ -151,7 +152,9 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
   {
     names: ["tee", "sponge"],
     options: { flag: "-a --append, -i --ignore-interrupts, -p, --output-error" },
-    operands: ["write..."],
+    operands: ["text..."],
+    uses: ({ operands, surroundings }) =>
+      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, content: surroundings.stdin })),
     prints: (line) => (line.program === "sponge" ? undefined : line.surroundings.stdin),
     examples: { "tee -a a b": ["write a", "write b"] },
   },

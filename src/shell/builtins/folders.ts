@@ -4,17 +4,11 @@ import { beforeEachParentStep, child, fold, isAbsolute, portable } from "../../p
 import type { Interpreter } from "../interpreter";
 import type { Disk } from "../machine";
 import { ending, type Outcomes } from "../outcomes";
-import { hasOption, type Outcome, print, type State, scalar, textOf, withVariable } from "../state";
+import { hasOption, movedTo, type Outcome, print, type State, textOf } from "../state";
 import { type Builtins, flagsOf } from "./builtin";
 
 /** These lead through the shell's own folder or descriptors, or keep two leading slashes in `$PWD`. */
 const UNFOLLOWED_FOLDER = /\/proc\/[^/]+\/(?:cwd|fd)\b|^\/dev\/fd\b|^\/\/(?!\/)/;
-
-/** The state in another folder; undefined is an unknown one. */
-export function movedTo(state: State, cwd: string | undefined, movedBy: string): State {
-  const remembered = withVariable(state, "OLDPWD", scalar(textOf(state, "PWD") ?? ANY, "x"));
-  return { ...withVariable(remembered, "PWD", scalar(cwd ?? ANY, "x")), cwd, movedBy };
-}
 
 /** Bash folds `..` as text, provided that what comes before each is a folder. */
 const foldsCleanly = (path: string, disk: Disk): boolean =>
@@ -43,13 +37,14 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
       arrive(undefined, text);
       continue;
     }
-    const exists = disks.map((disk) => (physical ? folderAt(whole, disk) !== undefined : foldsCleanly(whole, disk)));
-    const real = new Set(disks.flatMap((disk) => (physical ? canonical(whole, disk) : folderAt(whole, disk)) ?? []));
+    const exists = disks.every((disk) => (physical ? folderAt(whole, disk) !== undefined : foldsCleanly(whole, disk)));
     if (!physical) arrive(fold(whole), /(?:^|\/)\.\.(?:\/|$)/.test(typed) ? fold(whole) : text);
     // When the folded path is no folder, bash tries the path as the kernel reads it.
-    if (physical || exists.includes(false))
-      for (const path of real) if (physical || path !== fold(whole)) arrive(path, text);
-    if (!exists.includes(false)) return outcomes;
+    if (physical || !exists) {
+      const real = new Set(disks.map((disk) => (physical ? canonical(whole, disk) : folderAt(whole, disk))));
+      for (const path of real) if (path !== undefined && (physical || path !== fold(whole))) arrive(path, text);
+    }
+    if (exists) return outcomes;
   }
   return [...outcomes, { state, status: "failure" }];
 }

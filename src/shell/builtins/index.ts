@@ -1,4 +1,4 @@
-import type { Builtin } from "./builtin";
+import type { Builtin, Builtins } from "./builtin";
 import { DECLARATIONS } from "./declarations";
 import { FLOW } from "./flow";
 import { FOLDERS } from "./folders";
@@ -7,11 +7,12 @@ import { OUTPUT } from "./output";
 import { RUNNERS } from "./runners";
 import { SETTINGS } from "./settings";
 
+let builtins: Builtins | undefined;
+
 export function builtinNamed(name: string): Builtin | undefined {
-  for (const family of [OUTPUT, FOLDERS, FLOW, DECLARATIONS, INPUT, RUNNERS, SETTINGS]) {
-    if (Object.hasOwn(family, name)) return family[name];
-  }
-  return undefined;
+  // Not as this module loads: the runners import it in turn, and may not be there yet.
+  builtins ??= Object.assign(Object.create(null), OUTPUT, FOLDERS, FLOW, DECLARATIONS, INPUT, RUNNERS, SETTINGS);
+  return builtins?.[name];
 }
 
 export const SPECIAL_BUILTINS: ReadonlySet<string> = new Set(

@@ -3,7 +3,7 @@ import { singleQuoted } from "../../model/quote";
 import { ANY, DIGITS, hasGap, type Value } from "../../model/value";
 import { unescaped } from "../escapes";
 import { ending } from "../outcomes";
-import { hasOption, print } from "../state";
+import { hasOption, isCaptured, print } from "../state";
 import { assign, referenceIn } from "../variables";
 import { type Builtins, flagsOf } from "./builtin";
 
@@ -73,7 +73,7 @@ function formatted(format: Value, args: readonly Value[]): string {
 export const OUTPUT: Builtins = {
   echo: {
     run(_, state, args) {
-      if (!state.descriptors.get("1")?.captured) return ending(state);
+      if (!isCaptured(state)) return ending(state);
       const texts = [echoed(args, hasOption(state, "xpg_echo"))];
       // The `echo` of zsh and dash reads escapes without being asked, and dash's only flag is `-n`.
       if (hasOption(state, "posix")) texts.push(echoed(args, true), echoed(args, true, args[0]?.text === "-n" ? 1 : 0));
@@ -86,8 +86,7 @@ export const OUTPUT: Builtins = {
       const { flags, operands } = flagsOf(args, "v");
       const [format, ...values] = operands;
       const name = flags.get("v");
-      if (!format || (!name && !state.descriptors.get("1")?.captured && !format.text.includes("%n")))
-        return ending(state);
+      if (!format || (!name && !isCaptured(state) && !format.text.includes("%n"))) return ending(state);
       if (format.text.includes("%n")) shell.machine.unresolved("printf", "sets a variable with %n");
       const text = formatted(format, values);
       shell.machine.spend(text.length / 400);

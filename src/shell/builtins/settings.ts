@@ -1,4 +1,4 @@
-import { ANY, hasGap, UNKNOWN, type Value } from "../../model/value";
+import { ANY, hasGap, UNKNOWN, UNKNOWN_WORDS, type Value } from "../../model/value";
 import type { Interpreter } from "../interpreter";
 import { ending, type Outcomes } from "../outcomes";
 import { print, type State, withOption } from "../state";
@@ -18,7 +18,6 @@ const OPTION_LETTERS: Readonly<Record<string, string>> = {
 };
 /** These change how later commands are read, in ways that are not followed. */
 const UNFOLLOWED_OPTIONS = /^(?:keyword|histexpand|compat\d+|extdebug|localvar_unset)$/;
-const UNKNOWN_WORDS: Value = { ...UNKNOWN, splits: true };
 
 function setOption(shell: Interpreter, state: State, actor: string, option: string, on: boolean): State {
   if (hasGap(option) || (on && UNFOLLOWED_OPTIONS.test(option))) {
