@@ -1,10 +1,10 @@
 import { remember } from "../model/remember";
+import { isSystemProgram } from "../model/system-program";
 import type { CopyUse, LinkUse } from "../model/use";
 import { ANY, derived, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
-import { isSystemProgram } from "../programs/installed";
 import { type State, textOf } from "../shell/state";
 import type { Files, Site } from "./files";
 

@@ -46,9 +46,7 @@ function replyTo(request: Request, verdict: Verdict, policy: Policy, world: Worl
   const why = verdictMessage(verdict, world.home);
   if (verdict.verdict !== "ask")
     return { action, message: `pdp ${action === "deny" ? "denied" : "allowed"} this call: ${why}` };
-  // A walk that would reach a denied file is better narrowed, and no session approval lifts that deny.
-  const nearsDeny = verdict.findings.some((finding) => finding.verdict === "ask" && finding.rule?.action === "deny");
-  const suggestions = nearsDeny ? [] : suggestionsFor(verdict, request.call, policy, world);
+  const suggestions = suggestionsFor(verdict, request.call, policy, world);
   const place = { session: request.session, policy: options.policy?.at(-1) };
   return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, suggestions, place) };
 }

@@ -27,10 +27,8 @@ export function optionalString(payload: JsonObject, key: string): string | undef
 }
 
 export function withoutUndefined(input: JsonObject): JsonObject {
-  const entries = Object.entries(input);
-  return entries.some(([, data]) => data === undefined)
-    ? Object.fromEntries(entries.filter(([, data]) => data !== undefined))
-    : input;
+  const defined = Object.keys(input).filter((key) => input[key] !== undefined);
+  return Object.fromEntries(defined.map((key) => [key, input[key]]));
 }
 
 /** Some hosts send a tool's arguments as JSON text. */

@@ -34,7 +34,7 @@ const SURFACE_TOOL = /^(?:bash|read|write|edit|grep|find|glob|ls|mcp|webfetch|sk
 
 function readerOf(tool: string, host: HostName | undefined): Reader | undefined {
   if (host && (OWNERS.get(tool) ?? host) !== host) return undefined;
-  const reader = READERS.find(([names]) => names.includes(tool) && names.split(" ").includes(tool))?.[1];
+  const reader = tool.includes(" ") ? undefined : READERS.find((entry) => ` ${entry[0]} `.includes(` ${tool} `))?.[1];
   // Rules ignore case, so `BASH` meets the `bash` rules, and must be read as a shell too.
   return (
     reader ?? (tool !== tool.toLowerCase() && SURFACE_TOOL.test(tool) ? readerOf(tool.toLowerCase(), host) : undefined)

@@ -1,6 +1,7 @@
 export type Action = "allow" | "ask" | "deny";
 
 export const STRICTNESS: Readonly<Record<Action, number>> = { allow: 0, ask: 1, deny: 2 };
+export const isAction = (text: unknown): text is Action => text === "allow" || text === "ask" || text === "deny";
 export const isStricter = (action: Action, than: Action): boolean => STRICTNESS[action] > STRICTNESS[than];
 export const stricter = (a: Action, b: Action): Action => (isStricter(b, a) ? b : a);
 

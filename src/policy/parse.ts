@@ -1,6 +1,15 @@
 import type { Node } from "jsonc-parser";
 import { PdpError } from "../model/errors";
-import type { Action, Block, PolicyFile, Rule, Settings, ShellTool, Warning } from "../model/policy";
+import {
+  type Action,
+  type Block,
+  isAction,
+  type PolicyFile,
+  type Rule,
+  type Settings,
+  type ShellTool,
+  type Warning,
+} from "../model/policy";
 import { type JsoncDocument, type Property, parseJsonc, propertiesOf } from "./jsonc";
 import { nearMiss } from "./near-miss";
 import { KNOWN_SURFACES } from "./surfaces";
@@ -161,7 +170,6 @@ class PolicyReader {
   }
 }
 
-const isAction = (text: unknown): text is Action => text === "allow" || text === "ask" || text === "deny";
 const isActionField = ({ key }: Property): boolean => key === "action" || key === "reason";
 
 /** Reads one policy file, without following its `extends`. */

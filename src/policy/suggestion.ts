@@ -43,8 +43,13 @@ function patternsFor({ effect, path, subject, cause }: Finding, verdict: Verdict
   return pathPatterns(path, walked, world).filter((pattern) => !isCatchAll(pattern));
 }
 
+/** The call did not name what is denied, so a rule that allowed it would lift a deny by the way. */
+export const nearsDeny = ({ verdict, cause, rule }: Finding): boolean =>
+  verdict !== "allow" && rule?.action === "deny" && cause !== "rule" && cause !== "fallback";
+
 /** The narrowest allow rules that together turn the verdict into allow, or none if there are no such rules. */
 export function suggestionsFor(verdict: Verdict, call: Call, policy: Policy, world: World): Suggestion[] {
+  if (verdict.findings.some(nearsDeny)) return [];
   const setting = { world, root: verdict.root, agent: call.agent };
   const chosen: Suggestion[] = [];
   const isNew = ({ surface, pattern }: Suggestion): boolean =>

@@ -1,9 +1,9 @@
 import { remember } from "../model/remember";
+import { isSystemProgram } from "../model/system-program";
 import type { Reading, Surroundings, Use } from "../model/use";
 import type { Value } from "../model/value";
 import { CommandLine } from "./command-line";
 import { Dialect } from "./dialect";
-import { isSystemProgram } from "./installed";
 import { usesOf } from "./reading";
 import type { ProgramRow, Row } from "./row";
 import { scan } from "./scanner";

@@ -6,7 +6,7 @@ import { type Span, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { matchSet } from "../paths/forms";
-import { suggestionsFor, tighteningFor } from "../policy/suggestion";
+import { nearsDeny, suggestionsFor, tighteningFor } from "../policy/suggestion";
 import { judgeFor } from "../policy/verdict";
 import { effectPhrase, ruleLabel, verdictMessage } from "./message";
 import { printable, shorten } from "./printable";
@@ -74,10 +74,6 @@ function ruleLines(verdict: Verdict, call: Call, policy: Policy, world: World, c
   });
 }
 
-/** The call did not name what is denied, so a rule that allowed it would lift a deny by the way. */
-const nearsDeny = ({ cause, rule }: Finding): boolean =>
-  rule?.action === "deny" && cause !== "rule" && cause !== "fallback";
-
 function adviceOn(stops: readonly Finding[]): string {
   const causes = new Set(stops.map(({ cause }) => cause));
   if (!causes.has("protection") && !causes.has("limit")) {
@@ -95,7 +91,7 @@ function changeLines(verdict: Verdict, call: Call, policy: Policy, world: World)
     return ["To deny it, add last", rule ? [asJson(rule.surface, rule.pattern, "deny")] : []];
   }
   const stops = verdict.findings.filter((finding) => finding.verdict !== "allow");
-  const rules = stops.some(nearsDeny) ? [] : suggestionsFor(verdict, call, policy, world);
+  const rules = suggestionsFor(verdict, call, policy, world);
   if (rules.length > 0)
     return ["To allow it, add last", rules.map(({ surface, pattern }) => asJson(surface, pattern, "allow"))];
   return ["To allow it", [`  ${adviceOn(stops)}`]];

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { configHome, piFolder, placeFrom, SYSTEM_CONFIG } from "./locations";
+import { configHome, piFolder, placeFrom, SYSTEM_CONFIG, type Variables } from "./locations";
 
 export interface HostFolders {
   /** The user's settings folder. */
-  user(home: string): string;
+  user(home: string, env?: Variables): string;
   /** The project's settings folder, from the project. */
   readonly project: string;
   /** What, in either folder, can add, change or switch off a hook. */
@@ -18,26 +18,26 @@ export interface HostFolders {
 
 export const HOST_FOLDERS = {
   claude: {
-    user: (home) => placeFrom("CLAUDE_CONFIG_DIR", home) ?? join(home, ".claude"),
+    user: (home, env?: Variables) => placeFrom("CLAUDE_CONFIG_DIR", home, env) ?? join(home, ".claude"),
     project: ".claude",
     hookFiles: ["settings.json", "settings.local.json"],
     system: ["claude-code", "ClaudeCode"],
   },
   codex: {
-    user: (home) => placeFrom("CODEX_HOME", home) ?? join(home, ".codex"),
+    user: (home, env?: Variables) => placeFrom("CODEX_HOME", home, env) ?? join(home, ".codex"),
     project: ".codex",
     hookFiles: ["hooks.json", "config.toml"],
     system: ["codex", "OpenAI/Codex"],
   },
   gemini: {
-    user: (home) => join(placeFrom("GEMINI_CLI_HOME", home) ?? home, ".gemini"),
+    user: (home, env?: Variables) => join(placeFrom("GEMINI_CLI_HOME", home, env) ?? home, ".gemini"),
     project: ".gemini",
     hookFiles: ["settings.json", "trustedFolders.json"],
     system: ["gemini-cli", "GeminiCli"],
     variables: ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"],
   },
   copilot: {
-    user: (home) => placeFrom("COPILOT_HOME", home) ?? join(home, ".copilot"),
+    user: (home, env?: Variables) => placeFrom("COPILOT_HOME", home, env) ?? join(home, ".copilot"),
     project: ".github",
     hookFiles: ["hooks", "settings.json", "config.json"],
     projectFiles: [".github/copilot/settings.json", ".github/copilot/settings.local.json"],
@@ -50,7 +50,7 @@ export const HOST_FOLDERS = {
     system: ["cursor", "Cursor"],
   },
   opencode: {
-    user: (home) => join(configHome(home), "opencode"),
+    user: (home, env?: Variables) => join(configHome(home, env), "opencode"),
     project: ".opencode",
     hookFiles: ["plugin", "plugins", "opencode.json", "opencode.jsonc"],
     projectFiles: ["opencode.json", "opencode.jsonc"],

@@ -1,30 +1,54 @@
 import { HOST_FOLDERS, type HostFolders, systemFolders } from "./host-folders";
-import { configFolder, installationFolder, placeFrom, policyPlaces, SYSTEM_CONFIG, stateFolder } from "./locations";
+import {
+  configFolder,
+  installationFolder,
+  placeFrom,
+  policyPlaces,
+  SYSTEM_CONFIG,
+  stateFolder,
+  type Variables,
+} from "./locations";
 
 // This runs at every start of the hook, where `path.join` on so many names shows in the profile.
 const within = (folder: string, names: readonly string[]): string[] =>
   names.map((name) => (folder.endsWith("/") ? folder + name : `${folder}/${name}`));
 
-const hostPaths = (host: HostFolders, projects: readonly string[], home: string): string[] => [
+const hostPaths = (host: HostFolders, projects: readonly string[], home: string, env: Variables): string[] => [
   ...systemFolders(host),
-  ...within(host.user(home), host.hookFiles),
-  ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, home) ?? []),
+  ...within(host.user(home, env), host.hookFiles),
+  ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, home, env) ?? []),
   ...projects.flatMap((project) =>
     within(project, [...within(host.project, host.hookFiles), ...(host.projectFiles ?? [])]),
   ),
 ];
 
-/** Everything that decides whether pdp runs and what it answers. Some hosts read settings at `cwd`, not the root. */
-export function protectedPaths(root: string, cwd: string, home: string): string[] {
+/** Policies, state and hook settings. Some hosts read settings at `cwd`, not the root. */
+function settingsPaths(root: string, cwd: string, home: string, env: Variables): string[] {
   const projects = root === cwd ? [root] : [root, cwd];
   return [
-    ...Object.values(policyPlaces(root, home)).flat(),
+    ...Object.values(policyPlaces(root, home, env)).flat(),
     ...within(root, [".pdp"]),
     ...within(SYSTEM_CONFIG, ["pdp"]),
-    configFolder(home),
-    stateFolder(home),
-    ...within(installationFolder(), ["bin", "dist", "package.json"]),
-    process.execPath,
-    ...Object.values(HOST_FOLDERS).flatMap((host) => hostPaths(host, projects, home)),
+    configFolder(home, env),
+    stateFolder(home, env),
+    ...Object.values(HOST_FOLDERS).flatMap((host) => hostPaths(host, projects, home, env)),
   ];
+}
+
+/** Everything on this machine that decides whether pdp runs and what it answers. */
+export const protectedPaths = (root: string, cwd: string, home: string): string[] => [
+  ...settingsPaths(root, cwd, home, process.env),
+  ...within(installationFolder(), ["bin", "dist", "package.json"]),
+  process.execPath,
+];
+
+// A recorded folder may be of another platform, which `node:path` would misread, so it is filled in afterwards.
+const ANY_ROOT = "/any-root";
+const ANY_HOME = "/any-home";
+let templates: readonly string[] | undefined;
+
+/** What self-protection covers on any machine: this one's variables and installation say nothing about another's. */
+export function usualProtectedPaths(root: string, home: string): string[] {
+  templates ??= settingsPaths(ANY_ROOT, ANY_ROOT, ANY_HOME, {});
+  return templates.map((path) => path.replace(ANY_ROOT, () => root).replace(ANY_HOME, () => home));
 }

@@ -7,7 +7,7 @@ import { absolute } from "../paths/root";
 import { virtualWorld } from "../paths/virtual-world";
 import { checkoutWorld } from "./checkout-world";
 import { causeOf } from "./files";
-import { usualProtectedPaths } from "./usual-protection";
+import { usualProtectedPaths } from "./protected-paths";
 import { realWorld, timed } from "./world";
 
 /** Stand-ins for what a transcript leaves out. They are the same on every machine, and so are the verdicts. */

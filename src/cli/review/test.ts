@@ -10,7 +10,7 @@ import { testRunData, testRunText } from "../../report/test-run";
 import { discoverScopes, findPolicy, loadPolicy } from "../../system/discovery";
 import { readText } from "../../system/files";
 import { policyPlaces } from "../../system/locations";
-import { usualProtectedPaths } from "../../system/usual-protection";
+import { usualProtectedPaths } from "../../system/protected-paths";
 import { runSuites } from "../../workflows/test/run";
 import { parseSuite, TEST_HOME, TEST_ROOT } from "../../workflows/test/suite";
 import { policyOption, printWarnings } from "../options";

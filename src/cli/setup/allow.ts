@@ -68,6 +68,8 @@ function allow(surface: string, pattern: string, options: Options): void {
   const name = `${surface} ${JSON.stringify(pattern)}`;
   if (options.session === undefined) addRule(rule, name, options, place);
   else {
+    // A policy that does not load ends the command here, before anything is stored.
+    loadPolicy({ files: options.policy, cwd: place.root, root: place.root, home: place.home });
     recordApproval(options.session, rule, place.home);
     say(`Allowed ${name} for session ${options.session}.`);
   }

@@ -1,13 +1,16 @@
 import { PdpError } from "../../model/errors";
 import { asObject, asString, type JsonObject } from "../../model/json";
 import { quoteWord } from "../../model/quote";
+import { isSystemProgram } from "../../model/system-program";
 import { soleString, stringsAt } from "../fields";
 import { type Mapped, type Reader, type Readers, takingText } from "./reader";
 
 type Command = string | readonly string[];
 
 export const WORKDIR_KEYS = ["workdir", "cwd", "working_directory", "dir_path", "directory"];
-const BASH_LIKE = /^(?:(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/)?(?:ba|da|k|z)?sh$/;
+
+const isBashLike = (shell: string): boolean =>
+  /^(?:ba|da|k|z)?sh$/.test(isSystemProgram(shell) ? shell.slice(shell.lastIndexOf("/") + 1) : shell);
 
 const isCommand = (data: unknown): data is Command =>
   typeof data === "string" ||
@@ -24,7 +27,9 @@ function everyReading(commands: readonly Command[], workdirs: readonly string[])
 }
 
 function shellCall(input: JsonObject, shell = soleString(input, ["shell"])): Mapped {
-  const commands = [...new Set([input.command, input.cmd])].filter((data) => data !== undefined && data !== null);
+  const commands = [input.command, input.cmd === input.command ? undefined : input.cmd].filter(
+    (data) => data !== undefined && data !== null,
+  );
   if (commands.length === 0 || !commands.every(isCommand))
     throw new PdpError('a shell call needs a string in "command"');
   const workdirs = stringsAt(input, WORKDIR_KEYS).filter((folder) => folder !== "");
@@ -34,7 +39,7 @@ function shellCall(input: JsonObject, shell = soleString(input, ["shell"])): Map
     input: {
       command: single ? commands[0] : everyReading(commands, workdirs),
       workdir: single ? workdirs[0] : undefined,
-      shell: shell === undefined || BASH_LIKE.test(shell) ? undefined : shell,
+      shell: shell === undefined || isBashLike(shell) ? undefined : shell,
     },
   };
 }

@@ -59,8 +59,6 @@ export class Draft {
 export const READING_TOOLS = ["read", "grep", "find", "ls"];
 export const EDITING_TOOLS = ["edit", "write"];
 
-export const isAction = (text: unknown): text is Action => text === "allow" || text === "ask" || text === "deny";
-
 export const everything = (surface: string, action: Action, comment?: string): DraftRule => ({
   surface,
   pattern: "*",

@@ -1,8 +1,8 @@
 import { PdpError } from "../../model/errors";
 import { asString } from "../../model/json";
-import type { Action } from "../../model/policy";
+import { type Action, isAction } from "../../model/policy";
 import { childOf, type Tree } from "../tree";
-import { isAction, type Native } from "./draft";
+import type { Native } from "./draft";
 
 /** One rule of a `permission` value, in the shape that OpenCode and Pi share. */
 export interface MapRule {
