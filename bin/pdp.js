@@ -13,7 +13,7 @@ function read(file) {
   const descriptor = fs.openSync(file, "r");
   const length = fs.readSync(descriptor, pages, 0, pages.length, 0);
   fs.closeSync(descriptor);
-  return pages.subarray(0, length);
+  return length;
 }
 
 function saveCache(script, file) {
@@ -30,25 +30,25 @@ function saveCache(script, file) {
 }
 
 /** A bundle is ASCII: a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
-function load(name) {
+function load(name, lent) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
-  const source = read(filename).toString("latin1");
+  const source = pages.toString("latin1", 0, read(filename));
   const hash = source.slice("// ".length, source.indexOf("\n"));
   if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
   const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;
   try {
-    cachedData = read(cache);
+    cachedData = new Uint8Array(pages.buffer, 0, read(cache));
   } catch {
     // This run makes one.
   }
   const script = new Script(source, { filename, cachedData });
   if (!cachedData) process.once("exit", () => saveCache(script, cache));
-  const bundle = { exports: {} };
-  script.runInThisContext()(bundle, bundle.exports, require, folder);
-  return bundle.exports;
+  const exported = {};
+  script.runInThisContext()(exported, require, folder, load, lent);
+  return exported;
 }
 
 try {

@@ -46,17 +46,21 @@ export const esModule = (entry: string, name: string): Promise<Bundle> =>
   bundle(entry, name, { format: "esm", banner: { js: COMMON_JS_NAMES }, define: { __dirname: "__pdpFolder" } });
 
 /** What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. */
-export async function script(entry: string, name: string, plugins: Plugin[] = []): Promise<Bundle> {
+export async function script(
+  entry: string,
+  name: string,
+  plugins: Plugin[] = [],
+): Promise<Bundle & { readonly hash: string }> {
   const built = await bundle(entry, name, {
     format: "cjs",
     // A script compiled through node:vm has no `import()`.
     supported: { "dynamic-import": false },
-    banner: { js: '(function (module, exports, require, __dirname) {"use strict";' },
+    banner: { js: '(function (__exports, require, __dirname, __load, __lent) {"use strict";' },
     footer: { js: "})" },
     plugins: [...plugins, ...PLUGINS],
   });
   if (Buffer.byteLength(built.text) !== built.text.length)
     throw new Error(`${name} is read as ASCII, but holds other characters`);
   const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
-  return { ...built, text: `// ${hash}\n${built.text}` };
+  return { ...built, hash, text: `// ${hash}\n${built.text}` };
 }

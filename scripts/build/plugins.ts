@@ -22,7 +22,7 @@ export const dropExamples = (source: string): string => source.replace(/\bexampl
 export const withoutExamples: Plugin = {
   name: "without-examples",
   setup(bundler) {
-    bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]/ }, ({ path }) => ({
+    bundler.onLoad({ filter: /src[\\/]programs[\\/]table[\\/]/, namespace: "file" }, ({ path }) => ({
       contents: dropExamples(readFileSync(path, "utf8")),
       loader: "ts",
     }));
@@ -71,37 +71,6 @@ export const lazyOs: Plugin = {
     bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
       contents: `export const homedir = () =>
         (process.platform !== "win32" && process.env.HOME) || require("node:os").homedir();`,
-    }));
-  },
-};
-
-/** The functions and classes that the hook takes from packages which most calls never need. */
-const SELDOM_USED: Readonly<Record<string, readonly string[]>> = {
-  ignore: ["default"],
-  "jsonc-parser": ["parseTree", "printParseErrorCode"],
-  minimatch: ["Minimatch"],
-};
-
-const forwarder = (name: string, from: string): string => `
-  function forward_${name}(...args) {
-    const real = require("used:${from}").${name};
-    return new.target ? new real(...args) : real(...args);
-  }
-  export { forward_${name} as ${name} };`;
-
-/** Each of those packages is set up when it is first called. */
-export const lazyPackages: Plugin = {
-  name: "lazy-packages",
-  setup(bundler) {
-    const filter = new RegExp(`^(?:${Object.keys(SELDOM_USED).join("|")})$`);
-    bundler.onResolve({ filter, namespace: "file" }, ({ path }) => ({ path, namespace: "forwarded" }));
-    bundler.onResolve({ filter: /^used:/ }, ({ path }) => ({ path: path.slice("used:".length), namespace: "used" }));
-    bundler.onLoad({ filter, namespace: "forwarded" }, ({ path }) => ({
-      contents: SELDOM_USED[path]?.map((name) => forwarder(name, path)).join(""),
-    }));
-    bundler.onLoad({ filter, namespace: "used" }, ({ path }) => ({
-      contents: `export { ${SELDOM_USED[path]} } from "${path}";`,
-      resolveDir: resolve("."),
     }));
   },
 };

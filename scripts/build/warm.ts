@@ -1,48 +1,59 @@
 // A V8 code cache holds only the functions that have run, so each is made after some everyday calls.
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
+import { ROWS } from "../../src/programs";
 
-const LINES = [
+/** What nearly every session does. A function that few calls run is cheaper to compile than to load every time. */
+const EVERYDAY_LINES = [
   "git status --short && git diff HEAD~1 -- src | head -n 40",
-  'cd src && grep -rn "TODO" . --include="*.ts" 2>/dev/null; ls -la',
+  'cd src && grep -n "TODO" a.ts 2>/dev/null; ls -la',
   "npm test -- --run 2>&1 | tail -20 || echo failed",
   "cat .env",
-  "for f in a.ts b.ts; do sed -n '1,5p' \"src/$f\"; done",
+  "sometool run /etc/hosts",
+];
+const OTHER_LINES = [
+  'for f in *.ts {a,b}.md; do if [ -f "$f" ]; then sed -n "1,$((2+3))p" "src/${f%.ts}"; fi; done',
+  'x=$(pwd); find . -name "*.ts" | while read -r f; do echo "$x/$f" | awk "{print}"; done',
   "mkdir -p /tmp/out && cat > /tmp/out/notes.md <<'EOF'\ntext\nEOF",
   "git commit -m \"$(cat <<'EOF'\nSubject\nEOF\n)\"",
+  "rg -n TODO -g '*.ts'; grep -rn TODO . --include=*.ts",
   'CI=1 python3 -c "print(1)" > out.txt',
-  "rm -rf build && curl -s https://example.com/",
 ];
-const CALLS = [
-  ...LINES.map((command) => ({ tool_name: "Bash", tool_input: { command } })),
-  ...["Read", "Edit", "Write"].map((tool_name) => ({ tool_name, tool_input: { file_path: "src/a.ts" } })),
-  { tool_name: "mcp__docs__search", tool_input: {} },
-  { tool_name: "Bash", tool_input: { command: "ls" }, turn_id: "1" },
+const EXAMPLES = ROWS.flatMap(({ examples }) => Object.keys(examples));
+const bashCall = (command: string): object => ({ tool_name: "Bash", tool_input: { command } });
+const EVERYDAY_CALLS = [
+  ...EVERYDAY_LINES.map(bashCall),
+  ...["Read", "Edit"].map((tool_name) => ({ tool_name, tool_input: { file_path: "src/a.ts" } })),
 ];
 
 function makeProject(home: string): string {
   const project = join(home, "app");
   for (const folder of [".git", ".pdp", "src"]) fs.mkdirSync(join(project, folder), { recursive: true });
-  for (const file of [".env", "src/a.ts"]) fs.writeFileSync(join(project, file), "");
+  for (const file of [".env", ".gitignore", "src/a.ts"]) fs.writeFileSync(join(project, file), "");
   const policy = '// A comment\n{ "extends": "balanced", "permission": { "bash": { "make *": "allow" } } }';
   fs.writeFileSync(join(project, ".pdp/policy.json"), policy);
   return project;
 }
 
-/** Loads the bundle as bin/pdp.js does, but gives it each payload as its stdin and drops its replies. */
+function saveCache(dist: string, name: string, source: string, script: Script): void {
+  const hash = source.slice("// ".length, source.indexOf("\n"));
+  // A cache is accepted only under the flags it was made with.
+  setFlagsFromString("--sparkplug");
+  const file = join(dist, `${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`);
+  fs.writeFileSync(file, script.createCachedData());
+}
+
+/** Loads the hook as bin/pdp.js does, but gives it each payload as its stdin and drops its replies. */
 function warmHook(dist: string, project: string): void {
-  const filename = join(dist, "hook.js");
-  const source = fs.readFileSync(filename, "utf8");
-  const script = new Script(source, { filename });
   let stdin = Buffer.alloc(0);
   const piped = {
     ...fs,
-    readSync(_descriptor: number, target: Uint8Array): number {
+    readSync(descriptor: number, target: Uint8Array, ...rest: [number, number, number]): number {
+      if (descriptor !== 0) return fs.readSync(descriptor, target, ...rest);
       const count = stdin.copy(target);
       stdin = stdin.subarray(count);
       return count;
@@ -50,22 +61,33 @@ function warmHook(dist: string, project: string): void {
     writeSync: (descriptor: number, bytes: Uint8Array) =>
       descriptor === 1 ? bytes.length : fs.writeSync(descriptor, bytes),
   };
-  const load = createRequire(filename);
-  const bundle = { exports: { main: (_args: string[]): number => 2 } };
-  // The cache remembers which functions grew hot, and every start would then compile those to machine code.
-  setFlagsFromString("--no-sparkplug");
-  script.runInThisContext()(bundle, bundle.exports, (name: string) => (name === "node:fs" ? piped : load(name)), dist);
-  for (const call of CALLS) {
-    stdin = Buffer.from(JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call }));
-    if (bundle.exports.main([]) !== 0) console.error("warning: the hook failed on a warm-up call");
+  const builtIn = (name: string): unknown => (name === "node:fs" ? piped : require(name));
+  const savers = new Map<string, () => void>();
+  function load(name: string, lent?: unknown): { main?: (args: string[]) => number } {
+    const filename = join(dist, `${name}.js`);
+    const source = fs.readFileSync(filename, "utf8");
+    const script = new Script(source, { filename });
+    savers.set(name, () => saveCache(dist, name, source, script));
+    const exported = {};
+    script.runInThisContext()(exported, builtIn, dist, load, lent);
+    return exported;
   }
-  // A cache is accepted only under the flags it was made with.
-  setFlagsFromString("--sparkplug");
-  const hash = source.slice("// ".length, source.indexOf("\n"));
-  fs.writeFileSync(
-    join(dist, `hook.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`),
-    script.createCachedData(),
-  );
+  // The cache remembers which functions grew hot, and every start would then compile those to machine code.
+  const keepCold = (): void => setFlagsFromString("--no-sparkplug");
+  keepCold();
+  const { main } = load("hook");
+  const answer = (call: object, args: string[] = []): void => {
+    stdin = Buffer.from(JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call }));
+    if (main?.(args) !== 0) console.error("warning: the hook failed on a warm-up call");
+  };
+
+  for (const call of EVERYDAY_CALLS) answer(call);
+  savers.get("hook")?.();
+  savers.delete("hook");
+  keepCold();
+  for (const line of [...OTHER_LINES, ...EXAMPLES]) answer(bashCall(line));
+  answer(bashCall("ls"), ["--observe"]);
+  for (const save of savers.values()) save();
 }
 
 export function warmCaches(dist: string): void {
@@ -75,7 +97,7 @@ export function warmCaches(dist: string): void {
     const cwd = makeProject(home);
     process.env = { HOME: home };
     // The command line's cache is the one that bin/pdp.js saves on a first run.
-    const check = [join(dist, "../bin/pdp.js"), "check", LINES.join("\n")];
+    const check = [join(dist, "../bin/pdp.js"), "check", [...EVERYDAY_LINES, ...OTHER_LINES].join("\n")];
     spawnSync(process.execPath, check, { cwd, env: process.env, stdio: "ignore" });
     warmHook(dist, cwd);
   } finally {

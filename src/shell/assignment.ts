@@ -20,8 +20,10 @@ export function performAssignment(run: Evaluation, { name, index, append = false
   else assign(run, { name, subscript: index?.text }, expandText(run, right, "assignment"), append);
 }
 
+const arrayArguments = new WeakMap<Value, readonly Item[]>();
+
 /** The elements behind an argument such as `list=(a b)`, which `declare` takes as one word. */
-export const arrayArguments = new WeakMap<Value, readonly Item[]>();
+export const arrayBehind = (word: Value): readonly Item[] | undefined => arrayArguments.get(word);
 
 /** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
 export function assignmentWords(run: Evaluation, node: Assignment): Value[] {

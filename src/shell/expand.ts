@@ -161,7 +161,9 @@ export function expandHeredoc(run: Evaluation, { text, parts }: Pick<Word, "text
 }
 
 export const bracesOf = ({ state, shell }: Evaluation, word: Word): string[] | undefined =>
-  hasOption(state, "braceexpand") ? expandBraces(word, (steps) => shell.machine.spend(steps)) : undefined;
+  word.text.includes("{") && hasOption(state, "braceexpand")
+    ? expandBraces(word, (steps) => shell.machine.spend(steps))
+    : undefined;
 
 /** The words that source text becomes once its braces are expanded. */
 export function wordsOfSource(run: Evaluation, source: string): Value[] {

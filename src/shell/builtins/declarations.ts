@@ -1,5 +1,5 @@
 import { ANY, hasGap, type Value } from "../../model/value";
-import { arrayArguments, expandArray } from "../assignment";
+import { arrayBehind, expandArray } from "../assignment";
 import type { Evaluation } from "../evaluation";
 import { parseCode } from "../parse";
 import { hasOption, INHERITED, print, type State, type Status, scalar, UNSET, withVariable } from "../state";
@@ -80,7 +80,7 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
   changeFlags(run, name, added.replace("r", ""), cleared);
   const isArrayText =
     text !== undefined && /^[(\ufdd0](?:.*[)\ufdd0])?$/s.test(text) && /[aA]/.test(variableNamed(run, name).flags);
-  const items = arrayArguments.get(word) ?? (isArrayText ? itemsInText(run, text) : undefined);
+  const items = arrayBehind(word) ?? (isArrayText ? itemsInText(run, text) : undefined);
   if (items) assignArray(run, name, items, appends === "+");
   else if (text !== undefined) assign(run, reference, text, appends === "+");
   if (added.includes("r")) changeFlags(run, name, "r", "");
