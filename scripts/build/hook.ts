@@ -11,6 +11,7 @@ const sources = (names: string): string[] => names.split(" ").map((name) => reso
 
 /** The modules by which each part is entered. What only they import goes with them, so it must hold no state. */
 const PARTS: Readonly<Record<string, readonly string[]>> = {
+  parser: sources("shell/parse-any"),
   compound: sources("shell/compound"),
   variables: sources("shell/variables shell/parameters shell/assignment"),
   arithmetic: sources("shell/arithmetic"),
