@@ -6,14 +6,14 @@ const { Script } = require("node:vm");
 const args = process.argv.slice(2);
 const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
 
-// A bundle and then its cache pass through the same pages, since fresh ones cost more than the reading does.
-const pages = Buffer.allocUnsafeSlow(8 * 1024 * 1024);
+// Each cache passes through the same pages, since fresh ones cost more than the reading does.
+const pages = new ArrayBuffer(8 * 1024 * 1024);
 
-function read(file) {
+function readCache(file) {
   const descriptor = fs.openSync(file, "r");
-  const length = fs.readSync(descriptor, pages, 0, pages.length, 0);
+  const length = fs.readSync(descriptor, new Uint8Array(pages), 0, pages.byteLength, 0);
   fs.closeSync(descriptor);
-  return length;
+  return new Uint8Array(pages, 0, length);
 }
 
 function saveCache(script, file) {
@@ -29,18 +29,18 @@ function saveCache(script, file) {
   }
 }
 
-/** A bundle is ASCII: a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
+/** A bundle is a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
 function load(name, lent) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
-  const source = pages.toString("latin1", 0, read(filename));
+  const source = fs.readFileSync(filename, "utf8");
   const hash = source.slice("// ".length, source.indexOf("\n"));
   if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
   const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;
   try {
-    cachedData = new Uint8Array(pages.buffer, 0, read(cache));
+    cachedData = readCache(cache);
   } catch {
     // This run makes one.
   }

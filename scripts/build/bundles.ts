@@ -45,7 +45,10 @@ const require = __createRequire(import.meta.url), __pdpFolder = __folderOf(__pat
 export const esModule = (entry: string, name: string): Promise<Bundle> =>
   bundle(entry, name, { format: "esm", banner: { js: COMMON_JS_NAMES }, define: { __dirname: "__pdpFolder" } });
 
-/** What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. */
+/**
+ * What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. The last two
+ * parameters are for the hook's parts: see hook.ts.
+ */
 export async function script(
   entry: string,
   name: string,
@@ -60,7 +63,7 @@ export async function script(
     plugins: [...plugins, ...PLUGINS],
   });
   if (Buffer.byteLength(built.text) !== built.text.length)
-    throw new Error(`${name} is read as ASCII, but holds other characters`);
+    throw new Error(`${name} holds characters outside ASCII, which double its size in memory`);
   const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
   return { ...built, hash, text: `// ${hash}\n${built.text}` };
 }

@@ -12,6 +12,7 @@ const sources = (names: string): string[] => names.split(" ").map((name) => reso
 /** The modules by which each part is entered. What only they import goes with them, so it must hold no state. */
 const PARTS: Readonly<Record<string, readonly string[]>> = {
   parser: sources("shell/parse-any"),
+  builtins: sources("shell/builtins/others"),
   compound: sources("shell/compound"),
   variables: sources("shell/variables shell/parameters shell/assignment"),
   arithmetic: sources("shell/arithmetic"),
@@ -20,6 +21,8 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
   walk: sources("effects/walk"),
   policy: sources("policy/parse system/trust"),
   log: sources("report/log-entry system/decision-log"),
+  environment: sources("programs/environment"),
+  suggestion: sources("policy/suggestion hook/message"),
   find: sources("programs/grammars/find"),
   awk: sources("programs/grammars/awk"),
   ignore: ["ignore"],

@@ -6,11 +6,11 @@ import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
 import { variableUses } from "../programs/environment";
-import { codeIn } from "../shell/builtins/runners";
 import { Interpreter } from "../shell/interpreter";
 import type { Disk, Machine, Touch, Trail } from "../shell/machine";
 import { merge } from "../shell/merge";
 import { ending, type Outcomes } from "../shell/outcomes";
+import { codeIn } from "../shell/script-file";
 import {
   afterReading,
   childShell,

@@ -57,7 +57,7 @@ function answer(ask: Ask, options: GuardOptions, progress: Progress): Reply {
   if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
   const { call, session } = request;
   const world = realWorld();
-  progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session });
+  progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session }, world);
   progress.verdict = decide(call, progress.policy, world);
   return replyTo(request, progress.verdict, progress.policy, world, options);
 }

@@ -1,5 +1,6 @@
 // Parsing a preset would take longer than the rest of a decision, so the build packs each one for the hook's bundle.
-import type { Action, Block, PolicyFile, Rule, Source } from "../model/policy";
+import type { Action, Block, PolicyFile, ProgramIndex, Rule, Source } from "../model/policy";
+import { placesByProgram } from "../policy/program-index";
 
 /** `patterns` has a line for each rule, and `details` its action, line and column at a fixed width. */
 interface PackedBlock {
@@ -9,6 +10,8 @@ interface PackedBlock {
   readonly column: number;
   readonly patterns: string;
   readonly details: string;
+  /** A line for each program: its name, and the places of its rules as JSON. */
+  readonly programs: string;
   readonly reasons?: Readonly<Record<number, string>>;
 }
 type Packed = Pick<PolicyFile, "file" | "extends" | "settings" | "warnings"> & { readonly blocks: PackedBlock[] };
@@ -16,6 +19,9 @@ type Packed = Pick<PolicyFile, "file" | "extends" | "settings" | "warnings"> & {
 const ACTIONS: readonly Action[] = ["allow", "ask", "deny"];
 const DIGITS = 3;
 const WIDTH = 1 + 2 * DIGITS;
+
+const linesOf = (places: ReadonlyMap<string, readonly number[]>): string =>
+  `${[...places].map(([program, list]) => `\n${program} [${list}]`).join("")}\n`;
 
 /** Leaves out the file's text, which only the commands that show or edit a policy read. */
 export function pack({ file, permission, agents, shellTools, settings, warnings, extends: bases }: PolicyFile): string {
@@ -35,6 +41,7 @@ export function pack({ file, permission, agents, shellTools, settings, warnings,
       column,
       patterns,
       details,
+      programs: surface === "bash" ? linesOf(placesByProgram(rules)) : "",
       reasons: reasons.length > 0 ? Object.fromEntries(reasons) : undefined,
     };
   });
@@ -68,10 +75,12 @@ class UnpackedRule implements Rule {
   }
 }
 
-class UnpackedBlock implements Block {
+class UnpackedBlock implements Block, ProgramIndex {
   readonly surface: string;
   readonly plain: boolean;
-  private unpacked: Rule[] | undefined;
+  private patterns: string[] | undefined;
+  private readonly unpacked = new Map<number, Rule>();
+  private all: Rule[] | undefined;
 
   constructor(
     readonly packed: PackedBlock,
@@ -86,8 +95,34 @@ class UnpackedBlock implements Block {
   }
 
   get rules(): readonly Rule[] {
-    this.unpacked ??= this.packed.patterns.split("\n").map((pattern, index) => new UnpackedRule(this, index, pattern));
-    return this.unpacked;
+    this.all ??= this.packed.patterns.split("\n").map((pattern, place) => this.ruleAt(place, pattern));
+    return this.all;
+  }
+
+  get index(): ProgramIndex | undefined {
+    return this.packed.programs === "" ? undefined : this;
+  }
+
+  placesOf(program: string): readonly number[] | undefined {
+    const { programs } = this.packed;
+    const start = program.includes(" ") || program.includes("\n") ? -1 : programs.indexOf(`\n${program} `);
+    return start < 0
+      ? undefined
+      : JSON.parse(programs.slice(start + program.length + 2, programs.indexOf("\n", start + 1)));
+  }
+
+  ruleAt(place: number, pattern = this.patternAt(place)): Rule {
+    let rule = this.unpacked.get(place);
+    if (!rule) {
+      rule = new UnpackedRule(this, place, pattern);
+      this.unpacked.set(place, rule);
+    }
+    return rule;
+  }
+
+  private patternAt(place: number): string {
+    this.patterns ??= this.packed.patterns.split("\n");
+    return this.patterns[place] ?? "";
   }
 }
 

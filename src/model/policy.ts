@@ -28,6 +28,15 @@ export interface Block {
   readonly rules: readonly Rule[];
   /** Written as one action rather than a map, so it overrides inherited rules. */
   readonly plain: boolean;
+  /** Only a block that was indexed ahead of time has one. */
+  readonly index?: ProgramIndex;
+}
+
+/** A block's rules by the program they name, so that a call need not look at the hundreds for other programs. */
+export interface ProgramIndex {
+  /** `*` stands for the rules that may match any program. */
+  placesOf(program: string): readonly number[] | undefined;
+  ruleAt(place: number): Rule;
 }
 
 export interface ShellTool {

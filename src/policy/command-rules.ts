@@ -2,15 +2,12 @@ import type { RunEffect } from "../model/effect";
 import { isStricter, type Rule } from "../model/policy";
 import { remember } from "../model/remember";
 import { ANY, hasGap } from "../model/value";
+import type { Ruleset } from "./compose";
 import { LoosePattern, type Test, tidy } from "./loose-match";
-import { hasWildcard, isCatchAll, Wildcard } from "./wildcard";
+import { firstWord } from "./program-index";
+import { isCatchAll, Wildcard } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
-
-function firstWord(text: string): string {
-  const end = text.indexOf(" ");
-  return end < 0 ? text : text.slice(0, end);
-}
 
 const secondWord = (text: string): string => firstWord(text.slice(text.indexOf(" ") + 1));
 
@@ -119,43 +116,24 @@ export interface CommandMatch {
   readonly possible: Rule[];
 }
 
-/** The `bash` rules, indexed by the program they name. */
+const lastCatchAll = (rules: readonly Rule[]): number => rules.findLastIndex((rule) => isCatchAll(rule.pattern));
+
+/** The `bash` rules. One call meets few of a preset's hundreds, so each is compiled on first use. */
 export class CommandRules {
-  /** The rules from the last catch-all on; earlier ones never win. */
-  readonly live: readonly Rule[];
   readonly catchAll: Rule | undefined;
-  private readonly specific: readonly Rule[];
-  /** Places in `specific`. One call meets few of a preset's hundreds of rules, so they are compiled on first use. */
-  private readonly byProgram = new Map<string, number[]>();
-  private readonly forAnyProgram: number[] = [];
   private readonly shelves = new Map<string, Shelf>();
 
   constructor(
-    private readonly rules: readonly Rule[],
+    private readonly ruleset: Ruleset,
     private readonly home: string,
   ) {
-    const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
-    this.live = rules.slice(Math.max(last, 0));
-    this.catchAll = rules[last];
-    this.specific = rules.slice(last + 1);
-    const { byProgram, forAnyProgram, specific } = this;
-    let program = "";
-    let places: number[] = [];
-    for (let place = 0; place < specific.length; place++) {
-      const { pattern } = specific[place] as Rule;
-      // Rules for one program usually stand together.
-      if (pattern[program.length] !== " " || !pattern.startsWith(program) || place === 0) {
-        program = firstWord(pattern);
-        const isOpen = hasWildcard(program) || program[0] === "~" || program[0] === "$";
-        places = isOpen ? forAnyProgram : (byProgram.get(program) ?? []);
-        if (!isOpen) byProgram.set(program, places);
-      }
-      places.push(place);
-    }
+    this.catchAll = ruleset.commandRulesFor([]).findLast((rule) => isCatchAll(rule.pattern));
   }
 
-  namesProgram(program: string): boolean {
-    return this.byProgram.has(program);
+  /** The rules from the last catch-all on; earlier ones never win. */
+  get live(): readonly Rule[] {
+    const rules = this.ruleset.rulesFor("bash");
+    return rules.slice(Math.max(lastCatchAll(rules), 0));
   }
 
   match(run: RunEffect): CommandMatch {
@@ -180,7 +158,7 @@ export class CommandRules {
   /** Every rule that matches, overridden ones too. */
   matching(run: RunEffect): Rule[] {
     const extra = extraSpellings(run);
-    return this.rules.filter((rule) => {
+    return this.ruleset.rulesFor("bash").filter((rule) => {
       const entry = new CommandRule(rule, this.home);
       return (
         entry.matchesPlain(run, "matches") || (rule.action !== "allow" && entry.matchesLoosely(run, extra, "matches"))
@@ -191,24 +169,18 @@ export class CommandRules {
   private candidates(run: RunEffect, isKnown: boolean): readonly CommandRule[] {
     const { program, plain, written, argv } = run;
     const typed = argv[0]?.written ?? program;
-    if (isKnown && typed === program && firstWord(plain) === program) return this.shelf(program).sievedFor(run);
-    if (hasGap(program)) return remember(this.shelves, ANY, () => new Shelf(this.specific, this.home)).all();
-    const spelled = new Set([program, firstWord(plain), firstWord(written), firstWord(typed)]);
-    return this.shelf([...spelled].filter((name) => this.byProgram.has(name)).join(" ")).all();
+    if (isKnown && typed === program && firstWord(plain) === program)
+      return (this.shelves.get(program) ?? this.shelfFor([program])).sievedFor(run);
+    if (hasGap(program)) return remember(this.shelves, ANY, () => this.shelve(this.ruleset.rulesFor("bash"))).all();
+    return this.shelfFor([...new Set([program, firstWord(plain), firstWord(written), firstWord(typed)])]).all();
   }
 
-  /** `programs` are parted by spaces. */
-  private shelf(programs: string): Shelf {
-    const key = programs.includes(" ") || this.byProgram.has(programs) ? programs : "";
-    return remember(this.shelves, key, () => {
-      const places = key
-        .split(" ")
-        .flatMap((name) => this.byProgram.get(name) ?? [])
-        .concat(this.forAnyProgram);
-      return new Shelf(
-        places.sort((a, b) => a - b).map((place) => this.specific[place] as Rule),
-        this.home,
-      );
-    });
+  private shelfFor(programs: readonly string[]): Shelf {
+    const named = programs.filter((program) => this.ruleset.namesProgram(program));
+    return remember(this.shelves, named.join(" "), () => this.shelve(this.ruleset.commandRulesFor(named)));
+  }
+
+  private shelve(rules: readonly Rule[]): Shelf {
+    return new Shelf(rules.slice(lastCatchAll(rules) + 1), this.home);
   }
 }

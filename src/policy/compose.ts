@@ -1,6 +1,7 @@
-import type { Block, Layer, Policy, PolicyFile, Rule, Settings, ShellTool } from "../model/policy";
+import type { Block, Layer, Policy, PolicyFile, ProgramIndex, Rule, Settings, ShellTool } from "../model/policy";
 import { remember } from "../model/remember";
 import type { Suggestion } from "../model/verdict";
+import { indexOf, narrowed } from "./program-index";
 import { keyNames, withoutDirection } from "./surfaces";
 import { isCatchAll } from "./wildcard";
 
@@ -47,6 +48,8 @@ export class Ruleset {
   readonly shellTools: ReadonlyMap<string, ShellTool>;
   private readonly sections: readonly (readonly Block[])[];
   private readonly bySurface = new Map<string, readonly Rule[]>();
+  private forCommands: readonly (readonly Block[])[] | undefined;
+  private indexes: readonly ProgramIndex[] | undefined;
 
   constructor(files: readonly PolicyFile[], agent: string | undefined) {
     const forAgent = agent === undefined ? [] : files.map((file) => file.agents.get(agent) ?? []);
@@ -66,6 +69,22 @@ export class Ruleset {
       this.bySurface.set(surface, rules);
     }
     return rules;
+  }
+
+  /** Those of the `bash` rules that may match a command of one of these programs. */
+  commandRulesFor(programs: readonly string[]): readonly Rule[] {
+    const narrow = (block: Block): Block => narrowed(block, programs);
+    return this.commandSections().reduce<Rule[]>((inherited, blocks) => append(inherited, blocks.map(narrow)), []);
+  }
+
+  namesProgram(program: string): boolean {
+    this.indexes ??= this.commandSections().flat().map(indexOf);
+    return program !== "*" && this.indexes.some((index) => index.placesOf(program));
+  }
+
+  private commandSections(): readonly (readonly Block[])[] {
+    this.forCommands ??= this.sections.map((blocks) => blocksFor(blocks, "bash"));
+    return this.forCommands;
   }
 }
 

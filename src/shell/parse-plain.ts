@@ -4,9 +4,9 @@ import type { AndOr, Command, ParsedScript, Pipeline, Redirect, Statement, Word,
 
 const WORD = /(?:[\w+=:,./@%^~-]+|'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*)*")+/y;
 const REDIRECTION = /\d?(?:>&(?=\d(?![^\s;|&]))|>>|>|<)/y;
-/** Keywords, commands whose arguments are assignments, assignments themselves, and quoted names. */
-const SPECIAL_NAME =
-  /^(?:if|then|else|elif|fi|do|done|for|while|until|in|case|esac|function|select|coproc|time|local|alias|export|declare|typeset|readonly)$|[='"]/;
+/** Keywords, and commands whose arguments are assignments. */
+const SPECIAL_NAMES =
+  " if then else elif fi do done for while until in case esac function select coproc time local alias export declare typeset readonly ";
 const NONE: readonly never[] = [];
 
 class PlainWord implements Word {
@@ -93,7 +93,7 @@ class PlainReader {
   private command(): Command | undefined {
     this.skipBlanks(true);
     const name = this.word();
-    if (!name || SPECIAL_NAME.test(name.text)) return undefined;
+    if (!name || /[='"]/.test(name.text) || SPECIAL_NAMES.includes(` ${name.text} `)) return undefined;
     const suffix: (Word | Redirect)[] = [];
     const args: Word[] = [];
     const redirects: Redirect[] = [];

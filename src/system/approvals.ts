@@ -4,7 +4,7 @@ import { PdpError } from "../model/errors";
 import { asObject } from "../model/json";
 import type { Suggestion } from "../model/verdict";
 import { causeOf, readText } from "./files";
-import { stateFolder } from "./locations";
+import { below, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
 
 const VERSION = 1;
@@ -12,7 +12,7 @@ const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 /** Two ids may share a file, as each line names its own. */
 const approvalsFile = (session: string, home: string): string =>
-  join(stateFolder(home), "approvals", `session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
+  below(stateFolder(home), `approvals/session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
 
 function approvalIn(line: string, session: string): Suggestion[] {
   try {

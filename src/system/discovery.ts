@@ -3,6 +3,8 @@ import { dirname, resolve } from "node:path";
 import { PdpError } from "../model/errors";
 import type { Policy, PolicyFile } from "../model/policy";
 import type { Suggestion } from "../model/verdict";
+import type { World } from "../model/world";
+import { directKind, kindsOf } from "../paths/canonical";
 import { findRoot } from "../paths/root";
 import { portable } from "../paths/spelling";
 import { layersOf } from "../policy/scopes";
@@ -45,8 +47,7 @@ const DISTRUST: Readonly<Record<Exclude<Trust, "trusted">, string>> = {
   damaged: "has a damaged trust record and is not trusted",
 };
 
-export function projectRoot({ cwd, root, home }: PolicyOptions): string {
-  const world = realWorld(home);
+export function projectRoot({ cwd, root, home }: PolicyOptions, world: World = realWorld(home)): string {
   return resolve(root ?? findRoot(portable(resolve(cwd), world.platform), world));
 }
 
@@ -68,19 +69,24 @@ function isPresent(file: string): boolean {
   }
 }
 
-export const findPolicy = (places: readonly string[]): string | undefined => places.find(isPresent);
+/** Most places hold no policy, and the World has seen their folders already. */
+const isSurelyAbsent = (file: string, world: World): boolean =>
+  directKind(portable(file, world.platform), world, kindsOf(world)) === "missing";
 
-function readScope(places: readonly string[]): Scope | undefined {
-  const file = findPolicy(places);
+export const findPolicy = (places: readonly string[], world: World = realWorld()): string | undefined =>
+  places.find((file) => !isSurelyAbsent(file, world) && isPresent(file));
+
+function readScope(places: readonly string[], world: World): Scope | undefined {
+  const file = findPolicy(places, world);
   return file === undefined ? undefined : { file, files: readPolicyFiles(file) };
 }
 
-export function discoverScopes(root: string, home: string): Scopes {
+export function discoverScopes(root: string, home: string, world: World = realWorld(home)): Scopes {
   const places = policyPlaces(root, home);
-  const project = readScope(places.project);
+  const project = readScope(places.project, world);
   return {
-    system: readScope(places.system),
-    user: readScope(places.user),
+    system: readScope(places.system, world),
+    user: readScope(places.user, world),
     project: project && { ...project, root, trust: trustOf({ ...project, root }, home) },
   };
 }
@@ -114,14 +120,15 @@ function givenLayers(references: readonly string[], approvals: readonly Suggesti
 }
 
 /** The policy in force. It throws a PdpError when any part of it cannot be loaded. */
-export function loadPolicy(options: PolicyOptions): Policy {
+export function loadPolicy(options: PolicyOptions, world: World = realWorld(options.home)): Policy {
   const { files = [], session, home = homeFolder() } = options;
-  const root = projectRoot(options);
+  const root = projectRoot(options, world);
   const approvals = session ? readApprovals(session, home) : [];
-  const { platform } = realWorld(home);
+  const { platform } = world;
   const cwd = resolve(options.cwd);
   return {
-    layers: files.length > 0 ? givenLayers(files, approvals) : scopeLayers(discoverScopes(root, home), approvals),
+    layers:
+      files.length > 0 ? givenLayers(files, approvals) : scopeLayers(discoverScopes(root, home, world), approvals),
     // Only a call that writes needs these.
     get protectedPaths() {
       return protectedPaths(root, cwd, home).map((path) => portable(path, platform));

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, isAbsolute, join, resolve } from "node:path";
+import { basename, isAbsolute, resolve, sep } from "node:path";
 import { expandHome } from "../paths/spelling";
 
 export type ScopeName = "system" | "user" | "project";
@@ -8,6 +8,10 @@ export type ScopeName = "system" | "user" | "project";
 export type Variables = Readonly<Record<string, string | undefined>>;
 
 const PI_POLICY = "extensions/pi-permission-system/config.json";
+
+/** `path.join` goes through every character, which shows at each start of the hook. */
+export const below = (folder: string, names: string): string =>
+  (folder.endsWith(sep) ? folder : folder + sep) + names.replaceAll("/", sep);
 
 export const homeFolder = (): string => process.env.HOME || homedir();
 
@@ -18,15 +22,15 @@ export function placeFrom(variable: string, home: string, env: Variables = proce
 }
 
 export const configHome = (home: string, env?: Variables): string =>
-  placeFrom("XDG_CONFIG_HOME", home, env) ?? join(home, ".config");
+  placeFrom("XDG_CONFIG_HOME", home, env) ?? below(home, ".config");
 
-export const configFolder = (home: string, env?: Variables): string => join(configHome(home, env), "pdp");
+export const configFolder = (home: string, env?: Variables): string => below(configHome(home, env), "pdp");
 
 export const stateFolder = (home: string, env?: Variables): string =>
-  join(placeFrom("XDG_STATE_HOME", home, env) ?? join(home, ".local/state"), "pdp");
+  below(placeFrom("XDG_STATE_HOME", home, env) ?? below(home, ".local/state"), "pdp");
 
 export const piFolder = (home: string, env?: Variables): string =>
-  placeFrom("PI_CODING_AGENT_DIR", home, env) ?? join(home, ".pi/agent");
+  placeFrom("PI_CODING_AGENT_DIR", home, env) ?? below(home, ".pi/agent");
 
 export const SYSTEM_CONFIG: string =
   process.platform === "win32" ? (process.env.ProgramData ?? "C:\\ProgramData") : "/etc";
@@ -37,9 +41,9 @@ export const policyPlaces = (
   home: string,
   env?: Variables,
 ): Record<ScopeName, readonly [string, ...string[]]> => ({
-  system: [join(SYSTEM_CONFIG, "pdp/policy.json")],
-  user: [join(configFolder(home, env), "policy.json"), join(piFolder(home, env), PI_POLICY)],
-  project: [join(root, ".pdp/policy.json"), join(root, ".pi", PI_POLICY)],
+  system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
+  user: [below(configFolder(home, env), "policy.json"), below(piFolder(home, env), PI_POLICY)],
+  project: [below(root, ".pdp/policy.json"), below(root, `.pi/${PI_POLICY}`)],
 });
 
 /** The package's folder. This module runs from `dist`, or under test from `src/system`. */

@@ -1,5 +1,6 @@
 import { HOST_FOLDERS, type HostFolders, systemFolders } from "./host-folders";
 import {
+  below,
   configFolder,
   installationFolder,
   placeFrom,
@@ -9,9 +10,7 @@ import {
   type Variables,
 } from "./locations";
 
-// This runs at every start of the hook, where `path.join` on so many names shows in the profile.
-const within = (folder: string, names: readonly string[]): string[] =>
-  names.map((name) => (folder.endsWith("/") ? folder + name : `${folder}/${name}`));
+const within = (folder: string, names: readonly string[]): string[] => names.map((name) => below(folder, name));
 
 const hostPaths = (host: HostFolders, projects: readonly string[], home: string, env: Variables): string[] => [
   ...systemFolders(host),

@@ -5,6 +5,8 @@ import { remember } from "../model/remember";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
 import { decodeText } from "./files";
 
+/** Any other error leaves it open whether something is there. */
+const NO_SUCH_NAME = ["ENOTDIR", "ENAMETOOLONG", "ELOOP", "EINVAL", "ERR_INVALID_ARG_VALUE"];
 const LONGEST_KEPT_LISTING = 1000;
 const LARGEST_READ = 1024 * 1024;
 
@@ -18,7 +20,7 @@ function examine(path: string): Entry | undefined {
     const kind = kindOf(stats);
     return kind === "link" ? { kind, target: readlinkSync(path) } : { kind };
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EACCES" ? { kind: "unreadable" } : undefined;
+    return NO_SUCH_NAME.includes((error as NodeJS.ErrnoException).code ?? "") ? undefined : { kind: "unreadable" };
   }
 }
 

@@ -5,7 +5,8 @@ import { expandSource } from "../expand";
 import type { Interpreter } from "../interpreter";
 import { ending, type Outcomes } from "../outcomes";
 import { descriptorIn } from "../redirect";
-import { inputOf, type Outcome, print, type State, textOf, withoutVariables } from "../state";
+import { codeIn } from "../script-file";
+import { type Outcome, print, type State, textOf, withoutVariables } from "../state";
 import { type Builtin, type Builtins, flagsOf } from "./builtin";
 
 /** A sourced file is trusted to leave these alone. */
@@ -13,13 +14,6 @@ const OUTLIVES_SOURCING = /^(?:HOME|PWD|IFS|TMPDIR|CDPATH|GLOBIGNORE)$/;
 
 const withoutDashes = (args: readonly Value[]): readonly Value[] => (args[0]?.text === "--" ? args.slice(1) : args);
 const describes = (args: readonly Value[]): boolean => ["v", "V"].some((flag) => flagsOf(args).flags.has(flag));
-
-/** The code in a script file, where the line itself shows it: it came through a descriptor, or the line wrote it. */
-export function codeIn(shell: Interpreter, path: Value, state: State): readonly string[] {
-  const through = descriptorIn(path.text);
-  const isPiped = through?.below === "" && state.descriptors.get(through.number)?.path === undefined;
-  return isPiped ? [inputOf(state, through.number)] : shell.machine.written(path, state);
-}
 
 const source: Builtin = {
   run(shell, state, args, name) {
