@@ -6,10 +6,12 @@ const { Script } = require("node:vm");
 const args = process.argv.slice(2);
 const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes("-h");
 
-// Each cache passes through the same pages, since fresh ones cost more than the reading does.
+// Every bundle and cache passes through the same pages, since fresh ones cost more than the reading does.
 const pages = new ArrayBuffer(8 * 1024 * 1024);
 
-function readCache(file) {
+let hasUnsaved = false;
+
+function read(file) {
   const descriptor = fs.openSync(file, "r");
   const length = fs.readSync(descriptor, new Uint8Array(pages), 0, pages.byteLength, 0);
   fs.closeSync(descriptor);
@@ -33,26 +35,33 @@ function saveCache(script, file) {
 function load(name, lent) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
-  const source = fs.readFileSync(filename, "utf8");
+  const source = new TextDecoder().decode(read(filename));
   const hash = source.slice("// ".length, source.indexOf("\n"));
   if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
   const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
   let cachedData;
   try {
-    cachedData = readCache(cache);
+    cachedData = read(cache);
   } catch {
     // This run makes one.
   }
   const script = new Script(source, { filename, cachedData });
-  if (!cachedData) process.once("exit", () => saveCache(script, cache));
+  hasUnsaved ||= !cachedData;
+  if (!cachedData) process.on("exit", () => saveCache(script, cache));
   const exported = {};
   script.runInThisContext()(exported, require, folder, load, lent);
   return exported;
 }
 
+function exit(code) {
+  // With nothing to save, Node's own way out is not worth compiling.
+  if (!hasUnsaved) process.reallyExit?.(code);
+  process.exit(code);
+}
+
 try {
-  if (isHook) process.exit(load("hook").main(args.slice(1)));
+  if (isHook) exit(load("hook").main(args.slice(1)));
   else load("cli");
 } catch (error) {
   // Only exit 2 with a message blocks the call on every host.

@@ -1,4 +1,4 @@
-// The hook's bundle is built differently from the rest: presets packed, the table and some packages loaded on demand.
+// The hook's bundle is built differently from the rest: presets packed, and much of the code in parts.
 import { expect, test } from "vitest";
 import { project } from "./project";
 
@@ -21,6 +21,13 @@ const LINES = [
   "npm run build",
   "make -f .env",
   "'cat ls' a",
+  'for f in {a,.en}v; do cat "${f%x}"; done',
+  "declare -a list=(a .env); cat ${list[$((0 + 1))]}",
+  "find . -name '*nv' -exec cat {} +",
+  "awk '{ print > \".env\" }' a",
+  "PAGER='cat .env' git log",
+  "cat .e* <(echo a)",
+  "cat {1..99999}",
 ];
 
 test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check agree, rule for rule", async (preset) => {

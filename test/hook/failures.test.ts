@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { guard } from "../../src/hook/guard";
@@ -81,6 +81,7 @@ describe("an installation", () => {
     const dist = join(home, "pdp/dist");
     return {
       bundle: join(dist, "hook.js"),
+      parts: readdirSync(join(dist, "hook")).map((name) => join(dist, "hook", name)),
       caches: () =>
         readdirSync(dist)
           .filter((name) => /^hook.*cache/.test(name))
@@ -107,6 +108,24 @@ describe("an installation", () => {
     ["missing", rmSync],
     ["empty", empty],
     ["cut short", halve],
+  ])("whose parts are %s blocks", async (_, damage) => {
+    const { parts, hook } = installed();
+    for (const part of parts.filter((name) => name.endsWith(".js"))) damage(part);
+    expect(await hook()).toEqual(blocked(/could not decide/));
+  });
+
+  test("whose parts have no caches saves those that it used", async () => {
+    const { parts, hook } = installed();
+    const caches = parts.filter((name) => name.endsWith(".cache"));
+    for (const cache of caches) rmSync(cache);
+    expect(await hook()).toEqual(denied);
+    expect(caches.filter((cache) => existsSync(cache))).toContainEqual(expect.stringMatching(/hook\/text-/));
+  });
+
+  test.each([
+    ["missing", rmSync],
+    ["empty", empty],
+    ["cut short", halve],
   ])("whose cache is %s decides", async (_, damage) => {
     const { caches, hook } = installed();
     const [cache] = caches();
@@ -118,7 +137,9 @@ describe("an installation", () => {
 });
 
 test("the hook's bundle loads no costly module", () => {
-  const loaded = readFileSync(join(CHECKOUT, "dist/hook.js"), "utf8").matchAll(/require\("(?:node:)?([^"]+)"\)/g);
+  const files = readdirSync(join(CHECKOUT, "dist"), { recursive: true }).filter((name) => /^hook.*\.js$/.test(name));
+  const code = files.map((name) => readFileSync(join(CHECKOUT, "dist", name), "utf8")).join("");
+  const loaded = code.matchAll(/require\("(?:node:)?([^"]+)"\)/g);
   expect(["fs", "os", "path", "querystring", "util", "vm"]).toEqual(
     expect.arrayContaining([...loaded].map((match) => match[1])),
   );

@@ -16,7 +16,6 @@ test.each([
   ["cat ../notes/todo.md", ["external_directory_read ~/notes/todo.md"]],
   ["cat ~/scratch/out", ["external_directory_read ~/scratch/out", "external_directory_read ~/notes/todo.md"]],
   ["grep -r x ~/notes", ["external_directory_read ~/notes/*"]],
-  ["grep -r x api", ["path_read api/.env.local"]],
   ["sudo cat README.md", ["bash sudo cat README.md"]],
 ])("following the suggestion for %s allows it", (command, expected) => {
   const rules = suggested(command);
@@ -26,4 +25,9 @@ test.each([
 
 test.each(['cat "$X"', "pdp trust", "echo {0..10000}", "cat README.md"])("nothing is suggested for %s", (command) => {
   expect(suggested(command)).toEqual([]);
+});
+
+test("a walk that only nears a denied file gets no rule, which would lift the deny", () => {
+  expect(bash("grep -r x api", policy).verdict).toBe("ask");
+  expect(suggested("grep -r x api")).toEqual([]);
 });
