@@ -11,6 +11,10 @@ const pages = new ArrayBuffer(8 * 1024 * 1024);
 
 let hasUnsaved = false;
 
+// V8 takes only a cache that was made under the same flags, such as a heap size in NODE_OPTIONS.
+const flags = process.execArgv.join("") + (process.env.NODE_OPTIONS ?? "");
+const runtime = `${process.versions.v8}-${process.platform}-${process.arch}${flags && (flags.match(/--[\w-]+(?:=\d+)?/g) ?? []).join("").slice(0, 100)}`;
+
 function read(file) {
   const descriptor = fs.openSync(file, "r");
   const length = fs.readSync(descriptor, new Uint8Array(pages), 0, pages.byteLength, 0);
@@ -39,7 +43,7 @@ function load(name, lent) {
   const hash = source.slice("// ".length, source.indexOf("\n"));
   if (!source.startsWith("// ")) throw new Error(`${filename} is damaged`);
   // V8 would take a stale cache for any source of the same length.
-  const cache = `${folder}/${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`;
+  const cache = `${folder}/${name}.${hash}.${runtime}.cache`;
   let cachedData;
   try {
     cachedData = read(cache);

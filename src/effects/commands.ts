@@ -110,7 +110,7 @@ export class Commands implements Machine {
   }
 
   program(argv: readonly Value[], state: State): Outcomes {
-    this.spend(2);
+    this.spend(4);
     const name = argv[0] ?? UNKNOWN;
     const { variables, settings } = this.environment.heeded(state);
     const { run, reading } = this.read(argv, settings, state, this.trail);
@@ -213,7 +213,7 @@ export class Commands implements Machine {
 
   private nested(use: CommandUse | ScriptUse, outside: State, outer: RunEffect): Outcomes {
     const { shell, trail } = this;
-    this.spend(use.kind === "command" ? 1 + use.argv.length / 4 : 10);
+    this.spend(use.kind === "command" ? 1 + use.argv.length : 10);
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
     if (use.dropsVariables) state = this.environment.thinned(state);
     for (const [name, { text }] of use.environment ?? []) state = withVariable(state, name, scalar(text, "x"));

@@ -7,6 +7,8 @@ import type { Trail } from "../shell/machine";
 
 const isFileUse = (use: Use): use is FileUse => use.kind === "file";
 
+const textOf = ({ text }: Value): string => text;
+const isQuoted = ({ text, written }: Value): boolean => written !== undefined && written !== text;
 const unquoted = (text: string): string => text.replace(/['"\\]/g, "");
 
 /** Quotes stay as written, but never an expansion, whose text could borrow an allow. */
@@ -44,15 +46,8 @@ export interface Launch {
 }
 
 export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, trail: Trail): RunEffect {
-  let plain = settings;
-  let written = settings;
-  let isQuoted = false;
-  reading.plain.forEach((word, index) => {
-    const spelled = word.written === word.text ? word.text : withQuotes(word);
-    isQuoted ||= spelled !== word.text;
-    plain = index > 0 ? `${plain} ${word.text}` : plain + word.text;
-    written = index > 0 ? `${written} ${spelled}` : written + spelled;
-  });
+  const words = reading.plain;
+  const plain = settings + words.map(textOf).join(" ");
   return {
     kind: "run",
     actor: program,
@@ -61,7 +56,7 @@ export function runEffect({ program, argv, reading, settings, cwd, tail }: Launc
     argv,
     program,
     plain,
-    written: isQuoted ? written : plain,
+    written: words.some(isQuoted) ? settings + words.map(withQuotes).join(" ") : plain,
     arguments: reading.arguments,
     files: reading.uses.filter(isFileUse),
     cwd,

@@ -63,7 +63,7 @@ function expand(atoms: readonly string[], depth: number, spend: (steps: number) 
       ? places.flatMap((end, index) => expand(atoms.slice((places[index - 1] ?? open) + 1, end), depth + 1, spend))
       : (sequence(inner.join("")) ?? [`{${inner.join("")}}`]);
     if (texts.length * items.length > LIMITS.words) throw tooManyWords();
-    spend((texts.length * items.length) / 2);
+    spend(texts.length * items.length);
     const before = atoms.slice(done, open).join("");
     texts = texts.flatMap((text) => items.map((item) => text + before + item));
     done = close + 1;

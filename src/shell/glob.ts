@@ -1,7 +1,7 @@
 import { LIMITS, LimitExceeded } from "../model/limits";
 import { foreign } from "../model/value";
 import { folderAt } from "../paths/canonical";
-import { child, isAbsolute, portable } from "../paths/spelling";
+import { beforeEachParentStep, child, isAbsolute, portable } from "../paths/spelling";
 import type { Disk } from "./machine";
 import { Pattern, unescapePattern } from "./pattern";
 
@@ -26,7 +26,8 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
   let listings = 0;
   const entriesAt = (path: string): ReturnType<Disk["list"]> => {
     // A pattern such as `*/../*/../*` lists the same few folders over and over.
-    if (++listings > LIMITS.words) throw tooManyWords();
+    listings += 1 + beforeEachParentStep(path).length;
+    if (listings > LIMITS.words) throw tooManyWords();
     const folder = folderOf(path);
     return folder === undefined ? [] : disk.list(folder);
   };

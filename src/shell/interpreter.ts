@@ -137,7 +137,8 @@ export class Interpreter {
 
   /** Counts the work of comparing and joining several states. */
   weigh(outcomes: Outcomes): void {
-    if (outcomes.length > 1) this.machine.spend(outcomes.length * (1 + (outcomes[0]?.state.variables.size ?? 0) / 2));
+    const { length } = outcomes;
+    if (length > 1) this.machine.spend(length * (2 * length + (outcomes[0]?.state.variables.size ?? 0)));
   }
 
   asCondition(work: () => Outcomes): Outcomes {

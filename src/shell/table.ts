@@ -56,8 +56,15 @@ export class Table<Item> {
       const theirs = other.get(key);
       return mine === theirs || test(mine, theirs, key);
     };
-    if (!this.recentKeys.every(passes) || !other.recentKeys.every(passes)) return false;
-    return this.settled === other.settled || [...this.settled.keys(), ...other.settled.keys()].every(passes);
+    const { settled, recentKeys, recentItems } = this;
+    const recentPass =
+      recentKeys === other.recentKeys
+        ? recentKeys.every((key, at) => recentItems[at] === other.recentItems[at] || passes(key))
+        : recentKeys.every(passes) && other.recentKeys.every(passes);
+    if (!recentPass || settled === other.settled) return recentPass;
+    for (const key of settled.keys()) if (settled.get(key) !== other.settled.get(key) && !passes(key)) return false;
+    for (const key of other.settled.keys()) if (!settled.has(key) && !passes(key)) return false;
+    return true;
   }
 
   private overlay(settled: [string, Item][], test: (key: string, item: Item) => boolean): [string, Item][] {

@@ -86,6 +86,7 @@ describe("an installation", () => {
         readdirSync(dist)
           .filter((name) => /^hook.*cache/.test(name))
           .map((name) => join(dist, name)),
+      run: (env) => run(["hook"], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js"), env }),
       hook: (...flags) => run(["hook", ...flags], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js") }),
     };
   }
@@ -112,6 +113,12 @@ describe("an installation", () => {
     const { parts, hook } = installed();
     for (const part of parts.filter((name) => name.endsWith(".js"))) damage(part);
     expect(await hook()).toEqual(blocked(/could not decide/));
+  });
+
+  test("keeps a cache of its own for each set of V8 flags", async () => {
+    const { caches, run } = installed();
+    expect(await run({ NODE_OPTIONS: "--max-old-space-size=512" })).toEqual(denied);
+    expect(caches()).toHaveLength(2);
   });
 
   test("whose parts have no caches saves those that it used", async () => {
