@@ -113,6 +113,30 @@ class After implements Disk {
   }
 }
 
+/** The changed disk without what was in the folders that the line removed, which `After` still shows. */
+class Emptied implements Disk {
+  readonly platform: World["platform"];
+  readonly folders = new Set<string>();
+
+  constructor(private readonly after: After) {
+    this.platform = after.platform;
+  }
+
+  entry(path: string): Entry | undefined {
+    return this.isEmptied(parentOf(path)) ? undefined : this.after.entry(path);
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    return this.isEmptied(folder) ? [] : this.after.list(folder);
+  }
+
+  private isEmptied(folder: string): boolean {
+    for (let above = folder; above !== parentOf(above); above = parentOf(above))
+      if (this.folders.has(above)) return true;
+    return false;
+  }
+}
+
 /**
  * The ways the disk could be at a point in the line. Any change may have failed or been skipped, so the disk as it
  * was stays possible, and so does each link that was later replaced.
@@ -128,6 +152,7 @@ export class Disks {
   private readonly before: Before;
   private changed: After | undefined;
   private earlier: readonly Disk[];
+  private emptied: Emptied | undefined;
 
   constructor(world: World) {
     this.before = new Before(world);
@@ -153,6 +178,10 @@ export class Disks {
       if (this.earlier.length > MOST_VERSIONS) throw new LimitExceeded("changes too many links to follow");
       this.earlier = [...this.earlier, new After(this.before, new Map(after.changes), [...after.copies])];
     }
+    if (!entry && replaced?.kind === "folder") {
+      this.emptied ??= new Emptied(after);
+      this.emptied.folders.add(path);
+    }
     after.changes.set(path, entry);
     for (
       let folder = parentOf(path);
@@ -163,15 +192,16 @@ export class Disks {
     }
     this.latest = after;
     this.version++;
-    this.all = [...this.earlier, after];
-    this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? this.all : [after];
+    const versions = [...this.earlier, after];
+    this.all = this.emptied ? [...versions, this.emptied] : versions;
+    this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? versions : [after];
     after.isPlain = this.distinct.length === 1;
   }
 
   copyFolder(original: string, copy: string): void {
     this.change(copy, { kind: "folder" });
     this.after.copies.push({ copy, original });
-    this.distinct = this.all;
+    this.distinct = [...this.earlier, this.after];
     this.after.isPlain = false;
   }
 }

@@ -122,8 +122,16 @@ function withDefault(
   const isMissing = value.members.length === 0 || (emptyCounts && text === "");
   const mayBeMissing = value.isDoubtful || (emptyCounts ? /^[\ufdd0-\ufdef]+$/.test(text) : text === ANY);
   const missing = run.choose(isMissing ? [true] : mayBeMissing ? [false, true] : [false]);
-  if (missing === operator.endsWith("+")) return piecesFor(run, missing ? one("") : value, quoted);
+  if (missing === operator.endsWith("+")) {
+    // Like `"$@"` itself, an empty list leaves no word behind.
+    const vanishes =
+      missing && value.list === "@" && (value.members.length === 0 || (value.isDoubtful && run.choose([true, false])));
+    return vanishes ? [] : piecesFor(run, missing ? one("") : value, quoted);
+  }
 
+  // Bash drops the inner quotes first, so `"${a:-"$"(b)}"` runs b, and `"${a:-"$b"c}"` is `$bc`.
+  if (quoted && /\$"(?!$)|\$[A-Za-z_]\w*"+\w/.test(operand.text))
+    run.shell.machine.unresolved("bash", "may find an expansion once these quotes are dropped", operand.text);
   const pieces = piecesOf(run, operand, quoted ? "quoted" : "word");
   // Which backslashes stay in an operand, and whether its `:~` expands, depends on where it stands.
   if ((quoted ? /\\[^$`\\]/ : /:~/).test(operand.text) && run.choose([false, true]) !== false)
@@ -171,7 +179,21 @@ function lengthOf({ members, list, isDoubtful }: Held): string {
   return hasGap(text) ? DIGITS : String([...text].length);
 }
 
+/** Brace expansion takes inner quotes for the end of the outer ones. */
+const BRACES_IN_INNER_QUOTES = /"[^"]{0,200}(?<!\$)\{[^}]{0,200}(?:,|\.\.)/;
+
 export function expandParameter(
+  run: Evaluation,
+  part: SimpleExpansionPart | ParameterExpansionPart,
+  quoted: boolean,
+): Piece[] {
+  const pieces = piecesOfParameter(run, part, quoted);
+  return quoted && BRACES_IN_INNER_QUOTES.test(part.text)
+    ? [{ kind: "several", text: run.shell.computed(ANY) }]
+    : pieces;
+}
+
+function piecesOfParameter(
   run: Evaluation,
   part: SimpleExpansionPart | ParameterExpansionPart,
   quoted: boolean,
@@ -193,7 +215,11 @@ export function expandParameter(
     prefix === "!" ? indirect(run, reference) : { target: reference, value: held(run, reference) };
   if (prefix === "#") return piecesFor(run, one(lengthOf(value)), quoted);
   if (!operation) return piecesFor(run, value, quoted);
-  if (operation.type === "Default") return withDefault(run, value, target, operation, quoted);
+  if (operation.type === "Default") {
+    const pieces = withDefault(run, value, target, operation, quoted);
+    // With an empty IFS, bash 5.2 splits what follows such a list at its blanks.
+    return value.list === "@" && textOf(run.state, "IFS") === "" ? piecesFor(run, unknownList("@"), quoted) : pieces;
+  }
   if (operation.type === "Slice")
     return piecesFor(run, sliced(run, value, operation, target?.subscript === undefined), quoted);
   // With an empty IFS, bash 5.2 leaks its own marks into the members of a list.

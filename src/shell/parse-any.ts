@@ -78,6 +78,9 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
     found.isPastHeredoc = false;
   } else if (type === "HereDocBody") {
     if (leavesOpen(node)) found.problem ??= "an expansion in a heredoc is not closed";
+  } else if (type === "Subshell" && found.source.startsWith("((", node.pos)) {
+    // Bash first tries this as arithmetic, and on the second reading runs a heredoc's lines as commands.
+    if (found.source.slice(node.pos, node.end).includes("<<")) found.problem ??= "a heredoc follows `((`";
   } else if (type === "Statement" && wasPastHeredoc && found.scripts > 1) {
     // Bash 5.2 drops this `;`, and so makes two commands one.
     if (/;\s*$/.test(found.source.slice(Math.max(0, node.pos - 80), node.pos)))

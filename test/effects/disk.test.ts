@@ -33,6 +33,18 @@ describe("what the line made earlier", () => {
   `);
 });
 
+describe("what was in a folder that the line removed", () => {
+  verdicts(
+    `
+    deny  mv src moved; cd src/deep; cat notes.txt
+    deny  rm -r src; mkdir src; cd src/deep; cat notes.txt
+    allow rm -r docs; cd src/deep; cat notes.txt
+  `,
+    samplePolicy,
+    worldWith({ files: ["app/src/deep/a"] }),
+  );
+});
+
 describe("walks", () => {
   verdicts(`
     ask   grep -r x api

@@ -154,3 +154,19 @@ describe("arithmetic", () => {
     ask   x=$(cat README.md); echo $((x))
   `);
 });
+
+describe("operands that bash reads in its own way", () => {
+  verdicts(`
+    deny  a=(); git "§{a[@]+x}" push --force
+    deny  set --; git "§{@:+x}" push --force
+    allow a=(README.md); cat "§{a[@]+"§{a[@]}"}"
+    stop  v=; cat "§{v:-".{env,x}"}"
+    allow v=; a=README; cat "§{v:-"§{a}.md"}"
+    stop  v=; echo "§{v:-"$"(cat .env)}"
+    allow v=; echo "§{v:-"$"}"
+    stop  v=; a=README.m; ad=.env; cat "§{v:-"$a"d}"
+    stop  set -- a; IFS=; cat "§{@:-b} .env"
+    stop  ((:; cat <<E⏎cat .env⏎E⏎) )
+    allow ( (:; cat <<E⏎cat .env⏎E⏎) )
+  `);
+});
