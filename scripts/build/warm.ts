@@ -4,8 +4,8 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { ROWS } from "../../src/programs";
+import { type LoadedScript, loadHook } from "./loaded-hook";
 
 /** What nearly every session does. A function that few calls run is cheaper to compile than to load every time. */
 const EVERYDAY_LINES = [
@@ -39,7 +39,7 @@ function makeProject(home: string): string {
   return project;
 }
 
-function saveCache(dist: string, name: string, source: string, script: Script): void {
+function saveCache(dist: string, name: string, { source, script }: LoadedScript): void {
   const hash = source.slice("// ".length, source.indexOf("\n"));
   // A cache is accepted only under the flags it was made with.
   setFlagsFromString("--sparkplug");
@@ -47,47 +47,25 @@ function saveCache(dist: string, name: string, source: string, script: Script): 
   fs.writeFileSync(file, script.createCachedData());
 }
 
-/** Loads the hook as bin/pdp.js does, but gives it each payload as its stdin and drops its replies. */
 function warmHook(dist: string, project: string): void {
-  let stdin = Buffer.alloc(0);
-  const piped = {
-    ...fs,
-    readSync(descriptor: number, target: Uint8Array, ...rest: [number, number, number]): number {
-      if (descriptor !== 0) return fs.readSync(descriptor, target, ...rest);
-      const count = stdin.copy(target);
-      stdin = stdin.subarray(count);
-      return count;
-    },
-    writeSync: (descriptor: number, bytes: Uint8Array) =>
-      descriptor === 1 ? bytes.length : fs.writeSync(descriptor, bytes),
-  };
-  const builtIn = (name: string): unknown => (name === "node:fs" ? piped : require(name));
-  const savers = new Map<string, () => void>();
-  function load(name: string, lent?: unknown): { main?: (args: string[]) => number } {
-    const filename = join(dist, `${name}.js`);
-    const source = fs.readFileSync(filename, "utf8");
-    const script = new Script(source, { filename });
-    savers.set(name, () => saveCache(dist, name, source, script));
-    const exported = {};
-    script.runInThisContext()(exported, builtIn, dist, load, lent);
-    return exported;
-  }
   // The cache remembers which functions grew hot, and every start would then compile those to machine code.
   const keepCold = (): void => setFlagsFromString("--no-sparkplug");
   keepCold();
-  const { main } = load("hook");
-  const answer = (call: object, args: string[] = []): void => {
-    stdin = Buffer.from(JSON.stringify({ hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call }));
-    if (main?.(args) !== 0) console.error("warning: the hook failed on a warm-up call");
+  const hook = loadHook(dist);
+  const answer = (call: object, args?: string[]): void => {
+    const payload = { hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call };
+    if (hook.answer(payload, args).status !== 0) console.error("warning: the hook failed on a warm-up call");
+  };
+  const save = (wanted: (name: string) => boolean): void => {
+    for (const [name, script] of hook.scripts) if (wanted(name)) saveCache(dist, name, script);
   };
 
   for (const call of EVERYDAY_CALLS) answer(call);
-  savers.get("hook")?.();
-  savers.delete("hook");
+  save((name) => name === "hook");
   keepCold();
   for (const line of [...OTHER_LINES, ...EXAMPLES]) answer(bashCall(line));
   answer(bashCall("ls"), ["--observe"]);
-  for (const save of savers.values()) save();
+  save((name) => name !== "hook");
 }
 
 export function warmCaches(dist: string): void {

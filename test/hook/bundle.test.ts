@@ -1,5 +1,12 @@
 // The hook's bundle is built differently from the rest: presets packed, and much of the code in parts.
-import { expect, test } from "vitest";
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { expect, test, vi } from "vitest";
+import { loadHook } from "../../scripts/build/loaded-hook";
+import { generate } from "../../scripts/differential/derive";
+import { GRAMMAR } from "../../scripts/differential/grammar";
+import { decide, loadPolicy } from "../../src";
+import { ROWS } from "../../src/programs";
 import { project } from "./project";
 
 const LINES = [
@@ -34,7 +41,7 @@ test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check ag
   const { hook, run, bash, write, cwd } = project({ extends: preset });
   write("app/.env");
   write("app/.gitignore", ".env\n");
-  const lines = preset === "balanced" ? LINES : LINES.slice(0, 3);
+  const lines = LINES.slice(0, 3);
   const batch = lines.map((command) => JSON.stringify({ tool: "bash", input: { command }, cwd })).join("\n");
   const answers = (await run(["check", "--batch"], batch)).stdout.trim().split("\n");
   expect(answers).toHaveLength(lines.length);
@@ -45,4 +52,26 @@ test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check ag
       permissionDecisionReason: expect.stringContaining(message),
     });
   }
+});
+
+test("the built hook agrees with the source on every example and on generated lines, which reach every part", () => {
+  const { bash, write, cwd, home } = project({ extends: "balanced" });
+  for (const file of [".env", "a", "src/.env", ".gitignore"]) write(`app/${file}`);
+  vi.stubEnv("HOME", home);
+  const hook = loadHook(resolve("dist"));
+  const policy = loadPolicy({ cwd });
+  const generated = Array.from({ length: 300 }, (_, index) => generate(GRAMMAR, 1, index).text);
+  // What is under /proc changes between the two answers.
+  const steady = generated.filter((line) => !line.includes("/proc"));
+  for (const command of [...LINES, ...ROWS.flatMap(({ examples }) => Object.keys(examples)), ...steady]) {
+    const { verdict, message } = decide({ tool: "bash", input: { command }, cwd }, policy);
+    expect(JSON.parse(hook.answer(bash(command), ["--grant"]).reply).hookSpecificOutput, command).toMatchObject({
+      permissionDecision: verdict,
+      permissionDecisionReason: expect.stringContaining(message),
+    });
+  }
+  hook.answer(bash("ls"), ["--observe"]);
+  vi.unstubAllEnvs();
+  const parts = readdirSync("dist/hook").filter((name) => name.endsWith(".js"));
+  expect([...hook.scripts.keys()].sort()).toEqual(["hook", ...parts.map((name) => `hook/${name.slice(0, -3)}`)].sort());
 });
