@@ -101,7 +101,7 @@ export function compare(observations: readonly Observation[], effects: readonly 
     );
 
   const isFromTemplate = (seen: FileObservation): boolean =>
-    files.some(({ path, program }) => path === seen.path && program === "mktemp") &&
+    files.some(({ path, program }) => seen.path.startsWith(path) && program === "mktemp") &&
     predictions.some(
       ({ access, path }) => access === seen.access && fits(path.canonical?.replace(RANDOM_LETTERS, ANY), seen.path),
     );

@@ -74,10 +74,6 @@ export class Files {
 
     const { platform } = this.world;
     const isAnchored = site.cwd !== undefined || isAbsolute(portable(text, platform), platform);
-    if (word.known && isAnchored && this.disks.distinct.length === 1) {
-      this.touchKnown(word, access, site, how, this.disks.latest);
-      return;
-    }
     const gap = word.known ? undefined : [...text].find(isNameGap);
     const names = gap && isAnchored && !hasGap(text.replaceAll(gap, "")) ? this.names.of(gap) : undefined;
     if (gap && names) this.touchNames(word, gap, names, access, site, how);

@@ -35,7 +35,9 @@ function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, p
   let done = 0;
   for (const found of tildes ? source.matchAll(tildes) : []) {
     const folder = tildeFolder(run, found[1] ?? "");
-    if (folder === undefined) continue;
+    // `=~` ends a prefix in an argument that looks like an assignment, but not in a real one.
+    const mayStay = source.startsWith("=~", found.index + found[0].length);
+    if (folder === undefined || (mayStay && run.choose([false, true]))) continue;
     add(source.slice(done, found.index));
     pieces.push({ kind: "quoted", text: folder });
     done = found.index + found[0].length;

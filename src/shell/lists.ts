@@ -47,7 +47,7 @@ export function runAndOr(shell: Interpreter, { commands, operators }: AndOr, sta
   let outcomes = ending(state, "success");
   commands.forEach((command, index) => {
     shell.weigh(outcomes);
-    const needed = index > 0 && operators[index - 1] === "||" ? "failure" : "success";
+    const needed = operators[index - 1] === "||" ? "failure" : "success";
     const run = (): Outcomes => after(having(outcomes, needed), (current) => shell.runNode(command, current));
     const ran = index < commands.length - 1 ? shell.asCondition(run) : run();
     const skipped = needed === "success" ? "failure" : "success";

@@ -121,3 +121,10 @@ describe("other machines", () => {
     allow docker exec web curl localhost
   `);
 });
+
+describe("a script that a program wrote from its input", () => {
+  verdicts(`
+    deny  echo 'cat .env' | sponge run.sh; sh run.sh
+    deny  echo 'cat .env' | gtee run.sh; sh run.sh
+  `);
+});

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { parse } from "unbash";
 import { expect, test } from "vitest";
 import { parsePlain } from "../../src/shell/parse-plain";
+import { runs } from "./arbitraries";
 
 /** Every field, lazy ones too. */
 function fieldsOf(node) {
@@ -48,7 +49,7 @@ test("whatever the plain reader takes, it reads as the full parser does", () => 
       taken++;
       expect(fieldsOf(plain)).toEqual(fieldsOf(parse(code)));
     }),
-    { seed: 1, numRuns: 20_000 },
+    runs(20_000),
   );
   expect(taken).toBeGreaterThan(3000);
 });

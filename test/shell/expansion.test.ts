@@ -155,7 +155,7 @@ describe("arithmetic", () => {
   `);
 });
 
-describe("operands that bash reads in its own way", () => {
+describe("words that bash reads in its own way", () => {
   verdicts(`
     deny  a=(); git "§{a[@]+x}" push --force
     deny  set --; git "§{@:+x}" push --force
@@ -166,6 +166,8 @@ describe("operands that bash reads in its own way", () => {
     allow v=; echo "§{v:-"$"}"
     stop  v=; a=README.m; ad=.env; cat "§{v:-"$a"d}"
     stop  set -- a; IFS=; cat "§{@:-b} .env"
+    deny  w=~=~notes.txt; cat "§{w:3}"
+    stop  x=README.md; x=README.md eval 'declare -g x=.env; x=README.md'; cat $x
     stop  ((:; cat <<E⏎cat .env⏎E⏎) )
     allow ( (:; cat <<E⏎cat .env⏎E⏎) )
   `);

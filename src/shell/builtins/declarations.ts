@@ -56,7 +56,7 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
   const cleared = unexports ? "x" : plussed;
 
   const { localNames, machine } = run.shell;
-  if (run.state.shadowed && flags.has("g") && localNames.has(reference.name)) {
+  if (flags.has("g") && localNames.has(reference.name)) {
     machine.unresolved(builtin, "sets a global that a local may hide", reference.name);
   } else if (run.state.shadowed && !isPlain && !flags.has("g")) {
     localNames.add(reference.name);

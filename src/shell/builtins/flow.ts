@@ -34,7 +34,7 @@ const test: Builtin = {
 };
 
 /** It prints something, and changes nothing that matters here. */
-export const informs: Builtin = { run: (_, state) => ending(print(state, ANY)) };
+const informs: Builtin = { run: (_, state) => ending(print(state, ANY)) };
 
 export const FLOW: Builtins = {
   ":": { run: (_, state) => ending(state, "success") },
