@@ -5,7 +5,7 @@ import { basename, dirname, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { type Bundle, script } from "./bundles";
 import { FAMILY_FILES, lazyTable } from "./lazy-table";
-import { lazyOs, packedPresets } from "./plugins";
+import { lazyOs, OTHER_PRESETS, otherPresets, packedPresets } from "./plugins";
 
 const sources = (names: string): string[] => names.split(" ").map((name) => resolve("src", `${name}.ts`));
 
@@ -18,6 +18,9 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
   arithmetic: sources("shell/arithmetic"),
   rewrite: sources("shell/rewrite"),
   patterns: sources("shell/pattern shell/glob shell/braces"),
+  tools: sources("effects/tools"),
+  protection: sources("policy/protection system/protected-paths"),
+  presets: [OTHER_PRESETS],
   walk: sources("effects/walk"),
   policy: sources("policy/parse system/trust"),
   log: sources("report/log-entry system/decision-log"),
@@ -30,7 +33,11 @@ const PARTS: Readonly<Record<string, readonly string[]>> = {
   ...Object.fromEntries(FAMILY_FILES.map((file) => [basename(file, ".ts"), [file]])),
 };
 
-const PACKAGE_EXPORTS: Readonly<Record<string, readonly string[]>> = { ignore: ["default"], minimatch: ["Minimatch"] };
+const PACKAGE_EXPORTS: Readonly<Record<string, readonly string[]>> = {
+  ignore: ["default"],
+  minimatch: ["Minimatch"],
+  [OTHER_PRESETS]: ["packedPreset"],
+};
 
 const partOf = (module: string): string | undefined => Object.keys(PARTS).find((part) => PARTS[part]?.includes(module));
 
@@ -152,6 +159,7 @@ export async function hookBundles(): Promise<Bundle[]> {
     const built = await script("hook:part", "part.js", [
       partEntry(part),
       borrowing(part, core, lent),
+      otherPresets,
       lazyTable,
       lazyOs,
     ]);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { pack } from "../../src/hook/packed-policy";
@@ -29,17 +29,26 @@ export const withoutExamples: Plugin = {
   },
 };
 
+/** A module that exports `packedPreset(file)`, for every preset but the default one. */
+export const OTHER_PRESETS = "other-presets";
+const DEFAULT_PRESET = "balanced";
+
+const packed = (name: string): string =>
+  pack(parsePolicyFile(readFileSync(`presets/${name}.jsonc`, "utf8"), `preset:${name}`));
+
 const PARSER_OF_PACKED_PRESETS = `
+import { packedPreset } from "${OTHER_PRESETS}";
 import { unpack } from "./hook/packed-policy";
 import { parsePolicyFile as parse } from "./policy/parse";
-export const parsePolicyFile = (text, file) => (file.startsWith("preset:") ? unpack(text) : parse(text, file));`;
+export const parsePolicyFile = (text, file) =>
+  file.startsWith("preset:") ? unpack(text || packedPreset(file)) : parse(text, file);`;
 
-/** Each preset's text becomes its packed form, and the module that reads presets gets a parser that unpacks it. */
+/** The default preset's text becomes its packed form, and the module that reads presets gets a parser that unpacks it. */
 export const packedPresets: Plugin = {
   name: "packed-presets",
   setup(bundler) {
     bundler.onLoad({ filter: /\.jsonc$/, namespace: "raw" }, ({ path }) => ({
-      contents: pack(parsePolicyFile(readFileSync(path, "utf8"), `preset:${basename(path, ".jsonc")}`)),
+      contents: basename(path, ".jsonc") === DEFAULT_PRESET ? packed(DEFAULT_PRESET) : "",
       loader: "text",
     }));
     bundler.onResolve({ filter: /\/policy\/parse$/ }, ({ importer }) =>
@@ -49,6 +58,18 @@ export const packedPresets: Plugin = {
       contents: PARSER_OF_PACKED_PRESETS,
       resolveDir: resolve("src"),
     }));
+  },
+};
+
+export const otherPresets: Plugin = {
+  name: OTHER_PRESETS,
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${OTHER_PRESETS}$`) }, ({ path }) => ({ path, namespace: path }));
+    bundler.onLoad({ filter: /./, namespace: OTHER_PRESETS }, () => {
+      const names = readdirSync("presets").map((file) => basename(file, ".jsonc"));
+      const others = names.filter((name) => name !== DEFAULT_PRESET).map((name) => [`preset:${name}`, packed(name)]);
+      return { contents: `export const packedPreset = (file) => new Map(${JSON.stringify(others)}).get(file);` };
+    });
   },
 };
 

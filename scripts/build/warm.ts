@@ -64,7 +64,7 @@ function warmHook(dist: string, project: string): void {
   save((name) => name === "hook");
   keepCold();
   for (const line of [...OTHER_LINES, ...EXAMPLES]) answer(bashCall(line));
-  answer(bashCall("ls"), ["--observe"]);
+  answer(bashCall("ls"), ["--observe", "--policy", "guard"]);
   save((name) => name !== "hook");
 }
 

@@ -1,6 +1,6 @@
 // Parsing a preset would take longer than the rest of a decision, so the build packs each one for the hook's bundle.
-import type { Action, Block, PolicyFile, ProgramIndex, Rule, Source } from "../model/policy";
-import { placesByProgram } from "../policy/program-index";
+import type { Action, Block, CommandIndex, PolicyFile, Rule, Source } from "../model/policy";
+import { placesByKey } from "../policy/command-index";
 
 /** `patterns` has a line for each rule, and `details` its action, line and column at a fixed width. */
 interface PackedBlock {
@@ -10,8 +10,8 @@ interface PackedBlock {
   readonly column: number;
   readonly patterns: string;
   readonly details: string;
-  /** A line for each program: its name, and the places of its rules as JSON. */
-  readonly programs: string;
+  /** A line for each key of the index: the key, a tab, and the places of its rules. */
+  readonly keys: string;
   readonly reasons?: Readonly<Record<number, string>>;
 }
 type Packed = Pick<PolicyFile, "file" | "extends" | "settings" | "warnings"> & { readonly blocks: PackedBlock[] };
@@ -21,7 +21,7 @@ const DIGITS = 3;
 const WIDTH = 1 + 2 * DIGITS;
 
 const linesOf = (places: ReadonlyMap<string, readonly number[]>): string =>
-  `${[...places].map(([program, list]) => `\n${program} [${list}]`).join("")}\n`;
+  `${[...places].map(([key, list]) => `\n${key}\t${list}`).join("")}\n`;
 
 /** Leaves out the file's text, which only the commands that show or edit a policy read. */
 export function pack({ file, permission, agents, shellTools, settings, warnings, extends: bases }: PolicyFile): string {
@@ -41,7 +41,7 @@ export function pack({ file, permission, agents, shellTools, settings, warnings,
       column,
       patterns,
       details,
-      programs: surface === "bash" ? linesOf(placesByProgram(rules)) : "",
+      keys: surface === "bash" ? linesOf(placesByKey(rules)) : "",
       reasons: reasons.length > 0 ? Object.fromEntries(reasons) : undefined,
     };
   });
@@ -75,7 +75,7 @@ class UnpackedRule implements Rule {
   }
 }
 
-class UnpackedBlock implements Block, ProgramIndex {
+class UnpackedBlock implements Block, CommandIndex {
   readonly surface: string;
   readonly plain: boolean;
   private patterns: string[] | undefined;
@@ -99,16 +99,15 @@ class UnpackedBlock implements Block, ProgramIndex {
     return this.all;
   }
 
-  get index(): ProgramIndex | undefined {
-    return this.packed.programs === "" ? undefined : this;
+  get index(): CommandIndex | undefined {
+    return this.packed.keys === "" ? undefined : this;
   }
 
-  placesOf(program: string): readonly number[] | undefined {
-    const { programs } = this.packed;
-    const start = program.includes(" ") || program.includes("\n") ? -1 : programs.indexOf(`\n${program} `);
-    return start < 0
-      ? undefined
-      : JSON.parse(programs.slice(start + program.length + 2, programs.indexOf("\n", start + 1)));
+  placesOf(key: string): readonly number[] | undefined {
+    const { keys } = this.packed;
+    const start = key.includes("\n") ? -1 : keys.indexOf(`\n${key}\t`);
+    if (start < 0) return undefined;
+    return JSON.parse(`[${keys.slice(start + key.length + 2, keys.indexOf("\n", start + 1))}]`);
   }
 
   ruleAt(place: number, pattern = this.patternAt(place)): Rule {

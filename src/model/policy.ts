@@ -29,13 +29,13 @@ export interface Block {
   /** Written as one action rather than a map, so it overrides inherited rules. */
   readonly plain: boolean;
   /** Only a block that was indexed ahead of time has one. */
-  readonly index?: ProgramIndex;
+  readonly index?: CommandIndex;
 }
 
-/** A block's rules by the program they name, so that a call need not look at the hundreds for other programs. */
-export interface ProgramIndex {
-  /** `*` stands for the rules that may match any program. */
-  placesOf(program: string): readonly number[] | undefined;
+/** A block's rules by the words they start with, so that a call need not look at the hundreds for other commands. */
+export interface CommandIndex {
+  /** See `placesByKey`. */
+  placesOf(key: string): readonly number[] | undefined;
   ruleAt(place: number): Rule;
 }
 

@@ -2,17 +2,15 @@ import type { RunEffect } from "../model/effect";
 import { isStricter, type Rule } from "../model/policy";
 import { remember } from "../model/remember";
 import { ANY, hasGap } from "../model/value";
+import { ANY_PROGRAM, firstWord, programIn } from "./command-index";
 import type { Ruleset } from "./compose";
 import { LoosePattern, type Test, tidy } from "./loose-match";
-import { firstWord } from "./program-index";
 import { isCatchAll, Wildcard } from "./wildcard";
 
+const MOST_SHELVES = 2000;
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
 
 const secondWord = (text: string): string => firstWord(text.slice(text.indexOf(" ") + 1));
-
-/** The pattern's second word when it is plain, such as a subcommand: a command that lacks it cannot match. */
-const keywordOf = (pattern: string): string | undefined => /^[^ *?~$]+ ([a-z][\w:-]*)(?: |$)/.exec(pattern)?.[1];
 
 /** Spellings that only deny and ask rules match: as typed, and by base name with nothing left out or put before. */
 function extraSpellings({ argv, program, plain }: RunEffect): string[] {
@@ -60,53 +58,6 @@ class CommandRule {
   }
 }
 
-/** The rules that may match one program. Programs such as git have many, most of them for one subcommand. */
-class Shelf {
-  private readonly keywords: readonly (string | undefined)[];
-  private readonly named: ReadonlySet<string>;
-  private readonly byKeyword = new Map<string | undefined, readonly CommandRule[]>();
-  private readonly compiled: (CommandRule | undefined)[] = [];
-  private every: readonly CommandRule[] | undefined;
-
-  constructor(
-    private readonly rules: readonly Rule[],
-    private readonly home: string,
-  ) {
-    this.keywords = rules.map(({ pattern }) => keywordOf(pattern));
-    this.named = new Set(this.keywords.filter((keyword) => keyword !== undefined));
-  }
-
-  all(): readonly CommandRule[] {
-    this.every ??= this.having(() => true);
-    return this.every;
-  }
-
-  /** For a command whose words are all known. A subcommand may go by another name than the one typed. */
-  sievedFor({ plain, argv, arguments: { operands } }: RunEffect): readonly CommandRule[] {
-    const found: string[] = [];
-    const note = (word: string): void => {
-      if (this.named.has(word) && !found.includes(word)) found.push(word);
-    };
-    if (this.named.size > 0) {
-      note(secondWord(plain));
-      note(firstWord(argv[1]?.text ?? ""));
-      operands.forEach(({ text }) => void note(firstWord(tidy(text))));
-    }
-    const sieve = (): CommandRule[] => this.having((keyword) => keyword === undefined || found.includes(keyword));
-    return found.length > 1 ? sieve() : remember(this.byKeyword, found[0], sieve);
-  }
-
-  private having(wanted: (keyword: string | undefined) => boolean): CommandRule[] {
-    const entries: CommandRule[] = [];
-    this.rules.forEach((rule, place) => {
-      if (!wanted(this.keywords[place])) return;
-      this.compiled[place] ??= new CommandRule(rule, this.home);
-      entries.push(this.compiled[place]);
-    });
-    return entries;
-  }
-}
-
 export interface CommandMatch {
   /** The last rule, other than the catch-all, that matches the plain spelling. */
   plain: Rule | undefined;
@@ -121,7 +72,9 @@ const lastCatchAll = (rules: readonly Rule[]): number => rules.findLastIndex((ru
 /** The `bash` rules. One call meets few of a preset's hundreds, so each is compiled on first use. */
 export class CommandRules {
   readonly catchAll: Rule | undefined;
-  private readonly shelves = new Map<string, Shelf>();
+  /** The rules that may match, by the keys that commands had. */
+  private readonly shelves = new Map<string, readonly CommandRule[]>();
+  private readonly compiled = new Map<Rule, CommandRule>();
 
   constructor(
     private readonly ruleset: Ruleset,
@@ -169,18 +122,40 @@ export class CommandRules {
   private candidates(run: RunEffect, isKnown: boolean): readonly CommandRule[] {
     const { program, plain, written, argv } = run;
     const typed = argv[0]?.written ?? program;
-    if (isKnown && typed === program && firstWord(plain) === program)
-      return (this.shelves.get(program) ?? this.shelfFor([program])).sievedFor(run);
-    if (hasGap(program)) return remember(this.shelves, ANY, () => this.shelve(this.ruleset.rulesFor("bash"))).all();
-    return this.shelfFor([...new Set([program, firstWord(plain), firstWord(written), firstWord(typed)])]).all();
+    const { ruleset } = this;
+    if (isKnown && typed === program && firstWord(plain) === program) {
+      const keys = this.keysOf(run);
+      return this.shelf(keys.join("\n"), () => ruleset.commandRulesFor(keys));
+    }
+    if (hasGap(program)) return this.shelf(ANY, () => ruleset.rulesFor("bash"));
+    const spelled = new Set([program, firstWord(plain), firstWord(written), firstWord(typed)]);
+    const programs = [ANY_PROGRAM, ...[...spelled].filter((name) => ruleset.hasCommandKey(name))];
+    const isFor = ({ pattern }: Rule): boolean => programs.includes(programIn(pattern));
+    return this.shelf(programs.join("\n"), () => ruleset.rulesFor("bash").filter(isFor));
   }
 
-  private shelfFor(programs: readonly string[]): Shelf {
-    const named = programs.filter((program) => this.ruleset.namesProgram(program));
-    return remember(this.shelves, named.join(" "), () => this.shelve(this.ruleset.commandRulesFor(named)));
+  /** For a command whose words are all known. A subcommand may go by another name than the one typed. */
+  private keysOf({ program, plain, argv, arguments: { operands } }: RunEffect): string[] {
+    const { ruleset } = this;
+    if (!ruleset.hasCommandKey(`${program} `)) return ruleset.hasCommandKey(program) ? [program] : [];
+    const keys = [program];
+    const note = (word: string): void => {
+      const key = `${program} ${word}`;
+      if (!keys.includes(key) && ruleset.hasCommandKey(key)) keys.push(key);
+    };
+    note(secondWord(plain));
+    note(firstWord(argv[1]?.text ?? ""));
+    operands.forEach(({ text }) => void note(firstWord(tidy(text))));
+    return keys;
   }
 
-  private shelve(rules: readonly Rule[]): Shelf {
-    return new Shelf(rules.slice(lastCatchAll(rules) + 1), this.home);
+  private shelf(name: string, rulesOf: () => readonly Rule[]): readonly CommandRule[] {
+    if (this.shelves.size > MOST_SHELVES) this.shelves.clear();
+    return remember(this.shelves, name, () => {
+      const rules = rulesOf();
+      const compile = (rule: Rule): CommandRule =>
+        remember(this.compiled, rule, () => new CommandRule(rule, this.home));
+      return rules.slice(lastCatchAll(rules) + 1).map(compile);
+    });
   }
 }

@@ -1,7 +1,7 @@
-import type { Block, Layer, Policy, PolicyFile, ProgramIndex, Rule, Settings, ShellTool } from "../model/policy";
+import type { Block, CommandIndex, Layer, Policy, PolicyFile, Rule, Settings, ShellTool } from "../model/policy";
 import { remember } from "../model/remember";
 import type { Suggestion } from "../model/verdict";
-import { indexOf, narrowed } from "./program-index";
+import { ANY_PROGRAM, indexOf, narrowed } from "./command-index";
 import { keyNames, withoutDirection } from "./surfaces";
 import { isCatchAll } from "./wildcard";
 
@@ -49,7 +49,7 @@ export class Ruleset {
   private readonly sections: readonly (readonly Block[])[];
   private readonly bySurface = new Map<string, readonly Rule[]>();
   private forCommands: readonly (readonly Block[])[] | undefined;
-  private indexes: readonly ProgramIndex[] | undefined;
+  private indexes: readonly CommandIndex[] | undefined;
 
   constructor(files: readonly PolicyFile[], agent: string | undefined) {
     const forAgent = agent === undefined ? [] : files.map((file) => file.agents.get(agent) ?? []);
@@ -71,15 +71,15 @@ export class Ruleset {
     return rules;
   }
 
-  /** Those of the `bash` rules that may match a command of one of these programs. */
-  commandRulesFor(programs: readonly string[]): readonly Rule[] {
-    const narrow = (block: Block): Block => narrowed(block, programs);
+  /** Those of the `bash` rules that are under these keys of the index, or may match any program. */
+  commandRulesFor(keys: readonly string[]): readonly Rule[] {
+    const narrow = (block: Block): Block => narrowed(block, keys);
     return this.commandSections().reduce<Rule[]>((inherited, blocks) => append(inherited, blocks.map(narrow)), []);
   }
 
-  namesProgram(program: string): boolean {
+  hasCommandKey(key: string): boolean {
     this.indexes ??= this.commandSections().flat().map(indexOf);
-    return program !== "*" && this.indexes.some((index) => index.placesOf(program));
+    return key !== ANY_PROGRAM && this.indexes.some((index) => index.placesOf(key));
   }
 
   private commandSections(): readonly (readonly Block[])[] {

@@ -113,7 +113,7 @@ export class Judge {
 
   private deniedTail({ argv, tail }: RunEffect): Ruling | undefined {
     for (let index = 1; tail && index < argv.length; index++) {
-      if (!this.ruleset.namesProgram(nameOf(argv[index]?.text ?? ""))) continue;
+      if (!this.ruleset.hasCommandKey(nameOf(argv[index]?.text ?? ""))) continue;
       const { plain, loose } = this.commands().match(tail(index));
       const rule = [plain, loose].find((matched) => matched?.action === "deny");
       if (rule) return { action: "ask", cause: "suspected", surface: "bash", rule };

@@ -28,13 +28,6 @@ function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
   return CHANGING_COMMANDS.has(command) || command.includes(ANY);
 }
 
-/** Rules out nearly every effect, so that most calls never work out the protected paths. */
-function mayChangePdp(effect: Effect): boolean {
-  if (effect.kind === "run") return /pdp/i.test(effect.plain);
-  if (effect.kind === "file") return effect.access === "write" && effect.path.literal !== "/dev/null";
-  return effect.kind === "tree" && effect.access === "write";
-}
-
 /** Finds the effects by which an agent could change what pdp decides. */
 export class Protection {
   private spellings: Set<string> | undefined;
@@ -45,13 +38,17 @@ export class Protection {
   ) {}
 
   judge(effect: Effect): Finding | undefined {
-    if (!mayChangePdp(effect)) return undefined;
     const finding = { verdict: "ask", cause: "protection", rule: null, effect } as const;
     if (effect.kind === "run")
       return changesPdp(effect) ? { ...finding, surface: "bash", subject: effect.plain } : undefined;
     let path: Path | undefined;
-    if (effect.kind === "tree") path = effect.files.find((file) => this.covers(file));
-    if (effect.kind === "file" && !effect.guess && (this.covers(effect.path) || this.losesBelow(effect)))
+    if (effect.kind === "tree" && effect.access === "write") path = effect.files.find((file) => this.covers(file));
+    if (
+      effect.kind === "file" &&
+      effect.access === "write" &&
+      !effect.guess &&
+      (this.covers(effect.path) || this.losesBelow(effect))
+    )
       path = effect.path;
     return path && { ...finding, surface: "path_write", subject: path.literal, path };
   }

@@ -19,7 +19,6 @@ export interface Setting {
 interface Panel extends Omit<Setting, "world"> {
   readonly policy: Policy;
   readonly seats: readonly { readonly layer: Layer; readonly judge: Judge }[];
-  readonly protection: Protection;
 }
 
 // What is worked out from the disk lives as long as the World it came from.
@@ -39,16 +38,21 @@ function panelFor(policy: Policy, setting: Setting): Panel {
   const last = lastPanels.get(world);
   if (last?.policy === policy && last.root === root && last.agent === agent) return last;
   const seats = policy.layers.map((layer) => ({ layer, judge: judgeFor(layer, setting) }));
-  const byPolicy = remember(protections, world, () => new WeakMap());
-  const panel = {
-    policy,
-    root,
-    agent,
-    seats,
-    protection: remember(byPolicy, policy, () => new Protection(policy, world)),
-  };
+  const panel = { policy, root, agent, seats };
   lastPanels.set(world, panel);
   return panel;
+}
+
+function protectionFor(policy: Policy, world: World): Protection {
+  const byPolicy = remember(protections, world, () => new WeakMap());
+  return remember(byPolicy, policy, () => new Protection(policy, world));
+}
+
+/** Rules out nearly every effect, so that most calls never work out the protected paths. */
+function mayChangePdp(effect: Effect): boolean {
+  if (effect.kind === "run") return /pdp/i.test(effect.plain);
+  if (effect.kind === "file") return effect.access === "write" && effect.path.literal !== "/dev/null";
+  return effect.kind === "tree" && effect.access === "write";
 }
 
 function isHeld(finding: Finding, layer: Layer): boolean {
@@ -67,7 +71,7 @@ const isSame = (a: Finding, b: Finding): boolean =>
 
 /** Every layer's findings on the effects, in the effects' order. */
 export function findingsOn(effects: readonly Effect[], policy: Policy, setting: Setting): Finding[] {
-  const { seats, protection } = panelFor(policy, setting);
+  const { seats } = panelFor(policy, setting);
   const findings: Finding[] = [];
   effects.forEach((effect) => {
     const start = findings.length;
@@ -78,7 +82,7 @@ export function findingsOn(effects: readonly Effect[], policy: Policy, setting: 
         if (isHeld(finding, layer) && !isRepeat) findings.push(finding);
       });
     });
-    const guarded = protection.judge(effect);
+    const guarded = mayChangePdp(effect) && protectionFor(policy, setting.world).judge(effect);
     if (guarded) findings.push(guarded);
   });
   return findings;

@@ -70,6 +70,8 @@ test("the built hook agrees with the source on every example and on generated li
       permissionDecisionReason: expect.stringContaining(message),
     });
   }
+  const read = { ...bash(""), tool_name: "Read", tool_input: { file_path: ".env" } };
+  expect(hook.answer(read, ["--policy", "guard"]).reply).toContain("preset:guard");
   hook.answer(bash("ls"), ["--observe"]);
   vi.unstubAllEnvs();
   const parts = readdirSync("dist/hook").filter((name) => name.endsWith(".js"));
