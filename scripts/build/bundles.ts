@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { rawText, withoutExamples, withoutFormatterTables } from "./plugins";
+import { rawText, withoutExamples, withoutUnusedTables } from "./plugins";
 
 export interface Bundle {
   readonly name: string;
@@ -9,7 +9,7 @@ export interface Bundle {
   readonly inputs: readonly string[];
 }
 
-const PLUGINS = [rawText, withoutExamples, withoutFormatterTables];
+const PLUGINS = [rawText, withoutExamples, withoutUnusedTables];
 
 const COMMON: BuildOptions = {
   bundle: true,

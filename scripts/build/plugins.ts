@@ -73,13 +73,16 @@ export const otherPresets: Plugin = {
   },
 };
 
-/** jsonc-parser fills tables for its formatter as it loads, whether or not the formatter is used. */
-export const withoutFormatterTables: Plugin = {
-  name: "without-formatter-tables",
+/** jsonc-parser fills tables as it loads, for its formatter and of character codes, whether or not they are used. */
+export const withoutUnusedTables: Plugin = {
+  name: "without-unused-tables",
   setup(bundler) {
     bundler.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
       path: resolve(resolveDir, `${path}.js`),
       sideEffects: false,
+    }));
+    bundler.onLoad({ filter: /jsonc-parser.*scanner\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^var CharacterCodes;.*^\}\)\(CharacterCodes .*?$/ms, ""),
     }));
   },
 };

@@ -1,9 +1,9 @@
 import { readFileSync, realpathSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { asObject, asStrings } from "../model/json";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../policy/scopes";
-import { stateFolder } from "./locations";
+import { below, stateFolder } from "./locations";
 
 export const TRUST_VERSION = 1;
 
@@ -18,8 +18,10 @@ export interface ProjectPolicy {
 }
 
 /** Links are followed only as far as the root: a policy that links to a trusted one must not borrow its trust. */
-export const trustedPath = ({ root, file }: Omit<ProjectPolicy, "files">): string =>
-  join(realpathSync.native(root), relative(root, file));
+export function trustedPath({ root, file }: Omit<ProjectPolicy, "files">): string {
+  const real = realpathSync.native(root);
+  return real === root ? resolve(file) : join(real, relative(root, file));
+}
 
 export const trustedTexts = ({ files }: ProjectPolicy): string[] =>
   files.filter((file) => !isPreset(file)).map(({ text }) => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
@@ -28,7 +30,7 @@ export const trustedTexts = ({ files }: ProjectPolicy): string[] =>
 export function recordFile(path: string, home: string): string {
   let fnv = 0x811c9dc5;
   for (let at = 0; at < path.length; at++) fnv = Math.imul(fnv ^ path.charCodeAt(at), 0x01000193);
-  return join(stateFolder(home), "trust", `${(fnv >>> 0).toString(16).padStart(8, "0")}.json`);
+  return below(stateFolder(home), `trust/${(fnv >>> 0).toString(16).padStart(8, "0")}.json`);
 }
 
 /** Compares the recorded text rather than its hash, since loading `node:crypto` would slow every start of the hook. */
