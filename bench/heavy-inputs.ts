@@ -72,6 +72,7 @@ export const ORDINARY: Readonly<Record<string, (share: number) => Ordinary>> = {
   "a 10 MB file write": (share) => ({ tool: "write", input: { path: "out.md", content: prose(10 * MIB * share) } }),
   "5,000 commands": (share) =>
     bash(times(5000 * share, (index) => `v${index}=f${index}; cat src/$v${index} | head`, "\n")),
+  "a loop of 5,000 rounds": (share) => bash(`for i in {1..${5000 * share}}; do grep x "src/$i"; done`),
   "a policy of 5,000 rules": (share) => ({ ...bash("git status && grep -r x src > out.txt"), rules: 5000 * share }),
 };
 

@@ -89,6 +89,7 @@ function callFunction(
   state: State,
 ): Outcomes {
   const { loops } = shell;
+  shell.machine.spend(3);
   const parameters = [...state.parameters.slice(0, 1), ...argv.slice(1)];
   const inner: State = { ...state, parameters, shadowed: Table.of() };
   const walk = (): Outcomes =>

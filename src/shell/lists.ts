@@ -24,6 +24,7 @@ const resumed = (outcomes: Outcomes): Outcomes =>
 
 /** A whole script, in which bash goes on with the next line after one that it abandoned. */
 export function runLines(shell: Interpreter, { script, source }: ParsedCode, state: State): Outcomes {
+  shell.machine.spend(script.commands.length);
   let outcomes = ending(state, "success");
   let line = { start: 0, outcomes };
   let previous = 0;

@@ -43,6 +43,7 @@ class Loop {
   }
 
   body({ commands }: CompoundList, entering: Outcomes): Outcomes {
+    this.shell.machine.spend(3);
     return this.settle(after(entering, (state) => this.shell.runList(commands, state)));
   }
 
