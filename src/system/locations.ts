@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { basename, isAbsolute, resolve, sep } from "node:path";
+import { basename, isAbsolute, join, resolve, sep } from "node:path";
 import { expandHome } from "../paths/spelling";
 
 export type ScopeName = "system" | "user" | "project";
@@ -9,9 +9,11 @@ export type Variables = Readonly<Record<string, string | undefined>>;
 
 const PI_POLICY = "extensions/pi-permission-system/config.json";
 
-/** `path.join` goes through every character, which shows at each start of the hook. */
+/** `path.join` goes through every character, which shows at each start of the hook, so it is kept for folding `..`. */
 export const below = (folder: string, names: string): string =>
-  (folder.endsWith(sep) ? folder : folder + sep) + names.replaceAll("/", sep);
+  folder.includes("..")
+    ? join(folder, names)
+    : (folder.endsWith(sep) ? folder : folder + sep) + names.replaceAll("/", sep);
 
 export const homeFolder = (): string => process.env.HOME || homedir();
 

@@ -171,3 +171,8 @@ describe("approvals", () => {
     expect(readdirSync(box.path(`${STATE}/approvals`))).toEqual(["session-new.jsonl"]);
   });
 });
+
+test("a home folder spelled through a folder that is not there still gives the user's policy", () => {
+  const box = machine({ [USER]: rules({ ls: "deny" }) });
+  expect(discoverScopes(box.app, `${box.home}/absent/..`).user?.file).toBe(box.path(USER));
+});
