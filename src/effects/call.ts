@@ -30,7 +30,7 @@ function runLine(
   const state = folder ? commands.changeFolder(folder, first, "the shell") : first;
 
   const command = input[commandArgument];
-  const words = typeof command === "string" ? [foreign(command)] : asStrings(command).map(foreign);
+  const words = asStrings(command).map(foreign);
   const language = asString(input.shell);
   if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language)))
     commands.unresolved(language, "is not a language that pdp reads");

@@ -126,7 +126,7 @@ export class Commands implements Machine {
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
     const printed = print(rest, reading.prints?.text ?? ANY);
-    const hasMoved = this.files.disks.version > 0 && reading.uses.some(isCopy) && this.changes.hasLost(state);
+    const hasMoved = reading.uses.some(isCopy) && this.changes.hasLost(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 

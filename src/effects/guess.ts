@@ -13,10 +13,8 @@ const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 /** The mode in Perl's `open F, "<file"`, and the backslash of an escaped quote. */
 const AROUND_A_NAME = /^\+?[<>]+ *|\\$/g;
 
-function withHome(text: string, { world }: Files): string {
-  const path = text.startsWith("file://") ? text.slice("file://".length) : text;
-  return path[0] === "~" || path[0] === "$" ? expandHome(path, absolute(world.home, world)) : path;
-}
+const withHome = (text: string, { world }: Files): string =>
+  expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
 
 function hasFirstFolder(text: string, files: Files, site: Site): boolean {
   const { world } = files;

@@ -1,5 +1,6 @@
 // Parsing a preset would take longer than the rest of a decision, so the build packs each one for the hook's bundle.
 import type { Action, Block, CommandIndex, PolicyFile, Rule, Source } from "../model/policy";
+import { remember } from "../model/remember";
 import { placesByKey } from "../policy/command-index";
 
 /** `patterns` has a line for each rule, and `details` its action, line and column at a fixed width. */
@@ -78,7 +79,7 @@ class UnpackedRule implements Rule {
 class UnpackedBlock implements Block, CommandIndex {
   readonly surface: string;
   readonly plain: boolean;
-  private patterns: string[] | undefined;
+  private split: string[] | undefined;
   private readonly unpacked = new Map<number, Rule>();
   private all: Rule[] | undefined;
 
@@ -95,7 +96,7 @@ class UnpackedBlock implements Block, CommandIndex {
   }
 
   get rules(): readonly Rule[] {
-    this.all ??= this.packed.patterns.split("\n").map((pattern, place) => this.ruleAt(place, pattern));
+    this.all ??= this.patterns.map((_, place) => this.ruleAt(place));
     return this.all;
   }
 
@@ -110,18 +111,13 @@ class UnpackedBlock implements Block, CommandIndex {
     return JSON.parse(`[${keys.slice(start + key.length + 2, keys.indexOf("\n", start + 1))}]`);
   }
 
-  ruleAt(place: number, pattern = this.patternAt(place)): Rule {
-    let rule = this.unpacked.get(place);
-    if (!rule) {
-      rule = new UnpackedRule(this, place, pattern);
-      this.unpacked.set(place, rule);
-    }
-    return rule;
+  ruleAt(place: number): Rule {
+    return remember(this.unpacked, place, () => new UnpackedRule(this, place, this.patterns[place] ?? ""));
   }
 
-  private patternAt(place: number): string {
-    this.patterns ??= this.packed.patterns.split("\n");
-    return this.patterns[place] ?? "";
+  private get patterns(): readonly string[] {
+    this.split ??= this.packed.patterns.split("\n");
+    return this.split;
   }
 }
 

@@ -32,9 +32,6 @@ export const isFolded = (path: string): boolean => !UNFOLDED.test(path);
 /** An absolute path with `.`, `..` and repeated separators folded as text. */
 export function fold(path: string): string {
   if (isFolded(path)) return path;
-  // One `./` or a last `/` is by far the most common.
-  const trimmed = path.replace(/(?<=[^/:])\/\.?(?=\/|$)/, "");
-  if (isFolded(trimmed)) return trimmed;
   const top = topOf(path);
   const names: string[] = [];
   for (const name of path.slice(top.length).split("/")) {

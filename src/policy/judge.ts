@@ -227,12 +227,11 @@ export class Judge {
   }
 
   private paths(surface: string): PathRules {
-    let rules = this.pathRules.get(surface);
-    if (!rules) {
-      rules = new PathRules(this.ruleset.rulesFor(surface), this.world, this.root);
-      this.pathRules.set(surface, rules);
-    }
-    return rules;
+    return remember(
+      this.pathRules,
+      surface,
+      () => new PathRules(this.ruleset.rulesFor(surface), this.world, this.root),
+    );
   }
 
   private commands(): CommandRules {

@@ -17,7 +17,7 @@ export function nearby(path: string, root: Root, home: string): string {
 /** `path "*.env" (.pdp/policy.json:5)` */
 export function ruleLabel({ surface, pattern, source }: Rule, root: Root, home: string): string {
   const name = surface === "*" && pattern === "*" ? "fallback" : surface;
-  return `${name} "${pattern}" (${source.file.startsWith("preset:") ? source.file : nearby(source.file, root, home)}:${source.line})`;
+  return `${name} "${pattern}" (${nearby(source.file, root, home)}:${source.line})`;
 }
 
 const brief = (text: string): string => shown(shorten(text, LONGEST_SUBJECT));

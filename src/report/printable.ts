@@ -4,9 +4,7 @@ const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t"
 
 /** Users' text on one line, with nothing in it that a terminal would act on. */
 export const printable = (text: string): string =>
-  text.search(UNPRINTABLE) < 0
-    ? text
-    : text.replace(UNPRINTABLE, (found) => NAMED[found] ?? `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  text.replace(UNPRINTABLE, (found) => NAMED[found] ?? `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 export const shorten = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;

@@ -74,7 +74,6 @@ function expand(atoms: readonly string[], depth: number, spend: (steps: number) 
 
 /** The source texts that a word's braces expand to, or undefined when it has none. */
 export function expandBraces(word: Word, spend: (steps: number) => void): string[] | undefined {
-  if (!word.text.includes("{")) return undefined;
   const atoms = word.parts ? atomsOf(word.parts) : charactersOf(word.text);
   const texts = expand(atoms, 0, spend);
   return texts.length === 1 && texts[0] === atoms.join("") ? undefined : texts;

@@ -3,7 +3,7 @@ import { ANY, derived, type Value } from "../model/value";
 import { assignmentWords, performAssignment } from "./assignment";
 import { builtinNamed, SPECIAL_BUILTINS } from "./builtins";
 import type { Evaluation } from "./evaluation";
-import { constantWord, expandWord } from "./expand";
+import { expandWord } from "./expand";
 import type { Interpreter } from "./interpreter";
 import { merge } from "./merge";
 import { ending, forEach, type Outcomes } from "./outcomes";
@@ -45,11 +45,9 @@ function trace(run: Evaluation): void {
 
 function prepare(run: Evaluation, node: Command): Prepared {
   const argv: Value[] = node.name ? expandWord(run, node.name) : [];
-  node.args.forEach((word) => {
-    const constant = word.type === "Word" && constantWord(run.shell, word);
-    if (constant) argv.push(constant);
-    else for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
-  });
+  for (const word of node.args) {
+    for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
+  }
   run.shell.machine.spend(argv.length / 4);
   if (node.prefix.length === 0 && node.args.length === node.suffix.length) {
     trace(run);

@@ -181,7 +181,7 @@ export function wordsOfSource(run: Evaluation, source: string): Value[] {
 }
 
 /** Most words hold no expansion, and so are one value in any state. */
-export function constantWord(shell: Interpreter, word: Word): Value | undefined {
+function constantWord(shell: Interpreter, word: Word): Value | undefined {
   const { text } = word;
   if (PLAIN_WORD.test(text)) return makeValue(text, true, undefined, text, shell.spanOf(word));
   if (!PLAINLY_QUOTED.test(text)) return undefined;

@@ -5,7 +5,7 @@ import { runCommand } from "./command";
 import { runCompound } from "./compound";
 import { type Evaluated, type Evaluation, evaluate } from "./evaluation";
 import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
-import { type Machine, type Trail, trailAt, trailWith } from "./machine";
+import { type Machine, type Trail, trailWith } from "./machine";
 import { merge } from "./merge";
 import { after, ending, forEach, having, jumps, mayFail, type Outcomes, onlyState } from "./outcomes";
 import { type ParsedCode, parseCode } from "./parse";
@@ -201,7 +201,7 @@ export class Interpreter {
     this.machine.spend(1);
     if (node.type === "AndOr") return runAndOr(this, node, state);
     if (node.type === "Pipeline") return runPipeline(this, node, state);
-    this.machine.trail = trailAt(this.machine.trail, this.spanOf(node));
+    this.machine.trail = trailWith(this.machine.trail, { span: this.spanOf(node) });
     const earlierFailures = this.failures.length;
     let outcomes =
       state.traps.size === 0

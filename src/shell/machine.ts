@@ -31,16 +31,6 @@ export const trailWith = (trail: Trail, changes: Partial<Trail>, depth = trail.d
   depth,
 });
 
-export const trailAt = ({ via, pinned, remote, covered, outer, depth }: Trail, span: Span): Trail => ({
-  via,
-  span,
-  pinned,
-  remote,
-  covered,
-  outer,
-  depth,
-});
-
 /** The disk at one moment of the line. */
 export type Disk = Links & {
   /** Counts against the call's limit of folder entries. */

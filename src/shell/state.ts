@@ -145,7 +145,7 @@ export function withOption(state: State, option: string, on: boolean): State {
 }
 
 export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State =>
-  copy(state, state.variables, state.descriptors.with(number, descriptor), state.printed);
+  withDescriptors(state, state.descriptors.with(number, descriptor));
 
 export const withDescriptors = (state: State, descriptors: State["descriptors"]): State =>
   copy(state, state.variables, descriptors, state.printed);

@@ -41,7 +41,7 @@ test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check ag
   const { hook, run, bash, write, cwd } = project({ extends: preset });
   write("app/.env");
   write("app/.gitignore", ".env\n");
-  const lines = LINES.slice(0, 3);
+  const lines = preset === "balanced" ? LINES : LINES.slice(0, 3);
   const batch = lines.map((command) => JSON.stringify({ tool: "bash", input: { command }, cwd })).join("\n");
   const answers = (await run(["check", "--batch"], batch)).stdout.trim().split("\n");
   expect(answers).toHaveLength(lines.length);

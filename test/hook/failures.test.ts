@@ -93,23 +93,20 @@ describe("an installation", () => {
   const denied = { status: 0, stderr: "", stdout: expect.stringContaining('"deny"') };
   const halve = (file) => writeFileSync(file, readFileSync(file).subarray(0, readFileSync(file).length >> 1));
   const empty = (file) => writeFileSync(file, "");
-
-  test.each([
+  const damages = [
     ["missing", rmSync],
     ["empty", empty],
     ["cut short", halve],
-  ])("whose bundle is %s blocks", async (_, damage) => {
+  ];
+
+  test.each(damages)("whose bundle is %s blocks", async (_, damage) => {
     const { bundle, hook } = installed();
     damage(bundle);
     expect(await hook()).toEqual(blocked(/cannot start/));
     expect(await hook("--observe")).toEqual(observed(/cannot start/));
   });
 
-  test.each([
-    ["missing", rmSync],
-    ["empty", empty],
-    ["cut short", halve],
-  ])("whose parts are %s blocks", async (_, damage) => {
+  test.each(damages)("whose parts are %s blocks", async (_, damage) => {
     const { parts, hook } = installed();
     for (const part of parts.filter((name) => name.endsWith(".js"))) damage(part);
     expect(await hook()).toEqual(blocked(/could not decide/));
@@ -129,11 +126,7 @@ describe("an installation", () => {
     expect(caches.filter((cache) => existsSync(cache))).toContainEqual(expect.stringMatching(/hook\/text-/));
   });
 
-  test.each([
-    ["missing", rmSync],
-    ["empty", empty],
-    ["cut short", halve],
-  ])("whose cache is %s decides", async (_, damage) => {
+  test.each(damages)("whose cache is %s decides", async (_, damage) => {
     const { caches, hook } = installed();
     const [cache] = caches();
     damage(cache);
