@@ -4,8 +4,8 @@ import { decide } from "../src/engine";
 import type { Call } from "../src/model/call";
 import type { Policy } from "../src/model/policy";
 import { virtualWorld } from "../src/paths/virtual-world";
-import { policyOf, withRules } from "../src/policy/compose";
-import { parsePolicyFile } from "../src/policy/parse";
+import { policyOf, withRules } from "../src/policy/load/compose";
+import { parsePolicyFile } from "../src/policy/load/parse";
 import { maskSecrets } from "../src/report/secrets";
 import { Suggester } from "../src/workflows/suggest";
 

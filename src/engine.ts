@@ -6,8 +6,8 @@ import type { Policy } from "./model/policy";
 import type { Finding, Verdict } from "./model/verdict";
 import type { World } from "./model/world";
 import { rootOf } from "./paths/root";
-import { compose } from "./policy/compose";
-import { decidingOf, findingsOn } from "./policy/verdict";
+import { decidingOf, findingsOn } from "./policy/judge/verdict";
+import { compose } from "./policy/load/compose";
 
 function failed(call: Call, error: unknown): Verdict {
   const why = `could not be analysed (${messageOf(error)})`;

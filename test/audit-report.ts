@@ -1,5 +1,5 @@
 import { describer } from "../src/report/audit/describe";
-import { readCalls } from "../src/system/transcript-files";
+import { readCalls } from "../src/transcripts/files";
 import { audit } from "../src/workflows/audit";
 import { AUDIT_POLICY, folderWith, jsonLines } from "./audit-support";
 import { policyFrom } from "./support";

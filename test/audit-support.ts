@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { readCalls } from "../src/system/transcript-files";
+import { readCalls } from "../src/transcripts/files";
 
 export const FIXTURES = join(__dirname, "../fixtures/transcripts");
 export const fixture = (name) => readFileSync(join(FIXTURES, name), "utf8");

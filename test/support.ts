@@ -6,8 +6,8 @@ import { onTestFinished } from "vitest";
 import layout from "../fixtures/conformance/world.json";
 import { decide } from "../src/engine";
 import { virtualWorld } from "../src/paths/virtual-world";
-import { policyOf } from "../src/policy/compose";
-import { parsePolicyFile } from "../src/policy/parse";
+import { policyOf } from "../src/policy/load/compose";
+import { parsePolicyFile } from "../src/policy/load/parse";
 import { withInherited } from "../src/system/policy-files";
 
 export const HOME = "/home/dev";

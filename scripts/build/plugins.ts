@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { pack } from "../../src/hook/packed-policy";
-import { parsePolicyFile } from "../../src/policy/parse";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 
 /** `import text from "./file?raw"`, as the test runner reads it. */
 export const rawText: Plugin = {
@@ -39,7 +39,7 @@ const packed = (name: string): string =>
 const PARSER_OF_PACKED_PRESETS = `
 import { packedPreset } from "${OTHER_PRESETS}";
 import { unpack } from "./hook/packed-policy";
-import { parsePolicyFile as parse } from "./policy/parse";
+import { parsePolicyFile as parse } from "./policy/load/parse";
 export const parsePolicyFile = (text, file) =>
   file.startsWith("preset:") ? unpack(text || packedPreset(file)) : parse(text, file);`;
 
@@ -51,7 +51,7 @@ export const packedPresets: Plugin = {
       contents: basename(path, ".jsonc") === DEFAULT_PRESET ? packed(DEFAULT_PRESET) : "",
       loader: "text",
     }));
-    bundler.onResolve({ filter: /\/policy\/parse$/ }, ({ importer }) =>
+    bundler.onResolve({ filter: /\/policy\/load\/parse$/ }, ({ importer }) =>
       basename(importer) === "policy-files.ts" ? { path: "parser", namespace: "packed" } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: "packed" }, () => ({

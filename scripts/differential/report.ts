@@ -1,6 +1,6 @@
 import type { Effect } from "../../src/model/effect";
 import { shown } from "../../src/model/value";
-import { printable } from "../../src/report/printable";
+import { printable } from "../../src/util/printable";
 import { describe } from "./compare";
 import { MOST_DOUBT, type Samples, type Tally } from "./tally";
 import type { Trial } from "./trial";

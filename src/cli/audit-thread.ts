@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { parentPort, Worker, workerData } from "node:worker_threads";
 import type { Entry } from "../hosts/transcripts/ledger";
 import { installationFolder } from "../system/locations";
-import { recordedMachines } from "../system/recorded-worlds";
+import { recordedMachines } from "../transcripts/recorded-worlds";
 import type { AuditedCall } from "../workflows/audit";
 import { type Judgement, judgesFor, type Policies } from "../workflows/audit/judge";
-import { tuneForLongRun } from "./long-run";
+import { tuneForLongRun } from "./shared/long-run";
 
 /** All that a thread needs to judge calls as the main one does. */
 export interface Setting extends Policies {

@@ -10,18 +10,18 @@ import { auditJunit } from "../report/audit/junit";
 import { type AuditReport, headline } from "../report/audit/report";
 import { auditSarif } from "../report/audit/sarif";
 import { auditText, type TextOptions } from "../report/audit/text";
-import { printable } from "../report/printable";
 import { colorsFor } from "../report/terminal";
 import { loadPolicy } from "../system/discovery";
 import { writeAtomically } from "../system/files";
 import { isSameFile } from "../system/installation";
-import { ASSUMED_FOLDER } from "../system/recorded-worlds";
+import { ASSUMED_FOLDER } from "../transcripts/recorded-worlds";
+import { printable } from "../util/printable";
 import { audit } from "../workflows/audit";
 import { policyFilesOf } from "../workflows/audit/judge";
 import { FAIL_ON, type FailOn, fails } from "../workflows/audit/result";
 import { serveMainThread, withSecondThread } from "./audit-thread";
-import { collect, policyOption, printWarnings } from "./options";
-import { type RecordedFlags, withCalls, withRecordedOptions } from "./transcripts";
+import { collect, policyOption, printWarnings } from "./shared/options";
+import { type RecordedFlags, withCalls, withRecordedOptions } from "./shared/transcripts";
 
 const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
 

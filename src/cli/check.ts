@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { verdictMessage } from "../report/message";
 import { colorsFor, paintAction } from "../report/terminal";
-import { decides } from "./decisions";
+import { decides } from "./shared/decisions";
 
 const EXAMPLES = `
 Examples:

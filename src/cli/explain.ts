@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { suggestionsFor } from "../policy/suggestion";
+import { suggestionsFor } from "../policy/judge/suggestion";
 import { effectData } from "../report/answer";
 import { explain } from "../report/explanation";
 import { colorsFor } from "../report/terminal";
-import { decides } from "./decisions";
+import { decides } from "./shared/decisions";
 
 const EXAMPLES = `
 Examples:

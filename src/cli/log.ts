@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import type { LogEntry } from "../hosts/log-entry";
-import { counted } from "../model/counted";
-import { printable } from "../report/printable";
 import { type Colors, colorsFor, paintAction } from "../report/terminal";
 import { logFile, readLog } from "../system/decision-log";
 import { homeFolder } from "../system/locations";
-import { wholeNumber } from "./options";
+import { counted } from "../util/counted";
+import { printable } from "../util/printable";
+import { wholeNumber } from "./shared/options";
 
 interface LogOptions {
   readonly lines: number;

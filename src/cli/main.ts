@@ -1,14 +1,21 @@
 import { Command } from "commander";
 import { version } from "../../package.json";
 import { messageOf } from "../model/errors";
+import { register as allow } from "./allow";
 import { register as audit } from "./audit";
 import { register as check } from "./check";
+import { register as doctor } from "./doctor";
 import { register as explain } from "./explain";
-import { register as hook } from "./hook-command";
+import { register as hook } from "./hook";
+import { register as importRules } from "./import";
+import { register as init } from "./init";
+import { register as install } from "./install";
+import { register as lint } from "./lint";
 import { register as log } from "./log";
-import { printError } from "./options";
-import { register as review } from "./review";
-import { register as setup } from "./setup";
+import { printError } from "./shared/options";
+import { register as suggest } from "./suggest";
+import { register as test } from "./test";
+import { register as trust } from "./trust";
 
 const program = new Command("pdp")
   .description(
@@ -17,7 +24,25 @@ const program = new Command("pdp")
   .version(version)
   .showHelpAfterError("Run it with --help for usage.")
   .addHelpText("after", "\nTo guard an agent:\n  pdp init && pdp install claude && pdp doctor");
-for (const register of [check, explain, setup, hook, log, audit, review]) register(program);
+
+/** In the order that the help lists them. */
+const COMMANDS = [
+  check,
+  explain,
+  init,
+  install,
+  doctor,
+  trust,
+  allow,
+  hook,
+  log,
+  audit,
+  test,
+  lint,
+  suggest,
+  importRules,
+];
+for (const register of COMMANDS) register(program);
 
 // A reader that has gone, such as `head`, must not make a verdict's exit code look like success.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

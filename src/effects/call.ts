@@ -1,6 +1,5 @@
 import type { Call } from "../model/call";
 import type { Effect } from "../model/effect";
-import { asString, asStrings } from "../model/json";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Root } from "../model/path";
 import type { ShellTool } from "../model/policy";
@@ -8,9 +7,10 @@ import { foreign, value } from "../model/value";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { expandHome, nameOf } from "../paths/spelling";
+import { asString, asStrings } from "../util/json";
+import { EffectCollector } from "./collector";
 import { Commands } from "./commands";
 import { Files } from "./files";
-import { Ledger } from "./ledger";
 import { Tool } from "./tools";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
@@ -48,8 +48,8 @@ export function effectsOf(
   world: World,
   root: Root,
 ): { effects: Effect[]; needsDisk: boolean } {
-  const ledger = new Ledger();
-  const files = new Files(ledger, world, root);
+  const collector = new EffectCollector();
+  const files = new Files(collector, world, root);
   const cwd = absolute(call.cwd, world);
   const sent = call.sent?.input ?? call.input;
   const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
@@ -61,10 +61,10 @@ export function effectsOf(
     if (!isShell) new Tool(call, files, { cwd }).apply();
     else if (name.toLowerCase() !== "bash") new Tool(call, files, { cwd }).named("bash", [name]);
   } catch (error) {
-    if (error instanceof LimitExceeded) ledger.limit(error.message);
+    if (error instanceof LimitExceeded) collector.limit(error.message);
     // The stack ran out, or a text grew past what a string can hold.
-    else if (error instanceof RangeError) ledger.limit("is too large or too deep to follow");
+    else if (error instanceof RangeError) collector.limit("is too large or too deep to follow");
     else throw error;
   }
-  return ledger;
+  return collector;
 }

@@ -1,11 +1,11 @@
-import { remember } from "../model/remember";
-import { isSystemProgram } from "../model/system-program";
+import { type State, textOf } from "../languages/bash/state";
 import type { CopyUse, LinkUse } from "../model/use";
 import { ANY, derived, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
-import { type State, textOf } from "../shell/state";
+import { isSystemProgram } from "../paths/system-program";
+import { remember } from "../util/remember";
 import type { Files, Site } from "./files";
 
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
@@ -120,9 +120,9 @@ export class Changes {
                   place,
                 ),
           );
-        files.addTree(files.ledger.origin(actor, destination.span), folder, "write", written, walk.exclusion);
+        files.addTree(files.collector.origin(actor, destination.span), folder, "write", written, walk.exclusion);
         // A folder that is copied into itself meets its own copies.
-        if (inside(original, copy)) files.addTree(files.ledger.origin(actor, source.span), folder, "read", written);
+        if (inside(original, copy)) files.addTree(files.collector.origin(actor, source.span), folder, "read", written);
         disks.copyFolder(original, copy);
       } else if (entry?.kind === "link") {
         files.touch(target, "write", site, { actor, entry: "linked" });
@@ -167,8 +167,8 @@ export class Changes {
   private makeLink(location: string | undefined, target: string, actor: string): void {
     const { files } = this;
     if (location !== undefined && !hasGap(target)) files.disks.change(location, { kind: "link", target });
-    else if (!files.ledger.trail.remote)
-      files.ledger.unresolved(files.ledger.origin(actor), "makes a link that cannot be followed");
+    else if (!files.collector.provenance.remote)
+      files.collector.unresolved(files.collector.origin(actor), "makes a link that cannot be followed");
   }
 
   /** The destination itself, or the source's name inside it, or both when the disk leaves that open. */
@@ -190,7 +190,7 @@ export class Changes {
   }
 
   private locate({ text, known }: Value, site: Site, follow = true): string | undefined {
-    return known && text !== "" && !this.files.ledger.trail.remote
+    return known && text !== "" && !this.files.collector.provenance.remote
       ? formsOf(text, this.files.place(site), follow).canonical
       : undefined;
   }

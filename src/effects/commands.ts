@@ -1,16 +1,8 @@
-import type { RunEffect } from "../model/effect";
-import type { Access } from "../model/path";
-import type { CommandUse, Reading, ScriptUse, Use } from "../model/use";
-import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
-import type { World } from "../model/world";
-import { formsOf } from "../paths/forms";
-import { readCommand } from "../programs";
-import { variableUses } from "../programs/environment";
-import { Interpreter } from "../shell/interpreter";
-import type { Disk, Machine, Touch, Trail } from "../shell/machine";
-import { merge } from "../shell/merge";
-import { ending, type Outcomes } from "../shell/outcomes";
-import { codeIn } from "../shell/script-file";
+import { Interpreter } from "../languages/bash/run/interpreter";
+import { merge } from "../languages/bash/run/merge";
+import { ending, type Outcomes } from "../languages/bash/run/outcomes";
+import { codeIn } from "../languages/bash/run/script-file";
+import type { Disk, Provenance, Runtime, Touch } from "../languages/bash/runtime";
 import {
   afterReading,
   childShell,
@@ -24,13 +16,21 @@ import {
   withOption,
   withPrinted,
   withVariable,
-} from "../shell/state";
+} from "../languages/bash/state";
+import type { RunEffect } from "../model/effect";
+import type { Access } from "../model/path";
+import type { CommandAnalysis, CommandUse, ScriptUse, Use } from "../model/use";
+import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
+import type { World } from "../model/world";
+import { formsOf } from "../paths/forms";
+import { readCommand } from "../programs";
+import { variableUses } from "../programs/environment";
 import { Changes } from "./changes";
-import { Environment, type Heeded, startUpCode } from "./environment";
+import { ShellCommandContext } from "./command-context";
+import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import { applyToFiles } from "./file-uses";
 import type { Files } from "./files";
 import { builtinArguments, programOf, runEffect } from "./run";
-import { ShellSurroundings } from "./surroundings";
 
 const OTHER_INTERPRETER = /^#!(?!.*\b(?:ba|da|k|z)?sh\b)/;
 
@@ -41,7 +41,7 @@ const isComputed = (name: Value, program: string): boolean =>
 const isCopy = ({ kind }: Use): boolean => kind === "copy";
 
 /** Runs the shell's commands by the program table. */
-export class Commands implements Machine {
+export class Commands implements Runtime {
   readonly shell: Interpreter;
   readonly world: World;
   readonly environment: Environment;
@@ -58,24 +58,24 @@ export class Commands implements Machine {
     this.changes = new Changes(files);
   }
 
-  get trail(): Trail {
-    return this.files.ledger.trail;
+  get provenance(): Provenance {
+    return this.files.collector.provenance;
   }
 
-  set trail(trail: Trail) {
-    this.files.ledger.trail = trail;
+  set provenance(provenance: Provenance) {
+    this.files.collector.provenance = provenance;
   }
 
   disks(): readonly Disk[] {
-    return this.trail.remote ? [] : this.files.disks.all;
+    return this.provenance.remote ? [] : this.files.disks.all;
   }
 
   needDisk(): void {
-    this.files.ledger.needsDisk ||= !this.world.hasDisk;
+    this.files.collector.needsDisk ||= !this.world.hasDisk;
   }
 
   spend(steps: number): void {
-    this.files.ledger.spend(steps);
+    this.files.collector.spend(steps);
   }
 
   touch(path: Value, access: Access, state: State, { actor }: Touch): void {
@@ -91,8 +91,8 @@ export class Commands implements Machine {
   }
 
   unresolved(actor: string, why: string, subject?: string): void {
-    const { ledger } = this.files;
-    ledger.unresolved(ledger.origin(actor), why, subject);
+    const { collector } = this.files;
+    collector.unresolved(collector.origin(actor), why, subject);
   }
 
   renamed(gap: string, rewrite: (name: string) => string): string {
@@ -103,25 +103,25 @@ export class Commands implements Machine {
     const reading = { plain: argv, arguments: builtinArguments(argv), uses: [], role };
     const run = runEffect(
       { program: argv[0]?.text ?? "", argv, reading, settings: "", cwd, tail: undefined },
-      this.trail,
+      this.provenance,
     );
-    this.files.ledger.addRun(run);
+    this.files.collector.addRun(run);
     return run;
   }
 
   program(argv: readonly Value[], state: State): Outcomes {
     this.spend(4);
     const name = argv[0] ?? UNKNOWN;
-    const { variables, settings } = this.environment.heeded(state);
-    const { run, reading } = this.read(argv, settings, state, this.trail);
-    this.files.ledger.addRun(run);
+    const { variables, settings } = this.environment.relevantVariables(state);
+    const { run, reading } = this.read(argv, settings, state, this.provenance);
+    this.files.collector.addRun(run);
     if (isComputed(name, run.program))
       this.unresolved("bash", "runs a command that is computed", name.written ?? name.text);
     if (variables.length > 0 && run.role !== "wrapper") this.applyVariables(variables, state, run);
     if (name.text.includes("/") || settings !== "") this.lookBehind(name, state, run);
 
     const { site, outcomes } = this.applyAll(reading.uses, state, run);
-    if (!reading.leavesFolder) this.writeFolder(site, run.program);
+    if (!reading.keepsFolderUnchanged) this.writeFolder(site, run.program);
     const rest = afterReading(state, !reading.readsBytes);
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
@@ -133,7 +133,7 @@ export class Commands implements Machine {
   /** The state in a folder that a program or a tool changes to. */
   changeFolder(path: Value, state: State, actor: string): State {
     this.files.touch(path, "read", state, { actor });
-    const forms = path.known && !this.trail.remote ? formsOf(path.text, this.files.place(state)) : undefined;
+    const forms = path.known && !this.provenance.remote ? formsOf(path.text, this.files.place(state)) : undefined;
     return movedTo(state, path.text.includes("..") ? forms?.canonical : forms?.lexical, `${actor} in ${path.text}`);
   }
 
@@ -141,19 +141,19 @@ export class Commands implements Machine {
     argv: readonly Value[],
     settings: string,
     state: State,
-    trail: Trail,
-  ): { run: RunEffect; reading: Reading } {
-    const reading = readCommand(argv, new ShellSurroundings(this.files, state));
+    provenance: Provenance,
+  ): { run: RunEffect; reading: CommandAnalysis } {
+    const reading = readCommand(argv, new ShellCommandContext(this.files, state));
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
     const tail =
       reading.role === "unlisted"
-        ? (index: number) => this.read(argv.slice(index), settings, state, trail).run
+        ? (index: number) => this.read(argv.slice(index), settings, state, provenance).run
         : undefined;
-    return { run: runEffect({ program, argv, reading, settings, cwd: state.cwd, tail }, trail), reading };
+    return { run: runEffect({ program, argv, reading, settings, cwd: state.cwd, tail }, provenance), reading };
   }
 
   /** A pager or an editor that a variable names is run without that variable, or it would start itself. */
-  private applyVariables(variables: Heeded["variables"], state: State, run: RunEffect): void {
+  private applyVariables(variables: RelevantVariables["variables"], state: State, run: RunEffect): void {
     const detached = withDescriptor(withDescriptor(state, "0", {}), "1", {});
     const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), detached);
     for (const [key, word] of variables) this.applyAll(variableUses(key, word), without, run);
@@ -212,7 +212,7 @@ export class Commands implements Machine {
   }
 
   private nested(use: CommandUse | ScriptUse, outside: State, outer: RunEffect): Outcomes {
-    const { shell, trail } = this;
+    const { shell, provenance } = this;
     this.spend(use.kind === "command" ? 1 + use.argv.length : 10);
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
     if (use.dropsVariables) state = this.environment.thinned(state);
@@ -220,8 +220,8 @@ export class Commands implements Machine {
     if (use.stdin) state = withDescriptor(state, "0", use.stdin.text === "" ? {} : { input: use.stdin.text });
     const changes = {
       outer,
-      remote: trail.remote || use.remote === true,
-      covered: use.covered ?? (trail.covered && outer.role === "wrapper"),
+      remote: provenance.remote || use.remote === true,
+      covered: use.covered ?? (provenance.covered && outer.role === "wrapper"),
       span: use.kind === "script" ? use.code.span : undefined,
     };
     const run = (): Outcomes => {

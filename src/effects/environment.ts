@@ -1,9 +1,9 @@
-import { remember } from "../model/remember";
+import { newShell, type State, scalar, type Variable, withoutVariables } from "../languages/bash/state";
 import { type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { changesCode, variableUses } from "../programs/environment";
-import { newShell, type State, scalar, type Variable, withoutVariables } from "../shell/state";
+import { remember } from "../util/remember";
 
 /** In every shell, and read by no program. Most lines set no others, and so never compile the table's tests. */
 const SHELL_STATE = new Set(["PWD", "OLDPWD", "IFS", "CDPATH", "GLOBIGNORE", "TMPDIR"]);
@@ -12,7 +12,7 @@ const UNFOLLOWED_OPTION = /keyword|xtrace|compat/;
 const textIn = ({ elements, rest }: Variable): string | undefined => elements[0]?.[1] ?? rest;
 
 /** The variables set in the line that change what a program runs or opens. */
-export interface Heeded {
+export interface RelevantVariables {
   readonly variables: readonly (readonly [name: string, text: Value])[];
   /** `NAME=value ` for each that changes which code runs. */
   readonly settings: string;
@@ -23,8 +23,8 @@ export class Environment {
   /** `$HOME` as inherited, which changes nothing. */
   private readonly home: Variable;
   private readonly firstStates = new Map<string, State>();
-  private readonly heededBefore = new WeakMap<object, [string, Variable][]>();
-  private lastHeeded: (Heeded & { readonly table: State["variables"] }) | undefined;
+  private readonly relevantBefore = new WeakMap<object, [string, Variable][]>();
+  private lastRelevant: (RelevantVariables & { readonly table: State["variables"] }) | undefined;
 
   private constructor(private readonly world: World) {
     this.home = scalar(absolute(world.home, world), "x");
@@ -46,23 +46,23 @@ export class Environment {
     );
   }
 
-  heeded({ variables: table }: State): Heeded {
-    if (this.lastHeeded?.table !== table) {
+  relevantVariables({ variables: table }: State): RelevantVariables {
+    if (this.lastRelevant?.table !== table) {
       const variables = table
-        .select(this.isHeeded, this.heededBefore)
+        .select(this.isRelevant, this.relevantBefore)
         .map(([name, variable]) => [name, value(textIn(variable) ?? "")] as const);
       const settings = variables.map(([name, word]) => (changesCode(name, word) ? `${name}=${word.text} ` : ""));
-      this.lastHeeded = { table, variables, settings: settings.join("") };
+      this.lastRelevant = { table, variables, settings: settings.join("") };
     }
-    return this.lastHeeded;
+    return this.lastRelevant;
   }
 
   /** After `env -i` and the like: any variable may be gone, and those that matter may still be there. */
   thinned(state: State): State {
-    return withoutVariables(state, this.isHeeded);
+    return withoutVariables(state, this.isRelevant);
   }
 
-  private readonly isHeeded = (name: string, variable: Variable): boolean => {
+  private readonly isRelevant = (name: string, variable: Variable): boolean => {
     const text = variable === this.home || SHELL_STATE.has(name) ? undefined : textIn(variable);
     return text !== undefined && (changesCode(name, value(text)) || variableUses(name, value(text)).length > 0);
   };

@@ -1,7 +1,7 @@
+import type { State } from "../languages/bash/state";
 import type { Access } from "../model/path";
 import type { Use } from "../model/use";
 import { ANY, derived } from "../model/value";
-import type { State } from "../shell/state";
 import type { Changes } from "./changes";
 import type { Files } from "./files";
 import { findMentions, guessFile } from "./guess";
@@ -51,8 +51,9 @@ export function applyToFiles(use: UseOfFiles, state: State, actor: string, files
       }
       break;
     case "unresolved": {
-      const { ledger } = files;
-      if (!use.access || !ledger.trail.remote) ledger.unresolved(ledger.origin(actor), use.why, "", use.access);
+      const { collector } = files;
+      if (!use.access || !collector.provenance.remote)
+        collector.unresolved(collector.origin(actor), use.why, "", use.access);
     }
   }
 }

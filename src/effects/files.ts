@@ -1,3 +1,8 @@
+import { glob } from "../languages/bash/expand/glob";
+import { descriptorIn } from "../languages/bash/run/redirect";
+import type { Disk } from "../languages/bash/runtime";
+import type { State } from "../languages/bash/state";
+import { escapePattern } from "../languages/bash/syntax/pattern";
 import type { FileEffect, Origin } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import type { Access, Path, Root } from "../model/path";
@@ -15,15 +20,10 @@ import {
 } from "../model/value";
 import type { FileSet, Walk } from "../model/walk";
 import type { World } from "../model/world";
-import { formsOf, type Place, pathFrom } from "../paths/forms";
+import { formsOf, type PathContext, pathFrom } from "../paths/forms";
 import { child, isAbsolute, portable } from "../paths/spelling";
-import { glob } from "../shell/glob";
-import type { Disk } from "../shell/machine";
-import { escapePattern } from "../shell/pattern";
-import { descriptorIn } from "../shell/redirect";
-import type { State } from "../shell/state";
+import type { EffectCollector } from "./collector";
 import { Disks } from "./disks";
-import type { Ledger } from "./ledger";
 import { NameGaps, type Names } from "./names";
 import { type Reached, walk } from "./walk";
 
@@ -53,20 +53,20 @@ export class Files {
   private trustsIgnoreFiles = true;
 
   constructor(
-    readonly ledger: Ledger,
+    readonly collector: EffectCollector,
     readonly world: World,
     readonly root: Root,
   ) {
     this.disks = new Disks(world);
   }
 
-  place({ cwd }: Site, disk: Disk = this.disks.latest): Place {
+  place({ cwd }: Site, disk: Disk = this.disks.latest): PathContext {
     return { disk, root: this.root, base: cwd };
   }
 
   touch(word: Value, access: Access, site: Site, how: How): void {
     const { text } = word;
-    if (text === "" || this.ledger.trail.remote) return;
+    if (text === "" || this.collector.provenance.remote) return;
     if (text.endsWith("\r")) this.touch(derived(word, text.slice(0, -1)), access, site, how);
     const through = descriptorIn(text);
     const opened = through && site.descriptors?.get(through.number)?.path;
@@ -86,9 +86,9 @@ export class Files {
 
   /** The gap for the names that a program would print from here. */
   nameFrom({ folders, walk: how, bare, dots, from }: FileSet, site: Site): Value {
-    const { disks, ledger } = this;
+    const { disks, collector } = this;
     const cwd = from ? (from.known ? formsOf(from.text, this.place(site)).canonical : undefined) : site.cwd;
-    if (ledger.trail.remote || cwd === undefined || folders.some(({ known }) => !known)) return value(ANY);
+    if (collector.provenance.remote || cwd === undefined || folders.some(({ known }) => !known)) return value(ANY);
     const list = (): string[] =>
       disks.distinct.flatMap((disk) =>
         folders.flatMap(({ text }) => {
@@ -106,14 +106,14 @@ export class Files {
   }
 
   walk(start: Path, how: Walk, disk: Disk): Reached[] {
-    this.ledger.needsDisk ||= !this.world.hasDisk;
+    this.collector.needsDisk ||= !this.world.hasDisk;
     return walk(start, this.trustsIgnoreFiles ? how : { ...how, ignoreFiles: [] }, disk, this.world, (steps) =>
-      this.ledger.spend(steps),
+      this.collector.spend(steps),
     );
   }
 
   /** The path of an entry that a walk reached from `start`. */
-  pathOf({ printed, below, canonical, kind }: Reached, start: Path, place: Place): Path {
+  pathOf({ printed, below, canonical, kind }: Reached, start: Path, place: PathContext): Path {
     return pathFrom(
       printed,
       child(start.lexical ?? "", below),
@@ -126,23 +126,23 @@ export class Files {
   addTree(origin: Origin, folder: Path, access: Access, files: readonly Path[], exclusion?: string): void {
     if (files.length === 0) return;
     const key = `tree ${access} ${folder.literal} ${files.map(({ canonical }) => canonical).join("\0")}`;
-    this.ledger.add(key, { kind: "tree", ...origin, folder, access, files, exclusion });
+    this.collector.add(key, { kind: "tree", ...origin, folder, access, files, exclusion });
   }
 
   private originOf(word: Value, site: Site, how: How): Origin {
-    return this.ledger.origin(how.actor, word.span, word.text[0] === "/" ? undefined : site.movedBy);
+    return this.collector.origin(how.actor, word.span, word.text[0] === "/" ? undefined : site.movedBy);
   }
 
   private addFile(origin: Origin, path: Path, access: Access, { guess, entry }: How): void {
     if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const { actor, via, span } = origin;
-    this.ledger.add(path.literal, { kind: "file", actor, via, span, path, access, guess, entry }, sameFiles);
+    this.collector.add(path.literal, { kind: "file", actor, via, span, path, access, guess, entry }, sameFiles);
   }
 
   private touchKnown(word: Value, access: Access, site: Site, how: How, disk: Disk): void {
     const place = this.place(site, disk);
-    this.ledger.spend(word.text.length / 100);
+    this.collector.spend(word.text.length / 100);
     if (word.text.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
     const path = formsOf(word.text, place, !how.entry);
     const origin = this.originOf(word, site, how);
@@ -153,7 +153,7 @@ export class Files {
     }
   }
 
-  private filesBelow(start: Path, access: Access, how: Walk, place: Place, disk: Disk): Path[] {
+  private filesBelow(start: Path, access: Access, how: Walk, place: PathContext, disk: Disk): Path[] {
     // Reading passes over folders, and over links that it does not follow.
     const counts = ({ below, kind }: Reached): boolean => below !== "" && (kind === "file" || access === "write");
     return this.walk(start, how, disk)
@@ -175,7 +175,7 @@ export class Files {
     );
     const why =
       isAnchored || !word.known ? `${access}s a path that is computed` : `${access}s a file in an unknown folder`;
-    if (!how.guess) this.ledger.unresolved(origin, why, word.written ?? text, access);
+    if (!how.guess) this.collector.unresolved(origin, why, word.written ?? text, access);
   }
 
   /** The files on the disk that a name with unknown digits could be. */
@@ -200,7 +200,7 @@ export class Files {
     if ([...texts].some(hasGap)) this.touchUnknown(derived(word, ANY), access, site, how, true);
     for (const disk of this.disks.distinct) {
       const place = this.place(site, disk);
-      this.ledger.spend(texts.size);
+      this.collector.spend(texts.size);
       const files = [...texts].flatMap((text) => {
         const path = formsOf(text, place, !how.entry);
         if (path.kind !== "folder") return path;

@@ -1,9 +1,9 @@
 import { Minimatch } from "minimatch";
-import { remember } from "../model/remember";
+import { Pattern } from "../languages/bash/syntax/pattern";
 import { hasGap } from "../model/value";
 import type { Filter, NameTest } from "../model/walk";
 import type { EntryKind } from "../model/world";
-import { Pattern } from "../shell/pattern";
+import { remember } from "../util/remember";
 
 export interface Candidate {
   readonly name: string;

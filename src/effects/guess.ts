@@ -48,7 +48,7 @@ export function findMentions(files: Files, code: Value, site: Site, actor: strin
     const { kind } = formsOf(text, files.place(site));
     return kind === "file" || (kind === "folder" && /.\//.test(text));
   };
-  files.ledger.needsDisk ||= literals.size > 0 && !files.world.hasDisk;
+  files.collector.needsDisk ||= literals.size > 0 && !files.world.hasDisk;
   for (const literal of literals) {
     // Code often joins a name such as `.ssh/id_rsa` to the home folder.
     const spellings = /^\/?\.\w.*\//.test(literal)

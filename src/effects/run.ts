@@ -1,9 +1,9 @@
+import type { Provenance } from "../languages/bash/runtime";
 import type { Arguments, RunEffect } from "../model/effect";
-import type { FileUse, Reading, Use } from "../model/use";
+import type { CommandAnalysis, FileUse, Use } from "../model/use";
 import { ANY, type Value } from "../model/value";
 import type { Platform } from "../model/world";
 import { foldCase, nameOf } from "../paths/spelling";
-import type { Trail } from "../shell/machine";
 
 const isFileUse = (use: Use): use is FileUse => use.kind === "file";
 
@@ -38,21 +38,21 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
 export interface Launch {
   readonly program: string;
   readonly argv: readonly Value[];
-  readonly reading: Pick<Reading, "plain" | "arguments" | "uses" | "role">;
+  readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role">;
   /** `NAME=value ` for each variable that changes which code runs. */
   readonly settings: string;
   readonly cwd: string | undefined;
   readonly tail: RunEffect["tail"];
 }
 
-export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, trail: Trail): RunEffect {
+export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, provenance: Provenance): RunEffect {
   const words = reading.plain;
   const plain = settings + words.map(textOf).join(" ");
   return {
     kind: "run",
     actor: program,
-    via: trail.via,
-    span: trail.span,
+    via: provenance.via,
+    span: provenance.span,
     argv,
     program,
     plain,
@@ -62,9 +62,9 @@ export function runEffect({ program, argv, reading, settings, cwd, tail }: Launc
     cwd,
     // A wrapper that a variable may have swapped for other code is a program like any other.
     role: reading.role === "wrapper" && settings !== "" ? "program" : reading.role,
-    remote: trail.remote,
-    covered: trail.covered,
-    outer: trail.outer,
+    remote: provenance.remote,
+    covered: provenance.covered,
+    outer: provenance.outer,
     tail,
   };
 }

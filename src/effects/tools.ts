@@ -1,7 +1,6 @@
 import { unescape as percentDecoded } from "node:querystring";
 import type { Call } from "../model/call";
 import type { ToolEffect } from "../model/effect";
-import { asObject, asString, asStrings, type JsonObject } from "../model/json";
 import { LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
 import { foreign, value } from "../model/value";
@@ -9,6 +8,7 @@ import type { Filter, Walk } from "../model/walk";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
+import { asObject, asString, asStrings, type JsonObject } from "../util/json";
 import { type Files, type How, LONGEST_PATH, type Site } from "./files";
 import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
@@ -102,17 +102,17 @@ export class Tool {
 
   /** The call as a whole, which rules may know by the host's own name for the tool. */
   named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): void {
-    const { ledger } = this.files;
+    const { collector } = this.files;
     const alias = this.actor.toLowerCase() === surface.toLowerCase() ? undefined : this.actor;
     const effect: ToolEffect = {
       kind: "tool",
-      ...ledger.origin(this.actor),
+      ...collector.origin(this.actor),
       surface,
       subjects: subjects.map(foreign),
       path,
       alias,
     };
-    ledger.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
+    collector.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
   }
 
   private other(tool: string, input: JsonObject): void {
@@ -137,9 +137,9 @@ export class Tool {
       this.file(change === "add" ? "write" : "edit", whole, "write", change === "delete" ? { entry: "removed" } : {});
     }
     if (patched.length > 0) return;
-    const { ledger } = this.files;
+    const { collector } = this.files;
     this.named("edit", ["*"]);
-    ledger.unresolved(ledger.origin(this.actor), "is given a patch that names no file", "", "write");
+    collector.unresolved(collector.origin(this.actor), "is given a patch that names no file", "", "write");
   }
 
   private list(surface: string, path: string, patterns: readonly string[]): void {

@@ -5,15 +5,15 @@ import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
 import type { World } from "../model/world";
-import { compose } from "../policy/compose";
-import { suggestionsFor } from "../policy/suggestion";
+import { suggestionsFor } from "../policy/judge/suggestion";
+import { compose } from "../policy/load/compose";
 import { logEntryOf, type Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
-import { printable, shorten } from "../report/printable";
 import { appendToLog } from "../system/decision-log";
 import { loadPolicy } from "../system/discovery";
 import { homeFolder } from "../system/locations";
 import { realWorld, timed } from "../system/world";
+import { printable, shorten } from "../util/printable";
 import { askMessage, unaskedMessage } from "./message";
 
 /** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */

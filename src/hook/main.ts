@@ -1,8 +1,8 @@
 import { hookHostOf, payloadObject } from "../hosts/decode";
 import type { HookHost } from "../hosts/host";
 import { PdpError } from "../model/errors";
-import type { JsonObject } from "../model/json";
 import { decodeText } from "../system/files";
+import type { JsonObject } from "../util/json";
 import { parseFlags } from "./flags";
 import { type Answer, DEADLINE_MILLISECONDS, failure, guard } from "./guard";
 import { readStdin, writeLine } from "./stdio";

@@ -1,6 +1,6 @@
-import { quoteWord } from "../model/quote";
 import type { Suggestion } from "../model/verdict";
-import { printable } from "../report/printable";
+import { printable } from "../util/printable";
+import { quoteWord } from "../util/quote";
 
 const LONGEST_OFFER = 1000;
 

@@ -1,7 +1,7 @@
 // Parsing a preset would take longer than the rest of a decision, so the build packs each one for the hook's bundle.
 import type { Action, Block, CommandIndex, PolicyFile, Rule, Source } from "../model/policy";
-import { remember } from "../model/remember";
-import { placesByKey } from "../policy/command-index";
+import { placesByKey } from "../policy/match/command-index";
+import { remember } from "../util/remember";
 
 /** `patterns` has a line for each rule, and `details` its action, line and column at a fixed width. */
 interface PackedBlock {

@@ -1,6 +1,6 @@
 import type { Host } from "../hosts/host";
 import { ON_ASK } from "../hosts/reply";
-import type { JsonObject } from "../model/json";
+import type { JsonObject } from "../util/json";
 import { choice } from "./flags";
 import { type Answer, type GuardOptions, guard } from "./guard";
 

@@ -1,6 +1,6 @@
 import type { Call } from "../model/call";
 import { PdpError } from "../model/errors";
-import { isObject, type JsonObject } from "../model/json";
+import { isObject, type JsonObject } from "../util/json";
 import { folderFrom, optionalString } from "./fields";
 import type { Defaults, HookHost, HookHostName, Host } from "./host";
 import { claude } from "./protocols/claude";

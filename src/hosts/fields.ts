@@ -1,5 +1,5 @@
 import { PdpError } from "../model/errors";
-import { asStrings, isObject, type JsonObject } from "../model/json";
+import { asStrings, isObject, type JsonObject } from "../util/json";
 
 /** The distinct strings under any of `keys`. Hosts differ in which spelling they act on, so none is dropped. */
 export function stringsAt(input: JsonObject, keys: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import type { Call } from "../model/call";
-import type { JsonObject } from "../model/json";
 import type { Action } from "../model/policy";
+import type { JsonObject } from "../util/json";
 
 /** Hosts that start `pdp hook` and talk to it over stdin and stdout. */
 export const HOOK_HOSTS = ["claude", "codex", "gemini", "copilot", "cursor"] as const;

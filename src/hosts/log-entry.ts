@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from "../model/json";
 import type { Action } from "../model/policy";
+import { isObject, type JsonObject } from "../util/json";
 import type { HostName, Reply } from "./host";
 
 export const LOG_VERSION = 1;

@@ -1,6 +1,6 @@
 import type { Call } from "../model/call";
 import { PdpError } from "../model/errors";
-import type { JsonObject } from "../model/json";
+import type { JsonObject } from "../util/json";
 import { embeddedObject, stringsAt, withoutUndefined } from "./fields";
 import type { HostName } from "./host";
 import { FILE_FIELDS, FILE_TOOLS } from "./tools/files";

@@ -93,7 +93,7 @@ export interface ScriptUse extends Nested {
 }
 
 /** What a program's row may know about where it runs. */
-export interface Surroundings {
+export interface CommandContext {
   readonly stdin: Value;
   /** Standard input is a pipe, a heredoc or a file. */
   readonly piped: boolean;
@@ -113,7 +113,7 @@ export interface Surroundings {
 }
 
 /** One command line as the program table reads it. */
-export interface Reading {
+export interface CommandAnalysis {
   readonly uses: readonly Use[];
   /** The argv without harmless global options, such as `git -C dir`. */
   readonly plain: readonly Value[];
@@ -121,7 +121,7 @@ export interface Reading {
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** It changes nothing in its working folder, beyond the writes in `uses`. */
-  readonly leavesFolder: boolean;
+  readonly keepsFolderUnchanged: boolean;
   /** It may leave its standard input in the middle of a line. */
   readonly readsBytes: boolean;
   /**

@@ -1,6 +1,6 @@
 import type { Path } from "../model/path";
-import { remember } from "../model/remember";
 import type { World } from "../model/world";
+import { remember } from "../util/remember";
 import { beforeEachParentStep, child, fold, isAbsolute, isFolded, parentOf, portable, topOf } from "./spelling";
 
 const MOST_LINKS = 40;

@@ -7,7 +7,7 @@ const DEVICE = /^\/dev\/(?:null|std(?:in|out|err)|fd\/[^/]+|tty|zero|u?random)$/
 /** `/dev/null` and its like, which hold nothing of anyone's. */
 export const isDevice = (path = ""): boolean => path.startsWith("/dev/") && DEVICE.test(path);
 
-export interface Place {
+export interface PathContext {
   readonly disk: Links;
   readonly root: Root;
   /** The cd-folded working folder; undefined when it is unknown. */
@@ -21,7 +21,7 @@ function fromRoot(root: string, path: string, disk: Links): string | undefined {
 }
 
 /** A path from its three spellings. */
-export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: Place): Path {
+export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: PathContext): Path {
   const { root, disk } = place;
   const canonicalRelative = fromRoot(root.canonical, real, disk);
   const isSame = lexical === real && root.lexical === root.canonical;
@@ -37,7 +37,7 @@ export function pathFrom(literal: string, lexical: string, real: string, kind: P
 }
 
 /** Every form of a path whose home is already expanded. With `follow` off, a link at its end is the file itself. */
-export function formsOf(typed: string, place: Place, follow = true): Path {
+export function formsOf(typed: string, place: PathContext, follow = true): Path {
   const { disk, base } = place;
   const literal = portable(typed, disk.platform);
   let whole: string;

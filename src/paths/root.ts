@@ -1,7 +1,7 @@
 import type { Call } from "../model/call";
 import type { Root } from "../model/path";
-import { remember } from "../model/remember";
 import type { World } from "../model/world";
+import { remember } from "../util/remember";
 import { canonicalFolder } from "./canonical";
 import { child, join, parentOf, portable } from "./spelling";
 

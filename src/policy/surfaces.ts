@@ -1,4 +1,4 @@
-import { hasWildcard, matches, needleOf } from "./wildcard";
+import { hasWildcard, matches, needleOf } from "./match/wildcard";
 
 /** Each stands for its `_read` and `_write` forms. */
 export const DIRECTIONAL_SURFACES: readonly string[] = ["path", "external_directory"];

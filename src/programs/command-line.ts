@@ -1,10 +1,10 @@
-import type { Reading, Surroundings } from "../model/use";
+import type { CommandAnalysis, CommandContext } from "../model/use";
 import type { Value } from "../model/value";
 import type { Walk } from "../model/walk";
 import { spellingsIn } from "./option-index";
 import { isListed, type Scan, type ScannedOption } from "./scanner";
 
-export type Reader = (argv: readonly Value[], surroundings: Surroundings) => Reading;
+export type Reader = (argv: readonly Value[], context: CommandContext) => CommandAnalysis;
 
 /** A scanned command as rows see it. Options are named by a space-separated list, of any one spelling for each. */
 export class CommandLine {
@@ -14,7 +14,7 @@ export class CommandLine {
     readonly program: string,
     readonly argv: readonly Value[],
     readonly scan: Scan,
-    readonly surroundings: Surroundings,
+    readonly context: CommandContext,
     private readonly reader: Reader,
   ) {
     this.operands = scan.operands;
@@ -54,18 +54,18 @@ export class CommandLine {
   }
 
   get walk(): Walk | undefined {
-    const { walk } = this.scan.dialect;
+    const { walk } = this.scan.optionTable;
     if (typeof walk === "string") return this.has(walk) ? {} : undefined;
     return walk?.(this);
   }
 
   withOperands(operands: readonly Value[], dashesAt?: number): CommandLine {
     const scan = { ...this.scan, operands, dashesAt };
-    return new CommandLine(this.program, this.argv, scan, this.surroundings, this.reader);
+    return new CommandLine(this.program, this.argv, scan, this.context, this.reader);
   }
 
   /** How the table reads another command in the same place. */
-  read(argv: readonly Value[]): Reading {
-    return this.reader(argv, this.surroundings);
+  read(argv: readonly Value[]): CommandAnalysis {
+    return this.reader(argv, this.context);
   }
 }

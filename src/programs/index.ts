@@ -1,9 +1,9 @@
-import { remember } from "../model/remember";
-import { isSystemProgram } from "../model/system-program";
-import type { Reading, Surroundings, Use } from "../model/use";
+import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import type { Value } from "../model/value";
+import { isSystemProgram } from "../paths/system-program";
+import { remember } from "../util/remember";
 import { CommandLine } from "./command-line";
-import { Dialect } from "./dialect";
+import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
 import type { ProgramRow, Row } from "./row";
 import { scan } from "./scanner";
@@ -11,7 +11,7 @@ import { rowNamed } from "./table";
 
 export { ROWS } from "./table";
 
-const UNLISTED = new Dialect({ names: [], syntax: "exact", writesHere: true });
+const UNLISTED = new OptionTable({ names: [], syntax: "exact", writesWorkingFolder: true });
 const MOST_REMEMBERED = 1000;
 
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
@@ -36,7 +36,7 @@ const programName = (path: string): string =>
 /** What a command word says of its program. */
 interface Named {
   readonly program: string;
-  readonly dialect: Dialect;
+  readonly optionTable: OptionTable;
   /** A bare name or a system's own program, rather than any file of that name. */
   readonly isInstalled: boolean;
 }
@@ -49,19 +49,23 @@ function programAt(path: string): Named {
     const program = programName(path);
     const row = findRow(program);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
-    return { program, dialect: row ? new Dialect(row) : UNLISTED, isInstalled: isBare || isSystemProgram(path) };
+    return {
+      program,
+      optionTable: row ? new OptionTable(row) : UNLISTED,
+      isInstalled: isBare || isSystemProgram(path),
+    };
   });
 }
 
 /** What a command does with its arguments. It never looks at the disk. */
-export function readCommand(argv: readonly Value[], surroundings: Surroundings): Reading {
-  const { program, dialect, isInstalled } = programAt(argv[0]?.text ?? "");
-  const scanned = scan(argv, dialect);
-  const line = new CommandLine(program, argv, scanned, surroundings, readCommand);
+export function readCommand(argv: readonly Value[], context: CommandContext): CommandAnalysis {
+  const { program, optionTable, isInstalled } = programAt(argv[0]?.text ?? "");
+  const scanned = scan(argv, optionTable);
+  const line = new CommandLine(program, argv, scanned, context, readCommand);
   const { options, subcommands, operands, openOptions, plain } = scanned;
-  const { row, writesHere } = scanned.dialect;
+  const { row, writesWorkingFolder } = scanned.optionTable;
   const uses = usesOf(line);
-  const role = dialect === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
+  const role = optionTable === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
   return {
     uses,
     plain,
@@ -71,14 +75,14 @@ export function readCommand(argv: readonly Value[], surroundings: Surroundings):
       openOptions,
     },
     role,
-    leavesFolder: isInstalled && (role === "wrapper" || !writesHere),
+    keepsFolderUnchanged: isInstalled && (role === "wrapper" || !writesWorkingFolder),
     readsBytes: row.readsBytes?.(line) ?? false,
-    prints: surroundings.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
+    prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };
 }
 
 /** A file such as `./env` only has a wrapper's name, so it needs a rule of its own. */
-function roleOf(row: Row, uses: readonly Use[], isInstalled: boolean): Reading["role"] {
+function roleOf(row: Row, uses: readonly Use[], isInstalled: boolean): CommandAnalysis["role"] {
   if (row.role !== "wrapper") return row.role ?? "program";
   const wraps = uses.some((use) => use.kind === "command" || use.kind === "script");
   return wraps && isInstalled && !uses.some((use) => use.kind === "scriptFile") ? "wrapper" : "program";

@@ -1,4 +1,4 @@
-import { remember } from "../model/remember";
+import { remember } from "../util/remember";
 import type { Role } from "./roles";
 import type { Row } from "./row";
 

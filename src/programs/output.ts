@@ -6,7 +6,7 @@ import { HERE } from "./uses";
 export const printsDigits = (): Value => value(`${DIGITS}\n`);
 
 export const printsNames = (line: CommandLine, files: FileSet, end = "\n"): Value =>
-  value(line.surroundings.nameFrom(files).text + end);
+  value(line.context.nameFrom(files).text + end);
 
 export const orHere = (folders: readonly Value[]): readonly Value[] => (folders.length > 0 ? folders : [HERE]);
 
@@ -14,7 +14,7 @@ const GAP_LINES = /^([\ufdd1-\ufdef]\n)+$/;
 
 /** Dropping or reordering lines leaves "any number of such lines" true, when each of them is one gap. */
 export function someLines(line: CommandLine): Value | undefined {
-  const { stdin } = line.surroundings;
+  const { stdin } = line.context;
   const isOneKind = GAP_LINES.test(stdin.text) && new Set(stdin.text).size === 2;
   return isOneKind ? stdin : undefined;
 }

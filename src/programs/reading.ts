@@ -1,14 +1,14 @@
 import type { Use } from "../model/use";
 import { ANY, isNameGap, makeValue, type Value } from "../model/value";
 import type { CommandLine } from "./command-line";
-import type { Slot } from "./dialect";
+import type { Slot } from "./option-table";
 import { REST_ROLES, ROLES } from "./roles";
 import { guesses, HERE, isOpen } from "./uses";
 
 /** Everything a scanned command does with its words, by its row. */
 export function usesOf(line: CommandLine): Use[] {
-  const { dialect, doubtful, options } = line.scan;
-  const asText = doubtful.length > 0 && !dialect.otherOptionsAreText ? new Set(doubtful) : undefined;
+  const { optionTable, doubtful, options } = line.scan;
+  const asText = doubtful.length > 0 && !optionTable.otherOptionsAreText ? new Set(doubtful) : undefined;
   const uses = options.length > 0 ? optionUses(line, asText) : [];
   addOperandUses(uses, line, asText);
   addOwnUses(uses, line);
@@ -24,7 +24,7 @@ function add(uses: Use[], more: readonly Use[]): void {
 }
 
 function addOwnUses(uses: Use[], line: CommandLine): void {
-  line.scan.dialect.uses.forEach((own) => void add(uses, own(line)));
+  line.scan.optionTable.uses.forEach((own) => void add(uses, own(line)));
 }
 
 /** A change of folder comes first, as programs make it before they open anything. */
@@ -44,7 +44,7 @@ function optionUses(line: CommandLine, asText?: Set<Value>): Use[] {
 }
 
 function slotsOf(line: CommandLine): readonly Slot[] {
-  const { slots, slotsWith } = line.scan.dialect;
+  const { slots, slotsWith } = line.scan.optionTable;
   return slotsWith.find(({ options }) => line.has(options))?.slots ?? slots;
 }
 
@@ -63,7 +63,7 @@ function addOperandUses(uses: Use[], line: CommandLine, asText?: Set<Value>): vo
     let words = operands.slice(next, end);
     next = end;
     if (asText) for (const word of words) asText.delete(word);
-    if (takes === "many" && words.length === 0 && impliesHere(line)) words = [HERE];
+    if (takes === "many" && words.length === 0 && defaultsToWorkingFolder(line)) words = [HERE];
     if (takes === "rest") add(uses, REST_ROLES[role](words));
     else if (words.length > 0) {
       const context = { line, walk: line.walk, via: undefined };
@@ -73,8 +73,8 @@ function addOperandUses(uses: Use[], line: CommandLine, asText?: Set<Value>): vo
   for (; next < operands.length; next++) add(uses, guesses(operands[next] as Value));
 }
 
-function impliesHere(line: CommandLine): boolean {
-  const implies = line.scan.dialect.row.impliesHere;
+function defaultsToWorkingFolder(line: CommandLine): boolean {
+  const implies = line.scan.optionTable.row.defaultsToWorkingFolder;
   return typeof implies === "function" ? implies(line) : implies === true;
 }
 

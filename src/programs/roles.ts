@@ -86,7 +86,7 @@ export function runsTool([tool, ...args]: readonly Value[], via?: string): Use[]
 
 /** The names in a list file, which are known only when it is the standard input. */
 export function listedIn(list: Value, line: CommandLine): Value[] {
-  const { stdin } = line.surroundings;
+  const { stdin } = line.context;
   if (!isStdin(list) || isOpen(stdin)) return [derived(list, UNKNOWN.text)];
   return stdin.text.split(/[\n\0]/).flatMap((name) => (name ? derived(list, name) : []));
 }
@@ -96,13 +96,13 @@ export const codeFromStdin =
   (unless: string) =>
   (line: CommandLine): Use[] => {
     const [script] = line.operands;
-    const isFed = script ? isStdin(script) : line.surroundings.piped;
-    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.surroundings.stdin) : [];
+    const isFed = script ? isStdin(script) : line.context.piped;
+    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.context.stdin) : [];
   };
 
 /** With no command, a shell starts and runs what it is fed. */
 export const orShell = (line: CommandLine, uses: Use[]): Use[] =>
-  uses.length > 0 ? uses : runsScript(line.surroundings.stdin);
+  uses.length > 0 ? uses : runsScript(line.context.stdin);
 
 /** Go's `./cmd/...` is the folder `./cmd`. */
 const withoutEllipsis = (word: Value): Value =>

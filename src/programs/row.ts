@@ -24,7 +24,7 @@ export interface Row {
   /** Replaces `operands` when one of a key's options is given. The first such key wins. */
   readonly operandsWith?: Readonly<Record<string, readonly Operand[]>>;
   /** Given no file, it works on the working folder. */
-  readonly impliesHere?: boolean | ((line: CommandLine) => boolean);
+  readonly defaultsToWorkingFolder?: boolean | ((line: CommandLine) => boolean);
   /** How it goes through operands that are folders. A string lists the options that make it reach everything. */
   readonly walk?: string | ((line: CommandLine) => Walk | undefined);
   readonly commands?: readonly Row[];
@@ -47,7 +47,7 @@ export interface Row {
 
   readonly role?: "wrapper" | "privileged";
   /** It may change its working folder in ways that its arguments do not show. Subcommands inherit it. */
-  readonly writesHere?: boolean;
+  readonly writesWorkingFolder?: boolean;
   /** What roles cannot say. These come after the uses of options and operands. */
   readonly uses?: (line: CommandLine) => readonly Use[];
   /** Options that its other words amount to, as `git push +main` does to `--force`. */

@@ -1,8 +1,8 @@
 import type { Option } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import { ANY, derived, hasGap, type Value } from "../model/value";
-import type { Dialect } from "./dialect";
 import type { KnownOption } from "./option-index";
+import type { OptionTable } from "./option-table";
 import type { Role } from "./roles";
 
 export interface ScannedOption extends Option {
@@ -16,7 +16,7 @@ export interface ScannedOption extends Option {
 /** An argv sorted into options, subcommands and operands. */
 export interface Scan {
   /** The innermost subcommand's, or the program's. */
-  readonly dialect: Dialect;
+  readonly optionTable: OptionTable;
   readonly options: readonly ScannedOption[];
   readonly subcommands: readonly Value[];
   readonly operands: readonly Value[];
@@ -28,7 +28,7 @@ export interface Scan {
   readonly openOptions: boolean;
 }
 
-export const scan = (argv: readonly Value[], dialect: Dialect): Scan => new Scanner(argv, dialect).run();
+export const scan = (argv: readonly Value[], optionTable: OptionTable): Scan => new Scanner(argv, optionTable).run();
 
 /** Rows look through the options again for each filter and operand. */
 const MOST_OPTIONS = 1000;
@@ -50,7 +50,7 @@ class Scanner implements Scan {
 
   constructor(
     private readonly argv: readonly Value[],
-    public dialect: Dialect,
+    public optionTable: OptionTable,
   ) {
     this.plain = argv.slice(0, 1);
   }
@@ -60,7 +60,7 @@ class Scanner implements Scan {
       const start = this.next - 1;
       const firstOption = this.options.length;
       this.scanWord(word);
-      if (this.dialect.harmless && this.areHarmless(firstOption)) continue;
+      if (this.optionTable.harmless && this.areHarmless(firstOption)) continue;
       for (let index = start; index < this.next; index++) this.plain.push(this.argv[index] as Value);
     }
     return this;
@@ -80,10 +80,10 @@ class Scanner implements Scan {
     this.afterUnknownOption = false;
     if (this.optionsEnded) this.operands.push(word);
     else if (text === "--") this.endOptions();
-    else if (this.dialect.syntax === "keys" && this.next === 2 && text && LETTERS.test(text)) this.scanKeys(word);
+    else if (this.optionTable.syntax === "keys" && this.next === 2 && text && LETTERS.test(text)) this.scanKeys(word);
     else if (text.length < 2 || text[0] !== "-") this.scanOperand(word, mayBeValue);
-    else if (text[1] === "-" || this.dialect.syntax === "words" || this.isOneOption(text)) this.scanLong(word);
-    else if (NUMBER_OPTION.test(text) && !this.dialect.option(text.slice(0, 2))) this.add([text], [], []);
+    else if (text[1] === "-" || this.optionTable.syntax === "words" || this.isOneOption(text)) this.scanLong(word);
+    else if (NUMBER_OPTION.test(text) && !this.optionTable.option(text.slice(0, 2))) this.add([text], [], []);
     else this.scanBundle(word);
   }
 
@@ -91,7 +91,7 @@ class Scanner implements Scan {
   private isOneOption(text: string): boolean {
     if (text.length <= 2 || text[2] === "=") return false;
     const equals = text.indexOf("=");
-    return this.dialect.option(equals < 0 ? text : text.slice(0, equals)) !== undefined;
+    return this.optionTable.option(equals < 0 ? text : text.slice(0, equals)) !== undefined;
   }
 
   private endOptions(): void {
@@ -112,24 +112,26 @@ class Scanner implements Scan {
     if (mayBeValue) this.doubtful.push(word);
     if (mayBeValue && this.subcommandFollows()) return;
     this.operands.push(word);
-    if (this.operands.length === this.dialect.stopsAt) this.optionsEnded = true;
+    if (this.operands.length === this.optionTable.stopsAt) this.optionsEnded = true;
   }
 
   /** In `npm --new-option value publish`, the value must not hide the subcommand. */
   private subcommandFollows(): boolean {
-    if (!this.dialect.hasSubcommands) return false;
+    if (!this.optionTable.hasSubcommands) return false;
     const following = this.argv.slice(this.next, this.next + 16).find((w) => w.text[0] !== "-");
     return following !== undefined && this.subcommandNamed(following) !== undefined;
   }
 
-  private subcommandNamed(word: Value): Dialect | undefined {
-    return this.dialect.hasSubcommands && this.operands.length === 0 ? this.dialect.subcommand(word.text) : undefined;
+  private subcommandNamed(word: Value): OptionTable | undefined {
+    return this.optionTable.hasSubcommands && this.operands.length === 0
+      ? this.optionTable.subcommand(word.text)
+      : undefined;
   }
 
-  private enter(subcommand: Dialect, word: Value): void {
+  private enter(subcommand: OptionTable, word: Value): void {
     const main = subcommand.row.names[0] ?? word.text;
     this.subcommands.push(main === word.text ? word : derived(word, main));
-    this.dialect = subcommand;
+    this.optionTable = subcommand;
   }
 
   private scanLong(word: Value): void {
@@ -149,10 +151,10 @@ class Scanner implements Scan {
   }
 
   private findLong(name: string): KnownOption | undefined {
-    const exact = this.dialect.option(name);
-    if (exact || this.dialect.syntax === "exact" || name.length < 3) return exact;
-    if (this.dialect.syntax !== "words") return this.dialect.abbreviated(name);
-    return this.dialect.option(name[1] === "-" ? name.slice(1) : `-${name}`);
+    const exact = this.optionTable.option(name);
+    if (exact || this.optionTable.syntax === "exact" || name.length < 3) return exact;
+    if (this.optionTable.syntax !== "words") return this.optionTable.abbreviated(name);
+    return this.optionTable.option(name[1] === "-" ? name.slice(1) : `-${name}`);
   }
 
   private scanBundle(word: Value): void {
@@ -160,9 +162,9 @@ class Scanner implements Scan {
     let unsure = false;
     for (let at = 1; at < text.length; at++) {
       const letter = text.charAt(at);
-      const option = this.dialect.option(`-${letter}`);
+      const option = this.optionTable.option(`-${letter}`);
       if (option?.roles.length) {
-        const rest = text.slice(this.dialect.syntax === "exact" && text[at + 1] === "=" ? at + 2 : at + 1);
+        const rest = text.slice(this.optionTable.syntax === "exact" && text[at + 1] === "=" ? at + 2 : at + 1);
         const values = this.addKnown(option, at + 1 < text.length ? derived(word, rest) : undefined);
         if (unsure && rest === "") for (const value of values) this.doubtful.push(value);
         return;
@@ -186,7 +188,7 @@ class Scanner implements Scan {
   /** Each letter that takes a value takes the next word. */
   private scanKeys(word: Value): void {
     for (const letter of word.text) {
-      const option = this.dialect.option(`-${letter}`);
+      const option = this.optionTable.option(`-${letter}`);
       if (option) this.addKnown(option, undefined);
       else this.add([`-${letter}`], undefined, []);
     }
@@ -201,7 +203,7 @@ class Scanner implements Scan {
     }
     const { spellings } = option;
     this.add(typed && !spellings.includes(typed) ? [...spellings, typed] : spellings, option.roles, values);
-    if (isListed(this.dialect.lastOptions, spellings)) this.optionsEnded = true;
+    if (isListed(this.optionTable.lastOptions, spellings)) this.optionsEnded = true;
     return values;
   }
 
@@ -211,7 +213,7 @@ class Scanner implements Scan {
   }
 
   private areHarmless(from: number): boolean {
-    const { harmless } = this.dialect;
+    const { harmless } = this.optionTable;
     if (from === this.options.length) return false;
     return this.options
       .slice(from)

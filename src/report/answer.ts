@@ -4,8 +4,8 @@ import { shown } from "../model/value";
 import type { Cause, Finding, Verdict } from "../model/verdict";
 import { matchSet } from "../paths/forms";
 import { withoutDirection } from "../policy/surfaces";
+import { shorten } from "../util/printable";
 import { effectPhrase, findingMessage, verdictMessage } from "./message";
-import { shorten } from "./printable";
 
 const LONGEST_SUBJECT = 4096;
 const MOST_FINDINGS = 200;

@@ -1,15 +1,15 @@
 import type { Call } from "../model/call";
 import type { Effect } from "../model/effect";
 import { isStricter, type Policy } from "../model/policy";
-import { remember } from "../model/remember";
 import { type Span, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { matchSet } from "../paths/forms";
-import { nearsDeny, suggestionsFor, tighteningFor } from "../policy/suggestion";
-import { judgeFor } from "../policy/verdict";
+import { nearsDeny, suggestionsFor, tighteningFor } from "../policy/judge/suggestion";
+import { judgeFor } from "../policy/judge/verdict";
+import { printable, shorten } from "../util/printable";
+import { remember } from "../util/remember";
 import { effectPhrase, ruleLabel, verdictMessage } from "./message";
-import { printable, shorten } from "./printable";
 import { type Colors, paintAction } from "./terminal";
 
 const WIDTH = 110;

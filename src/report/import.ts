@@ -1,8 +1,8 @@
 import { INSTALLABLE } from "../hosts/install";
+import { printable, shorten } from "../util/printable";
 import type { Imported } from "../workflows/import";
 import type { DraftRule, Note } from "../workflows/import/draft";
 import type { Layout, Section } from "../workflows/import/layout";
-import { printable, shorten } from "./printable";
 
 const LONGEST_RULE = 100;
 

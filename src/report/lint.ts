@@ -1,8 +1,8 @@
-import { counted } from "../model/counted";
 import type { Rule, Source } from "../model/policy";
+import { counted } from "../util/counted";
+import { printable, shorten } from "../util/printable";
 import type { LintReport } from "../workflows/lint";
 import type { Problem } from "../workflows/lint/problem";
-import { printable, shorten } from "./printable";
 import type { Colors } from "./terminal";
 
 const MOST_RELATED = 5;

@@ -1,10 +1,10 @@
 import { withoutUndefined } from "../hosts/fields";
 import type { HostName, Reply, Request } from "../hosts/host";
 import { LOG_VERSION, type LogEntry } from "../hosts/log-entry";
-import { isObject, type JsonObject } from "../model/json";
 import type { Verdict } from "../model/verdict";
+import { isObject, type JsonObject } from "../util/json";
+import { shorten } from "../util/printable";
 import { verdictMessage } from "./message";
-import { shorten } from "./printable";
 import { maskSecrets } from "./secrets";
 
 const LONGEST_TEXT = 8000;

@@ -5,7 +5,7 @@ import { shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import { inside, withTilde } from "../paths/spelling";
 import { withoutDirection } from "../policy/surfaces";
-import { printable, shorten } from "./printable";
+import { printable, shorten } from "../util/printable";
 
 const LONGEST_SUBJECT = 160;
 

@@ -1,6 +1,6 @@
-import { counted } from "../model/counted";
+import { counted } from "../util/counted";
+import { printable, shorten } from "../util/printable";
 import type { Reason, Suggestions } from "../workflows/suggest";
-import { printable, shorten } from "./printable";
 import type { Colors } from "./terminal";
 
 const REASONS: Readonly<Record<Reason, string>> = {

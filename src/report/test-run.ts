@@ -1,9 +1,9 @@
-import { counted } from "../model/counted";
+import { counted } from "../util/counted";
+import { printable, shorten } from "../util/printable";
 import type { CaseResult, TestRun } from "../workflows/test/run";
 import { answerOf } from "./answer";
 import { explain } from "./explanation";
 import { type FileNamer, placeOf, ruleData, ruleText } from "./lint";
-import { printable, shorten } from "./printable";
 import type { Colors } from "./terminal";
 
 const MOST_UNDECIDED = 20;

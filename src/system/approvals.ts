@@ -1,8 +1,8 @@
 import { appendFileSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PdpError } from "../model/errors";
-import { asObject } from "../model/json";
 import type { Suggestion } from "../model/verdict";
+import { asObject } from "../util/json";
 import { causeOf, readText } from "./files";
 import { below, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";

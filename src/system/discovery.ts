@@ -7,7 +7,7 @@ import type { World } from "../model/world";
 import { directKind, kindsOf } from "../paths/canonical";
 import { findRoot } from "../paths/root";
 import { portable } from "../paths/spelling";
-import { layersOf } from "../policy/scopes";
+import { layersOf } from "../policy/load/scopes";
 import { readApprovals } from "./approvals";
 import { causeOf } from "./files";
 import { homeFolder, policyPlaces } from "./locations";

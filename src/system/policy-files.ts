@@ -4,9 +4,9 @@ import { dirname, resolve } from "node:path";
 import { PdpError } from "../model/errors";
 import { LIMITS } from "../model/limits";
 import type { PolicyFile, Source } from "../model/policy";
-import { remember } from "../model/remember";
 import { expandHome } from "../paths/spelling";
-import { parsePolicyFile } from "../policy/parse";
+import { parsePolicyFile } from "../policy/load/parse";
+import { remember } from "../util/remember";
 import { readText } from "./files";
 import { PRESETS } from "./presets";
 

@@ -1,8 +1,8 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { asObject, asStrings } from "../model/json";
 import type { PolicyFile } from "../model/policy";
-import { isPreset } from "../policy/scopes";
+import { isPreset } from "../policy/load/scopes";
+import { asObject, asStrings } from "../util/json";
 import { below, stateFolder } from "./locations";
 
 export const TRUST_VERSION = 1;

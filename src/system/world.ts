@@ -1,8 +1,8 @@
 import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { runInThisContext } from "node:vm";
-import { remember } from "../model/remember";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
+import { remember } from "../util/remember";
 import { decodeText } from "./files";
 
 /** Any other error leaves it open whether something is there. */

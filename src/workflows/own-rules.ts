@@ -1,5 +1,5 @@
 import type { Block, Policy, PolicyFile, Rule } from "../model/policy";
-import { isPreset } from "../policy/scopes";
+import { isPreset } from "../policy/load/scopes";
 import { DIRECTIONAL_SURFACES, SURFACE_ALIASES } from "../policy/surfaces";
 
 /** The files that the user wrote. A preset counts only when there are none. */

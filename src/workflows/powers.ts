@@ -1,4 +1,4 @@
-import type { Reading, Surroundings, Use } from "../model/use";
+import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import { UNKNOWN, value } from "../model/value";
 import { ROWS, readCommand } from "../programs";
 import type { Row } from "../programs/row";
@@ -10,7 +10,7 @@ import type { Row } from "../programs/row";
  */
 export type Power = "privileged" | "interpreter" | "wrapper";
 
-const NOWHERE: Surroundings = {
+const NOWHERE: CommandContext = {
   stdin: value(""),
   captured: false,
   piped: false,
@@ -35,7 +35,7 @@ const BUILT_IN = new Map<string, Power>([
   [".", "interpreter"],
 ]);
 
-export const readWords = (words: readonly string[]): Reading => readCommand(words.map(value), NOWHERE);
+export const readWords = (words: readonly string[]): CommandAnalysis => readCommand(words.map(value), NOWHERE);
 
 function powerIn(use: Use, words: number): Power | undefined {
   if (use.kind === "code") return use.code.text === PAYLOAD ? "interpreter" : undefined;

@@ -1,7 +1,7 @@
 import { decide } from "../engine";
 import type { Effect, RunEffect } from "../model/effect";
 import { virtualWorld } from "../paths/virtual-world";
-import { policyOf } from "../policy/compose";
+import { policyOf } from "../policy/load/compose";
 import { PLAIN_WORDS } from "./command-pattern";
 
 const world = virtualWorld({ home: "/home/dev" });

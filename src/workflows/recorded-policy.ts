@@ -1,5 +1,5 @@
 import type { Policy } from "../model/policy";
-import { remember } from "../model/remember";
+import { remember } from "../util/remember";
 
 /** The policy as it would act where a call was recorded, given what self-protection covered there. */
 export type RecordedPolicy = (protectedPaths: readonly string[]) => Policy;

@@ -1,7 +1,7 @@
 import type { Node } from "jsonc-parser";
 import { PdpError } from "../model/errors";
 import type { Source } from "../model/policy";
-import { parseJsonc } from "../policy/jsonc";
+import { parseJsonc } from "../policy/load/jsonc";
 
 /** A JSON or YAML value that remembers its place and the order of its keys. */
 export interface Tree {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { pack, unpack } from "../../src/hook/packed-policy";
-import { parsePolicyFile } from "../../src/policy/parse";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 import { PRESETS } from "../../src/system/presets";
 
 test.each([...PRESETS.keys()])("%s comes out of its packing as it was parsed", (name) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { decide } from "../../src/engine";
-import { compose, policyOf } from "../../src/policy/compose";
-import { parsePolicyFile } from "../../src/policy/parse";
+import { compose, policyOf } from "../../src/policy/load/compose";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 import { bash, CWD, policyFrom, tool, world } from "../support";
 
 const combined = (...permissions) =>

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { compose } from "../../src/policy/compose";
-import { addRules } from "../../src/policy/edit";
-import { parsePolicyFile } from "../../src/policy/parse";
-import { matches } from "../../src/policy/wildcard";
+import { compose } from "../../src/policy/load/compose";
+import { addRules } from "../../src/policy/load/edit";
+import { parsePolicyFile } from "../../src/policy/load/parse";
+import { matches } from "../../src/policy/match/wildcard";
 
 const add = (text, pattern, surface = "bash", options = {}) => addRules(text, [{ surface, pattern }], options);
 const policy = (permission) => JSON.stringify({ permission }, null, 2);

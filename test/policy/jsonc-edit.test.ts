@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { insertChild, parseSaved, removeChild } from "../../src/policy/jsonc-edit";
+import { insertChild, parseSaved, removeChild } from "../../src/policy/load/jsonc-edit";
 
 const gap = fc
   .array(fc.constantFrom(" ", "\t", "\n", "\r\n", "// c, ]\n", "/* c, */", "/* c\n ] */"), { maxLength: 3 })

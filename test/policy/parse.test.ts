@@ -4,7 +4,7 @@ import Ajv from "ajv";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import schema from "../../schemas/policy.schema.json";
-import { parsePolicyFile } from "../../src/policy/parse";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 import { readPolicyFiles } from "../../src/system/policy-files";
 import { PRESETS } from "../../src/system/presets";
 import { bash, scratch } from "../support";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
-import { compose } from "../../src/policy/compose";
-import { parsePolicyFile } from "../../src/policy/parse";
-import { layersOf } from "../../src/policy/scopes";
+import { compose } from "../../src/policy/load/compose";
+import { parsePolicyFile } from "../../src/policy/load/parse";
+import { layersOf } from "../../src/policy/load/scopes";
 import { readPolicyFiles, withInherited } from "../../src/system/policy-files";
 import { CWD, world } from "../support";
 

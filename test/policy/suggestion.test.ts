@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { withRules } from "../../src/policy/compose";
-import { suggestionsFor } from "../../src/policy/suggestion";
+import { suggestionsFor } from "../../src/policy/judge/suggestion";
+import { withRules } from "../../src/policy/load/compose";
 import { bash, CWD, policyFrom, world } from "../support";
 
 const policy = policyFrom({

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
-import { policyOf } from "../../src/policy/compose";
+import { policyOf } from "../../src/policy/load/compose";
 import { readPolicyFiles } from "../../src/system/policy-files";
 import { CWD, world } from "../support";
 

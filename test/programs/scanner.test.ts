@@ -133,7 +133,7 @@ test.each([
   ["make", false],
   ["sometool", false],
 ])("%s leaves its folder alone: %s", (line, leaves) => {
-  expect(read(line).leavesFolder).toBe(leaves);
+  expect(read(line).keepsFolderUnchanged).toBe(leaves);
 });
 
 test.each([

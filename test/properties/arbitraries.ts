@@ -3,8 +3,8 @@ import { generate } from "../../scripts/differential/derive";
 import { CWD, DISK, worldOf } from "../../scripts/differential/disk";
 import { GRAMMAR } from "../../scripts/differential/grammar";
 import { decide } from "../../src/engine";
-import { policyOf } from "../../src/policy/compose";
-import { parsePolicyFile } from "../../src/policy/parse";
+import { policyOf } from "../../src/policy/load/compose";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 
 const SEED = Number(process.env.PDP_PROPERTY_SEED ?? 1);
 const SCALE = Number(process.env.PDP_PROPERTY_SCALE ?? 1);

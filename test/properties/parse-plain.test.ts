@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { parse } from "unbash";
 import { expect, test } from "vitest";
-import { parsePlain } from "../../src/shell/parse-plain";
+import { parsePlain } from "../../src/languages/bash/syntax/parse-plain";
 import { runs } from "./arbitraries";
 
 /** Every field, lazy ones too. */

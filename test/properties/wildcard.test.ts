@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ANY } from "../../src/model/value";
-import { covers, matches, Wildcard } from "../../src/policy/wildcard";
+import { covers, matches, Wildcard } from "../../src/policy/match/wildcard";
 import { runs } from "./arbitraries";
 
 function naiveMatch([head, ...pattern], text) {

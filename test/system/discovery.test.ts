@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { filesOf } from "../../src/policy/compose";
+import { filesOf } from "../../src/policy/load/compose";
 import { readApprovals, recordApproval } from "../../src/system/approvals";
 import { discoverScopes, loadPolicy } from "../../src/system/discovery";
 import { recordFile } from "../../src/system/trust";

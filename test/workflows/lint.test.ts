@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { policyOf } from "../../src/policy/compose";
-import { parsePolicyFile } from "../../src/policy/parse";
-import { layersOf } from "../../src/policy/scopes";
+import { policyOf } from "../../src/policy/load/compose";
+import { parsePolicyFile } from "../../src/policy/load/parse";
+import { layersOf } from "../../src/policy/load/scopes";
 import { readPolicyFiles } from "../../src/system/policy-files";
 import { PRESETS } from "../../src/system/presets";
 import { lint } from "../../src/workflows/lint";

@@ -1,4 +1,4 @@
-import { asObject, asString, asStrings } from "../../model/json";
+import { asObject, asString, asStrings } from "../../util/json";
 import type { HookOptions } from "./command";
 
 /** All that varies in a plugin's file. */

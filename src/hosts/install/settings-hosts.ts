@@ -1,4 +1,4 @@
-import { asObject, asStrings, type JsonObject } from "../../model/json";
+import { asObject, asStrings, type JsonObject } from "../../util/json";
 import type { HookHostName } from "../host";
 import { forPowerShell, forShell, type HookOptions, hookArguments, OR_BLOCK } from "./command";
 

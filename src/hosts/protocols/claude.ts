@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from "../../model/json";
+import { asObject, asString, type JsonObject } from "../../util/json";
 import type { HookHost } from "../host";
 import type { ToolContext } from "../tools";
 import { callOf, hookSpecificOutput, sessionOf, toolNameOf, variable } from "./common";

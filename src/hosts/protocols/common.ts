@@ -1,7 +1,7 @@
 import type { Call } from "../../model/call";
 import { PdpError } from "../../model/errors";
-import type { JsonObject } from "../../model/json";
 import type { Action } from "../../model/policy";
+import type { JsonObject } from "../../util/json";
 import { folderFrom, optionalString, soleString } from "../fields";
 import type { Defaults } from "../host";
 import { type ToolContext, toCall } from "../tools";

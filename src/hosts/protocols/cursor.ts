@@ -1,5 +1,5 @@
 import type { Call } from "../../model/call";
-import { asObject, asStrings, type JsonObject } from "../../model/json";
+import { asObject, asStrings, type JsonObject } from "../../util/json";
 import { folderFrom, optionalString, stringsAt } from "../fields";
 import type { Defaults, HookHost, Request } from "../host";
 import { type ToolContext, toCall } from "../tools";

@@ -1,4 +1,4 @@
-import { asObject, asString } from "../../model/json";
+import { asObject, asString } from "../../util/json";
 import type { HookHost } from "../host";
 import { callOf, sessionOf, variable } from "./common";
 

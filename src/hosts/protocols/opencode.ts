@@ -1,4 +1,4 @@
-import { asObject, isObject } from "../../model/json";
+import { asObject, isObject } from "../../util/json";
 import { folderFrom, optionalString } from "../fields";
 import type { Host } from "../host";
 import { toCall } from "../tools";

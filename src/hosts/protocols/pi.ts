@@ -1,4 +1,4 @@
-import { asObject, isObject, type JsonObject } from "../../model/json";
+import { asObject, isObject, type JsonObject } from "../../util/json";
 import { folderFrom, optionalString } from "../fields";
 import type { Host } from "../host";
 import { toCall } from "../tools";

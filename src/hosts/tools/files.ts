@@ -1,5 +1,5 @@
 import { PdpError } from "../../model/errors";
-import { asString, type JsonObject } from "../../model/json";
+import { asString, type JsonObject } from "../../util/json";
 import { oneOrList, soleString, stringsAt } from "../fields";
 import type { HostName } from "../host";
 import { type Reader, type Readers, takingText } from "./reader";

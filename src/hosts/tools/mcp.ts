@@ -1,4 +1,4 @@
-import { asString, type JsonObject } from "../../model/json";
+import { asString, type JsonObject } from "../../util/json";
 import { embeddedObject, oneOrList, soleString, stringsAt } from "../fields";
 import type { HostName } from "../host";
 import type { Mapped, Reader, Readers } from "./reader";

@@ -1,5 +1,5 @@
 import type { Call } from "../../model/call";
-import type { JsonObject } from "../../model/json";
+import type { JsonObject } from "../../util/json";
 import type { HostName } from "../host";
 
 export type Mapped = Pick<Call, "tool" | "input">;

@@ -1,7 +1,7 @@
 import { PdpError } from "../../model/errors";
-import { asObject, asString, type JsonObject } from "../../model/json";
-import { quoteWord } from "../../model/quote";
-import { isSystemProgram } from "../../model/system-program";
+import { isSystemProgram } from "../../paths/system-program";
+import { asObject, asString, type JsonObject } from "../../util/json";
+import { quoteWord } from "../../util/quote";
 import { soleString, stringsAt } from "../fields";
 import { type Mapped, type Reader, type Readers, takingText } from "./reader";
 

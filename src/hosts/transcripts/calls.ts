@@ -1,4 +1,4 @@
-import { asObject, asString, type JsonObject } from "../../model/json";
+import { asObject, asString, type JsonObject } from "../../util/json";
 import { decodeCall } from "../decode";
 import type { Format } from "./format";
 

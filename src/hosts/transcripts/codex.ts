@@ -1,5 +1,5 @@
 import { PdpError } from "../../model/errors";
-import { asObject, asString, isObject, type JsonObject } from "../../model/json";
+import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { FingerprintSet } from "./fingerprints";
 import { type Format, mcpOf, type Outcome, openingOf, type Sighting } from "./format";

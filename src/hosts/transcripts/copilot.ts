@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type JsonObject } from "../../model/json";
+import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { type Format, mcpOf, type Outcome } from "./format";
 

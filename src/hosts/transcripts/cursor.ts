@@ -1,4 +1,4 @@
-import { asObject, asString, isObject } from "../../model/json";
+import { asObject, asString, isObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { fingerprint, NO_HISTORY } from "./fingerprints";
 import { projectNamedIn, slugOf } from "./folders";

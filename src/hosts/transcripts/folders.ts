@@ -1,4 +1,4 @@
-import { asObject } from "../../model/json";
+import { asObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 
 const PATH_IN_TEXT = /(?<![\w.~/\\:-])(?:\/|[A-Za-z]:[/\\])[^\s"'`;|&<>()]+/g;

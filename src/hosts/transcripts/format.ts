@@ -1,5 +1,5 @@
 import type { Call } from "../../model/call";
-import { isObject, type JsonObject } from "../../model/json";
+import { isObject, type JsonObject } from "../../util/json";
 import type { HostName } from "../host";
 import type { ToolContext } from "../tools";
 

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../model/json";
+import type { JsonObject } from "../../util/json";
 import { calls } from "./calls";
 import { claude } from "./claude";
 import { codex } from "./codex";

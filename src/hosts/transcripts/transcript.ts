@@ -1,5 +1,5 @@
 import { messageOf } from "../../model/errors";
-import { isObject } from "../../model/json";
+import { isObject } from "../../util/json";
 import { toCall } from "../tools";
 import type { Format, FormatName, Place, Reader, Sink } from "./format";
 import { formatOf } from "./formats";

@@ -183,7 +183,7 @@ export function findUses(line: CommandLine): Use[] {
   for (const action of expression.actions) {
     const { name, words } = action;
     if (name !== "-delete" && words.length === 0) continue;
-    const entry = line.surroundings.nameFrom(expression.filesOf(action));
+    const entry = line.context.nameFrom(expression.filesOf(action));
     if (name === "-delete") uses.push(...removes(entry));
     const argv = filledIn(words, entry.text);
     uses.push(...runs(argv, { via: `find ${name}` }));

@@ -43,11 +43,11 @@ const changedFolders = (line: CommandLine): Value[] =>
 
 /** Unknown when git changes folder first. */
 export const repositoryOf = (line: CommandLine): Value =>
-  changedFolders(line).length > 0 || line.has("--git-dir --work-tree") ? UNKNOWN : line.surroundings.repository();
+  changedFolders(line).length > 0 || line.has("--git-dir --work-tree") ? UNKNOWN : line.context.repository();
 
 function fromTop(line: CommandLine, path: Value): Value {
   const top = repositoryOf(line);
-  return !top.known || top.text === line.surroundings.cwd.text || /^\.\.?\//.test(path.text) ? path : inside(top, path);
+  return !top.known || top.text === line.context.cwd.text || /^\.\.?\//.test(path.text) ? path : inside(top, path);
 }
 
 /** A pathspec without its magic, or nothing if it only excludes. */

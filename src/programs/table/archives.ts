@@ -176,7 +176,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     ...ALL_TEXT,
     commands: [
-      ...each("a, u", { operands: ["write", "tree..."], impliesHere: true }),
+      ...each("a, u", { operands: ["write", "tree..."], defaultsToWorkingFolder: true }),
       ...each("x, e", {
         operands: ["read", "text..."],
         uses: (line) => writes(line.argv.map((word) => after(word, "-o")).find(Boolean) ?? HERE),
@@ -197,7 +197,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       folder: "-D",
     },
     operands: ["write"],
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: (line) =>
       line.has("-o -p")
         ? listedIn(derived(HERE, "-"), line).flatMap((path) => reads(path))
@@ -217,7 +217,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
   {
     names: ["ar"],
     stopsAt: 1,
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "ar rc out.a a": ["guess rc", "guess out.a", "guess a"] },
   },
   {
@@ -231,7 +231,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     operandsWith: { "-c -u": ["tree..."] },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "jar cf out.jar src": ["read out.jar", "write out.jar", "read src/**"] },
   },
 ];

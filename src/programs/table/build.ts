@@ -52,7 +52,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     harmless: "-C -s --no-print-directory",
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: makeUses,
     examples: {
       "make -j4 -C src test V=1": ["cd src"],
@@ -72,7 +72,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     stopsAt: 1,
     operands: ["text", "guess..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "just -f a test b": ["read a", "guess b"] },
   },
   {
@@ -87,7 +87,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     lastOptions: "-E",
     operands: ["target..."],
     operandsWith: { "-E": ["tool"] },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "cmake -S . -B out -DX=/usr": ["read .", "write out"], "cmake -E cat a": ["run cat a"] },
   },
   {
@@ -95,7 +95,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { text: "-j, -t", read: "-f", folder: "-C" },
     harmless: "-C",
     operands: ["target..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "ninja -C out all": ["cd out"] },
   },
   {
@@ -107,7 +107,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       write: "-O --output-log, --output-junit",
     },
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "ctest --test-dir out -R a": ["cd out"] },
   },
   {
@@ -116,7 +116,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { folder: "-C" },
     stopsAt: 1,
     harmless: "-C",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       ...each("build, test, vet, install, get, generate, fmt, fix, clean", {
         options: GO_OPTIONS,
@@ -127,7 +127,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
         options: GO_OPTIONS,
         operands: ["target..."],
         otherOptionsAreText: true,
-        writesHere: false,
+        writesWorkingFolder: false,
       }),
       { names: ["run"], options: GO_OPTIONS, stopsAt: 1, operands: ["target", "guess..."], uses: externalLinker },
       ...each("mod, work", { operands: ["target..."] }),
@@ -152,7 +152,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { text: "-E --enable, -D --disable, --timeout, --new-from-rev, --build-tags", read: "-c --config" },
     operands: ["target..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "golangci-lint run -c a ./...": ["read a", "read ."] },
   },
   {
@@ -167,7 +167,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     harmless: "-q -v -C --locked --offline --frozen --color",
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       { names: ["run", "r"], operands: ["guess..."] },
       ...each("new, init", { operands: ["write"] }),
@@ -200,7 +200,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       opaque: "-wrapper",
     },
     operands: ["read..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "gcc -Wall -O2 -I/usr/include -o b a": ["write b", "read a"] },
   },
   {
@@ -214,7 +214,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { flag: "--args, -batch", opaque: "-ex --eval-command, -iex, -o --one-line", read: "-x --command" },
     lastOptions: "--args",
     operandsWith: { "--args": ["command"] },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "gdb -batch -ex run --args ls -l": ["unresolved", "run ls -l"] },
   },
   {
@@ -228,14 +228,14 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     harmless: "-q -B",
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "mvn -q -f a test -Dtest=A": ["read a"] },
   },
   {
     names: ["bazel", "bazelisk", "turbo", "nx", "swift", "xcodebuild", "zig", "mix", "rake", "tox", "nox"],
     syntax: "exact",
     operands: ["target..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "bazel test //src:all": [] },
   },
   {
@@ -247,7 +247,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       read: "--project",
     },
     operands: ["text..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     // `/p:Name=value` is an option.
     uses: (line) =>
       line.operands.flatMap((word) => (/^\/\w+(:|$)/.test(word.text) || !/[./]/.test(word.text) ? [] : reads(word))),
@@ -263,7 +263,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       write: "--outDir, --outFile",
     },
     operands: ["read..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "tsc --noEmit -p a": ["read a"] },
   },
   {
@@ -275,7 +275,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       write: "--outputFile",
     },
     operands: ["target..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "vitest run -t a.env ./src": ["read ./src"] },
   },
   {
@@ -288,7 +288,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       write: "--junitxml --junit-xml, --basetemp, --log-file",
     },
     operands: ["text..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: testFiles,
     examples: { "pytest -q -k b a::test_x": ["read a"] },
   },
@@ -296,14 +296,14 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     names: ["unittest"],
     options: { text: "-k, -p", read: "-s, -t" },
     operands: ["target..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "unittest discover -s src": ["read src"] },
   },
   {
     names: ["timeit"],
     options: { text: "-n, -r", code: "-s" },
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: (line) => line.operands.flatMap(inlineCode),
     examples: { "timeit 1+1": ["code 1+1"] },
   },
@@ -328,7 +328,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     ],
     operands: ["read..."],
     operandsWith: { "-w --fix -a": ["edit..."] },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "prettier --check a": ["read a"], "biome check --write a": ["read a", "write a"] },
   },
   {

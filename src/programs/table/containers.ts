@@ -175,7 +175,7 @@ export const CONTAINER_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-var, -target", read: "-var-file", write: "-out", edit: "-state", folder: "-chdir" },
     harmless: "-chdir",
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "terraform -chdir=src plan -var-file a": ["cd src", "read a", "guess plan"] },
   },
   {

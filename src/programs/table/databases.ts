@@ -9,7 +9,7 @@ const linesOf = (code: Value): Value[] => code.text.split("\n").map((text) => de
 
 /** What a client is given to run: by argument, or else what it is fed. */
 const statementsOf = (line: CommandLine, given: readonly Value[]): readonly Value[] =>
-  given.length > 0 || !line.surroundings.piped ? given : [line.surroundings.stdin];
+  given.length > 0 || !line.context.piped ? given : [line.context.stdin];
 
 /** A client's file argument, where a leading `|` makes it a command. */
 const fileOrPipe = (target: Value | undefined, use: typeof reads): Use[] => {

@@ -7,7 +7,7 @@ import { HERE, writes } from "../uses";
 
 function patchLine(line: CommandLine): Use[] {
   if (line.operands.length > 0 || line.has("--dry-run")) return [];
-  return line.has("-i") ? writes(HERE) : patchedFiles(line.surroundings.stdin, line.count("-p"));
+  return line.has("-i") ? writes(HERE) : patchedFiles(line.context.stdin, line.count("-p"));
 }
 
 export const DIFF_ROWS: readonly ProgramRow[] = [
@@ -57,7 +57,7 @@ export const DIFF_ROWS: readonly ProgramRow[] = [
   {
     names: ["apply_patch", "applypatch", "apply-patch"],
     ...ALL_TEXT,
-    uses: (line) => [{ kind: "patch", patch: line.operands[0] ?? line.surroundings.stdin }],
+    uses: (line) => [{ kind: "patch", patch: line.operands[0] ?? line.context.stdin }],
     examples: { "apply_patch text": ["patch text"] },
   },
 ];

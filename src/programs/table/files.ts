@@ -69,7 +69,7 @@ function chmodUses(line: CommandLine): Use[] {
 function temporaryName(line: CommandLine): Value {
   const [template] = line.operands;
   const isUnderTemp = !template || line.has("-t -p --tmpdir");
-  const folder = line.last("-p --tmpdir") ?? (isUnderTemp ? value(line.surroundings.temp) : undefined);
+  const folder = line.last("-p --tmpdir") ?? (isUnderTemp ? value(line.context.temp) : undefined);
   const name = template ?? value("tmp.XXXXXXXXXX");
   return inside(folder, derived(name, name.text + (line.last("--suffix")?.text ?? "")));
 }
@@ -87,7 +87,7 @@ function listedNames(line: CommandLine): Value | undefined {
 function absolutePaths(line: CommandLine): Value | undefined {
   const resolves = line.program.endsWith("realpath") || line.has("-f -e -m");
   if (!resolves || !line.hasOnly("-f -e -m -q")) return undefined;
-  return printsEach(line.operands, (path) => line.surroundings.resolved(path).text);
+  return printsEach(line.operands, (path) => line.context.resolved(path).text);
 }
 
 function baseNames(line: CommandLine): Value | undefined {
@@ -119,7 +119,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     },
     otherOptionsAreText: true,
     operands: ["read..."],
-    impliesHere: true,
+    defaultsToWorkingFolder: true,
     prints: listedNames,
     examples: { "ls -la": ["read ."], "ls -R --ignore a src": ["read src"] },
   },
@@ -128,14 +128,14 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { text: "-I --ignore-glob, -L --level, -s --sort, --depth" },
     otherOptionsAreText: true,
     operands: ["read..."],
-    impliesHere: true,
+    defaultsToWorkingFolder: true,
     examples: { "eza -l -I a src": ["read src"] },
   },
   {
     names: ["tree"],
     options: { text: "-L, -P, -I, -H, -T, --charset, --filelimit, --timefmt, --sort", write: "-o", read: "--gitfile" },
     operands: ["read..."],
-    impliesHere: true,
+    defaultsToWorkingFolder: true,
     examples: { "tree -L 2 -I dist": ["read ."], "tree -o out src": ["write out", "read src"] },
   },
   {
@@ -146,7 +146,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       list: "--files0-from",
     },
     operands: ["read..."],
-    impliesHere: true,
+    defaultsToWorkingFolder: true,
     examples: { "du -sh -d 1 src": ["read src"] },
   },
   {
@@ -374,7 +374,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
   {
     names: ["rename"],
     operands: ["code", "edit..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "rename s/a/c/ a": ["code s/a/c/", "read a", "write a"] },
   },
 ];

@@ -14,7 +14,7 @@ const tracker = (name: string): Row => ({
     ...each("create new, edit, comment", { ...ALL_TEXT, options: WITH_BODY }),
     ...each("review, merge", { ...ALL_TEXT, options: { text: "-b --body, -t --subject", read: "-F --body-file" } }),
     { names: ["list", "ls"], ...ALL_TEXT, options: { text: SELECTING } },
-    { names: ["checkout", "co"], ...ALL_TEXT, writesHere: true },
+    { names: ["checkout", "co"], ...ALL_TEXT, writesWorkingFolder: true },
   ],
 });
 
@@ -50,7 +50,7 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
             uses: (line) =>
               line.operands.slice(1).flatMap((asset) => reads({ ...asset, text: asset.text.replace(/#.*/s, "") })),
           }),
-          { names: ["download"], ...ALL_TEXT, options: { write: "-D --dir, -O --output" }, writesHere: true },
+          { names: ["download"], ...ALL_TEXT, options: { write: "-D --dir, -O --output" }, writesWorkingFolder: true },
         ],
       },
       {
@@ -65,7 +65,7 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
       {
         names: ["run"],
         ...ALL_TEXT,
-        commands: [{ names: ["download"], ...ALL_TEXT, options: { write: "-D --dir" }, writesHere: true }],
+        commands: [{ names: ["download"], ...ALL_TEXT, options: { write: "-D --dir" }, writesWorkingFolder: true }],
       },
       { names: ["workflow"], ...ALL_TEXT, options: { text: "-f --raw-field, -r --ref", field: "-F --field" } },
       ...each("secret, variable", { ...ALL_TEXT, options: { text: "-b --body, -e --env", read: "-f --env-file" } }),
@@ -77,7 +77,7 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
       {
         names: ["repo"],
         ...ALL_TEXT,
-        commands: [{ names: ["clone"], operands: ["text", "write", "text..."], writesHere: true }],
+        commands: [{ names: ["clone"], operands: ["text", "write", "text..."], writesWorkingFolder: true }],
       },
       {
         names: ["alias"],
@@ -97,7 +97,7 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["hg", "svn", "jj"],
     options: { text: "-m --message, -r --rev --revision", read: "-F --file --logfile", folder: "--cwd" },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "svn commit -m b a": ["guess commit", "guess a"] },
   },
 ];

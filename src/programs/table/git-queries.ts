@@ -9,7 +9,7 @@ import { ALL_TEXT, each, type Options, type Row } from "../row";
 import { after, reads } from "../uses";
 
 /** For a subcommand that changes nothing. */
-export const LOOKS = { ...ALL_TEXT, options: { write: "--output" }, writesHere: false } as const;
+export const LOOKS = { ...ALL_TEXT, options: { write: "--output" }, writesWorkingFolder: false } as const;
 
 const HISTORY_OPTIONS: Options = {
   flag: "-p -u --patch, -z, --name-only, --no-index, --cached --staged, --stat, --oneline, --all, --reverse, --count",

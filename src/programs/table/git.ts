@@ -19,7 +19,7 @@ function configUses(line: CommandLine): Use[] {
   const changes = line.has("--unset --edit") || (!onlyReads && line.operands.length > 1);
   const file = line.last("--file");
   if (!changes) return reads(file);
-  if (line.has("--global")) return writes(value(`${line.surroundings.home}/.gitconfig`));
+  if (line.has("--global")) return writes(value(`${line.context.home}/.gitconfig`));
   return line.has("--system") ? writes(value("/etc/gitconfig")) : edits(file);
 }
 
@@ -86,7 +86,7 @@ const COMMANDS: readonly Row[] = [
     },
     // Checking a path out throws its changes away, as `--force` does.
     impliedOptions: (line) =>
-      !line.has("-b -B --orphan") && line.operands.some(({ text }) => line.surroundings.exists(text)) ? [FORCE] : [],
+      !line.has("-b -B --orphan") && line.operands.some(({ text }) => line.context.exists(text)) ? [FORCE] : [],
   },
   {
     names: ["restore"],
@@ -255,8 +255,8 @@ const COMMANDS: readonly Row[] = [
     },
     operands: ["read..."],
     uses: (line) =>
-      line.operands.length === 0 && line.surroundings.stdin.known && !line.has("--check --stat")
-        ? patchedFiles(line.surroundings.stdin, line.count("-p") ?? 1)
+      line.operands.length === 0 && line.context.stdin.known && !line.has("--check --stat")
+        ? patchedFiles(line.context.stdin, line.count("-p") ?? 1)
         : [],
   },
   {
@@ -272,7 +272,7 @@ const COMMANDS: readonly Row[] = [
   },
   { names: ["bundle"], ...ALL_TEXT, commands: [{ names: ["create"], operands: ["write", "text..."] }] },
   { names: ["remote"], ...ALL_TEXT, commands: each("remove rm, add, set-url, get-url, show", ALL_TEXT) },
-  { names: ["reflog"], ...LOOKS, writesHere: true },
+  { names: ["reflog"], ...LOOKS, writesWorkingFolder: true },
   {
     names: ["subtree"],
     options: { text: "-P --prefix, -m --message, -b --branch" },
@@ -299,10 +299,12 @@ export const GIT_ROWS: readonly ProgramRow[] = [
     },
     harmless: "-C --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects",
     commands: COMMANDS,
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: (line) => [
       ...configuredUses(line),
-      ...(line.scan.dialect.writesHere ? line.values("--git-dir --work-tree").flatMap((path) => writes(path)) : []),
+      ...(line.scan.optionTable.writesWorkingFolder
+        ? line.values("--git-dir --work-tree").flatMap((path) => writes(path))
+        : []),
     ],
     examples: {
       "git -C src status": ["cd src"],

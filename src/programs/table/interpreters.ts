@@ -23,15 +23,15 @@ function vimCommand(command: Value): Use[] {
 function vimUses(line: CommandLine): Use[] {
   const commands = [...line.values("-c"), ...line.operands.flatMap((word) => after(word, "+") ?? [])];
   const isScripted = line.program === "ex" || line.has("-e -E");
-  const { stdin } = line.surroundings;
-  const fed = isScripted && line.surroundings.piped ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
+  const { stdin } = line.context;
+  const fed = isScripted && line.context.piped ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
   const files = line.operands.filter((word) => word.text[0] !== "+");
   const use = line.program === "view" || line.has("-R") ? reads : edits;
   return [...[...commands, ...fed].flatMap(vimCommand), ...files.flatMap((path) => use(path))];
 }
 
 /** ed reads its commands from the standard input, where `!` starts a shell command. */
-function edUses({ surroundings: { stdin } }: CommandLine): Use[] {
+function edUses({ context: { stdin } }: CommandLine): Use[] {
   const commands = stdin.text.split("\n").flatMap((text) => {
     const command = derived(stdin, text);
     const shell = after(command, /^[\d,.$]*([rwe] +)?!/);
@@ -40,7 +40,7 @@ function edUses({ surroundings: { stdin } }: CommandLine): Use[] {
   return stdin.known ? commands : [...commands, ...unresolved("runs editor commands")];
 }
 
-const SCRIPT_AND_ARGUMENTS = { stopsAt: 1, operands: ["read", "guess..."], writesHere: true } as const;
+const SCRIPT_AND_ARGUMENTS = { stopsAt: 1, operands: ["read", "guess..."], writesWorkingFolder: true } as const;
 
 export const INTERPRETER_ROWS: readonly ProgramRow[] = [
   {
@@ -91,7 +91,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       { names: ["eval"], operands: ["code", "guess..."] },
       { names: ["run"], stopsAt: 1, operands: ["source", "guess..."] },
     ],
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "deno run -A a": ["read a"], "deno eval 1+1": ["code 1+1"] },
   },
   {
@@ -104,7 +104,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     stopsAt: 1,
     operands: ["text..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: (line) => [
       ...lineLoopUses(line),
       ...line.values("-M -m").flatMap((module) => (/[;(]/.test(module.text) ? inlineCode(module) : [])),
@@ -125,7 +125,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     stopsAt: 1,
     operands: ["text..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: lineLoopUses,
     examples: { "ruby -rjson -e 'p 1' a": ["code p 1", "guess a"], "ruby a": ["read a"] },
   },
@@ -160,7 +160,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { text: "-cp -classpath --class-path, -p --module-path, -m --module", read: "-jar" },
     stopsAt: 1,
     lastOptions: "-jar",
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "java -Xmx1g -jar a b": ["read a", "guess b"] },
   },
   {
@@ -200,7 +200,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { text: "-e --expression", read: "-f --file" },
     operands: ["read..."],
     uses: (line) =>
-      [...line.values("-e"), line.surroundings.stdin].flatMap((code) => runsScript(after(code, /^[^!]*!(?![<>=])/))),
+      [...line.values("-e"), line.context.stdin].flatMap((code) => runsScript(after(code, /^[^!]*!(?![<>=])/))),
     examples: { "dc -e '!date'": ["shell date"] },
   },
 ];

@@ -47,7 +47,7 @@ function sshSettings(line: CommandLine): Use[] {
 }
 
 function sshUses(line: CommandLine): Use[] {
-  const { stdin } = line.surroundings;
+  const { stdin } = line.context;
   const code = joined(line.operands.slice(1)) ?? (stdin.known ? stdin : undefined);
   return [...sshSettings(line), ...runsScript(code, { remote: true })];
 }
@@ -177,7 +177,7 @@ export const NETWORK_ROWS: readonly ProgramRow[] = [
     names: ["sftp"],
     options: { text: "-o, -P, -J", read: "-i, -F", settings: "-b", program: "-S, -D" },
     operands: ["text..."],
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: sshSettings,
     examples: { "sftp -b a host.invalid": ["read a", "unresolved read"] },
   },
@@ -250,7 +250,7 @@ export const NETWORK_ROWS: readonly ProgramRow[] = [
       write: "-o --output",
       edit: "--homedir",
     },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "gpg -r dev -o b -e a": ["write b", "guess a"] },
   },
 ];

@@ -7,7 +7,7 @@ import { mayRead, runs, runsScript } from "../uses";
 type Description = Omit<Row, "names">;
 
 const PACKAGES: Description = { operands: ["target..."], otherOptionsAreText: true };
-const LOOKS: Description = { ...ALL_TEXT, writesHere: false };
+const LOOKS: Description = { ...ALL_TEXT, writesWorkingFolder: false };
 /** A task's name is text; what follows it goes to an unknown program. */
 const TASK: Description = { operands: ["text", "guess..."] };
 /** Runs a command that is already installed, in the project's environment. */
@@ -21,7 +21,7 @@ const FETCHES_TOOL: Description = {
   },
   stopsAt: 1,
   operands: ["tool"],
-  writesHere: true,
+  writesWorkingFolder: true,
 };
 
 const PIP_COMMANDS: readonly Row[] = [
@@ -65,7 +65,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       opaque: "--node-options",
     },
     harmless: "-s -q -w -ws --prefix --loglevel --if-present",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       ...each(
         "install i in ins inst insta instal isnt isnta isntal isntall add, ci clean-install ic install-clean",
@@ -103,7 +103,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       folder: "-C --dir",
     },
     harmless: "-r -w -s -F -C --parallel --stream --if-present --reporter --loglevel",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       ...each("install i, add, remove rm uninstall un, update up upgrade, link ln, pack, publish", PACKAGES),
       { names: ["run", "run-script"], ...TASK },
@@ -129,7 +129,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { flag: "-s --silent, -D --dev", folder: "--cwd" },
     harmless: "-s --cwd",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       ...each("install, add, remove, upgrade up, publish", PACKAGES),
       { names: ["run"], ...TASK },
@@ -163,7 +163,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       folder: "--cwd",
     },
     harmless: "--silent --cwd -F",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       ...each("install i, add a, remove rm, update, link, publish, pm", PACKAGES),
       { names: ["run"], stopsAt: 1, uses: (line) => (line.operands.length > 0 ? codeFromStdin("-e")(line) : []) },
@@ -191,7 +191,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     options: { flag: "-q --quiet, -v --verbose" },
     harmless: "-q -v",
     commands: PIP_COMMANDS,
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "pip3 install -r a requests -e .": ["read a", "read ."] },
   },
   {
@@ -204,7 +204,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       folder: "--directory",
     },
     harmless: "-q --offline --directory",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       {
         names: ["run"],
@@ -229,7 +229,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { folder: "-C --directory" },
     harmless: "-C",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [{ names: ["run"], ...TRANSPARENT }, ...each("add, install, remove, update, publish", PACKAGES)],
     examples: { "poetry run pytest -q": ["run pytest -q"] },
   },
@@ -249,7 +249,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["bundle", "bundler"],
     ...PACKAGES,
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [{ names: ["exec", "e", "ex", "exe"], ...TRANSPARENT }],
     examples: { "bundle exec rspec -f d": ["run rspec -f d"] },
   },
@@ -270,7 +270,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { flag: "-q --quiet", text: "-E --env, -j --jobs", folder: "-C --cd" },
     harmless: "-q -C",
-    writesHere: true,
+    writesWorkingFolder: true,
     commands: [
       { names: ["exec", "x"], role: "wrapper", ...ALL_TEXT, options: { text: "-c --command" }, uses: afterDashes },
       { names: ["run", "r"], stopsAt: 1, ...TASK },
@@ -290,7 +290,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: "apt apt-get apt-cache dnf yum apk pacman zypper brew port snap gem composer".split(" "),
     ...PACKAGES,
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "apt-get install -y jq ./a": ["read ./a"] },
   },
 ];

@@ -9,7 +9,7 @@ import { edits, HERE, isStdin, reads, unresolved, writes } from "../uses";
 
 /** The pieces of a program given by option, with a program file that is the standard input. */
 function programOf(line: CommandLine, inline: string, files: string): Value | undefined {
-  const fromStdin = line.values(files).some(isStdin) ? [line.surroundings.stdin] : [];
+  const fromStdin = line.values(files).some(isStdin) ? [line.context.stdin] : [];
   const [first, ...rest] = [...line.values(inline), ...fromStdin];
   return first && derived(first, [first, ...rest].map((piece) => piece.text).join("\n"));
 }

@@ -10,7 +10,7 @@ import { reads, runs } from "../uses";
 
 const searched = (line: CommandLine): readonly Value[] => line.operands.slice(line.has("-e -f --files") ? 0 : 1);
 /** An empty input may be `/dev/null`, which ripgrep does not take for something to search. */
-const searchesHere = ({ surroundings }: CommandLine): boolean => !surroundings.piped || surroundings.stdin.text === "";
+const searchesHere = ({ context }: CommandLine): boolean => !context.piped || context.stdin.text === "";
 
 function grepWalk(line: CommandLine): Walk | undefined {
   const recurses = line.values("-d").some((action) => !/^(read|skip)$/.test(action.text));
@@ -165,7 +165,7 @@ function fdUses(line: CommandLine): Use[] {
   const folders = files.folders.flatMap((folder) => reads(folder));
   if (!exec) return folders;
   const goesOn = end >= 0 && end < rest.length - 1;
-  const name = goesOn ? ANY : line.surroundings.nameFrom(files).text;
+  const name = goesOn ? ANY : line.context.nameFrom(files).text;
   const argv = words.some((word) => word.text.search(FD_PLACEHOLDER) >= 0)
     ? words.map((word) =>
         derived(
@@ -193,7 +193,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text", "read..."],
     operandsWith: { "-e -f": ["read..."] },
-    impliesHere: (line) => line.walk !== undefined,
+    defaultsToWorkingFolder: (line) => line.walk !== undefined,
     walk: grepWalk,
     prints: (line) => searchPrints(line, "-Z"),
     examples: {
@@ -230,7 +230,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text", "read..."],
     operandsWith: { "--type-list -V -h": ["text..."], "-e -f --files": ["read..."] },
-    impliesHere: (line) => line.has("--files") || searchesHere(line),
+    defaultsToWorkingFolder: (line) => line.has("--files") || searchesHere(line),
     walk: (line) => (line.has("--files") ? undefined : ripgrepWalk(line)),
     prints: (line) => searchPrints(line, "-0"),
     examples: {
@@ -249,7 +249,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
       script: "--pager",
     },
     operands: ["text", "read..."],
-    impliesHere: searchesHere,
+    defaultsToWorkingFolder: searchesHere,
     walk: (line) => ({
       skipsHidden: line.program === "ag" && !line.has("-u --hidden"),
       ignoreFiles: line.program === "ag" && !line.has("-u -U -a") ? [".gitignore", ".ignore"] : [],
@@ -266,7 +266,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     commands: [{ names: ["run", "scan"], operands: ["read..."], operandsWith: { "-U": ["edit..."] } }],
     operands: ["read..."],
     operandsWith: { "-U": ["edit..."] },
-    writesHere: true,
+    writesWorkingFolder: true,
     examples: { "ast-grep run -p x src": ["read src"] },
   },
   {

@@ -65,7 +65,7 @@ function shellUses(line: CommandLine): Use[] {
     return [...uses, { kind: "scriptFile", path: first, args: rest }, ...mayBeOption];
   }
   const args = letters.has("s") ? [...line.argv.slice(0, 1), ...operands] : operands;
-  return [...uses, { kind: "script", code: line.surroundings.stdin, args, ...how }];
+  return [...uses, { kind: "script", code: line.context.stdin, args, ...how }];
 }
 
 export const SHELL_ROWS: readonly ProgramRow[] = [
@@ -75,7 +75,7 @@ export const SHELL_ROWS: readonly ProgramRow[] = [
     options: { text: "-o, -O, --rcfile --init-file" },
     stopsAt: 1,
     ...ALL_TEXT,
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: shellUses,
     examples: {
       "bash -lc 'ls src'": ["shell ls src"],
@@ -90,7 +90,7 @@ export const SHELL_ROWS: readonly ProgramRow[] = [
   {
     names: ["fish", "csh", "tcsh", "nu", "xonsh", "elvish", "pwsh", "powershell", "cmd", "wsl"],
     options: { code: "-c --command -Command" },
-    writesHere: true,
+    writesWorkingFolder: true,
     uses: (line) => (line.argv.length === 2 && line.has("--version") ? [] : unresolved("runs another shell language")),
     examples: { "fish -c ls": ["code ls", "unresolved"], "pwsh --version": [] },
   },

@@ -130,7 +130,7 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     options: { flag: "-l, -r, -e", text: "-u" },
     operands: ["read"],
     uses: (line) => {
-      const { stdin } = line.surroundings;
+      const { stdin } = line.context;
       if (line.has("-l -r -e") || line.operands.some((word) => word.text !== "-")) return [];
       if (!stdin.known) return unresolved("schedules computed commands");
       return runsScript(value(stdin.text.replace(/^[ \t]*(@\w+|[\d*]\S*([ \t]+\S+){4})[ \t]+/gm, "")));

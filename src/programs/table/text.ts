@@ -18,7 +18,7 @@ function translated(line: CommandLine): Value | undefined {
   const lines = line.hasOnly("") && (from === "\\n" || from === "\n") && end ? someLines(line) : undefined;
   if (lines) return value(lines.text.replaceAll("\n", end ?? ""));
   // Deleting characters from a count leaves a count: `wc -l | tr -d ' '`.
-  return line.hasOnly("-d") && line.surroundings.stdin.text === printsDigits().text ? printsDigits() : undefined;
+  return line.hasOnly("-d") && line.context.stdin.text === printsDigits().text ? printsDigits() : undefined;
 }
 
 /** `less +cmd` can run a shell command, and any other `+` word is a position. */
@@ -33,7 +33,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     names: ["cat"],
     options: { flag: "-n --number, -b --number-nonblank, -A --show-all, -s --squeeze-blank, -v, -e, -t, -u" },
     operands: ["read..."],
-    prints: (line) => (line.operands.every(isStdin) && line.hasOnly("-u") ? line.surroundings.stdin : undefined),
+    prints: (line) => (line.operands.every(isStdin) && line.hasOnly("-u") ? line.context.stdin : undefined),
     examples: { "cat -n a - b": ["read a", "read b"], 'cat "$X"': ["read …"] },
   },
   {
@@ -153,9 +153,9 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     names: ["tee", "sponge"],
     options: { flag: "-a --append, -i --ignore-interrupts, -p, --output-error" },
     operands: ["text..."],
-    uses: ({ operands, surroundings }) =>
-      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, content: surroundings.stdin })),
-    prints: (line) => (line.program === "sponge" ? undefined : line.surroundings.stdin),
+    uses: ({ operands, context }) =>
+      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, content: context.stdin })),
+    prints: (line) => (line.program === "sponge" ? undefined : line.context.stdin),
     examples: { "tee -a a b": ["write a", "write b"] },
   },
   {

@@ -283,7 +283,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     names: ["at", "batch"],
     options: { read: "-f" },
     operands: ["text..."],
-    uses: (line) => (line.has("-f -l -c") ? [] : runsScript(line.surroundings.stdin)),
+    uses: (line) => (line.has("-f -l -c") ? [] : runsScript(line.context.stdin)),
     examples: { "at now": ["shell …"] },
   },
   {

@@ -1,5 +1,5 @@
-import { number } from "../../model/counted";
 import type { Action } from "../../model/policy";
+import { number } from "../../util/counted";
 import { type Tally, type Timeline, totalOf } from "../../workflows/audit/result";
 import { type Markup, markup } from "./markup";
 import { isoTime } from "./report";

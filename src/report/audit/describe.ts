@@ -1,10 +1,10 @@
 import type { Call } from "../../model/call";
 import type { Effect } from "../../model/effect";
-import { asStrings } from "../../model/json";
 import type { Verdict } from "../../model/verdict";
+import { asStrings } from "../../util/json";
+import { shorten } from "../../util/printable";
 import type { AuditOptions } from "../../workflows/audit";
 import { verdictMessage } from "../message";
-import { shorten } from "../printable";
 import { maskSecrets } from "../secrets";
 import { ruleFile } from "./report";
 

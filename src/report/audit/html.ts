@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { counted, number } from "../../model/counted";
+import { counted, number } from "../../util/counted";
 import {
   type AuditFinding,
   type Change,

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../model/json";
+import type { JsonObject } from "../../util/json";
 import { type AuditFinding, changedCalls, fails, type Ground, totalOf } from "../../workflows/audit/result";
 import { maskSecrets } from "../secrets";
 import { type AuditReport, findingsOf, isoTime, ruleFile, unlistedOf } from "./report";

@@ -1,6 +1,6 @@
-import { counted } from "../../model/counted";
+import { counted } from "../../util/counted";
+import { shorten } from "../../util/printable";
 import { type AuditFinding, type Change, type Group, totalOf } from "../../workflows/audit/result";
-import { shorten } from "../printable";
 import { lines, type Markup, markup } from "./markup";
 import { type AuditReport, groundLabel, OUTCOME_SENTENCES, placeOf, safe } from "./report";
 

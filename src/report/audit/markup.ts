@@ -1,4 +1,4 @@
-import { printable } from "../printable";
+import { printable } from "../../util/printable";
 
 /** HTML or XML that is safe to write as it is. Only `markup` and `trusted` make it. */
 export class Markup {

@@ -1,8 +1,9 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Problem } from "../../hosts/transcripts/transcript";
-import { counted, number } from "../../model/counted";
 import type { Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
+import { counted, number } from "../../util/counted";
+import { printable } from "../../util/printable";
 import {
   type AuditFinding,
   type AuditResult,
@@ -11,7 +12,6 @@ import {
   type Ground,
   totalOf,
 } from "../../workflows/audit/result";
-import { printable } from "../printable";
 import { maskSecrets } from "../secrets";
 
 /** How much was read, and what could not be. */

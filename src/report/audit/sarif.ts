@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { version } from "../../../package.json";
-import { counted } from "../../model/counted";
-import type { JsonObject } from "../../model/json";
-import { remember } from "../../model/remember";
+import { counted } from "../../util/counted";
+import type { JsonObject } from "../../util/json";
+import { printable, shorten } from "../../util/printable";
+import { remember } from "../../util/remember";
 import { type AuditFinding, type Change, callsIn, type Ground, type Group } from "../../workflows/audit/result";
-import { printable, shorten } from "../printable";
 import { jsonText } from "./json";
 import { type AuditReport, groundLabel, groundName, OUTCOME_SENTENCES, safe } from "./report";
 

@@ -1,7 +1,7 @@
-import { counted, number } from "../../model/counted";
 import type { Action } from "../../model/policy";
+import { counted, number } from "../../util/counted";
+import { printable, shorten } from "../../util/printable";
 import { type AuditFinding, type Change, changedCalls, type Group } from "../../workflows/audit/result";
-import { printable, shorten } from "../printable";
 import { type Colors, paintAction } from "../terminal";
 import { type AuditReport, type Coverage, caveats, groundLabel, headline, placeOf, safe } from "./report";
 

@@ -1,8 +1,8 @@
 import type { Call } from "../../model/call";
 import type { RunEffect } from "../../model/effect";
-import { asString } from "../../model/json";
 import { shown } from "../../model/value";
 import type { Verdict } from "../../model/verdict";
+import { asString } from "../../util/json";
 
 /** Programs whose name alone says too little about what was done. */
 const WITH_SUBCOMMANDS = new Set(

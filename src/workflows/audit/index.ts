@@ -1,8 +1,8 @@
 import type { FormatName } from "../../hosts/transcripts/format";
 import type { Entry } from "../../hosts/transcripts/ledger";
 import { type Action, isStricter, STRICTNESS } from "../../model/policy";
-import { remember } from "../../model/remember";
 import type { Verdict } from "../../model/verdict";
+import { remember } from "../../util/remember";
 import { type Judgement, judgesFor, type PlacedCall, type Policies } from "./judge";
 import {
   type AuditFinding,

@@ -1,5 +1,5 @@
 import type { Action } from "../../model/policy";
-import { remember } from "../../model/remember";
+import { remember } from "../../util/remember";
 import { emptyTally, type Tally, type Timeline } from "./result";
 
 const MINUTE = 60_000;

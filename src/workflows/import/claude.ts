@@ -1,8 +1,8 @@
 import { surfaceOf } from "../../hosts/tools";
 import { PdpError } from "../../model/errors";
-import { asString } from "../../model/json";
 import type { Action } from "../../model/policy";
-import { covers, hasWildcard, matches } from "../../policy/wildcard";
+import { covers, hasWildcard, matches } from "../../policy/match/wildcard";
+import { asString } from "../../util/json";
 import { childOf, childrenOf, type Tree } from "../tree";
 import { pathPatterns } from "./claude-paths";
 import { commandRules, guardRedirections } from "./commands";

@@ -1,8 +1,8 @@
 import { PdpError } from "../../model/errors";
-import { asString } from "../../model/json";
 import { type Action, STRICTNESS } from "../../model/policy";
-import { quoteWord } from "../../model/quote";
-import { hasWildcard } from "../../policy/wildcard";
+import { hasWildcard } from "../../policy/match/wildcard";
+import { asString } from "../../util/json";
+import { quoteWord } from "../../util/quote";
 import { domainRules } from "./domains";
 import { combinations, countOf, Draft, type DraftRule, MOST_PATTERNS, type Native, rulesOn } from "./draft";
 import { type Literal, readStarlark, type StarlarkCall } from "./starlark";

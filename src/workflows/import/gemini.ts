@@ -1,9 +1,9 @@
 import { parse, TomlError } from "smol-toml";
 import { surfaceOf as sharedSurface } from "../../hosts/tools";
 import { PdpError } from "../../model/errors";
-import { asObject, asString, asStrings, type JsonObject } from "../../model/json";
 import { type Action, STRICTNESS } from "../../model/policy";
-import { hasWildcard, matches } from "../../policy/wildcard";
+import { hasWildcard, matches } from "../../policy/match/wildcard";
+import { asObject, asString, asStrings, type JsonObject } from "../../util/json";
 import { commandRules, guardRedirections } from "./commands";
 import { Draft, type DraftRule, everything, type Native, READING_TOOLS, rulesOn } from "./draft";
 import { translateRegex } from "./regex";

@@ -1,5 +1,5 @@
 import { PdpError } from "../../model/errors";
-import { asString } from "../../model/json";
+import { asString } from "../../util/json";
 import { withoutHarmlessWords } from "../probe";
 import { childOf, jsonTree, type Tree } from "../tree";
 import { importClaude } from "./claude";

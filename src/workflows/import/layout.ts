@@ -1,4 +1,4 @@
-import { hasWildcard, matches } from "../../policy/wildcard";
+import { hasWildcard, matches } from "../../policy/match/wildcard";
 import type { Draft, DraftRule } from "./draft";
 
 /** The rules under one key of a `permission` object. */

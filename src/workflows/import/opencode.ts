@@ -1,5 +1,5 @@
 import { PdpError } from "../../model/errors";
-import { hasWildcard, matches } from "../../policy/wildcard";
+import { hasWildcard, matches } from "../../policy/match/wildcard";
 import { childOf, childrenOf, type Tree } from "../tree";
 import { commandRules } from "./commands";
 import { Draft, type DraftRule, EDITING_TOOLS, everything, rulesOn } from "./draft";

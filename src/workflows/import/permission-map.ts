@@ -1,6 +1,6 @@
 import { PdpError } from "../../model/errors";
-import { asString } from "../../model/json";
 import { type Action, isAction } from "../../model/policy";
+import { asString } from "../../util/json";
 import { childOf, type Tree } from "../tree";
 import type { Native } from "./draft";
 

@@ -1,6 +1,6 @@
 import type { Rule } from "../../model/policy";
-import { remember } from "../../model/remember";
-import { hasWildcard, isCatchAll } from "../../policy/wildcard";
+import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
+import { remember } from "../../util/remember";
 import { fixedWords, operatorsIn, PLAIN_WORDS } from "../command-pattern";
 import { powerOf } from "../powers";
 import { accessToArguments, runOf, withoutHarmlessWords } from "../probe";

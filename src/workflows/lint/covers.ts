@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/policy";
 import { ANY } from "../../model/value";
 import { expandHome } from "../../paths/spelling";
-import { covers, needleOf, Wildcard } from "../../policy/wildcard";
+import { covers, needleOf, Wildcard } from "../../policy/match/wildcard";
 
 export const spelled = ({ pattern }: Rule): string => expandHome(pattern, "~");
 

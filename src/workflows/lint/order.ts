@@ -1,7 +1,6 @@
-import { counted } from "../../model/counted";
 import { isStricter, type Layer, type Policy, type Rule } from "../../model/policy";
-import { remember } from "../../model/remember";
-import { compose, type Ruleset } from "../../policy/compose";
+import { compose, type Ruleset } from "../../policy/load/compose";
+import { covers, hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import {
   DIRECTIONAL_SURFACES,
   KNOWN_SURFACES,
@@ -9,7 +8,8 @@ import {
   SURFACE_ALIASES,
   withoutDirection,
 } from "../../policy/surfaces";
-import { covers, hasWildcard, isCatchAll } from "../../policy/wildcard";
+import { counted } from "../../util/counted";
+import { remember } from "../../util/remember";
 import { Covers, spelled } from "./covers";
 import type { Problem } from "./problem";
 

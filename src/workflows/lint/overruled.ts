@@ -1,8 +1,8 @@
 import { isStricter, type Layer, type Policy, type Rule } from "../../model/policy";
-import { remember } from "../../model/remember";
-import { compose } from "../../policy/compose";
-import { mayOverlap } from "../../policy/edit";
-import { hasWildcard, isCatchAll } from "../../policy/wildcard";
+import { compose } from "../../policy/load/compose";
+import { mayOverlap } from "../../policy/load/edit";
+import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
+import { remember } from "../../util/remember";
 import { rulesOf, surfacesUnder } from "../own-rules";
 import { Covers, spelled } from "./covers";
 import type { Problem } from "./problem";

@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/policy";
-import { covers, isCatchAll } from "../../policy/wildcard";
+import { covers, isCatchAll } from "../../policy/match/wildcard";
 import type { Fault } from "./problem";
 
 const ABSOLUTE = /^(?:[/\\*?]|\.\.(?:[/\\]|$)|[a-z]:|~|\$)/i;

@@ -1,8 +1,8 @@
 import { surfaceOf } from "../../hosts/tools";
 import type { Block } from "../../model/policy";
-import { nearMiss } from "../../policy/near-miss";
+import { nearMiss } from "../../policy/load/near-miss";
+import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { KNOWN_SURFACES } from "../../policy/surfaces";
-import { hasWildcard, isCatchAll } from "../../policy/wildcard";
 import type { Problem } from "./problem";
 
 /** Hosts' tools with plain one-word names, which pdp judges under those names. */

@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/policy";
-import { isCatchAll } from "../../policy/wildcard";
+import { isCatchAll } from "../../policy/match/wildcard";
 import type { Fault } from "./problem";
 
 const CLAUDE_RULE = /^(?:Bash|Read|Edit|Write|WebFetch|Skill|Agent|Task)\((.*)\)$/s;

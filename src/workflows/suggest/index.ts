@@ -1,15 +1,15 @@
 import { decide } from "../../engine";
 import type { Call } from "../../model/call";
 import type { Policy } from "../../model/policy";
-import { remember } from "../../model/remember";
 import { shown } from "../../model/value";
 import type { Finding, Suggestion, Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { matchSet } from "../../paths/forms";
 import { absolute } from "../../paths/root";
 import { expandHome } from "../../paths/spelling";
-import { withRules } from "../../policy/compose";
-import { covers, hasWildcard, isCatchAll, Wildcard } from "../../policy/wildcard";
+import { withRules } from "../../policy/load/compose";
+import { covers, hasWildcard, isCatchAll, Wildcard } from "../../policy/match/wildcard";
+import { remember } from "../../util/remember";
 import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { type Candidate, candidatesFor } from "./candidates";
 import { choose } from "./choose";

@@ -1,10 +1,10 @@
 import type { Policy, Rule } from "../../model/policy";
-import { remember } from "../../model/remember";
 import type { Suggestion } from "../../model/verdict";
 import { expandHome, nameOf } from "../../paths/spelling";
-import { compose, withRules } from "../../policy/compose";
-import { mayOverlap } from "../../policy/edit";
-import { hasWildcard, isCatchAll, matches } from "../../policy/wildcard";
+import { compose, withRules } from "../../policy/load/compose";
+import { mayOverlap } from "../../policy/load/edit";
+import { hasWildcard, isCatchAll, matches } from "../../policy/match/wildcard";
+import { remember } from "../../util/remember";
 import { fixedWords } from "../command-pattern";
 import { readWords } from "../powers";
 

@@ -1,12 +1,12 @@
 import { decodeCall } from "../../hosts/decode";
 import type { Call } from "../../model/call";
 import { messageOf, PdpError } from "../../model/errors";
-import { asObject } from "../../model/json";
 import type { Action, Source } from "../../model/policy";
 import type { World } from "../../model/world";
 import { expandHome, join } from "../../paths/spelling";
 import { virtualWorld } from "../../paths/virtual-world";
-import { nearMiss } from "../../policy/near-miss";
+import { nearMiss } from "../../policy/load/near-miss";
+import { asObject } from "../../util/json";
 import { childOf, childrenOf, dataOf, jsonTree, type Tree } from "../tree";
 
 /** Cases run here, whatever the machine. */

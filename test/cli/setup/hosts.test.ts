@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { PLUGIN_HOSTS, pluginText } from "../../../src/hosts/install/plugin-hosts";
-import { provePlugin } from "../../../src/workflows/setup/probes";
+import { provePlugin } from "../../../src/setup/probes";
 import { machine, PROJECT, rules } from "./machine";
 
 const FILES = {

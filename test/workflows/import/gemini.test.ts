@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { matches } from "../../../src/policy/wildcard";
+import { matches } from "../../../src/policy/match/wildcard";
 import { translateRegex } from "../../../src/workflows/import/regex";
 import { imported } from "./support";
 

@@ -1,0 +1,101 @@
+import { type Command, Option } from "commander";
+import { PdpError } from "../model/errors";
+import type { Rule } from "../model/policy";
+import type { Suggestion } from "../model/verdict";
+import { parsePolicyFile } from "../policy/load/parse";
+import { KNOWN_SURFACES } from "../policy/surfaces";
+import { ruleLabel, verdictMessage } from "../report/message";
+import { addToPolicy, type Choice, type Place } from "../setup/policy-changes";
+import { asksLifted, deniesLifted, obstacleTo } from "../setup/rule-effect";
+import { recordApproval } from "../system/approvals";
+import { loadPolicy } from "../system/discovery";
+import { realWorld } from "../system/world";
+import { policyOption, warn } from "./shared/options";
+import { say, shown } from "./shared/output";
+import { placeOf, rootOption } from "./shared/place";
+
+const MOST_LISTED = 3;
+
+interface Options extends Choice {
+  readonly session?: string;
+  readonly root?: string;
+}
+
+/** The policy's own reader knows which surfaces are mistakes. */
+function validate({ surface, pattern }: Suggestion, session: string | undefined): void {
+  if (!surface || !pattern || session === "")
+    throw new PdpError("the surface, the pattern and the session id cannot be empty");
+  try {
+    parsePolicyFile(JSON.stringify({ permission: { [surface]: { [pattern]: "allow" } } }), "");
+  } catch (error) {
+    throw error instanceof PdpError ? new PdpError(error.message.replace(/^:\d+:\d+: /, "")) : error;
+  }
+  if (!KNOWN_SURFACES.includes(surface.toLowerCase()) && surface !== "*") {
+    warn(`"${surface}" is taken as the name of a tool; for a command, use: pdp allow bash PATTERN`);
+  }
+}
+
+function reportEffect(rule: Suggestion, options: Options, { root, home }: Place): void {
+  const policy = loadPolicy({ files: options.policy, cwd: root, root, home, session: options.session });
+  const obstacle = obstacleTo(rule, policy, root, realWorld(home));
+  if (obstacle) {
+    warn(`the answer is still ${obstacle.verdict}: ${verdictMessage(obstacle, home)}`);
+    if (options.session && obstacle.verdict === "deny") warn("a session approval never lifts a deny");
+  }
+  const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, home);
+  const listed = (rules: readonly Rule[]): string =>
+    rules.slice(0, MOST_LISTED).map(label).join(", ") +
+    (rules.length > MOST_LISTED ? ` and ${rules.length - MOST_LISTED} more` : "");
+  const denies = options.session ? [] : deniesLifted(rule, policy, home);
+  const asks = asksLifted(rule, policy, home);
+  if (denies.length > 0) warn(`where both match, it overrides the deny ${listed(denies)}`);
+  if (asks.length > 0) warn(`it overrides the narrower ask ${listed(asks)}`);
+}
+
+function addRule(rule: Suggestion, name: string, options: Options, place: Place): void {
+  const { file, created, added, untrusted } = addToPolicy([rule], options, place);
+  if (created) say(`Created ${shown(file)}, on top of the policy that was in force.`);
+  say(added ? `Allowed ${name} in ${shown(file)}.` : `${shown(file)} already allows ${name}.`);
+  if (untrusted) {
+    warn(`${shown(file)} is not trusted, so the rule cannot loosen anything: read the file, then run \`pdp trust\``);
+  }
+}
+
+function allow(surface: string, pattern: string, options: Options): void {
+  const rule = { surface, pattern };
+  validate(rule, options.session);
+  const place = placeOf(options.root);
+  const name = `${surface} ${JSON.stringify(pattern)}`;
+  if (options.session === undefined) addRule(rule, name, options, place);
+  else {
+    // A policy that does not load ends the command here, before anything is stored.
+    loadPolicy({ files: options.policy, cwd: place.root, root: place.root, home: place.home });
+    recordApproval(options.session, rule, place.home);
+    say(`Allowed ${name} for session ${options.session}.`);
+  }
+  reportEffect(rule, options, place);
+}
+
+export function register(program: Command): void {
+  program
+    .command("allow")
+    .description("add an allow rule to the policy, or approve something for one agent session")
+    .argument("<surface>", "bash, path, external_directory, write, webfetch, mcp, …")
+    .argument("<pattern>", "what to allow; * is any text")
+    .option("--session <id>", "only for this agent session; never lifts a deny")
+    .addOption(new Option("--project", "in the project's policy").conflicts(["session", "user"]))
+    .addOption(new Option("--user", "in your own policy").conflicts("session"))
+    .addOption(policyOption().conflicts(["project", "user"]))
+    .addOption(rootOption())
+    .addHelpText(
+      "after",
+      `
+The rule goes in the project's policy, else in yours; with neither, the project's is created.
+
+Examples:
+  pdp allow bash 'make test *'
+  pdp allow external_directory_read '~/notes/*' --user
+  pdp allow webfetch 'https://docs.rs/*' --session 4f1c9a`,
+    )
+    .action(allow);
+}

@@ -1,0 +1,52 @@
+import type { Command } from "commander";
+import { colorsFor } from "../report/terminal";
+import type { Diagnosis } from "../setup/diagnosis";
+import { diagnoseHooks } from "../setup/doctor-hooks";
+import { diagnosePolicies } from "../setup/doctor-policies";
+import { counted } from "../util/counted";
+import { printable } from "../util/printable";
+import { say, shown } from "./shared/output";
+import { placeOf, rootOption } from "./shared/place";
+
+const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
+
+function section(title: string, diagnoses: readonly Diagnosis[]): void {
+  const colors = colorsFor(process.stdout);
+  const lines = diagnoses.flatMap(({ name, file, remarks }) => [
+    `  ${name.padEnd(9)} ${printable(shown(file))}`,
+    ...remarks.map(({ level, text }) => `    ${colors[HUES[level]](level.padEnd(7))} ${printable(text)}`),
+  ]);
+  process.stdout.write(`${[colors.bold(title), ...(lines.length > 0 ? lines : ["  none"])].join("\n")}\n`);
+}
+
+function doctor(options: { readonly root?: string }): void {
+  const { root, home } = placeOf(options.root);
+  const policies = diagnosePolicies(root, home);
+  section("Policies", policies);
+  const hooks = diagnoseHooks(options.root ? [root] : [root, process.cwd()], home);
+  section("Hooks", hooks);
+
+  const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
+  const problems = remarks.filter(({ level }) => level === "problem").length;
+  if (hooks.length === 0) say("No agent is guarded yet: run `pdp install claude` (or another host).");
+  if (problems > 0) say(`${counted(problems, "problem")}.`);
+  else if (hooks.length > 0) say("No problems.");
+  process.exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;
+}
+
+export function register(program: Command): void {
+  program
+    .command("doctor")
+    .description("show the policies in force, and prove that each installed hook denies")
+    .addOption(rootOption())
+    .addHelpText(
+      "after",
+      `
+Exit 0: no problems. 2: problems. 1: no hook is installed.
+
+Examples:
+  pdp doctor
+  pdp doctor --root ~/work/api`,
+    )
+    .action(doctor);
+}

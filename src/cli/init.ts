@@ -1,0 +1,42 @@
+import { type Command, Option } from "commander";
+import { PdpError } from "../model/errors";
+import { createPolicy } from "../setup/policy-changes";
+import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
+import { policyPlaces } from "../system/locations";
+import { PRESETS } from "../system/presets";
+import { warn } from "./shared/options";
+import { say, shown } from "./shared/output";
+import { placeOf } from "./shared/place";
+
+interface Options {
+  readonly preset?: string;
+  readonly user?: boolean;
+  readonly force?: boolean;
+}
+
+function init({ preset, user, force }: Options): void {
+  const { root, home } = placeOf();
+  const scope = user ? "user" : "project";
+  const places = policyPlaces(root, home)[scope];
+  const existing = force ? undefined : findPolicy(places);
+  if (existing) throw new PdpError(`${shown(existing)} is already the ${scope} policy; --force starts a new one`);
+
+  const extended = createPolicy(scope, { root, home }, preset);
+  const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
+  say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
+  if (!user && root === home) warn("it serves only agents started in your home folder; --user serves every project");
+  say("Next: `pdp install claude` (or codex, gemini, copilot, cursor, opencode, pi), then `pdp doctor`.");
+}
+
+export function register(program: Command): void {
+  program
+    .command("init")
+    .description("write a short policy for this project, and trust it")
+    .addOption(
+      new Option("--preset <name>", `what it extends (default: ${DEFAULT_PRESET})`).choices([...PRESETS.keys()]),
+    )
+    .option("--user", "write your own policy, for every project")
+    .option("--force", "replace a policy that is already there")
+    .addHelpText("after", "\nExamples:\n  pdp init\n  pdp init --preset readonly\n  pdp init --user")
+    .action(init);
+}

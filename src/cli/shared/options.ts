@@ -1,0 +1,37 @@
+import { resolve } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import { formatSource } from "../../model/errors";
+import type { Policy } from "../../model/policy";
+import { filesOf } from "../../policy/load/compose";
+import { readPolicyFiles } from "../../system/policy-files";
+import { PRESETS } from "../../system/presets";
+import { printable } from "../../util/printable";
+
+export const collect = (item: string, earlier: string[] = []): string[] => [...earlier, item];
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number above 0.");
+  return Number(text);
+}
+
+export const policyOption = (
+  description = "a policy file or preset to use in place of the scopes; repeatable, later wins",
+): Option => new Option("--policy <file>", description).argParser(collect);
+
+/** A `--policy` that is to be stored: it must load, and must mean the same from any folder. */
+export function storablePolicy(reference: string): string {
+  readPolicyFiles(reference);
+  return PRESETS.has(reference) ? reference : resolve(reference);
+}
+
+export const warn = (line: string): void => void process.stderr.write(`pdp: warning: ${printable(line)}\n`);
+
+export function printWarnings(policy: Policy): void {
+  for (const { source, message } of filesOf(policy).flatMap(({ warnings }) => warnings)) {
+    warn(`${formatSource(source)}: ${message}`);
+  }
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`pdp: ${message.split("\n").map(printable).join("\n")}\n`);
+}

@@ -1,0 +1,57 @@
+import type { Command } from "commander";
+import { PdpError } from "../model/errors";
+import type { PolicyFile } from "../model/policy";
+import { isPreset } from "../policy/load/scopes";
+import { findPolicy } from "../system/discovery";
+import { policyPlaces } from "../system/locations";
+import { readPolicyFiles } from "../system/policy-files";
+import { hashOf, recordTrust, revokeTrust } from "../system/trust-records";
+import { counted } from "../util/counted";
+import { rulesOf } from "../workflows/own-rules";
+import { say, shown } from "./shared/output";
+import { placeOf, rootOption } from "./shared/place";
+
+interface Options {
+  readonly root?: string;
+  readonly revoke?: boolean;
+}
+
+/** What trust switches on in one file, so that nothing is trusted unseen. */
+function loosenings(file: PolicyFile): string {
+  const { settings, shellTools } = file;
+  const allows = rulesOf(file).filter((rule) => rule.action === "allow").length;
+  return [
+    counted(allows, "allow rule"),
+    ...(settings.yoloMode ? ["yoloMode"] : []),
+    ...(["unresolved", "recursive"] as const).filter((key) => settings[key] === "allow").map((key) => `${key}: allow`),
+    ...(shellTools.size > 0 ? ["shellTools"] : []),
+  ].join(", ");
+}
+
+function trust(options: Options): void {
+  const { root, home } = placeOf(options.root);
+  const places = policyPlaces(root, home).project;
+  if (options.revoke) {
+    const revoked = places.filter((file) => revokeTrust({ root, file }, home));
+    for (const file of revoked) say(`${shown(file)} is no longer trusted: it can only tighten.`);
+    if (revoked.length === 0) say("This project's policy was not trusted.");
+    return;
+  }
+
+  const file = findPolicy(places);
+  if (!file) throw new PdpError(`there is no project policy in ${root}; \`pdp init\` writes one`);
+  const policy = { root, file, files: readPolicyFiles(file) };
+  recordTrust(policy, home);
+  say(`Trusted ${shown(file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
+  for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);
+}
+
+export function register(program: Command): void {
+  program
+    .command("trust")
+    .description("let this project's policy, as it is now, loosen as well as tighten")
+    .addOption(rootOption())
+    .option("--revoke", "take the trust back")
+    .addHelpText("after", "\nExamples:\n  less .pdp/policy.json && pdp trust\n  pdp trust --revoke")
+    .action(trust);
+}

@@ -1,0 +1,58 @@
+import type { Provenance } from "../languages/bash/runtime";
+import type { Effect, Origin, RunEffect } from "../model/effect";
+import { LIMITS, LimitExceeded } from "../model/limits";
+import type { Access } from "../model/path";
+import type { Span } from "../model/value";
+import { sameRuns } from "./run";
+
+/** The effects of one call, each once, and the work spent on finding them. */
+export class EffectCollector {
+  readonly effects: Effect[] = [];
+  needsDisk = false;
+  provenance: Provenance = {
+    via: [],
+    span: undefined,
+    pinned: undefined,
+    remote: false,
+    covered: false,
+    outer: undefined,
+    depth: 0,
+  };
+  private readonly byKey = new Map<string, Effect[]>();
+  private steps = 0;
+
+  spend(steps: number): void {
+    this.steps += steps;
+    if (this.steps > LIMITS.steps) throw new LimitExceeded("takes too many steps to follow");
+  }
+
+  /** `movedBy` is the `cd` that the effect depends on. */
+  origin(actor: string, span?: Span, movedBy?: string): Origin {
+    const { via } = this.provenance;
+    return { actor, via: movedBy === undefined ? via : [...via, movedBy], span: span ?? this.provenance.span };
+  }
+
+  /** Effects of one kind with the same `key` are one, unless `isSame` tells them apart. */
+  add<Kind extends Effect>(key: string, effect: Kind, isSame?: (a: Kind, b: Kind) => boolean): void {
+    const alike = this.byKey.get(key);
+    if (alike) {
+      this.spend(alike.length / 40);
+      if (alike.some((other) => other.kind === effect.kind && (isSame?.(other as Kind, effect) ?? true))) return;
+      alike.push(effect);
+    } else this.byKey.set(key, [effect]);
+    this.effects.push(effect);
+    this.spend(2);
+  }
+
+  addRun(run: RunEffect): void {
+    this.add(run.plain, run, sameRuns);
+  }
+
+  unresolved(origin: Origin, why: string, subject = "", access?: Access): void {
+    this.add(`unresolved ${access} ${why} ${subject}`, { kind: "unresolved", ...origin, why, subject, access });
+  }
+
+  limit(why: string): void {
+    this.effects.push({ kind: "limit", ...this.origin("bash"), why });
+  }
+}

@@ -1,0 +1,69 @@
+import { inputOf, isCaptured, type State, textOf } from "../languages/bash/state";
+import type { CommandContext } from "../model/use";
+import { ANY, UNKNOWN, type Value, value } from "../model/value";
+import type { FileSet } from "../model/walk";
+import { canonical } from "../paths/canonical";
+import { formsOf } from "../paths/forms";
+import { absolute } from "../paths/root";
+import { child, inside, parentOf } from "../paths/spelling";
+import type { Files } from "./files";
+
+/** What the program table may ask about one state of the shell. Few rows ask anything, so nothing is worked out ahead. */
+export class ShellCommandContext implements CommandContext {
+  constructor(
+    private readonly files: Files,
+    private readonly state: State,
+  ) {}
+
+  get stdin(): Value {
+    return value(inputOf(this.state));
+  }
+
+  get piped(): boolean {
+    const descriptor = this.state.descriptors.get("0");
+    return descriptor?.input !== undefined || descriptor?.path !== undefined;
+  }
+
+  get captured(): boolean {
+    return isCaptured(this.state);
+  }
+
+  get cwd(): Value {
+    return value(this.state.cwd ?? ANY);
+  }
+
+  get home(): string {
+    return absolute(this.files.world.home, this.files.world);
+  }
+
+  get temp(): string {
+    return textOf(this.state, "TMPDIR") || "/tmp";
+  }
+
+  repository(): Value {
+    const { world, root, collector } = this.files;
+    const { cwd } = this.state;
+    let folder = cwd === undefined || collector.provenance.remote ? undefined : canonical(cwd, world);
+    if (!world.hasDisk && inside(root.canonical, folder ?? "")) return value(root.canonical);
+    for (; folder !== undefined && folder !== parentOf(folder); folder = parentOf(folder)) {
+      if (world.entry(child(folder, ".git"))) return value(folder);
+    }
+    return UNKNOWN;
+  }
+
+  exists(path: string): boolean {
+    return !this.files.collector.provenance.remote && formsOf(path, this.files.place(this.state)).kind !== "missing";
+  }
+
+  resolved(path: string): Value {
+    const { files, state } = this;
+    const [real, ...others] = new Set(
+      files.disks.distinct.map((disk) => formsOf(path, files.place(state, disk)).canonical),
+    );
+    return real === undefined || others.length > 0 || files.collector.provenance.remote ? UNKNOWN : value(real);
+  }
+
+  nameFrom(set: FileSet): Value {
+    return this.files.nameFrom(set, this.state);
+  }
+}

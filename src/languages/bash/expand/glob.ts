@@ -1,0 +1,77 @@
+import { LIMITS, LimitExceeded } from "../../../model/limits";
+import { foreign } from "../../../model/value";
+import { folderAt } from "../../../paths/canonical";
+import { beforeEachParentStep, child, isAbsolute, portable } from "../../../paths/spelling";
+import type { Disk } from "../runtime";
+import { Pattern, unescapePattern } from "../syntax/pattern";
+
+export interface GlobOptions {
+  readonly hidden: boolean;
+  readonly ignoreCase: boolean;
+  /** `**` goes down through folders. */
+  readonly globstar: boolean;
+  /** `.*` matches `.` and `..`, as before bash 5.2. */
+  readonly dots: boolean;
+}
+
+export const tooManyWords = (): Error => new LimitExceeded(`expands to more than ${LIMITS.words} words`);
+
+/** The names that a pattern matches from the folder `cwd`, sorted. */
+export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOptions): string[] {
+  const whole = (path: string): string => {
+    const spelled = portable(path, disk.platform);
+    return isAbsolute(spelled, disk.platform) ? spelled : child(cwd, spelled);
+  };
+  const folderOf = (path: string): string | undefined => folderAt(whole(path), disk, cwd);
+  let listings = 0;
+  const entriesAt = (path: string): ReturnType<Disk["list"]> => {
+    // A pattern such as `*/../*/../*` lists the same few folders over and over.
+    listings += 1 + beforeEachParentStep(path).length;
+    if (listings > LIMITS.words) throw tooManyWords();
+    const folder = folderOf(path);
+    return folder === undefined ? [] : disk.list(folder);
+  };
+  const below = (path: string, foldersOnly: boolean): string[] =>
+    entriesAt(path)
+      .filter(({ name }) => options.hidden || name[0] !== ".")
+      .flatMap(({ name, kind }) => {
+        const own =
+          foldersOnly && (kind === "file" || (kind === "link" && pattern.startsWith("**") && !pattern.endsWith("**/")))
+            ? []
+            : [path + name];
+        return kind === "folder" ? own.concat(below(`${path}${name}/`, foldersOnly)) : own;
+      });
+
+  const segments = pattern.split("/");
+  let paths = [""];
+  let isVerified = true;
+  for (const [index, segment] of segments.entries()) {
+    const slash = index < segments.length - 1 ? "/" : "";
+    const matcher = new Pattern(segment, { extended: true, ignoreCase: options.ignoreCase });
+    if (segment === "**" && options.globstar) {
+      paths = paths.flatMap((path) => [path, ...below(path, slash !== "").map((name) => name + slash)]);
+    } else if (matcher.isLiteral) {
+      paths = paths.map((path) => path + unescapePattern(segment) + slash);
+    } else {
+      const dots = options.dots && matcher.matchesHidden ? [".", ".."] : [];
+      paths = paths.flatMap((path) =>
+        [...dots, ...entriesAt(path).map(({ name }) => name)]
+          .filter((name) => (name[0] !== "." || options.hidden || matcher.matchesHidden) && matcher.matches(name))
+          .map((name) => path + name + slash),
+      );
+    }
+    isVerified = !matcher.isLiteral && segment !== "**";
+    if (paths.length > LIMITS.folderEntries) throw tooManyWords();
+  }
+
+  const exists = (path: string): boolean => {
+    const split = path.lastIndexOf("/") + 1;
+    const [folder, name] = [folderOf(path.slice(0, split)), path.slice(split)];
+    return (
+      folder !== undefined && path !== "" && (/^\.{0,2}$/.test(name) || disk.entry(child(folder, name)) !== undefined)
+    );
+  };
+  const found = isVerified ? paths : paths.filter(exists);
+  if (found.length > LIMITS.words) throw tooManyWords();
+  return found.sort().map(foreign);
+}

@@ -1,0 +1,41 @@
+import type { ArrayValue, Assignment, Word } from "unbash";
+import { type Value, value } from "../../../model/value";
+import type { Evaluation } from "../expand/evaluation";
+import { bracesOf, expandText, expandWord, wordsOfSource } from "../expand/expand";
+import { assign, assignArray, type Item } from "../expand/variables";
+
+const SUBSCRIPTED = /^\[(.*?)\]\+?=/s;
+
+function itemsOf(run: Evaluation, word: Word): Item[] {
+  const subscript = SUBSCRIPTED.exec(word.text)?.[1];
+  if (subscript === undefined) return expandWord(run, word);
+  return [{ subscript, text: expandText(run, word, "assignment").replace(SUBSCRIPTED, "") }];
+}
+
+export const expandArray = (run: Evaluation, { elements }: ArrayValue): Item[] =>
+  elements.flatMap((word) => itemsOf(run, word));
+
+export function performAssignment(run: Evaluation, { name, index, append = false, value: right }: Assignment): void {
+  if (right.type === "ArrayValue") assignArray(run, name, expandArray(run, right), append);
+  else assign(run, { name, subscript: index?.text }, expandText(run, right, "assignment"), append);
+}
+
+const arrayArguments = new WeakMap<Value, readonly Item[]>();
+
+/** The elements behind an argument such as `list=(a b)`, which `declare` takes as one word. */
+export const arrayBehind = (word: Value): readonly Item[] | undefined => arrayArguments.get(word);
+
+/** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
+export function assignmentWords(run: Evaluation, node: Assignment): Value[] {
+  const { name, index, append, value: right, text: written } = node;
+  const span = run.shell.spanOf(node);
+  if (right.type === "Word") {
+    const left = `${name}${index ? `[${index.text}]` : ""}${append ? "+" : ""}`;
+    const sources = bracesOf(run, right);
+    if (sources) return sources.flatMap((source) => wordsOfSource(run, `${left}=${source}`));
+    return [{ ...value(`${left}=${expandText(run, right, "assignment")}`), written, span }];
+  }
+  const word = { ...value(written), written, span };
+  arrayArguments.set(word, expandArray(run, right));
+  return [word];
+}

@@ -1,0 +1,149 @@
+import type { Case, CommandNode, CompoundList, If, TestExpression } from "unbash";
+import { ANY, DIGITS, hasGap } from "../../../model/value";
+import { arithmetic } from "../expand/arithmetic";
+import type { Evaluation } from "../expand/evaluation";
+import { expandSource, expandText } from "../expand/expand";
+import { patternOf } from "../expand/rewrite";
+import { lookUp, parseReference } from "../expand/variables";
+import { hasOption, type Outcome, type State, withDescriptor, withVariable } from "../state";
+import type { Interpreter } from "./interpreter";
+import { runArithmeticFor, runFor, runWhile } from "./loops";
+import { merge } from "./merge";
+import { after, ending, having, jumps, type Outcomes } from "./outcomes";
+import { applyRedirections, undoRedirections } from "./redirect";
+
+const COMPARES_NUMBERS = /^-(?:eq|ne|lt|le|gt|ge)$/;
+
+function runIf(shell: Interpreter, node: If, state: State): Outcomes {
+  const ends: Outcome[] = [];
+  let untaken = ending(state);
+  for (const branch of [node, ...node.elif]) {
+    const tested = shell.asCondition(() => after(untaken, (current) => shell.runList(branch.clause.commands, current)));
+    ends.push(
+      ...jumps(tested),
+      ...after(having(tested, "success"), (current) => shell.runList(branch.then.commands, current)),
+    );
+    untaken = having(tested, "failure");
+  }
+  return merge([...ends, ...after(untaken, (current) => shell.runList(node.else?.commands ?? [], current))]);
+}
+
+/** Every arm is walked for what it would do, but only those that can be taken lead on. */
+function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
+  const tested = shell.evaluate(start, (run) => {
+    const subject = expandText(run, node.word);
+    return node.items.map((item) =>
+      item.pattern.map((word) => {
+        const pattern = run.perhaps(() => patternOf(run, word, true));
+        return word.text === "*" || (hasGap(subject) || subject.length > 4096 ? undefined : pattern?.matches(subject));
+      }),
+    );
+  });
+  return tested.flatMap(({ state, result }) => {
+    const ends: Outcome[] = [];
+    let searching = ending(state, "success");
+    let falling: Outcomes = [];
+    node.items.forEach((item, index) => {
+      const matches = result[index] ?? [];
+      const entering = [...falling, ...(matches.every((match) => match === false) ? [] : searching)];
+      if (matches.includes(true)) searching = [];
+      const walked = after(entering.length > 0 ? entering : ending(state), (current) =>
+        shell.runList(item.body.commands, current),
+      );
+      const taken = entering.length > 0 ? walked : [];
+      const goingOn = taken.filter(({ jump }) => !jump);
+      falling = item.terminator === ";&" ? goingOn : [];
+      if (item.terminator === ";;&") searching = [...searching, ...goingOn];
+      ends.push(...(item.terminator === ";&" || item.terminator === ";;&" ? jumps(taken) : taken));
+    });
+    return merge([...ends, ...falling, ...searching]);
+  });
+}
+
+/** `-v name[subscript]` evaluates the subscript. */
+export function testVariable(run: Evaluation, name: string): void {
+  const reference = parseReference(name);
+  if (reference) lookUp(run, reference);
+  else if (hasGap(name)) arithmetic(run, ANY);
+}
+
+function expandTest(run: Evaluation, node: TestExpression): void {
+  switch (node.type) {
+    case "TestUnary": {
+      const text = expandText(run, node.operand);
+      if (node.operator === "-v") testVariable(run, text);
+      break;
+    }
+    case "TestBinary":
+      for (const text of [expandText(run, node.left), expandText(run, node.right)]) {
+        if (COMPARES_NUMBERS.test(node.operator)) arithmetic(run, text);
+      }
+      break;
+    case "TestLogical":
+      for (const operand of node.operands) run.perhaps(() => expandTest(run, operand));
+      break;
+    default:
+      expandTest(run, node.type === "TestNot" ? node.operand : node.expression);
+  }
+}
+
+export function runCompound(
+  shell: Interpreter,
+  node: Exclude<CommandNode, { type: "Command" }> | CompoundList,
+  state: State,
+): Outcomes {
+  switch (node.type) {
+    case "CompoundList":
+      return shell.runList(node.commands, state);
+    case "BraceGroup":
+      return shell.runList(node.body.commands, state);
+    case "Subshell":
+      return shell.via("subshell", () => shell.inSubshell(state, (inner) => shell.runList(node.body.commands, inner)));
+    case "If":
+      return runIf(shell, node, state);
+    case "Case":
+      return runCase(shell, node, state);
+    case "For":
+    case "Select":
+      return runFor(shell, node, state);
+    case "ArithmeticFor":
+      return runArithmeticFor(shell, node, state);
+    case "While":
+      return runWhile(shell, node, state);
+    case "TestCommand":
+    case "ArithmeticCommand":
+      return shell.perform(state, (run) => {
+        if (node.type === "TestCommand") expandTest(run, node.expression);
+        else arithmetic(run, expandSource(run, node.body));
+        return "either";
+      });
+    case "Redirected":
+      return shell
+        .evaluate(state, (run) => applyRedirections(run, node.redirects, "bash"))
+        .flatMap(({ state: redirected, result }) =>
+          undoRedirections(shell, runCompound(shell, node.command, redirected), result, state),
+        );
+    case "Function": {
+      const name = node.name.value;
+      const exported = hasOption(state, "allexport") || (state.functions.get(name)?.exported ?? false);
+      // Bash refuses a quoted name, and other shells refuse more.
+      const isSure = /^\w+$/.test(node.name.text) || (/^[\w:.-]+$/.test(node.name.text) && !hasOption(state, "posix"));
+      const definition = { body: node.body, code: shell.code, pinned: shell.runtime.provenance.pinned, exported };
+      return [
+        ...ending({ ...state, functions: state.functions.with(name, definition) }, "success"),
+        ...(isSure ? [] : ending(state)),
+      ];
+    }
+    case "Coproc": {
+      const { body } = node;
+      const name = node.name
+        ? shell.evaluate(state, (run) => node.name && expandText(run, node.name))[0]?.result
+        : undefined;
+      const piped = withDescriptor(withDescriptor(state, "0", {}), "1", {});
+      shell.inSubshell(piped, (inner) =>
+        body.type === "CompoundList" ? shell.runList(body.commands, inner) : shell.runNode(body, inner),
+      );
+      return ending(withVariable(state, name ?? "COPROC", { flags: "a", elements: [], rest: DIGITS }));
+    }
+  }
+}

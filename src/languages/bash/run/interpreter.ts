@@ -1,0 +1,251 @@
+import type { CommandExpansionPart, CommandNode, ProcessSubstitutionPart, Statement } from "unbash";
+import { LIMITS, LimitExceeded } from "../../../model/limits";
+import { ANY, type Span } from "../../../model/value";
+import { PersistentMap } from "../../../util/persistent-map";
+import { type Evaluated, type Evaluation, evaluate } from "../expand/evaluation";
+import { type Provenance, provenanceWith, type Runtime } from "../runtime";
+import {
+  capturing,
+  hasOption,
+  type Outcome,
+  print,
+  type State,
+  type Status,
+  withDescriptor,
+  withOption,
+  withPrinted,
+} from "../state";
+import { type ParsedCode, parseCode } from "../syntax/parse";
+import { withClosersFreed } from "../syntax/repair";
+import { runCommand } from "./command";
+import { runCompound } from "./compound";
+import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
+import { merge } from "./merge";
+import { after, ending, forEach, having, jumps, mayFail, type Outcomes, onlyState } from "./outcomes";
+
+/** Walks bash code through every state it could be in, and tells the machine what it would do. */
+export class Interpreter {
+  /** The code whose nodes are being walked. */
+  code!: ParsedCode;
+  /** The line has made text that pdp cannot see, as opposed to inheriting it from the environment. */
+  hasComputedText = false;
+  /** The code speaks of `$_`, which is not worth tracking otherwise. */
+  tracksLastArgument = false;
+  /** Every name that a function made local, or that was set for one command. */
+  readonly localNames = new Set<string>();
+  /** Names whose outer value may have changed behind a local. */
+  readonly exposedNames = new Set<string>();
+  /** Expansions that may have failed in the command being walked. */
+  readonly failures: Outcome[] = [];
+  /** How many of the loops around here go round an unknown number of times. */
+  openLoops = 0;
+  /** How many loops `break` can leave. */
+  loops = 0;
+  /** Inside a condition, `set -e` does not apply. */
+  private conditions = 0;
+
+  constructor(readonly runtime: Runtime) {}
+
+  /** Runs code as a shell of its own, to its end. */
+  runShell(text: string, state: State): Outcomes {
+    const { loops, conditions } = this;
+    this.loops = this.conditions = 0;
+    const outcomes = this.finish(this.runCode(text, state));
+    this.loops = loops;
+    this.conditions = conditions;
+    return outcomes;
+  }
+
+  /** Runs code in the current shell, as `eval` does. */
+  runCode(text: string, state: State): Outcomes {
+    const { runtime } = this;
+    if (text.includes(ANY)) runtime.unresolved("bash", "runs code that is computed", text);
+    if (text === ANY) return ending(print(state, ANY));
+    runtime.spend(3 + Math.min(text.length, LIMITS.codeLength) / 5);
+    this.tracksLastArgument ||= /\$\{?_\b/.test(text);
+    const code = parseCode(text, runtime.world);
+    const walk = (read: ParsedCode, origin?: Span): Outcomes =>
+      this.within(read, () => runLines(this, read, state), origin);
+    const freed = code.problem ? withClosersFreed(text) : text;
+    const meant = freed === text ? code : parseCode(freed, runtime.world);
+    if (meant === code || meant.problem) return walk(code);
+    // The cause of the error is known, so nothing is in doubt once the code is judged as read and as meant.
+    return [
+      ...walk({ ...code, problem: undefined }),
+      ...walk(meant, runtime.provenance.span ?? { start: 0, end: text.length }),
+    ];
+  }
+
+  /** Does `work` on nodes of other code, which stands for the part `origin` of the call, or with null for itself. */
+  within<Result>(
+    code: ParsedCode,
+    work: () => Result,
+    origin: Span | null | undefined = this.runtime.provenance.span,
+  ): Result {
+    if (code.problem) this.runtime.unresolved("bash", "meets a syntax error", code.problem);
+    const before = this.code;
+    this.code = code;
+    const result = this.along({ pinned: origin ?? undefined }, work);
+    this.code = before;
+    return result;
+  }
+
+  /** Does `work` one level deeper, with changes to the provenance. */
+  along<Result>(changes: Partial<Provenance>, work: () => Result): Result {
+    const { runtime } = this;
+    const before = runtime.provenance;
+    if (before.depth > 2 * LIMITS.nesting + 4) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    runtime.spend(1);
+    runtime.provenance = provenanceWith(before, changes, before.depth + 1);
+    const result = work();
+    runtime.provenance = before;
+    return result;
+  }
+
+  deeper<Result>(work: () => Result): Result {
+    return this.along({}, work);
+  }
+
+  via<Result>(step: string, work: () => Result, changes?: Partial<Provenance>): Result {
+    const { via } = this.runtime.provenance;
+    if (via.length >= LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    return this.along(changes ? { ...changes, via: [...via, step] } : { via: [...via, step] }, work);
+  }
+
+  spanOf(node: { readonly pos: number; readonly end: number }): Span {
+    return this.runtime.provenance.pinned ?? this.code.spanOf(node);
+  }
+
+  /** Marks `text` as made by the line, if it has a gap. */
+  computed(text: string): string {
+    this.hasComputedText ||= text.includes(ANY);
+    return text;
+  }
+
+  evaluate<Result>(state: State, work: (run: Evaluation) => Result): Evaluated<Result>[] {
+    return evaluate(this, state, work);
+  }
+
+  /** The outcomes of expansions and assignments that end with a status. */
+  perform(state: State, work: (run: Evaluation) => Status): Outcomes {
+    return this.evaluate(state, work).map(({ state, result }) => ({ state, status: result }));
+  }
+
+  runList(statements: readonly Statement[], state: State): Outcomes {
+    return statements.reduce((outcomes, statement) => runAfter(this, outcomes, statement), ending(state, "success"));
+  }
+
+  /** Counts the work of comparing and joining several states. */
+  weigh(outcomes: Outcomes): void {
+    const { length } = outcomes;
+    if (length > 1) this.runtime.spend(length * (2 * length + (outcomes[0]?.state.variables.size ?? 0)));
+  }
+
+  asCondition(work: () => Outcomes): Outcomes {
+    this.conditions++;
+    const outcomes = work();
+    this.conditions--;
+    return outcomes;
+  }
+
+  /** Of what `work` does to the shell, only its output and its reading of the input remain. */
+  inSubshell(state: State, work: (state: State) => Outcomes): Outcomes {
+    return this.subshell(state, work).map(({ state: end, status }) => {
+      const input = end.descriptors.get("0");
+      const printed = withPrinted(state, end.printed);
+      const before = state.descriptors.get("0");
+      const isRead = before?.input !== undefined && input !== before;
+      return {
+        state: isRead
+          ? withDescriptor(printed, "0", input?.input === undefined ? {} : { ...before, partlyRead: true })
+          : printed,
+        status: mayFail(status),
+      };
+    });
+  }
+
+  /** The texts that a substitution could print. */
+  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[] {
+    const { script } = part;
+    if (!script) {
+      this.runtime.unresolved("bash", "meets a substitution that could not be read", part.text);
+      return [this.computed(ANY)];
+    }
+    const { source } = script;
+    const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
+    // `${ command; }` runs in the current shell, where it could change anything.
+    if (part.text.startsWith("${"))
+      this.runtime.unresolved("bash", "meets an expansion that pdp does not know", part.text);
+    const start = withOption(capturing(isWrittenTo ? withDescriptor(state, "0", {}) : state), "errexit", false);
+    const walk = (): Outcomes => this.subshell(start, (inner) => this.runList(script.commands, inner));
+    // Inside escaped backticks, positions are not the call's.
+    const walkInPlace =
+      source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
+    const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
+    return [...new Set(this.via(step, walkInPlace).map((outcome) => this.computed(outcome.state.printed)))];
+  }
+
+  runTrap(signal: string, state: State): Outcomes {
+    const code = state.traps.get(signal);
+    if (code === undefined) return ending(state);
+    const outcomes = this.via("trap", () => this.runCode(code, { ...state, traps: PersistentMap.of() }));
+    return outcomes.map((outcome) => {
+      const traps = outcome.state.traps
+        .entries()
+        .reduce((table, [name, added]) => table.with(name, added), state.traps);
+      return { ...outcome, state: { ...outcome.state, traps } };
+    });
+  }
+
+  runNode(node: Statement["command"], state: State): Outcomes {
+    this.runtime.spend(1);
+    if (node.type === "AndOr") return runAndOr(this, node, state);
+    if (node.type === "Pipeline") return runPipeline(this, node, state);
+    this.runtime.provenance = provenanceWith(this.runtime.provenance, { span: this.spanOf(node) });
+    const earlierFailures = this.failures.length;
+    let outcomes =
+      state.traps.size === 0
+        ? this.runOne(node, state)
+        : after(this.afterSignals(state), (current) => this.runOne(node, current));
+    if (this.failures.length > earlierFailures) {
+      const { descriptors, printed } = state;
+      const failed = this.failures
+        .splice(earlierFailures)
+        .map((failure) => ({ ...failure, state: { ...failure.state, descriptors, printed } }));
+      outcomes = merge([...outcomes, ...failed]);
+    }
+    if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
+    const exits = having(outcomes, "failure").map(
+      (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
+    );
+    return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
+  }
+
+  private runOne(node: CommandNode, state: State): Outcomes {
+    return node.type === "Command" ? runCommand(this, node, state) : runCompound(this, node, state);
+  }
+
+  /** The ends of a copy of the shell. */
+  subshell(state: State, work: (state: State) => Outcomes): Outcomes {
+    const start =
+      state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
+    return this.finish(work(start));
+  }
+
+  /** A signal, an error or a debugger's step may come at any point, or never. */
+  private afterSignals(state: State): Outcomes {
+    const signals = state.traps.entries().filter(([signal]) => signal !== "EXIT");
+    return [...ending(state), ...signals.flatMap(([signal]) => this.runTrap(signal, state))];
+  }
+
+  /** The end of a shell, however it came about. */
+  private finish(outcomes: Outcomes): Outcomes {
+    if (onlyState(outcomes)?.traps.size === 0) return outcomes;
+    return forEach(outcomes, ({ state, status }) => {
+      if (state.traps.size === 0) return ending(state, status);
+      const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
+      // Inside another exit trap, a subshell's own does not run.
+      return [...ending(state), ...ends.flatMap((end) => ending(end.state))];
+    });
+  }
+}

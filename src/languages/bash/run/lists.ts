@@ -1,0 +1,110 @@
+import type { AndOr, Pipeline, Statement } from "unbash";
+import { ANY } from "../../../model/value";
+import { afterReading, capturing, hasOption, print, type State, withDescriptor, withPrinted } from "../state";
+import type { ParsedCode } from "../syntax/parse";
+import type { Interpreter } from "./interpreter";
+import { joinTexts, merge } from "./merge";
+import { after, ending, forEach, having, jumps, mayFail, NEGATED, type Outcomes } from "./outcomes";
+
+const MOST_PIPED_TEXTS = 8;
+
+type Stage = Pipeline["commands"][number];
+
+export function runAfter(shell: Interpreter, outcomes: Outcomes, { command, background }: Statement): Outcomes {
+  shell.weigh(outcomes);
+  return after(outcomes, (state) => {
+    if (!background) return shell.runNode(command, state);
+    shell.subshell(state, (inner) => shell.runNode(command, inner));
+    return ending(print(state, ANY), "success");
+  });
+}
+
+const resumed = (outcomes: Outcomes): Outcomes =>
+  outcomes.map((outcome) => (outcome.jump?.kind === "abandon" ? { state: outcome.state, status: "failure" } : outcome));
+
+/** A whole script, in which bash goes on with the next line after one that it abandoned. */
+export function runLines(shell: Interpreter, { script, source }: ParsedCode, state: State): Outcomes {
+  shell.runtime.spend(script.commands.length);
+  let outcomes = ending(state, "success");
+  let line = { start: 0, outcomes };
+  let previous = 0;
+  for (const statement of script.commands) {
+    if (source.slice(previous, statement.pos).includes("\n")) {
+      outcomes = resumed(outcomes);
+      // A line that seems to end the shell may also be abandoned first, by an error that pdp does not foresee.
+      const isOver = outcomes.every(({ jump }) => jump) && /[$=]/.test(source.slice(line.start, previous));
+      if (isOver) outcomes = [...outcomes, ...line.outcomes.filter(({ jump }) => !jump)];
+      line = { start: statement.pos, outcomes };
+    }
+    outcomes = runAfter(shell, outcomes, statement);
+    previous = statement.command.end;
+  }
+  return resumed(outcomes).map((outcome) =>
+    outcome.jump ? outcome : { state: outcome.state, status: mayFail(outcome.status) },
+  );
+}
+
+export function runAndOr(shell: Interpreter, { commands, operators }: AndOr, state: State): Outcomes {
+  let outcomes = ending(state, "success");
+  commands.forEach((command, index) => {
+    shell.weigh(outcomes);
+    const needed = operators[index - 1] === "||" ? "failure" : "success";
+    const run = (): Outcomes => after(having(outcomes, needed), (current) => shell.runNode(command, current));
+    const ran = index < commands.length - 1 ? shell.asCondition(run) : run();
+    const skipped = needed === "success" ? "failure" : "success";
+    outcomes = index === 0 ? ran : merge([...jumps(outcomes), ...having(outcomes, skipped), ...ran]);
+  });
+  return outcomes;
+}
+
+/** The states in which the stage after this one starts. */
+function pipeFrom(
+  shell: Interpreter,
+  command: Stage,
+  inputs: readonly State[],
+  state: State,
+  withErrors: boolean,
+): State[] {
+  const ends = forEach(inputs, (input) => shell.subshell(capturing(input), (inner) => shell.runNode(command, inner)));
+  const printed = ends.map((end) => (withErrors ? ANY : end.state.printed));
+  const texts = printed.length > 1 ? [...new Set(printed)] : printed;
+  const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
+  return bounded.map((input) => withDescriptor(state, "0", { input }));
+}
+
+function runStages(shell: Interpreter, { commands, operators }: Pipeline, state: State): Outcomes {
+  const last = commands.at(-1);
+  if (!last || commands.length === 1) return last ? shell.runNode(last, state) : ending(state);
+  let inputs = [state];
+  for (let index = 0; index < commands.length - 1; index++)
+    inputs = pipeFrom(shell, commands[index] as Stage, inputs, state, operators[index] === "|&");
+
+  const rest = afterReading(state);
+  return forEach(inputs, (input) => {
+    const apart = shell
+      .subshell(input, (inner) => shell.runNode(last, inner))
+      .map((outcome): Outcomes[number] => ({
+        state: withPrinted(rest, outcome.state.printed),
+        status: hasOption(state, "pipefail") ? "either" : mayFail(outcome.status),
+      }));
+    if (!hasOption(state, "lastpipe")) return apart;
+    const here = shell.runNode(last, input);
+    return apart.concat(
+      here.map(({ state: end, jump }) => ({
+        state: withDescriptor(end, "0", rest.descriptors.get("0")),
+        status: "either",
+        jump,
+      })),
+    );
+  });
+}
+
+export function runPipeline(shell: Interpreter, node: Pipeline, state: State): Outcomes {
+  if (node.prefixes.length === 0) return runStages(shell, node, state);
+  const negations = node.prefixes.filter(({ type }) => type === "Negation").length;
+  const run = (): Outcomes => runStages(shell, node, state);
+  const outcomes = negations > 0 ? shell.asCondition(run) : run();
+  return outcomes.map((outcome) =>
+    outcome.jump || negations % 2 === 0 ? outcome : { state: outcome.state, status: NEGATED[outcome.status] },
+  );
+}

@@ -1,0 +1,202 @@
+import type { Redirect, Redirection } from "unbash";
+import { ANY, DIGITS, type Value } from "../../../model/value";
+import { canonical, folderAt } from "../../../paths/canonical";
+import { child, isAbsolute, parentOf, portable } from "../../../paths/spelling";
+import type { Evaluation } from "../expand/evaluation";
+import { expandHeredoc, expandText, expandWord, wordsOfSource } from "../expand/expand";
+import { assign, referenceIn } from "../expand/variables";
+import {
+  capturing,
+  type Descriptor,
+  type Outcome,
+  print,
+  type State,
+  withDescriptor,
+  withDescriptors,
+  withPrinted,
+} from "../state";
+import type { Interpreter } from "./interpreter";
+
+/** What a command's redirections did. */
+export interface Redirections {
+  /** The descriptors to put back afterwards. */
+  readonly changed: string[];
+  mayFail: boolean;
+  /** Standard output goes to this file, and `printedBefore` is the output it was collecting until then. */
+  output?: { readonly path: string; readonly printedBefore: string };
+}
+
+const FIRST_NAMED_DESCRIPTOR = 10;
+const SUBSTITUTED_DESCRIPTORS = ["63", "62", "61", "60"];
+const DESCRIPTOR_PATH =
+  /^\/(?:dev\/(?:std(in|out|err)|fd\/(\d+))|proc\/(?:self|thread-self|\ufdd1)\/fd\/(\d+))(\/.*)?$/s;
+
+/** The descriptor that a path such as `/dev/stdin` or `/dev/fd/3/x` goes through, and what follows it. */
+export function descriptorIn(path: string): { number: string; below: string } | undefined {
+  const found = path[0] === "/" ? DESCRIPTOR_PATH.exec(path) : null;
+  if (!found) return undefined;
+  const [, name, direct, throughProc, below = ""] = found;
+  return { number: direct ?? throughProc ?? String(["in", "out", "err"].indexOf(name ?? "")), below };
+}
+
+function absolutePath(run: Evaluation, { text }: Value): string {
+  const { platform } = run.shell.runtime.world;
+  const path = portable(text, platform);
+  return isAbsolute(path, platform) ? path : child(run.state.cwd ?? ANY, path);
+}
+
+function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
+  if (path === "/dev/null") return true;
+  const disks =
+    path.includes(ANY) || (writes && run.state.options.includes("noclobber")) ? [] : run.shell.runtime.disks();
+  return (
+    disks.length > 0 &&
+    disks.every((disk) => {
+      const real = folderAt(parentOf(path), disk) && canonical(path, disk);
+      if (!real) return false;
+      const kind = disk.entry(real)?.kind;
+      return kind === "file" || (writes && kind === undefined && folderAt(parentOf(real), disk) !== undefined);
+    })
+  );
+}
+
+/** Bash expands the file name after `>&` twice, substitutions and all. */
+function expandedAgain(run: Evaluation, { text }: Value): Value[] {
+  if (text.includes(ANY) && run.shell.hasComputedText)
+    run.shell.runtime.unresolved("bash", "expands computed text after >&");
+  return /[$`'"\\~*?[{]/.test(text) ? wordsOfSource(run, text) : [];
+}
+
+class Redirector {
+  readonly done: Redirections = { changed: [], mayFail: false };
+
+  constructor(
+    private readonly run: Evaluation,
+    readonly actor: string,
+  ) {}
+
+  apply(node: Redirection): void {
+    const { run } = this;
+    const number = this.numberOf(node);
+    const word = node.type === "HereDoc" ? undefined : node.target;
+    if (node.type === "HereDoc") {
+      const text = node.delimiter?.quoted
+        ? run.shell.code.bodyOf(node)
+        : run.perhaps(() => expandHeredoc(run, node.body));
+      this.set(number, { input: node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text });
+    } else if (node.type === "HereString") {
+      this.set(number, { input: `${word ? run.perhaps(() => expandText(run, word)) : ""}\n` });
+    } else if (word) {
+      const targets = run.perhaps(() => expandWord(run, word));
+      // Bash refuses anything but one word; other shells open them all.
+      this.done.mayFail ||= targets.length !== 1;
+      for (const target of targets) {
+        this.redirect(node, number, target);
+        if (node.operator === ">&") for (const again of expandedAgain(run, target)) this.redirect(node, number, again);
+      }
+    }
+  }
+
+  private numberOf(node: Redirection): string {
+    const { run } = this;
+    if (node.descriptor?.type === "FileDescriptor") return String(node.descriptor.value);
+    if (!node.descriptor) return node.operator.startsWith("<") ? "0" : "1";
+    let number = FIRST_NAMED_DESCRIPTOR;
+    while (run.state.descriptors.get(String(number))) number++;
+    const closes = node.type === "Redirect" && node.target?.text === "-";
+    const reference = closes ? undefined : referenceIn(run, node.descriptor.name, this.actor);
+    // Bash keeps copies of redirected descriptors at the same numbers.
+    if (reference)
+      assign(run, reference, run.state.descriptors.size > 0 ? run.oneOf([String(number), DIGITS]) : String(number));
+    return String(number);
+  }
+
+  private redirect({ operator, descriptor }: Redirect, number: string, target: Value): void {
+    const { run, done } = this;
+    const duplicates = operator.endsWith("&") && /^(?:[\d\ufdd1]+-?|-)$/.test(target.text);
+    const through = duplicates ? { number: target.text.replace("-", ""), below: "" } : descriptorIn(target.text);
+    const reads = operator.startsWith("<");
+    const writes = operator.includes(">");
+    const path = absolutePath(run, target);
+    if (!duplicates) {
+      done.mayFail ||= !through && !surelyOpens(run, path, writes);
+      if (reads) run.shell.runtime.touch(target, "read", run.state, this);
+      if (writes) run.shell.runtime.touch(target, "write", run.state, this);
+    }
+
+    if (through?.below === "") {
+      done.mayFail ||= Number(through.number) > 2 && !run.state.descriptors.get(through.number);
+      this.duplicate(number, through.number);
+    } else if (path === "/dev/null") this.set(number, { input: "" });
+    else if (number === "1" && writes) {
+      this.set("1", undefined);
+      done.output = { path, printedBefore: run.state.printed };
+      run.state = withDescriptor(capturing(run.state), "1", { captured: true, path });
+    } else this.set(number, { path });
+    if (operator.startsWith("&") || (operator === ">&" && !duplicates && !descriptor)) this.set("2", { path });
+  }
+
+  private duplicate(number: string, source: string): void {
+    const { run } = this;
+    const original = source.includes(DIGITS) ? { path: ANY } : run.state.descriptors.get(source);
+    if (number === source) return;
+    // Output by way of another descriptor is not followed.
+    if (original?.captured) run.state = print(run.state, ANY);
+    // The two share a position, so neither knows how much the other has read.
+    const shared = original?.input === undefined || number === "0" ? original : { ...original, partlyRead: true };
+    if (original?.input !== undefined && !SUBSTITUTED_DESCRIPTORS.includes(source))
+      run.state = withDescriptor(run.state, source, { ...original, partlyRead: true });
+    this.set(number, { ...shared, captured: false });
+  }
+
+  private set(number: string, descriptor: Descriptor | undefined): void {
+    const { run, done } = this;
+    if (number === "1" && done.output) {
+      run.state = withPrinted(run.state, done.output.printedBefore);
+      done.output = undefined;
+    }
+    if (Number(number) < FIRST_NAMED_DESCRIPTOR) done.changed.push(number);
+    run.state = withDescriptor(run.state, number, descriptor);
+  }
+}
+
+export function applyRedirections(run: Evaluation, nodes: readonly Redirection[], actor: string): Redirections {
+  const redirector = new Redirector(run, actor);
+  for (const node of nodes) redirector.apply(node);
+  return redirector.done;
+}
+
+function restored(
+  now: State["descriptors"],
+  before: State["descriptors"],
+  changed: readonly string[],
+): State["descriptors"] {
+  const ends = (number: string): boolean => changed.includes(number) || SUBSTITUTED_DESCRIPTORS.includes(number);
+  // The very same table is quicker to compare later than an equal one.
+  if (now.everyDifference(before, (_now, _before, number) => ends(number))) return before;
+  return [...changed, ...SUBSTITUTED_DESCRIPTORS].reduce(
+    (table, number) => table.with(number, before.get(number)),
+    now,
+  );
+}
+
+/** The outcomes once a command's redirections and process substitutions have ended. */
+export function undoRedirections(
+  shell: Interpreter,
+  outcomes: readonly Outcome[],
+  done: Redirections,
+  before: State,
+): readonly Outcome[] {
+  if (!done.mayFail && outcomes.length === 1 && outcomes[0]?.state.descriptors === before.descriptors) return outcomes;
+  const undone = outcomes.map((outcome) => {
+    let { state } = outcome;
+    if (state.descriptors === before.descriptors) return outcome;
+    if (done.output) {
+      shell.runtime.wrote(done.output.path, state.printed);
+      state = withPrinted(state, done.output.printedBefore);
+    }
+    const descriptors = restored(state.descriptors, before.descriptors, done.changed);
+    return { state: withDescriptors(state, descriptors), status: outcome.status, jump: outcome.jump };
+  });
+  return done.mayFail ? [...undone, { state: before, status: "failure" }] : undone;
+}

@@ -1,0 +1,68 @@
+import type { RunEffect } from "../../model/effect";
+import type { Access } from "../../model/path";
+import type { Span, Value } from "../../model/value";
+import type { World } from "../../model/world";
+import type { Links } from "../../paths/canonical";
+import type { Outcome, State } from "./state";
+
+/** How the interpreter came to where it is. */
+export interface Provenance {
+  readonly via: readonly string[];
+  /** The command being looked at. */
+  readonly span: Span | undefined;
+  /** Inside code that is not written in the call itself, the part of the call it came from. */
+  readonly pinned: Span | undefined;
+  readonly remote: boolean;
+  /** See `RunEffect.covered`. */
+  readonly covered: boolean;
+  /** The wrapper that is running. */
+  readonly outer: RunEffect | undefined;
+  readonly depth: number;
+}
+
+/** Spelled out, as spreading is several times slower. */
+export const provenanceWith = (
+  provenance: Provenance,
+  changes: Partial<Provenance>,
+  depth = provenance.depth,
+): Provenance => ({
+  via: changes.via ?? provenance.via,
+  span: changes.span ?? provenance.span,
+  pinned: "pinned" in changes ? changes.pinned : provenance.pinned,
+  remote: changes.remote ?? provenance.remote,
+  covered: changes.covered ?? provenance.covered,
+  outer: changes.outer ?? provenance.outer,
+  depth,
+});
+
+/** The disk at one moment of the line. */
+export type Disk = Links & {
+  /** Counts against the call's limit of folder entries. */
+  list(folder: string): ReturnType<World["list"]>;
+};
+
+export interface Touch {
+  readonly actor: string;
+}
+
+/** What the shell runs on: everything outside bash's own language. */
+export interface Runtime {
+  readonly world: World;
+  provenance: Provenance;
+  /** The ways the disk could be, given what the line did so far; none on another machine. */
+  disks(): readonly Disk[];
+  /** Notes that the answer depends on what is on the disk. */
+  needDisk(): void;
+  /** Counts work, and throws at the limit. */
+  spend(steps: number): void;
+  touch(path: Value, access: Access, state: State, how: Touch): void;
+  /** Notes what was put into a file, in case the line goes on to run it. */
+  wrote(path: string, text: string): void;
+  /** The known texts that the line put into a file. */
+  written(path: Value, state: State): readonly string[];
+  unresolved(actor: string, why: string, subject?: string): void;
+  builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect;
+  program(argv: readonly Value[], state: State): readonly Outcome[];
+  /** A gap for the names of `gap`, each rewritten. */
+  renamed(gap: string, rewrite: (name: string) => string): string;
+}

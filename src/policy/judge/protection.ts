@@ -1,0 +1,91 @@
+import type { Effect, FileEffect, RunEffect } from "../../model/effect";
+import type { Path } from "../../model/path";
+import type { Policy } from "../../model/policy";
+import { ANY } from "../../model/value";
+import type { Finding } from "../../model/verdict";
+import type { World } from "../../model/world";
+import { canonicalFolder } from "../../paths/canonical";
+import { absolute } from "../../paths/root";
+import { foldCase, inside, isAbsolute, nameOf, portable } from "../../paths/spelling";
+import { filesOf } from "../load/compose";
+
+const CHANGING_COMMANDS = new Set(["allow", "init", "install", "trust", "uninstall"]);
+/** A policy folder or a host's hook settings, in any project: an agent can be started there next. */
+const PROTECTED_NAME =
+  /(?:^|\/)(?:\.pdp(?:\/|$)|\.claude\/settings(?:\.local)?\.json$|\.(?:codex|cursor)\/hooks\.json$|\.gemini\/settings\.json$)/i;
+
+const isPdp = (word: string): boolean => /^pdp(?:@.*|\.[cm]?js|\.cmd)?$/i.test(nameOf(word));
+
+function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
+  const launches = role === "unlisted" || /^(?:node|nodejs|bun|deno|npx|pnpx|bunx|npm|pnpm|yarn|tsx)$/.test(program);
+  const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
+  if (start < 0 || remote) return false;
+  const words = argv.slice(start + 1).map(({ text }) => text);
+  if (words.length <= 3 && words[0] !== "allow" && words.includes("--dry-run") && !words.includes("--")) return false;
+  if (words.length === 2 && words[1] === "--help") return false;
+  const command = words.find((word) => !word.startsWith("-")) ?? "";
+  if (command === "suggest") return words.some((word) => word.startsWith("--write") || word.includes(ANY));
+  return CHANGING_COMMANDS.has(command) || command.includes(ANY);
+}
+
+/** Finds the effects by which an agent could change what pdp decides. */
+export class Protection {
+  private spellings: Set<string> | undefined;
+
+  constructor(
+    private readonly policy: Policy,
+    private readonly world: World,
+  ) {}
+
+  judge(effect: Effect): Finding | undefined {
+    const finding = { verdict: "ask", cause: "protection", rule: null, effect } as const;
+    if (effect.kind === "run")
+      return changesPdp(effect) ? { ...finding, surface: "bash", subject: effect.plain } : undefined;
+    let path: Path | undefined;
+    if (effect.kind === "tree" && effect.access === "write") path = effect.files.find((file) => this.covers(file));
+    if (
+      effect.kind === "file" &&
+      effect.access === "write" &&
+      !effect.guess &&
+      (this.covers(effect.path) || this.losesBelow(effect))
+    )
+      path = effect.path;
+    return path && { ...finding, surface: "path_write", subject: path.literal, path };
+  }
+
+  private covers(path: Path): boolean {
+    return this.formsOf(path).some((form) => {
+      for (let end = form.length; end > 0; end = form.lastIndexOf("/", end - 1))
+        if (this.paths().has(form.slice(0, end))) return true;
+      return PROTECTED_NAME.test(form);
+    });
+  }
+
+  private losesBelow({ path, entry }: FileEffect): boolean {
+    if (!entry) return false;
+    const matters = (guarded: string): boolean => entry === "linked" || this.world.entry(guarded) !== undefined;
+    return this.formsOf(path).some((form) =>
+      [...this.paths()].some((guarded) => inside(form, guarded) && matters(guarded)),
+    );
+  }
+
+  private formsOf({ literal, lexical = literal, canonical = lexical }: Path): string[] {
+    return (lexical === canonical ? [lexical] : [lexical, canonical]).map((form) => this.fold(form));
+  }
+
+  private paths(): ReadonlySet<string> {
+    if (!this.spellings) {
+      const { policy, world } = this;
+      const given = [...policy.protectedPaths, ...filesOf(policy).map(({ file }) => file)]
+        .filter((path) => isAbsolute(portable(path, world.platform), world.platform))
+        .map((path) => absolute(path, world));
+      const both = given.flatMap((path) => [path, canonicalFolder(path, world)]);
+      this.spellings = new Set(both.map((path) => this.fold(path)));
+    }
+    return this.spellings;
+  }
+
+  private fold(path: string): string {
+    return this.world.platform === "darwin" ? foldCase(path) : path;
+  }
+}

@@ -1,0 +1,138 @@
+import type { Block, CommandIndex, Layer, Policy, PolicyFile, Rule, Settings, ShellTool } from "../../model/policy";
+import type { Suggestion } from "../../model/verdict";
+import { remember } from "../../util/remember";
+import { ANY_PROGRAM, indexOf, narrowed } from "../match/command-index";
+import { isCatchAll } from "../match/wildcard";
+import { keyNames, withoutDirection } from "../surfaces";
+
+const DEFAULTS: Settings = { unresolved: "ask", recursive: "ask", yoloMode: false, log: false };
+
+const isFallback = (rule: Rule): boolean => isCatchAll(rule.surface) && isCatchAll(rule.pattern);
+
+/** One file's blocks for a surface: those of the bare name, then the directional ones. */
+function blocksFor(blocks: readonly Block[], surface: string): Block[] {
+  const name = withoutDirection(surface);
+  const bare: Block[] = [];
+  const directional: Block[] = [];
+  blocks.forEach((block) => {
+    if (keyNames(block.surface, name)) bare.push(block);
+    else if (name !== surface && keyNames(block.surface, surface)) directional.push(block);
+  });
+  return bare.concat(directional);
+}
+
+/** Appends one file's rules. A map's leading `*` takes the place of the inherited catch-all, and so cancels nothing. */
+function append(inherited: Rule[], blocks: readonly Block[]): Rule[] {
+  let kept = inherited;
+  let own: Rule[] = [];
+  for (const block of blocks) {
+    const rules = isCatchAll(block.surface) ? block.rules.filter((rule) => !isFallback(rule)) : block.rules;
+    const first = rules[0];
+    if (block.plain || !first || !isCatchAll(first.pattern)) {
+      own = own.concat(rules);
+      continue;
+    }
+    const place = kept.findLastIndex((rule) => isCatchAll(rule.pattern));
+    // The file's own earlier rules stay before the catch-all, where it overrides them.
+    kept = [...kept.slice(0, Math.max(place, 0)), ...own, first, ...kept.slice(place + 1)];
+    own = rules.slice(1);
+  }
+  return kept.concat(own);
+}
+
+/** A layer's files as one set of rules. */
+export class Ruleset {
+  /** The top-level `"*"`. */
+  readonly fallback: Rule | null;
+  readonly settings: Settings;
+  readonly shellTools: ReadonlyMap<string, ShellTool>;
+  private readonly sections: readonly (readonly Block[])[];
+  private readonly bySurface = new Map<string, readonly Rule[]>();
+  private forCommands: readonly (readonly Block[])[] | undefined;
+  private indexes: readonly CommandIndex[] | undefined;
+
+  constructor(files: readonly PolicyFile[], agent: string | undefined) {
+    const forAgent = agent === undefined ? [] : files.map((file) => file.agents.get(agent) ?? []);
+    this.sections = [...files.map((file) => file.permission), ...forAgent];
+    const everywhere = this.sections.flat().filter((block) => isCatchAll(block.surface));
+    this.fallback = everywhere.flatMap((block) => block.rules).findLast(isFallback) ?? null;
+    this.settings = Object.assign({}, DEFAULTS, ...files.map((file) => file.settings));
+    this.shellTools = new Map(files.flatMap((file) => [...file.shellTools]));
+  }
+
+  /** In order: the last that matches wins. File surfaces are asked for with their direction. */
+  rulesFor(surface: string): readonly Rule[] {
+    let rules = this.bySurface.get(surface);
+    if (!rules) {
+      const folded = surface.toLowerCase();
+      rules = this.sections.reduce<Rule[]>((inherited, blocks) => append(inherited, blocksFor(blocks, folded)), []);
+      this.bySurface.set(surface, rules);
+    }
+    return rules;
+  }
+
+  /** Those of the `bash` rules that are under these keys of the index, or may match any program. */
+  commandRulesFor(keys: readonly string[]): readonly Rule[] {
+    const narrow = (block: Block): Block => narrowed(block, keys);
+    return this.commandSections().reduce<Rule[]>((inherited, blocks) => append(inherited, blocks.map(narrow)), []);
+  }
+
+  hasCommandKey(key: string): boolean {
+    this.indexes ??= this.commandSections().flat().map(indexOf);
+    return key !== ANY_PROGRAM && this.indexes.some((index) => index.placesOf(key));
+  }
+
+  private commandSections(): readonly (readonly Block[])[] {
+    this.forCommands ??= this.sections.map((blocks) => blocksFor(blocks, "bash"));
+    return this.forCommands;
+  }
+}
+
+const composed = new WeakMap<Layer, Map<string | undefined, Ruleset>>();
+
+export function compose(layer: Layer, agent?: string): Ruleset {
+  const named = agent !== undefined && layer.files.some((file) => file.agents.has(agent)) ? agent : undefined;
+  return remember(
+    remember(composed, layer, () => new Map()),
+    named,
+    () => new Ruleset(layer.files, named),
+  );
+}
+
+/** A policy of one layer, from files in the order they combine. */
+export const policyOf = (files: readonly PolicyFile[]): Policy => ({
+  layers: [{ files, holds: "all" }],
+  protectedPaths: [],
+});
+
+/** A file that was never written, which allows each suggestion. */
+export function allowing(suggestions: readonly Suggestion[], file = "(suggested)"): PolicyFile {
+  const permission = suggestions.map(({ surface, pattern }, index): Block => {
+    const source = { file, line: index + 1, column: 1 };
+    return { surface, source, plain: false, rules: [{ surface, pattern, action: "allow", reason: null, source }] };
+  });
+  return {
+    file,
+    text: "",
+    extends: [],
+    permission,
+    agents: new Map(),
+    settings: {},
+    shellTools: new Map(),
+    warnings: [],
+  };
+}
+
+/** The policy as it would be with these allow rules added. Layers that exist to hold rules in place do not change. */
+export function withRules(policy: Policy, suggestions: readonly Suggestion[]): Policy {
+  const added = allowing(suggestions);
+  const extend = (layer: Layer): Layer =>
+    layer.holds === "all" ? { ...layer, files: [...layer.files, added] } : layer;
+  const [main, ...others] = policy.layers;
+  return { ...policy, layers: [extend(main), ...others.map(extend)] };
+}
+
+/** Each file in force, once. */
+export const filesOf = (policy: Policy): PolicyFile[] => [
+  ...new Map(policy.layers.flatMap((layer) => layer.files.map((file) => [file.file, file]))).values(),
+];

@@ -1,0 +1,177 @@
+import type { Node } from "jsonc-parser";
+import { PdpError } from "../../model/errors";
+import {
+  type Action,
+  type Block,
+  isAction,
+  type PolicyFile,
+  type Rule,
+  type Settings,
+  type ShellTool,
+  type Warning,
+} from "../../model/policy";
+import { hasWildcard } from "../match/wildcard";
+import { KNOWN_SURFACES } from "../surfaces";
+import { type JsoncDocument, type Property, parseJsonc, propertiesOf } from "./jsonc";
+import { nearMiss } from "./near-miss";
+
+const KEYS = ["permission", "extends", "agents", "unresolved", "recursive", "yoloMode", "shellTools", "log", "version"];
+const FORMAT_VERSION = 1;
+/** Notes, and settings of pi-permission-system's interface that mean nothing here. */
+const IGNORED_KEY =
+  /^(?:\$schema|\$comment|_.*|debugLog|permissionReviewLog|doublePressToConfirm|authorizerChain|desktopNotifications|forwarding.*|prompt.*|reviewLog.*|tool\w+MaxLength)$/;
+const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) =>
+  /^(?:path|external|bash|read|write|edit|webfetch|skill)/.test(name),
+);
+
+class PolicyReader {
+  private readonly warnings: Warning[] = [];
+
+  constructor(private readonly document: JsoncDocument) {}
+
+  read(file: string, text: string): PolicyFile {
+    const references: PolicyFile["extends"][number][] = [];
+    const permission: Block[] = [];
+    const agents = new Map<string, Block[]>();
+    const shellTools = new Map<string, ShellTool>();
+    const settings: { -readonly [Key in keyof Settings]?: Settings[Key] } = {};
+    for (const property of this.properties(this.document.root, "a policy")) {
+      const { key, node } = property;
+      if (key === "permission") permission.push(...this.permission(node));
+      else if (key === "unresolved" || key === "recursive") settings[key] = this.action(node);
+      else if (key === "yoloMode" || key === "log") settings[key] = this.boolean(property);
+      else if (key === "piInfrastructureReadPaths") permission.push(this.readablePaths(property));
+      else if (key === "extends") {
+        for (const item of this.strings(property)) references.push({ reference: item.value, source: this.at(item) });
+      } else if (key === "agents") {
+        for (const agent of this.properties(node, '"agents"')) agents.set(agent.key, this.agent(agent));
+      } else if (key === "shellTools") {
+        for (const tool of this.properties(node, '"shellTools"')) shellTools.set(tool.key, this.shellTool(tool));
+      } else if (key !== "version") this.unknownKey(property, KEYS);
+      else if (node.value !== FORMAT_VERSION) this.fail(node, `this pdp reads only "version": ${FORMAT_VERSION}`);
+    }
+    return { file, text, extends: references, permission, agents, settings, shellTools, warnings: this.warnings };
+  }
+
+  private permission(node: Node): Block[] {
+    if (node.type === "string") {
+      return [{ surface: "*", source: this.at(node), plain: true, rules: [this.rule("*", "*", node, node)] }];
+    }
+    return this.properties(node, '"permission"')
+      .filter((property) => !this.isComment(property))
+      .map((property) => this.block(property));
+  }
+
+  private block({ key, keyNode, node }: Property): Block {
+    if (!hasWildcard(key) && !KNOWN_SURFACES.includes(key.toLowerCase())) {
+      const meant = nearMiss(key.replace(/^external.?dir(?!ect)s?/i, "external_directory"), MISTAKEN_SURFACES);
+      if (meant) this.fail(keyNode, `unknown surface "${key}"; did you mean "${meant}"?`);
+    }
+    const entries = node.type === "object" ? propertiesOf(node) : undefined;
+    const plain = !entries || (entries.some((entry) => entry.key === "action") && entries.every(isActionField));
+    const rules = plain
+      ? [this.rule(key, "*", keyNode, node)]
+      : entries
+          .filter((entry) => !this.isComment(entry))
+          .map((entry) => this.rule(key, entry.key, entry.keyNode, entry.node));
+    return { surface: key, source: this.at(keyNode), plain, rules };
+  }
+
+  private rule(surface: string, pattern: string, keyNode: Node, node: Node): Rule {
+    const source = this.at(keyNode);
+    if (node.type !== "object") return { surface, pattern, action: this.action(node), reason: null, source };
+    let action: Action | undefined;
+    let reason: string | null = null;
+    for (const field of propertiesOf(node)) {
+      if (field.key === "action") action = this.action(field.node);
+      else if (field.key === "reason") reason = field.node.value === null ? null : this.string(field);
+      else this.unknownKey(field, ["action", "reason"]);
+    }
+    return { surface, pattern, action: action ?? this.fail(node, 'this rule has no "action"'), reason, source };
+  }
+
+  private readablePaths(property: Property): Block {
+    const surface = "external_directory_read";
+    const rules = this.strings(property).flatMap((item) => {
+      const path: string = item.value.replace(/\/$/, "");
+      const patterns = path.endsWith("*") ? [path] : [path, `${path}/*`];
+      return patterns.map(
+        (pattern): Rule => ({ surface, pattern, action: "allow", reason: null, source: this.at(item) }),
+      );
+    });
+    return { surface, source: this.at(property.keyNode), plain: false, rules };
+  }
+
+  private agent({ key, node }: Property): Block[] {
+    return this.properties(node, `agent "${key}"`).flatMap((field) => {
+      if (field.key === "permission") return this.permission(field.node);
+      this.unknownKey(field, ["permission"]);
+      return [];
+    });
+  }
+
+  private shellTool({ key, node }: Property): ShellTool {
+    const fields: Partial<Record<keyof ShellTool, string>> = {};
+    for (const field of this.properties(node, `shell tool "${key}"`)) {
+      if (field.key === "commandArgument" || field.key === "workdirArgument") fields[field.key] = this.string(field);
+      else this.unknownKey(field, ["commandArgument", "workdirArgument"]);
+    }
+    return {
+      ...fields,
+      commandArgument: fields.commandArgument ?? this.fail(node, `"${key}" has no "commandArgument"`),
+    };
+  }
+
+  /** A key that would leave rules dead is an error; any other only warns. */
+  private unknownKey({ key, keyNode }: Property, known: readonly string[]): void {
+    if (IGNORED_KEY.test(key)) return;
+    const meant = nearMiss(key, known);
+    if (meant) this.fail(keyNode, `unknown key "${key}"; did you mean "${meant}"?`);
+    if (known.includes("permission") && (key === "*" || KNOWN_SURFACES.includes(key))) {
+      this.fail(keyNode, `"${key}" belongs inside "permission"`);
+    }
+    this.warnings.push({ source: this.at(keyNode), message: `unknown key "${key}" is ignored` });
+  }
+
+  private isComment({ key, node }: Property): boolean {
+    return /^[_$]comment/.test(key) && !isAction(node.value);
+  }
+
+  private action(node: Node): Action {
+    if (isAction(node.value)) return node.value;
+    const found = node.type === "object" || node.type === "array" ? `an ${node.type}` : JSON.stringify(node.value);
+    return this.fail(node, `expected "allow", "ask" or "deny", not ${found}`);
+  }
+
+  private properties(node: Node, what: string): Property[] {
+    return node.type === "object" ? propertiesOf(node) : this.fail(node, `${what} must be an object`);
+  }
+
+  private boolean({ key, node }: Property): boolean {
+    return node.type === "boolean" ? node.value : this.fail(node, `"${key}" must be true or false`);
+  }
+
+  private string({ key, node }: Property): string {
+    return node.type === "string" ? node.value : this.fail(node, `"${key}" must be a string`);
+  }
+
+  private strings({ key, node }: Property): Node[] {
+    const items = node.type === "array" ? (node.children ?? []) : [node];
+    const wrong = items.find((item) => item.type !== "string" || item.value === "");
+    return wrong ? this.fail(wrong, `"${key}" must be a name or a list of names`) : items;
+  }
+
+  private at(node: Node): Rule["source"] {
+    return this.document.sourceOf(node);
+  }
+
+  private fail(node: Node, message: string): never {
+    throw new PdpError(message, this.at(node));
+  }
+}
+
+const isActionField = ({ key }: Property): boolean => key === "action" || key === "reason";
+
+/** Reads one policy file, without following its `extends`. */
+export const parsePolicyFile = (text: string, file: string): PolicyFile =>
+  new PolicyReader(parseJsonc(text, file)).read(file, text);

@@ -1,0 +1,133 @@
+import type { Path, Root } from "../../model/path";
+import { isStricter, type Rule } from "../../model/policy";
+import type { World } from "../../model/world";
+import { canonicalFolder } from "../../paths/canonical";
+import { canonicalForms, matchSet } from "../../paths/forms";
+import { absolute } from "../../paths/root";
+import { child, expandHome, foldCase, isAbsolute, join, portable } from "../../paths/spelling";
+import { firstWildcard, isCatchAll, needleOf, wildcardFor } from "./wildcard";
+
+/** One way to write a rule's pattern here. It is compiled only once a path holds its `needle`. */
+interface Spelling {
+  readonly rule: Rule;
+  readonly pattern: string;
+  readonly needle: string;
+  readonly foldsCase: boolean;
+}
+
+/** The pattern with its fixed leading folder resolved. A rule that restricts one file also follows that file's link. */
+function resolvedSpelling(pattern: string, rule: Rule, world: World, root: Root): string | undefined {
+  const wild = firstWildcard(pattern, 0);
+  const end = wild === pattern.length && rule.action !== "allow" ? wild : pattern.lastIndexOf("/", wild);
+  if (end <= 0) return undefined;
+  const fixed = pattern.slice(0, end);
+  const whole = isAbsolute(pattern, world.platform) ? fixed : child(root.canonical, fixed);
+  const real = canonicalFolder(whole, world);
+  if (real === whole) return undefined;
+  return end === pattern.length ? real : child(real, pattern.slice(end + 1));
+}
+
+function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
+  const home = absolute(world.home, world);
+  const spellings: Spelling[] = [];
+  const add = (rule: Rule, text: string): void => {
+    const foldsCase = world.platform === "darwin" && rule.action !== "allow";
+    const pattern = foldsCase ? foldCase(text) : text;
+    spellings.push({ rule, pattern, needle: needleOf(pattern), foldsCase });
+  };
+  rules.forEach((rule) => {
+    const pattern = portable(expandHome(rule.pattern, home), world.platform);
+    add(rule, pattern);
+    if (pattern[0] === "*") return;
+    if (pattern.startsWith("./")) add(rule, pattern.slice(2));
+    if (pattern.startsWith("../")) add(rule, join(root.lexical, pattern));
+    const resolved = resolvedSpelling(pattern, rule, world, root);
+    if (resolved !== undefined) add(rule, resolved);
+  });
+  return spellings;
+}
+
+function matchesAny({ pattern, foldsCase }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
+  const wildcard = wildcardFor(pattern);
+  return forms.some((written) => {
+    const form = foldsCase ? foldCase(written) : written;
+    // A pattern that ends in a named folder and `/*` covers that folder before it exists.
+    return wildcard.matches(form) || (mayBeFolder && wildcard.matches(`${form}/`) && /[^*?]\/\*+$/.test(pattern));
+  });
+}
+
+/** Compiling one expression for all the rules pays off only over many paths. */
+const USES_BEFORE_COMPILING = 30;
+
+/** One surface's rules, spelled for one machine and project. */
+export class PathRules {
+  /** The rules from the last catch-all on; earlier ones never win. */
+  readonly live: readonly Rule[];
+  readonly catchAll: Rule | undefined;
+  private readonly specific: readonly Spelling[];
+  private uses = 0;
+  private needles: RegExp | undefined;
+
+  constructor(
+    private readonly rules: readonly Rule[],
+    private readonly world: World,
+    private readonly root: Root,
+  ) {
+    const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
+    this.live = rules.slice(Math.max(last, 0));
+    this.catchAll = rules[last];
+    this.specific = spellingsOf(rules.slice(last + 1), world, root);
+  }
+
+  /**
+   * The stricter of the last rule for any form and the last rule for the canonical forms, so that neither a link nor
+   * a `..` can borrow an allow. `otherwise` stands in where no rule matches.
+   */
+  winner<Default extends Pick<Rule, "action">>(path: Path, otherwise: Default, asWord = false): Rule | Default {
+    if (++this.uses > USES_BEFORE_COMPILING && !this.mayName(path)) return this.catchAll ?? otherwise;
+    const mayBeFolder = path.kind === "missing" && !asWord;
+    const byAnyForm = this.last(matchSet(path), mayBeFolder);
+    if (!byAnyForm) return this.catchAll ?? otherwise;
+    if (path.canonical === undefined || byAnyForm.action === "deny") return byAnyForm;
+    const byCanonical = this.last(canonicalForms(path), mayBeFolder) ?? this.catchAll ?? otherwise;
+    return isStricter(byCanonical.action, byAnyForm.action) ? byCanonical : byAnyForm;
+  }
+
+  /** One search for every rule's needle: false when only the catch-all can match. */
+  private mayName({ literal, lexical, canonical }: Path): boolean {
+    this.needles ??= new RegExp(
+      this.specific.map(({ needle }) => `(?:${needle.replace(/[^\w]/g, "\\$&")})`).join("|") || "(?!)",
+      this.world.platform === "darwin" ? "i" : "",
+    );
+    // Only the root's own relative form is not the end of an absolute one.
+    return this.needles.test(`${literal}/\n${lexical}/\n${canonical === lexical ? "" : canonical}/\n./`);
+  }
+
+  /** The rules after `winner` that some value of the path's gaps would meet. */
+  possibleAfter(winner: unknown, path: Path): Rule[] {
+    const forms = matchSet(path);
+    return this.specific
+      .slice(this.specific.findLastIndex(({ rule }) => rule === winner) + 1)
+      .filter(({ pattern }) => forms.some((form) => wildcardFor(pattern).mayMatch(form)))
+      .map(({ rule }) => rule);
+  }
+
+  /** Every rule that matches, overridden ones too. */
+  matching(path: Path): Rule[] {
+    const forms = matchSet(path);
+    const matched = spellingsOf(this.rules, this.world, this.root).filter((spelling) =>
+      matchesAny(spelling, forms, path.kind === "missing"),
+    );
+    return [...new Set(matched.map(({ rule }) => rule))];
+  }
+
+  private last(forms: readonly string[], mayBeFolder: boolean): Rule | undefined {
+    // One search of all the forms together rules out nearly every pattern.
+    const all = `${forms.join("/\n")}/`;
+    const folded = this.world.platform === "darwin" ? foldCase(all) : all;
+    return this.specific.findLast(
+      (spelling) =>
+        (spelling.foldsCase ? folded : all).includes(spelling.needle) && matchesAny(spelling, forms, mayBeFolder),
+    )?.rule;
+  }
+}

@@ -1,0 +1,55 @@
+import { formatSource, PdpError } from "../model/errors";
+import type { PolicyFile } from "../model/policy";
+import { isPreset } from "../policy/load/scopes";
+import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
+import { policyPlaces, type ScopeName } from "../system/locations";
+import { readPolicyFiles } from "../system/policy-files";
+import { type Trust, trustOf } from "../system/trust";
+import { type Diagnosis, note, ok, problem, type Remark } from "./diagnosis";
+
+const TRUST: Readonly<Record<Trust, Remark>> = {
+  trusted: ok("trusted"),
+  untrusted: problem("not trusted, so it can only tighten: read it, then run `pdp trust`"),
+  changed: problem("not trusted since it changed, so it can only tighten: read it, then run `pdp trust`"),
+  damaged: problem("not trusted, as its trust record is damaged: read it, then run `pdp trust`"),
+};
+
+function remarksOn(files: readonly PolicyFile[]): Remark[] {
+  const inherited = files.slice(0, -1).map(({ file }) => file);
+  const yolo = files.findLast(({ settings }) => settings.yoloMode !== undefined)?.settings.yoloMode;
+  return [
+    ok(inherited.length > 0 ? `loads, and extends ${inherited.join(", ")}` : "loads"),
+    ...(yolo ? [note("sets yoloMode, which turns asks into allows")] : []),
+    ...files.flatMap(({ warnings }) =>
+      warnings.map(({ source, message }) => note(`${formatSource(source)}: ${message}`)),
+    ),
+  ];
+}
+
+/** Each scope that has a policy, after the preset that serves when the wider ones have none. */
+export function diagnosePolicies(root: string, home: string): Diagnosis[] {
+  const found: Diagnosis[] = [];
+  let needsDefault = true;
+  for (const [name, places] of Object.entries(policyPlaces(root, home)) as [ScopeName, readonly string[]][]) {
+    let [file = ""] = places;
+    try {
+      const present = findPolicy(places);
+      if (!present) continue;
+      file = present;
+      const files = readPolicyFiles(file);
+      const trust = name === "project" ? trustOf({ root, file, files }, home) : undefined;
+      if (!trust || (trust === "trusted" && files.some(isPreset))) needsDefault = false;
+      found.push({ name, file, remarks: [...remarksOn(files), ...(trust ? [TRUST[trust]] : [])] });
+    } catch (error) {
+      if (!(error instanceof PdpError)) throw error;
+      needsDefault = false;
+      found.push({ name, file, remarks: [problem(`does not load, so every call is blocked: ${error.message}`)] });
+    }
+  }
+  const base = {
+    name: "base",
+    file: `preset:${DEFAULT_PRESET}`,
+    remarks: [ok("serves, as there is no system or user policy")],
+  };
+  return needsDefault ? [base, ...found] : found;
+}

@@ -1,0 +1,135 @@
+import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
+import { type HookCommand, readHookCommand } from "../hosts/install/command";
+import type { Laxity, SettingsHost } from "../hosts/install/settings-hosts";
+import {
+  contentOf,
+  expectType,
+  insertChild,
+  keyOf,
+  memberOf,
+  parseSaved,
+  removeChild,
+  replaceValue,
+} from "../policy/load/jsonc-edit";
+import { asString, type JsonObject } from "../util/json";
+
+/** One of pdp's entries in a host's settings. */
+export interface HookEntry extends HookCommand {
+  readonly event: string;
+  readonly line: string;
+  readonly node: Node;
+  readonly group: Node | undefined;
+  /** It is run for every tool. */
+  readonly matchesAll: boolean;
+}
+
+export interface Settings {
+  readonly host: SettingsHost;
+  readonly file: string;
+  readonly text: string;
+}
+
+const itemsOf = (node: Node | undefined): Node[] => (node?.type === "array" ? (node.children ?? []) : []);
+const rootOf = ({ text, file }: Settings): Node => expectType(parseSaved(text, file), "object", "the top level", file);
+
+function entryAt(event: string, node: Node, group?: Node): HookEntry[] {
+  const line = asString((memberOf(node, "command") ?? memberOf(node, "bash"))?.value) ?? "";
+  const command = readHookCommand(line);
+  const matchesAll = ["", "*", ".*"].includes(memberOf(group ?? node, "matcher")?.value ?? "");
+  return command ? [{ ...command, event, line, node, group, matchesAll }] : [];
+}
+
+export function hookEntries(settings: Settings): HookEntry[] {
+  const hooks = memberOf(rootOf(settings), "hooks");
+  if (!hooks) return [];
+  return (expectType(hooks, "object", '"hooks"', settings.file).children ?? []).flatMap((event) =>
+    itemsOf(contentOf(event)).flatMap((item) =>
+      settings.host.grouped
+        ? itemsOf(memberOf(item, "hooks")).flatMap((node) => entryAt(keyOf(event), node, item))
+        : entryAt(keyOf(event), item),
+    ),
+  );
+}
+
+/** Why the host will not read a file that pdp can. */
+export function rejection({ host, text }: Settings): string | undefined {
+  const errors: ParseError[] = [];
+  parseTree(text.trimStart(), errors);
+  const found: Record<Laxity, boolean> = {
+    "a byte order mark": text.startsWith("\ufeff"),
+    comments: stripComments(text) !== text,
+    "trailing commas": errors.length > 0,
+  };
+  const faults = host.rejects.filter((laxity) => found[laxity]).join(" and ");
+  return faults ? `${host.title} does not read this file, or run its hooks, while it has ${faults}` : undefined;
+}
+
+/** Removes the entry, and with it each container that held nothing else. */
+function removeEntry(text: string, { node, group }: HookEntry): string {
+  const holdsOnly = (parent: Node | undefined, child: Node): parent is Node => {
+    if (!parent) return false;
+    const around =
+      text.slice(parent.offset + 1, child.offset) +
+      text.slice(child.offset + child.length, parent.offset + parent.length - 1);
+    return /^[\s,]*$/.test(around);
+  };
+  if (group && !holdsOnly(node.parent, node)) return removeChild(text, node);
+  const item = group ?? node;
+  const event = item.parent?.parent;
+  if (!event || !holdsOnly(item.parent, item)) return removeChild(text, item);
+  return removeChild(text, holdsOnly(event.parent, event) ? (event.parent.parent ?? event) : event);
+}
+
+/** One edit that gives `object` the next of the wanted members that it lacks. */
+function setMember(text: string, object: Node, wanted: JsonObject): string | undefined {
+  for (const [key, value] of Object.entries(wanted)) {
+    const present = memberOf(object, key);
+    if ((present && getNodeValue(present)) === value) continue;
+    if (!present) return insertChild(text, object, { key, value });
+    return value === undefined ? removeChild(text, present.parent ?? present) : replaceValue(text, present, value);
+  }
+  return undefined;
+}
+
+function addEntry(settings: Settings, event: string, entry: JsonObject): string {
+  const { host, file, text } = settings;
+  const item = host.grouped ? { matcher: "*", hooks: [entry] } : entry;
+  const root = rootOf(settings);
+  const hooks = memberOf(root, "hooks");
+  if (!hooks) return insertChild(text, root, { key: "hooks", value: { [event]: [item] } });
+  const list = memberOf(hooks, event);
+  if (!list) return insertChild(text, hooks, { key: event, value: [item] });
+  return insertChild(text, expectType(list, "array", `"hooks.${event}"`, file), { value: item });
+}
+
+function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): string | undefined {
+  const { host, text } = settings;
+  const entries = hookEntries(settings);
+  // The matcher of a group that holds other hooks is theirs too, so pdp's entry moves out instead of widening it.
+  const unwanted = entries.find(
+    ({ event, node, group, matchesAll }, at) =>
+      !wanted.has(event) ||
+      entries.findIndex((other) => other.event === event) < at ||
+      (group !== undefined && !matchesAll && itemsOf(node.parent).length > 1),
+  );
+  if (unwanted) return removeEntry(text, unwanted);
+  for (const [event, members] of wanted) {
+    const root = rootOf(settings);
+    const missing = Object.entries(host.required ?? {}).find(([key]) => !memberOf(root, key));
+    if (missing) return insertChild(text, root, { key: missing[0], value: missing[1] }, 0);
+    const entry = entries.find((one) => one.event === event);
+    if (!entry) return addEntry(settings, event, members);
+    if (entry.group && !entry.matchesAll) return setMember(text, entry.group, { matcher: "*" });
+    const edited = setMember(text, entry.node, members);
+    if (edited !== undefined) return edited;
+  }
+  return undefined;
+}
+
+/** The settings with pdp's entry under exactly these events. All else in the text stays as it is. */
+export function withEntries(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): string {
+  const text = nextEdit(settings, wanted);
+  return text === undefined ? settings.text : withEntries({ ...settings, text }, wanted);
+}
+
+export const withoutEntries = (settings: Settings): string => withEntries(settings, new Map());

@@ -1,0 +1,79 @@
+import { decide } from "../engine";
+import type { Call } from "../model/call";
+import type { Policy, Rule } from "../model/policy";
+import type { Finding, Suggestion, Verdict } from "../model/verdict";
+import type { World } from "../model/world";
+import { expandHome } from "../paths/spelling";
+import { decidingOf } from "../policy/judge/verdict";
+import { compose } from "../policy/load/compose";
+import { mayOverlap } from "../policy/load/edit";
+import { covers, hasWildcard } from "../policy/match/wildcard";
+import { FILE_SURFACES, withoutDirection } from "../policy/surfaces";
+import { surfacesUnder } from "../workflows/own-rules";
+
+const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
+  ["bash", "command"],
+  ["mcp", "tool"],
+  ["webfetch", "url"],
+  ["skill", "name"],
+  ["task", "agent"],
+]);
+
+/** One text that the pattern matches. */
+export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");
+
+function sampleCall(surface: string, pattern: string, cwd: string): Call {
+  const tool = FILE_SURFACES.includes(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
+  return { tool, input: { [SUBJECT_FIELDS.get(tool) ?? "path"]: sampleOf(pattern) }, cwd, root: cwd };
+}
+
+/** What still stops a call that the new rule was meant to allow, as the engine judges one. */
+export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
+  if (hasWildcard(rule.surface)) return undefined;
+  for (const surface of surfacesUnder(rule.surface)) {
+    const verdict = decide(sampleCall(surface, rule.pattern, root), policy, world);
+    // A made-up call may trouble other surfaces in ways that the real one would not.
+    const counts = (finding: Finding): boolean =>
+      withoutDirection(finding.surface) === withoutDirection(surface) ||
+      (!hasWildcard(rule.pattern) && (!FILE_SURFACES.includes(surface) || FILE_SURFACES.includes(finding.surface)));
+    const deciding = decidingOf(verdict.findings.filter(counts));
+    if (deciding && deciding.verdict !== "allow") return { ...verdict, verdict: deciding.verdict, deciding };
+  }
+  return undefined;
+}
+
+/** The rules that stand before the new one, where no other layer and no later rule makes that irrelevant. */
+function overridden({ surface: key, pattern }: Suggestion, policy: Policy): Rule[] {
+  const [main, ...others] = policy.layers;
+  const found = surfacesUnder(key).flatMap((surface) => {
+    const rules = compose(main).rulesFor(surface);
+    const held = new Set(
+      others.flatMap((layer) =>
+        compose(layer)
+          .rulesFor(surface)
+          .filter((rule) => layer.holds !== "denies" || rule.action === "deny"),
+      ),
+    );
+    const place = rules.findLastIndex((rule) => rule.pattern === pattern && rule.action === "allow");
+    const isLive = (rule: Rule, index: number): boolean =>
+      !rules.some((later, at) => at > index && at !== place && covers(later.pattern, rule.pattern));
+    return rules.filter((rule, at) => at < place && rule.action !== "allow" && !held.has(rule) && isLive(rule, at));
+  });
+  return [...new Set(found)];
+}
+
+/** The denies that the rule now overrides, in whole or in part. */
+export const deniesLifted = (added: Suggestion, policy: Policy, home: string): Rule[] =>
+  overridden(added, policy).filter(
+    ({ action, pattern }) =>
+      action === "deny" && mayOverlap(expandHome(added.pattern, home), expandHome(pattern, home)),
+  );
+
+/** The asks that were exceptions within the new rule's pattern. */
+export const asksLifted = (added: Suggestion, policy: Policy, home: string): Rule[] =>
+  overridden(added, policy).filter(
+    ({ action, pattern }) =>
+      action === "ask" &&
+      pattern !== added.pattern &&
+      covers(expandHome(added.pattern, home), expandHome(pattern, home)),
+  );
