@@ -1,3 +1,6 @@
+/** The shell languages that a command line can be read as. */
+export type Shell = "bash" | "zsh" | "powershell";
+
 /**
  * A tool call in pdp's own vocabulary, which every host's tools are mapped onto.
  *
@@ -23,6 +26,11 @@ export interface Call {
   readonly root?: string;
   /** Selects an entry of the policy's `agents`. */
   readonly agent?: string;
+  /**
+   * The shells that may run the call's command line. The line is read as each of them, and every reading is judged.
+   * Defaults to bash. A shell that `input.shell` names takes the place of this list.
+   */
+  readonly shells?: readonly Shell[];
   /** The host's own name and input for the tool, which rules and `shellTools` may also name. */
   readonly sent?: { readonly tool: string; readonly input: Readonly<Record<string, unknown>> };
 }
