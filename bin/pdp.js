@@ -9,8 +9,6 @@ const isHook = args[0] === "hook" && !args.includes("--help") && !args.includes(
 // Every bundle and cache passes through the same pages, since fresh ones cost more than the reading does.
 const pages = new ArrayBuffer(8 * 1024 * 1024);
 
-let hasUnsaved = false;
-
 // V8 takes only a cache that was made under the same flags, such as a heap size in NODE_OPTIONS.
 const flags = process.execArgv.join("") + (process.env.NODE_OPTIONS ?? "");
 const runtime = `${process.versions.v8}-${process.platform}-${process.arch}${flags && (flags.match(/--[\w-]+(?:=\d+)?/g) ?? []).join("").slice(0, 100)}`;
@@ -36,7 +34,7 @@ function saveCache(script, file) {
 }
 
 /** A bundle is a function expression under a line that holds its hash: see scripts/build/bundles.ts. */
-function load(name, lent) {
+function load(name) {
   const folder = `${__dirname.slice(0, -"bin".length)}dist`;
   const filename = `${folder}/${name}.js`;
   const source = new TextDecoder().decode(read(filename));
@@ -51,21 +49,14 @@ function load(name, lent) {
     // This run makes one.
   }
   const script = new Script(source, { filename, cachedData });
-  hasUnsaved ||= !cachedData;
   if (!cachedData) process.on("exit", () => saveCache(script, cache));
-  const exported = {};
-  script.runInThisContext()(exported, require, folder, load, lent);
-  return exported;
-}
-
-function exit(code) {
-  // With nothing to save, Node's own way out is not worth compiling.
-  if (!hasUnsaved) process.reallyExit?.(code);
-  process.exit(code);
+  const module = { exports: {} };
+  script.runInThisContext()(module, require, folder);
+  return module.exports;
 }
 
 try {
-  if (isHook) exit(load("hook").main(args.slice(1)));
+  if (isHook) process.exit(load("hook").main(args.slice(1)));
   else load("cli");
 } catch (error) {
   // Only exit 2 with a message blocks the call on every host.

@@ -3,7 +3,6 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { commonJs, esModule, script } from "./build/bundles";
-import { hookBundles } from "./build/hook";
 import { noticesFor } from "./build/notices";
 import { warmCaches } from "./build/warm";
 
@@ -15,17 +14,16 @@ async function emitTypes(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const built = await Promise.all([
-    hookBundles(),
+  const bundles = await Promise.all([
+    script("src/hook/main.ts", "hook.js"),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
     esModule("src/index.ts", "index.mjs"),
     esModule("src/hook/opencode.ts", "opencode.mjs"),
     esModule("src/hook/pi.ts", "pi.mjs"),
   ]);
-  const bundles = built.flat();
   rmSync(DIST, { recursive: true, force: true });
-  mkdirSync(join(DIST, "hook"), { recursive: true });
+  mkdirSync(DIST);
   for (const { name, text } of bundles) writeFileSync(join(DIST, name), text);
   writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), noticesFor(bundles.flatMap((bundle) => bundle.inputs)));
   const types = emitTypes();

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { type BuildOptions, build, type Plugin } from "esbuild";
-import { rawText, withoutExamples, withoutUnusedTables } from "./plugins";
+import { type BuildOptions, build } from "esbuild";
+import { rawText } from "./plugins";
 
 export interface Bundle {
   readonly name: string;
@@ -9,8 +9,6 @@ export interface Bundle {
   readonly inputs: readonly string[];
 }
 
-const PLUGINS = [rawText, withoutExamples, withoutUnusedTables];
-
 const COMMON: BuildOptions = {
   bundle: true,
   platform: "node",
@@ -18,7 +16,7 @@ const COMMON: BuildOptions = {
   mainFields: ["module", "main"],
   minify: true,
   legalComments: "none",
-  plugins: PLUGINS,
+  plugins: [rawText],
   logLevel: "warning",
 };
 
@@ -45,25 +43,17 @@ const require = __createRequire(import.meta.url), __pdpFolder = __folderOf(__pat
 export const esModule = (entry: string, name: string): Promise<Bundle> =>
   bundle(entry, name, { format: "esm", banner: { js: COMMON_JS_NAMES }, define: { __dirname: "__pdpFolder" } });
 
-/**
- * What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. The last two
- * parameters are for the hook's parts: see hook.ts.
- */
-export async function script(
-  entry: string,
-  name: string,
-  plugins: Plugin[] = [],
-): Promise<Bundle & { readonly hash: string }> {
+/** What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. */
+export async function script(entry: string, name: string): Promise<Bundle> {
   const built = await bundle(entry, name, {
     format: "cjs",
     // A script compiled through node:vm has no `import()`.
     supported: { "dynamic-import": false },
-    banner: { js: '(function (__exports, require, __dirname, __load, __lent) {"use strict";' },
+    banner: { js: '(function (module, require, __dirname) {"use strict";' },
     footer: { js: "})" },
-    plugins: [...plugins, ...PLUGINS],
   });
   if (Buffer.byteLength(built.text) !== built.text.length)
     throw new Error(`${name} holds characters outside ASCII, which double its size in memory`);
   const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
-  return { ...built, hash, text: `// ${hash}\n${built.text}` };
+  return { ...built, text: `// ${hash}\n${built.text}` };
 }

@@ -9,7 +9,6 @@ export interface LoadedScript {
 }
 
 export interface LoadedHook {
-  /** The core, and the parts that it has asked for so far. */
   readonly scripts: ReadonlyMap<string, LoadedScript>;
   answer(payload: object, args?: string[]): { readonly status: number; readonly reply: string };
 }
@@ -34,14 +33,14 @@ export function loadHook(dist: string): LoadedHook {
   };
   const builtIn = (name: string): unknown => (name === "node:fs" ? piped : createRequire(dist)(name));
   const scripts = new Map<string, LoadedScript>();
-  function load(name: string, lent?: unknown): { main(args: string[]): number } {
+  function load(name: string): { main(args: string[]): number } {
     const filename = join(dist, `${name}.js`);
     const source = fs.readFileSync(filename, "utf8");
     const script = new Script(source, { filename });
     scripts.set(name, { source, script });
-    const exported = { main: (): number => 2 };
-    script.runInThisContext()(exported, builtIn, dist, load, lent);
-    return exported;
+    const module = { exports: { main: (): number => 2 } };
+    script.runInThisContext()(module, builtIn, dist);
+    return module.exports;
   }
 
   const { main } = load("hook");

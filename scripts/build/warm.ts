@@ -4,7 +4,6 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { ROWS } from "../../src/programs";
 import { type LoadedScript, loadHook } from "./loaded-hook";
 
 /** What nearly every session does. A function that few calls run is cheaper to compile than to load every time. */
@@ -23,7 +22,6 @@ const OTHER_LINES = [
   "rg -n TODO -g '*.ts'; grep -rn TODO . --include=*.ts",
   'CI=1 python3 -c "print(1)" > out.txt',
 ];
-const EXAMPLES = ROWS.flatMap(({ examples }) => Object.keys(examples));
 const bashCall = (command: string): object => ({ tool_name: "Bash", tool_input: { command } });
 const EVERYDAY_CALLS = [
   ...EVERYDAY_LINES.map(bashCall),
@@ -62,10 +60,6 @@ function warmHook(dist: string, project: string): void {
 
   for (const call of EVERYDAY_CALLS) answer(call);
   save((name) => name === "hook");
-  keepCold();
-  for (const line of [...OTHER_LINES, ...EXAMPLES]) answer(bashCall(line));
-  answer(bashCall("ls"), ["--observe", "--policy", "guard"]);
-  save((name) => name !== "hook");
 }
 
 export function warmCaches(dist: string): void {

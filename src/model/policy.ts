@@ -28,8 +28,6 @@ export interface Block {
   readonly rules: readonly Rule[];
   /** Written as one action rather than a map, so it overrides inherited rules. */
   readonly plain: boolean;
-  /** Only a block that was indexed ahead of time has one. */
-  readonly index?: CommandIndex;
 }
 
 /** A block's rules by the words they start with, so that a call need not look at the hundreds for other commands. */

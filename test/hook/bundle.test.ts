@@ -1,5 +1,3 @@
-// The hook's bundle is built differently from the rest: presets packed, and much of the code in parts.
-import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test, vi } from "vitest";
 import { loadHook } from "../../scripts/build/loaded-hook";
@@ -54,7 +52,7 @@ test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check ag
   }
 });
 
-test("the built hook agrees with the source on every example and on generated lines, which reach every part", () => {
+test("the built hook agrees with the source on every example and on generated lines", () => {
   const { bash, write, cwd, home } = project({ extends: "balanced" });
   for (const file of [".env", "a", "src/.env", ".gitignore"]) write(`app/${file}`);
   vi.stubEnv("HOME", home);
@@ -72,8 +70,5 @@ test("the built hook agrees with the source on every example and on generated li
   }
   const read = { ...bash(""), tool_name: "Read", tool_input: { file_path: ".env" } };
   expect(hook.answer(read, ["--policy", "guard"]).reply).toContain("preset:guard");
-  hook.answer(bash("ls"), ["--observe"]);
   vi.unstubAllEnvs();
-  const parts = readdirSync("dist/hook").filter((name) => name.endsWith(".js"));
-  expect([...hook.scripts.keys()].sort()).toEqual(["hook", ...parts.map((name) => `hook/${name.slice(0, -3)}`)].sort());
 });

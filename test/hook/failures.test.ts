@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { guard } from "../../src/hook/guard";
@@ -81,7 +81,6 @@ describe("an installation", () => {
     const dist = join(home, "pdp/dist");
     return {
       bundle: join(dist, "hook.js"),
-      parts: readdirSync(join(dist, "hook")).map((name) => join(dist, "hook", name)),
       caches: () =>
         readdirSync(dist)
           .filter((name) => /^hook.*cache/.test(name))
@@ -106,24 +105,10 @@ describe("an installation", () => {
     expect(await hook("--observe")).toEqual(observed(/cannot start/));
   });
 
-  test.each(damages)("whose parts are %s blocks", async (_, damage) => {
-    const { parts, hook } = installed();
-    for (const part of parts.filter((name) => name.endsWith(".js"))) damage(part);
-    expect(await hook()).toEqual(blocked(/could not decide/));
-  });
-
   test("keeps a cache of its own for each set of V8 flags", async () => {
     const { caches, run } = installed();
     expect(await run({ NODE_OPTIONS: "--max-old-space-size=512" })).toEqual(denied);
     expect(caches()).toHaveLength(2);
-  });
-
-  test("whose parts have no caches saves those that it used", async () => {
-    const { parts, hook } = installed();
-    const caches = parts.filter((name) => name.endsWith(".cache"));
-    for (const cache of caches) rmSync(cache);
-    expect(await hook()).toEqual(denied);
-    expect(caches.filter((cache) => existsSync(cache))).toContainEqual(expect.stringMatching(/hook\/text-/));
   });
 
   test.each(damages)("whose cache is %s decides", async (_, damage) => {

@@ -33,7 +33,6 @@ export function placesByKey(rules: readonly Rule[]): Map<string, number[]> {
 }
 
 export const indexOf = (block: Block): CommandIndex =>
-  block.index ??
   remember(indexes, block, () => {
     const places = placesByKey(block.rules);
     return { placesOf: (key) => places.get(key), ruleAt: (place) => block.rules[place] as Rule };

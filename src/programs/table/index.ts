@@ -43,7 +43,6 @@ export const ROWS: readonly ProgramRow[] = [
 
 let rowsByName: Map<string, ProgramRow> | undefined;
 
-/** The hook's bundle has a version of this that makes only the row it needs: see scripts/build/lazy-table.ts. */
 export function rowNamed(name: string): ProgramRow | undefined {
   rowsByName ??= new Map(ROWS.flatMap((row) => row.names.map((each) => [each, row])));
   return rowsByName.get(name);
