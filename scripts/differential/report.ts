@@ -22,7 +22,7 @@ function describeEffect(effect: Effect): string {
     case "tool":
       return `tool ${effect.surface}`;
     default:
-      return `${effect.kind}: ${effect.actor} ${effect.why}`;
+      return `${effect.kind}: ${effect.actor} ${"why" in effect ? effect.why : effect.kind}`;
   }
 }
 

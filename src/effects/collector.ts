@@ -2,7 +2,7 @@ import type { Provenance } from "../languages/bash/runtime";
 import type { Effect, Origin, RunEffect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
-import type { Span } from "../model/value";
+import type { Span, Value } from "../model/value";
 import { sameRuns } from "./run";
 
 /** The effects of one call, each once, and the work spent on finding them. */
@@ -46,6 +46,11 @@ export class EffectCollector {
 
   addRun(run: RunEffect): void {
     this.add(run.plain, run, sameRuns);
+  }
+
+  /** Records that the value of an inherited variable would be shown, stored or sent. */
+  addVariable({ text: name, span }: Value, actor: string, by?: RunEffect): void {
+    this.add(`variable ${name} ${by?.plain}`, { kind: "variable", ...this.origin(actor, span), name, by });
   }
 
   unresolved(origin: Origin, why: string, subject = "", access?: Access): void {

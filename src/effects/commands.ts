@@ -24,12 +24,14 @@ import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
+import { builtinConsequences } from "../programs/builtins";
 import { variableUses } from "../programs/environment";
 import { Changes } from "./changes";
 import { ShellCommandContext } from "./command-context";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import { applyToFiles } from "./file-uses";
 import type { Files } from "./files";
+import { addRequest } from "./network";
 import { builtinArguments, programOf, runEffect } from "./run";
 
 const OTHER_INTERPRETER = /^#!(?!.*\b(?:ba|da|k|z)?sh\b)/;
@@ -99,10 +101,21 @@ export class Commands implements Runtime {
     return this.files.names.renamed(gap, rewrite);
   }
 
-  builtin(argv: readonly Value[], { cwd }: State, role: "program" | "wrapper"): RunEffect {
-    const reading = { plain: argv, arguments: builtinArguments(argv), uses: [], role };
+  builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
+    const { cwd } = state;
+    const consequences = role === "wrapper" ? [] : builtinConsequences(argv);
+    const reading = { plain: argv, arguments: builtinArguments(argv), uses: [], role, consequences };
     const run = runEffect(
-      { program: argv[0]?.text ?? "", argv, reading, settings: "", cwd, tail: undefined },
+      {
+        program: argv[0]?.text ?? "",
+        argv,
+        reading,
+        settings: "",
+        assignments: [],
+        equivalents: [],
+        cwd,
+        tail: undefined,
+      },
       this.provenance,
     );
     this.files.collector.addRun(run);
@@ -142,6 +155,7 @@ export class Commands implements Runtime {
     settings: string,
     state: State,
     provenance: Provenance,
+    withEquivalents = true,
   ): { run: RunEffect; reading: CommandAnalysis } {
     const reading = readCommand(argv, new ShellCommandContext(this.files, state));
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
@@ -149,7 +163,12 @@ export class Commands implements Runtime {
       reading.role === "unlisted"
         ? (index: number) => this.read(argv.slice(index), settings, state, provenance).run
         : undefined;
-    return { run: runEffect({ program, argv, reading, settings, cwd: state.cwd, tail }, provenance), reading };
+    const equivalents = (withEquivalents ? reading.equivalents : []).map(
+      (words) => this.read(words, settings, state, provenance, false).run,
+    );
+    const assignments = this.environment.assignments(state);
+    const launch = { program, argv, reading, settings, assignments, equivalents, cwd: state.cwd, tail };
+    return { run: runEffect(launch, provenance), reading };
   }
 
   /** A pager or an editor that a variable names is run without that variable, or it would start itself. */
@@ -191,7 +210,10 @@ export class Commands implements Runtime {
     let outcomes: Outcomes | undefined;
     if (uses.length === 0) return { site, outcomes };
     for (const use of uses) {
-      if (use.kind === "folder") site = this.changeFolder(use.path, site, run.program);
+      if (use.kind === "class") continue;
+      if (use.kind === "network") addRequest(this.files.collector, use, run);
+      else if (use.kind === "variable") this.files.collector.addVariable(use.name, run.program, run);
+      else if (use.kind === "folder") site = this.changeFolder(use.path, site, run.program);
       else if (use.kind === "scriptFile") this.scriptFile(use.path, use.args, site, run);
       else if (use.kind !== "command" && use.kind !== "script")
         applyToFiles(use, site, run.program, this.files, this.changes);

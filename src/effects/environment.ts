@@ -26,6 +26,9 @@ export class Environment {
   private readonly relevantBefore = new WeakMap<object, [string, Variable][]>();
   private lastRelevant: (RelevantVariables & { readonly table: State["variables"] }) | undefined;
 
+  private readonly inheritableBefore = new WeakMap<object, [string, Variable][]>();
+  private readonly assignmentsByTable = new WeakMap<State["variables"], readonly string[]>();
+
   private constructor(private readonly world: World) {
     this.home = scalar(absolute(world.home, world), "x");
   }
@@ -56,6 +59,22 @@ export class Environment {
     }
     return this.lastRelevant;
   }
+
+  /** `NAME=value` for each variable that the call has set and a program may inherit. */
+  assignments({ variables }: State): readonly string[] {
+    return remember(this.assignmentsByTable, variables, () =>
+      variables
+        .select(this.isInheritable, this.inheritableBefore)
+        .map(([name, variable]) => `${name}=${textIn(variable)}`),
+    );
+  }
+
+  /** A name in capitals may have been exported before the call began. */
+  private readonly isInheritable = (name: string, variable: Variable): boolean =>
+    variable !== this.home &&
+    !SHELL_STATE.has(name) &&
+    textIn(variable) !== undefined &&
+    (variable.flags.includes("x") || name === name.toUpperCase());
 
   /** After `env -i` and the like: any variable may be gone, and those that matter may still be there. */
   thinned(state: State): State {

@@ -8,14 +8,17 @@ import { findMentions, guessFile } from "./guess";
 import { filesInPatch } from "./patch";
 
 /** The uses of arguments that run nothing and change no folder. */
-export type UseOfFiles = Exclude<Use, { kind: "folder" | "command" | "script" | "scriptFile" }>;
+export type UseOfFiles = Exclude<
+  Use,
+  { kind: "folder" | "command" | "script" | "scriptFile" | "class" | "network" | "variable" }
+>;
 
 const BOTH: readonly Access[] = ["read", "write"];
 
 export function applyToFiles(use: UseOfFiles, state: State, actor: string, files: Files, changes: Changes): void {
   switch (use.kind) {
     case "file": {
-      const how = { actor, walk: use.walk, entry: use.removes ? "removed" : undefined } as const;
+      const how = { actor, walk: use.walk, purpose: use.purpose, entry: use.removes ? "removed" : undefined } as const;
       if (use.access !== "write") files.touch(use.path, "read", state, how);
       if (use.access !== "read") files.touch(use.path, "write", state, how);
       if (use.access === "read" || use.removes) break;

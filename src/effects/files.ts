@@ -30,7 +30,7 @@ import { type Reached, walk } from "./walk";
 /** Where a path is resolved from. */
 export type Site = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "descriptors">>;
 
-export interface How extends Pick<FileEffect, "entry" | "guess"> {
+export interface How extends Pick<FileEffect, "entry" | "guess" | "purpose"> {
   readonly actor: string;
   readonly walk?: Walk;
 }
@@ -41,6 +41,7 @@ export const LONGEST_PATH = 8192;
 const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
   a.access === b.access &&
   a.guess === b.guess &&
+  a.purpose === b.purpose &&
   a.entry === b.entry &&
   a.path.lexical === b.path.lexical &&
   a.path.canonical === b.path.canonical;
@@ -133,11 +134,15 @@ export class Files {
     return this.collector.origin(how.actor, word.span, word.text[0] === "/" ? undefined : site.movedBy);
   }
 
-  private addFile(origin: Origin, path: Path, access: Access, { guess, entry }: How): void {
+  private addFile(origin: Origin, path: Path, access: Access, { guess, entry, purpose }: How): void {
     if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const { actor, via, span } = origin;
-    this.collector.add(path.literal, { kind: "file", actor, via, span, path, access, guess, entry }, sameFiles);
+    this.collector.add(
+      path.literal,
+      { kind: "file", actor, via, span, path, access, purpose, guess, entry },
+      sameFiles,
+    );
   }
 
   private touchKnown(word: Value, access: Access, site: Site, how: How, disk: Disk): void {

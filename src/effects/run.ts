@@ -1,4 +1,5 @@
 import type { Provenance } from "../languages/bash/runtime";
+import { type Consequence, distinctConsequences } from "../model/classes";
 import type { Arguments, RunEffect } from "../model/effect";
 import type { CommandAnalysis, FileUse, Use } from "../model/use";
 import { ANY, type Value } from "../model/value";
@@ -38,14 +39,19 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
 export interface Launch {
   readonly program: string;
   readonly argv: readonly Value[];
-  readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role">;
+  readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences">;
   /** `NAME=value ` for each variable that changes which code runs. */
   readonly settings: string;
+  readonly assignments: RunEffect["assignments"];
+  readonly equivalents: RunEffect["equivalents"];
   readonly cwd: string | undefined;
   readonly tail: RunEffect["tail"];
 }
 
-export function runEffect({ program, argv, reading, settings, cwd, tail }: Launch, provenance: Provenance): RunEffect {
+const INJECTED_CODE: Consequence = { class: "execute", says: "runs code that a variable chooses" };
+
+export function runEffect(launch: Launch, provenance: Provenance): RunEffect {
+  const { program, argv, reading, settings, assignments, equivalents, cwd, tail } = launch;
   const words = reading.plain;
   const plain = settings + words.map(textOf).join(" ");
   return {
@@ -58,6 +64,10 @@ export function runEffect({ program, argv, reading, settings, cwd, tail }: Launc
     plain,
     written: words.some(isQuoted) ? settings + words.map(withQuotes).join(" ") : plain,
     arguments: reading.arguments,
+    consequences:
+      settings === "" ? reading.consequences : distinctConsequences([...reading.consequences, INJECTED_CODE]),
+    equivalents,
+    assignments,
     files: reading.uses.filter(isFileUse),
     cwd,
     // A wrapper that a variable may have swapped for other code is a program like any other.
@@ -69,8 +79,14 @@ export function runEffect({ program, argv, reading, settings, cwd, tail }: Launc
   };
 }
 
-const sameWords = (a: Value, b: Value | undefined): boolean =>
-  a.text === b?.text && a.written === b.written && !a.splits === !b.splits;
+const sameWords = (a: Value, b: Value): boolean =>
+  a.text === b.text && a.written === b.written && !a.splits === !b.splits;
+
+const sameItems = <Item>(
+  a: readonly Item[],
+  b: readonly Item[],
+  isSame: (one: Item, other: Item) => boolean,
+): boolean => a === b || (a.length === b.length && a.every((item, index) => isSame(item, b[index] as Item)));
 
 /** Whether two effects with one plain spelling would be judged alike. */
 export const sameRuns = (a: RunEffect, b: RunEffect): boolean =>
@@ -78,9 +94,16 @@ export const sameRuns = (a: RunEffect, b: RunEffect): boolean =>
   a.remote === b.remote &&
   a.covered === b.covered &&
   a.outer?.plain === b.outer?.plain &&
-  a.argv.length === b.argv.length &&
-  a.argv.every((word, index) => sameWords(word, b.argv[index])) &&
-  a.files.length === b.files.length &&
-  a.files.every(
-    ({ path }, index) => path.text === b.files[index]?.path.text && (a.cwd === b.cwd || path.text[0] === "/"),
+  sameItems(a.argv, b.argv, sameWords) &&
+  sameItems(
+    a.consequences,
+    b.consequences,
+    (one, other) => one.class === other.class && !one.uncertain === !other.uncertain,
+  ) &&
+  sameItems(a.equivalents, b.equivalents, (one, other) => one.plain === other.plain) &&
+  sameItems(a.assignments, b.assignments, Object.is) &&
+  sameItems(
+    a.files,
+    b.files,
+    ({ path }, other) => path.text === other.path.text && (a.cwd === b.cwd || path.text[0] === "/"),
   );

@@ -1,4 +1,5 @@
-import type { Access, Path } from "./path";
+import type { Consequence } from "./classes";
+import type { Access, Path, ReadPurpose } from "./path";
 import type { Span, Value } from "./value";
 
 /** Where in the call an effect comes from. */
@@ -36,6 +37,12 @@ export interface RunEffect extends Origin {
   /** The same words with their quotes as written. */
   readonly written: string;
   readonly arguments: Arguments;
+  /** Its classes, the worst first. A wrapper usually has none. */
+  readonly consequences: readonly Consequence[];
+  /** Other commands that do the same, which deny and ask rules also match. */
+  readonly equivalents: readonly RunEffect[];
+  /** `NAME=value` for each variable that the call has set and the command may inherit. */
+  readonly assignments: readonly string[];
   /** The words that are files, and the folder they are found from. */
   readonly files: readonly { readonly path: Value }[];
   readonly cwd: string | undefined;
@@ -59,6 +66,7 @@ export interface FileEffect extends Origin {
   readonly kind: "file";
   readonly path: Path;
   readonly access: Access;
+  readonly purpose?: ReadPurpose;
   /**
    * - `word`: an argument that counts as a file only if a specific path rule names it.
    * - `mention`: a string in inline code, which asks if it names a denied file.
@@ -88,6 +96,29 @@ export interface ToolEffect extends Origin {
   readonly alias?: string;
 }
 
+/** A host that the call names and would contact. */
+export interface NetworkEffect extends Origin {
+  readonly kind: "network";
+  /** In lower case, with `localhost` for every loopback spelling. It may hold gaps. */
+  readonly host: string;
+  /** The port that is named or that the scheme implies, if any. */
+  readonly port?: string;
+  readonly access: Access;
+  /** The request may go elsewhere, so no allow for this host applies. */
+  readonly redirected?: boolean;
+  /** The command or tool call that makes the request. */
+  readonly by?: RunEffect | ToolEffect;
+}
+
+/** The value of an inherited variable would be shown, stored or sent. */
+export interface VariableEffect extends Origin {
+  readonly kind: "variable";
+  /** It may hold gaps. One gap alone stands for the whole environment. */
+  readonly name: string;
+  /** The command that shows it. */
+  readonly by?: RunEffect;
+}
+
 /** What cannot be known: some file with the given access, or, with no access, any command at all. */
 export interface UnresolvedEffect extends Origin {
   readonly kind: "unresolved";
@@ -103,4 +134,5 @@ export interface LimitEffect extends Origin {
   readonly why: string;
 }
 
-export type Effect = RunEffect | FileEffect | TreeEffect | ToolEffect | UnresolvedEffect | LimitEffect;
+export type Effect =
+  RunEffect | FileEffect | TreeEffect | ToolEffect | NetworkEffect | VariableEffect | UnresolvedEffect | LimitEffect;

@@ -1,5 +1,8 @@
 export type Access = "read" | "write";
 
+/** A read that shows no content: the file is only listed (`ls`), or a program uses it as a key or settings (`ssh -i`). */
+export type ReadPurpose = "list" | "use";
+
 /** One path in every spelling that rules are matched against. The texts may hold gaps. */
 export interface Path {
   /** As typed, with the home folder expanded. */

@@ -1,5 +1,6 @@
+import type { Consequence } from "./classes";
 import type { Arguments } from "./effect";
-import type { Access } from "./path";
+import type { Access, ReadPurpose } from "./path";
 import type { Value } from "./value";
 import type { FileSet, Walk } from "./walk";
 
@@ -24,13 +25,31 @@ export type Use =
   | { readonly kind: "unpack"; readonly path: Value; readonly renames: boolean }
   /** `apply_patch` text. */
   | { readonly kind: "patch"; readonly patch: Value }
+  /** A class that follows from an argument, such as the text of an SQL statement. It adds to those of the row. */
+  | { readonly kind: "class"; readonly consequence: Consequence }
+  | NetworkUse
+  /** It shows, stores or sends the value of an inherited variable. A wholly unknown name stands for all of them. */
+  | { readonly kind: "variable"; readonly name: Value }
   /** With `access`, some unknown file; without, any command. `why` completes a sentence: `runs a pager`. */
   | { readonly kind: "unresolved"; readonly why: string; readonly access?: Access };
+
+/** It contacts a host that the command line names. */
+export interface NetworkUse {
+  readonly kind: "network";
+  /** A URL, or `[user@]host[:port]`. */
+  readonly address: Value;
+  /** It is a write when it sends a body or asks for a change. */
+  readonly access: Access;
+  /** An option may send the request elsewhere, as `curl --resolve` does, so no allow for this host applies. */
+  readonly redirected?: boolean;
+}
 
 export interface FileUse {
   readonly kind: "file";
   readonly path: Value;
   readonly access: Access | "both";
+  /** Set for a read that does not show the file's content. */
+  readonly purpose?: ReadPurpose;
   /** If `path` is a folder, the files below it get the same access. */
   readonly walk?: Walk;
   /** The entry itself goes away, so a link at the end of `path` is not followed. */
@@ -118,6 +137,10 @@ export interface CommandAnalysis {
   /** The argv without harmless global options, such as `git -C dir`. */
   readonly plain: readonly Value[];
   readonly arguments: Arguments;
+  /** Its classes, the worst first. */
+  readonly consequences: readonly Consequence[];
+  /** The argvs of other commands that do the same. */
+  readonly equivalents: readonly (readonly Value[])[];
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** It changes nothing in its working folder, beyond the writes in `uses`. */

@@ -1,3 +1,4 @@
+import type { Consequence } from "./classes";
 import type { Effect } from "./effect";
 import type { Path, Root } from "./path";
 import type { Action, Rule } from "./policy";
@@ -24,6 +25,8 @@ export interface Finding {
   readonly subject: string;
   /** The path that was judged; for a walk, the file it reached. */
   readonly path?: Path;
+  /** The class that a command was judged for. */
+  readonly consequence?: Consequence;
   /** It would have asked, but `yoloMode` is on. */
   readonly waived?: boolean;
 }

@@ -1,7 +1,9 @@
+import type { CommandClass } from "../model/classes";
 import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import type { Value } from "../model/value";
 import { isSystemProgram } from "../paths/system-program";
 import { remember } from "../util/remember";
+import { consequencesOf } from "./classify";
 import { CommandLine } from "./command-line";
 import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
@@ -39,7 +41,13 @@ interface Named {
   readonly optionTable: OptionTable;
   /** A bare name or a system's own program, rather than any file of that name. */
   readonly isInstalled: boolean;
+  /** The class of running this very file, when it need not be the program that its name suggests. */
+  readonly launch: CommandClass | undefined;
 }
+
+/** Where package managers put the tools of a project or a user. */
+const TOOL_FOLDER =
+  /(?:^|[\\/])(?:node_modules[\\/]\.bin|(?:\.?venv[\w.-]*|\.?env|vendor|\.cargo|go|\.local|\.bun)[\\/](?:bin|Scripts))[\\/][^\\/]+$/;
 
 const named = new Map<string, Named>();
 
@@ -49,17 +57,15 @@ function programAt(path: string): Named {
     const program = programName(path);
     const row = findRow(program);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
-    return {
-      program,
-      optionTable: row ? new OptionTable(row) : UNLISTED,
-      isInstalled: isBare || isSystemProgram(path),
-    };
+    const isInstalled = isBare || isSystemProgram(path);
+    const launch = isInstalled ? undefined : row?.shipsInProject || TOOL_FOLDER.test(path) ? "build" : "execute";
+    return { program, optionTable: row ? new OptionTable(row) : UNLISTED, isInstalled, launch };
   });
 }
 
 /** What a command does with its arguments. It never looks at the disk. */
 export function readCommand(argv: readonly Value[], context: CommandContext): CommandAnalysis {
-  const { program, optionTable, isInstalled } = programAt(argv[0]?.text ?? "");
+  const { program, optionTable, isInstalled, launch } = programAt(argv[0]?.text ?? "");
   const scanned = scan(argv, optionTable);
   const line = new CommandLine(program, argv, scanned, context, readCommand);
   const { options, subcommands, operands, openOptions, plain } = scanned;
@@ -74,6 +80,8 @@ export function readCommand(argv: readonly Value[], context: CommandContext): Co
       operands: subcommands.length > 0 ? [...subcommands, ...operands] : operands,
       openOptions,
     },
+    consequences: consequencesOf(line, uses, role, launch),
+    equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     role,
     keepsFolderUnchanged: isInstalled && (role === "wrapper" || !writesWorkingFolder),
     readsBytes: row.readsBytes?.(line) ?? false,

@@ -26,6 +26,9 @@ export class OptionTable {
   readonly writesWorkingFolder: boolean;
   readonly otherOptionsAreText: boolean;
   readonly hasSubcommands: boolean;
+  readonly help: string | undefined;
+  /** This row, and then the rows of the commands that it is a subcommand of. */
+  readonly rows: readonly Row[];
   /** Outermost first. */
   readonly uses: readonly NonNullable<Row["uses"]>[];
   readonly slots: readonly Slot[];
@@ -49,6 +52,8 @@ export class OptionTable {
     this.writesWorkingFolder = row.writesWorkingFolder ?? outer?.writesWorkingFolder ?? false;
     this.otherOptionsAreText = row.otherOptionsAreText ?? outer?.otherOptionsAreText ?? false;
     this.hasSubcommands = row.commands !== undefined;
+    this.help = row.help ?? outer?.help;
+    this.rows = [row, ...(outer?.rows ?? [])];
     this.uses = (outer?.uses ?? []).concat(row.uses ?? []);
     this.slots = row.operands?.map(slotFor) ?? [];
     this.slotsWith = Object.entries(row.operandsWith ?? {}).map(([options, operands]) => ({

@@ -4,6 +4,7 @@ import type { Walk } from "../model/walk";
 import type { CommandLine } from "./command-line";
 import {
   after,
+  contacts,
   edits,
   guesses,
   inlineCode,
@@ -11,6 +12,7 @@ import {
   isStdin,
   isUrl,
   joined,
+  lists,
   localUrl,
   reads,
   removes,
@@ -18,6 +20,7 @@ import {
   runsScript,
   splitAssignments,
   unresolved,
+  usesFile,
   writes,
 } from "./uses";
 
@@ -31,6 +34,14 @@ export const ROLES = {
   write: (word, { walk }) => writes(word, walk),
   edit: (word, { walk }) => edits(word, walk),
   remove: (word, { walk }) => removes(word, walk),
+  /** Only its name, size and dates are shown. */
+  stat: (word) => lists(word),
+  /** A key or settings that the program uses without showing them. */
+  use: (word) => usesFile(word),
+  /** A URL or a host that is read from. */
+  host: (word) => contacts(word),
+  /** A URL or a host that is sent data or changes. */
+  writeHost: (word) => contacts(word, "write"),
   /** Read, with all that is below it. */
   tree: (word) => reads(word, {}),
   guess: (word) => guesses(word),

@@ -1,3 +1,4 @@
+import type { CommandClass, Consequence } from "../model/classes";
 import type { Option } from "../model/effect";
 import type { Use } from "../model/use";
 import type { Value } from "../model/value";
@@ -8,11 +9,14 @@ import type { RestRole, Role } from "./roles";
 /** No value, a value, a value only when attached (`-i.bak`), or two values (`--rawfile name file`). */
 export type OptionKind = "flag" | Role | `${Role}?` | `text ${"text" | "read"}`;
 
-/** Options by what their value is. Commas part the options, and spaces the spellings of one: `-r -R, -f --force`. */
+/** Options by what their value is. Commas separate options. Spaces separate the aliases of one option: `-r -R, -f --force`. */
 export type Options = Readonly<Partial<Record<OptionKind, string>>>;
 
 /** One operand, any number of them, or all that remain as another command. */
 export type Operand = Role | `${Role}...` | RestRole;
+
+/** One class or several. A `Consequence` also says in its own words what happens. */
+export type Classes = CommandClass | Consequence | readonly (CommandClass | Consequence)[];
 
 /** What is known of one program or subcommand. It describes and never decides. */
 export interface Row {
@@ -28,6 +32,26 @@ export interface Row {
   /** How it goes through operands that are folders. A string lists the options that make it reach everything. */
   readonly walk?: string | ((line: CommandLine) => Walk | undefined);
   readonly commands?: readonly Row[];
+
+  /**
+   * What the command does. Subcommands without a class inherit it, and so does a verb that the row does not list: in
+   * a row with subcommands, give the worst ordinary use. A function may return undefined to inherit too.
+   */
+  readonly class?: Classes | ((line: CommandLine) => Classes | undefined);
+  /** `class` in plain words, as the rest of a sentence that starts with the command: `deletes infrastructure`. */
+  readonly says?: string;
+  /** Replaces `class` when there is no operand, as `git remote` alone only lists. */
+  readonly classAlone?: Classes;
+  /** Replaces `class` when one of a key's options is given. The first such key wins. Subcommands inherit it. */
+  readonly classWith?: Readonly<Record<string, Classes>>;
+  /** Adds classes when one of a key's options is given. Subcommands inherit it. */
+  readonly alsoWith?: Readonly<Record<string, Classes>>;
+  /** The options that make it a dry run, which is `inspect`. Subcommands do not inherit it. */
+  readonly dryRun?: string;
+  /** The options that make it print help and stop, wherever they stand. Subcommands inherit it. */
+  readonly help?: string;
+  /** Projects keep their own copy, as with `./gradlew` or `bin/rails`, which counts as the program itself. */
+  readonly shipsInProject?: boolean;
 
   /**
    * How options are written, when not as `getopt_long` reads them. Subcommands inherit it.
@@ -52,6 +76,8 @@ export interface Row {
   readonly uses?: (line: CommandLine) => readonly Use[];
   /** Options that its other words amount to, as `git push +main` does to `--force`. */
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
+  /** Other commands that do the same, which deny and ask rules also match: `terraform apply -destroy` is a `destroy`. */
+  readonly equivalents?: (line: CommandLine) => readonly (readonly Value[])[];
   /** It may leave its standard input in the middle of a line. */
   readonly readsBytes?: (line: CommandLine) => boolean;
   readonly prints?: (line: CommandLine) => Value | undefined;
@@ -60,11 +86,13 @@ export interface Row {
 export interface ProgramRow extends Row {
   /** Command lines and their uses, which run as tests. `$X` is an unknown word. */
   readonly examples: Readonly<Record<string, readonly string[]>>;
+  /** Command lines and their classes, the worst first, which run as tests: `"git push -f": "destroy change"`. */
+  readonly classExamples?: Readonly<Record<string, string>>;
 }
 
 /** For a row none of whose arguments is a file. */
 export const ALL_TEXT = { operands: ["text..."], otherOptionsAreText: true } as const;
 
-/** Subcommands that share a description. Commas part them, and spaces the names of one. */
+/** Subcommands that share a description. Commas separate them, and spaces separate the aliases of one. */
 export const each = (names: string, row: Omit<Row, "names"> = {}): Row[] =>
   names.split(", ").map((aliases) => ({ names: aliases.split(" "), ...row }));

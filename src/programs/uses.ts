@@ -1,6 +1,7 @@
+import type { CommandClass } from "../model/classes";
 import type { Access } from "../model/path";
 import type { CommandUse, FileUse, ScriptUse, Use } from "../model/use";
-import { ANY, derived, type Value, value } from "../model/value";
+import { ANY, derived, UNKNOWN, type Value, value } from "../model/value";
 import type { Walk } from "../model/walk";
 
 export const HERE: Value = value(".");
@@ -20,6 +21,22 @@ export const writes = (path: Value | undefined, walk?: Walk): FileUse[] => file(
 export const edits = (path: Value | undefined, walk?: Walk): FileUse[] => file(path, "both", walk);
 export const removes = (path: Value | undefined, walk?: Walk): FileUse[] =>
   writes(path, walk).map((use) => ({ ...use, removes: true }));
+
+/** The file's name, size and dates are shown, and nothing of its content. */
+export const lists = (path: Value | undefined): FileUse[] => reads(path).map((use) => ({ ...use, purpose: "list" }));
+/** The program takes the file as its key or settings, without showing it. */
+export const usesFile = (path: Value | undefined): FileUse[] => reads(path).map((use) => ({ ...use, purpose: "use" }));
+
+/** `address` is a URL, or `[user@]host[:port]`. */
+export const contacts = (address: Value | undefined, access: Access = "read", redirected?: boolean): Use[] =>
+  address?.text ? [{ kind: "network", address, access, redirected }] : [];
+
+export const showsVariable = (name: Value): Use[] => [{ kind: "variable", name }];
+export const showsEnvironment = (): Use[] => showsVariable(UNKNOWN);
+
+export const hasClass = (name: CommandClass, says?: string): Use[] => [
+  { kind: "class", consequence: { class: name, says } },
+];
 
 export const unresolved = (why: string, access?: Access): Use[] => [{ kind: "unresolved", why, access }];
 

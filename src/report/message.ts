@@ -1,7 +1,7 @@
-import type { Effect } from "../model/effect";
+import type { Effect, NetworkEffect } from "../model/effect";
 import type { Path, Root } from "../model/path";
 import type { Rule } from "../model/policy";
-import { shown } from "../model/value";
+import { ANY, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import { inside, withTilde } from "../paths/spelling";
 import { withoutDirection } from "../policy/surfaces";
@@ -33,6 +33,11 @@ function pathPhrase(path: Path, root: Root, home: string): string {
     : `${brief(typed)}, ${isLink ? "a link to" : "which is"} ${brief(real)}`;
 }
 
+function hostPhrase({ host, redirected }: NetworkEffect): string {
+  if (host === ANY) return "an address that is computed";
+  return redirected ? `${brief(host)}, or wherever an option redirects it` : brief(host);
+}
+
 /** What an effect does, as a clause: `cat reads notes.txt, a link to .env`. */
 export function effectPhrase(effect: Effect, root: Root, home: string): string {
   const actor = brief(effect.actor);
@@ -40,8 +45,8 @@ export function effectPhrase(effect: Effect, root: Root, home: string): string {
     case "run":
       return `runs ${brief(effect.plain)}${effect.remote ? " elsewhere" : ""}`;
     case "file": {
-      const verb =
-        effect.guess === "mention" ? "code names" : effect.guess ? `may ${effect.access}` : `${effect.access}s`;
+      const action = effect.purpose ?? effect.access;
+      const verb = effect.guess === "mention" ? "code names" : effect.guess ? `may ${action}` : `${action}s`;
       return `${actor} ${verb} ${pathPhrase(effect.path, root, home)}`;
     }
     case "tree":
@@ -50,6 +55,10 @@ export function effectPhrase(effect: Effect, root: Root, home: string): string {
       const subject = effect.path ? pathPhrase(effect.path, root, home) : brief(effect.subjects[0] ?? actor);
       return subject === actor ? `calls ${actor}` : `calls ${actor} on ${subject}`;
     }
+    case "network":
+      return `${actor} ${effect.access === "read" ? "reads from" : "sends to"} ${hostPhrase(effect)}`;
+    case "variable":
+      return `${actor} shows ${effect.name === ANY ? "the environment" : `the value of $${brief(effect.name)}`}`;
     case "unresolved":
       return `${actor} ${effect.why}${effect.subject ? `: ${brief(effect.subject)}` : ""}`;
     case "limit":

@@ -34,14 +34,15 @@ export function read(line, stdin?) {
         return `<${folders?.map((folder) => folder.text).join(" ") ?? "name"}>`;
       }),
     );
-  return { ...reading, sets, text, described: reading.uses.flatMap((use) => describeUse(use, text)) };
+  const classes = reading.consequences.map((one) => one.class + (one.uncertain ? "?" : "")).join(" ");
+  return { ...reading, sets, text, classes, described: reading.uses.flatMap((use) => describeUse(use, text)) };
 }
 
 function describeUse(use, text) {
   const where = use.remote ? "remote " : "";
   switch (use.kind) {
     case "file": {
-      const verbs = { read: ["read"], write: ["write"], both: ["read", "write"] }[use.access];
+      const verbs = { read: [use.purpose ?? "read"], write: ["write"], both: ["read", "write"] }[use.access];
       const path = text(use.path) + (use.walk ? "/**" : "");
       return verbs.map((verb) => `${verb === "write" && use.removes ? "remove" : verb} ${path}`);
     }
@@ -63,6 +64,11 @@ function describeUse(use, text) {
       return `source ${text(use.path)}`;
     case "code":
       return `code ${text(use.code)}`;
+    case "network":
+      return `${use.access === "read" ? "contact" : "send to"} ${text(use.address)}${use.redirected ? " (redirected)" : ""}`;
+    case "variable":
+      return `show $${text(use.name)}`;
+    case "class":
     case "pack":
     case "unpack":
       return [];

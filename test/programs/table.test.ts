@@ -9,10 +9,13 @@ describe.each(ROWS.map((row) => [row.names[0], row]))("%s", (_, row) => {
   test.each(Object.entries(row.examples))("%s", (line, uses) => {
     expect(read(line).described).toEqual(uses);
   });
+  test.each(Object.entries(row.classExamples ?? {}))("the class of %s", (line, classes) => {
+    expect(read(line).classes).toBe(classes);
+  });
 });
 
 test("every row has an example, and every name has one row", () => {
-  expect(ROWS.filter((row) => Object.keys(row.examples).length === 0)).toEqual([]);
+  expect(ROWS.filter((row) => Object.keys({ ...row.examples, ...row.classExamples }).length === 0)).toEqual([]);
   expect(repeated(ROWS.flatMap((row) => row.names))).toEqual([]);
   expect(ROWS.length).toBeGreaterThan(200);
 });

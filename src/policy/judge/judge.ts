@@ -61,6 +61,9 @@ export class Judge {
         return this.tree(effect);
       case "tool":
         return this.tool(effect);
+      case "network":
+      case "variable":
+        return [];
       case "unresolved":
         return this.unresolved(effect);
       case "limit": {

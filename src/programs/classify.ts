@@ -1,0 +1,108 @@
+import { type CommandClass, type Consequence, distinctConsequences } from "../model/classes";
+import type { CommandAnalysis, Use } from "../model/use";
+import { ANY, knownPrefix } from "../model/value";
+import type { CommandLine } from "./command-line";
+import type { OptionTable } from "./option-table";
+import type { Classes, Row } from "./row";
+import type { ScannedOption } from "./scanner";
+
+const INSPECT: readonly Consequence[] = [{ class: "inspect" }];
+const UNKNOWN_PROGRAM: readonly Consequence[] = [{ class: "execute", says: "runs a program that pdp does not know" }];
+
+function listOf(classes: Classes | undefined, says?: string): Consequence[] {
+  return [classes ?? []].flat().map((one) => (typeof one === "string" ? { class: one, says } : one));
+}
+
+const inDoubt = (consequence: Consequence): Consequence => ({ ...consequence, uncertain: true });
+
+/** Whether one of the options is surely in force: not switched off again, and not the value of an unknown option. */
+function isSurelyOn(line: CommandLine, options: string): boolean {
+  const all = line.scan.options;
+  const given = line.given(options).at(-1);
+  if (!given || line.scan.openOptions || !/^(?:true|1|client|server)$/.test(given.value?.text ?? "true")) return false;
+  const negations = given.spellings.map((spelling) => spelling.replace(/^--/, "--no-"));
+  const isNegation = ({ spellings }: ScannedOption): boolean =>
+    spellings.some((spelling) => spelling.startsWith("--no-") && negations.some((name) => name.startsWith(spelling)));
+  const previous = all[all.indexOf(given) - 1];
+  const mayBeValue =
+    previous !== undefined && !previous.roles && !previous.value && previous.position === given.position;
+  return !mayBeValue && !all.some(isNegation);
+}
+
+/** After an operand, `--help` may be meant for a script or be a file's name, so there it counts only if the row says so. */
+function onlyPrintsHelp(line: CommandLine): boolean {
+  const { optionTable, options } = line.scan;
+  if (optionTable.help !== undefined) return isSurelyOn(line, optionTable.help);
+  return line.operands.length === 0 && options.length === 1 && isSurelyOn(line, "--help");
+}
+
+const onlyPrintsVersion = ({ argv }: CommandLine): boolean => argv.length === 2 && argv[1]?.text === "--version";
+
+/** The innermost row that names a class for this command line. */
+function baseClasses(line: CommandLine): Consequence[] {
+  const { rows, row: innermost } = line.scan.optionTable;
+  if (innermost.classAlone && line.operands.length === 0) return listOf(innermost.classAlone);
+  for (const row of rows) {
+    const classes = typeof row.class === "function" ? row.class(line) : row.class;
+    if (classes) return listOf(classes, row.says);
+  }
+  return [{ class: "execute" }];
+}
+
+/** The classes that a row and its subcommands spell out as data. */
+function declaredClasses(row: Row): Consequence[] {
+  return [
+    ...listOf(typeof row.class === "function" ? undefined : row.class, row.says),
+    ...Object.values({ ...row.classWith, ...row.alsoWith }).flatMap((classes) => listOf(classes)),
+    ...(row.commands ?? []).flatMap(declaredClasses),
+  ];
+}
+
+/** What the command could also be, when an unknown word stands where a subcommand or an option could. */
+function possibleClasses(line: CommandLine): Consequence[] {
+  const { optionTable, openOptions } = line.scan;
+  const verb = line.operands[0];
+  const subcommands = verb?.text.includes(ANY)
+    ? (optionTable.row.commands ?? []).filter(({ names }) =>
+        names.some((name) => name.startsWith(knownPrefix(verb.text))),
+      )
+    : [];
+  const byOptions = openOptions
+    ? optionTable.rows.flatMap((row) => [...Object.values(row.classWith ?? {}), ...Object.values(row.alsoWith ?? {})])
+    : [];
+  return [...subcommands.flatMap(declaredClasses), ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
+}
+
+const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWith" | "alsoWith"): Classes[] =>
+  rows.flatMap((row) =>
+    Object.entries(row[field] ?? {}).flatMap(([options, classes]) => (line.has(options) ? [classes] : [])),
+  );
+
+function rowClasses(line: CommandLine, role: CommandAnalysis["role"]): Consequence[] {
+  const { optionTable } = line.scan;
+  const { dryRun } = optionTable.row;
+  const added = givenClasses(line, optionTable, "alsoWith").flatMap((classes) => listOf(classes));
+  // A wrapper has no class of its own, since the command that it runs is judged by itself.
+  if (role === "wrapper") return added;
+  if (dryRun !== undefined && isSurelyOn(line, dryRun)) return [...INSPECT];
+  const [replacement] = givenClasses(line, optionTable, "classWith");
+  return [...(replacement ? listOf(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
+}
+
+/**
+ * The classes of a command: those of its row, those that its uses add, and `launch`, which is the class of running
+ * the very file that the command word names when that need not be the program which the row describes.
+ */
+export function consequencesOf(
+  line: CommandLine,
+  uses: readonly Use[],
+  role: CommandAnalysis["role"],
+  launch: CommandClass | undefined,
+): readonly Consequence[] {
+  if (role === "unlisted") return UNKNOWN_PROGRAM;
+  const own =
+    role !== "wrapper" && (onlyPrintsHelp(line) || onlyPrintsVersion(line))
+      ? INSPECT
+      : [...rowClasses(line, role), ...uses.flatMap((use) => (use.kind === "class" ? use.consequence : []))];
+  return distinctConsequences([...own, ...listOf(launch)]);
+}
