@@ -39,5 +39,5 @@ test.each([
 });
 
 test("find with too long an expression is unresolved, not followed", () => {
-  expect(read(`find . ${"! ( ".repeat(5000)}`).described).toEqual(["read .", "unresolved"]);
+  expect(read(`find . ${"! ( ".repeat(5000)}`).described).toEqual(["list .", "unresolved"]);
 });

@@ -5,7 +5,7 @@ import type { CommandLine } from "../command-line";
 import { ALWAYS, allOf, anyOf, MAYBE, matching, NEVER, not } from "../filters";
 import { orHere, printsNames } from "../output";
 import { listedIn } from "../roles";
-import { isOpen, reads, removes, runs, unresolved, writes } from "../uses";
+import { isOpen, lists, reads, removes, runs, unresolved, writes } from "../uses";
 
 const TAKES_TEXT =
   /^-([acmB](time|min)|size|perm|user|group|[ug]id|links|inum|used|i?regex|i?lname|fstype|xtype|context|regextype|flags|newer[aBcm]t)$/;
@@ -179,7 +179,7 @@ function dependsOnFolder(line: CommandLine, argv: readonly Value[]): boolean {
 
 export function findUses(line: CommandLine): Use[] {
   const expression = new Expression(line);
-  const uses = [...orHere(expression.folders).flatMap((folder) => reads(folder)), ...expression.uses];
+  const uses = [...orHere(expression.folders).flatMap((folder) => lists(folder)), ...expression.uses];
   for (const action of expression.actions) {
     const { name, words } = action;
     if (name !== "-delete" && words.length === 0) continue;

@@ -117,6 +117,8 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: tarUses,
+    class: (line) => (line.has("-t -d -O") && !line.has("-c -r -u -A --delete") ? "inspect" : "edit"),
+    classExamples: { "tar tf a": "inspect", "tar xf a": "edit" },
     examples: {
       "tar czf out.tgz src": ["write out.tgz", "read src/**"],
       "tar -cf out.tar a -C src .": ["write out.tar", "read a/**", "cd src", "read ./**"],
@@ -137,6 +139,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: zipUses,
+    class: "edit",
     examples: {
       "zip -r out.zip src -x a b": ["read out.zip", "write out.zip", "read src/**"],
       "zip out.zip a -T -TT ls": ["shell ls", "read out.zip", "write out.zip", "read a"],
@@ -151,9 +154,16 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       const members = line.operands.slice(1, line.given("-x")[0]?.position).map((member) => inside(folder, member));
       return line.has("-l -p -t -v -c -Z -z") ? [] : [folder, ...members].flatMap((path) => writes(path));
     },
+    class: "edit",
+    classWith: { "-l -p -t -v -c -Z -z": "inspect" },
     examples: { "unzip -q in.zip -d out": ["read in.zip", "write out"], "unzip -l in.zip": ["read in.zip"] },
   },
-  { names: ["zipinfo"], operands: ["read", "text..."], examples: { "zipinfo in.zip": ["read in.zip"] } },
+  {
+    names: ["zipinfo"],
+    operands: ["read", "text..."],
+    class: "inspect",
+    examples: { "zipinfo in.zip": ["read in.zip"] },
+  },
   {
     names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd brotli".split(" "),
     options: {
@@ -165,6 +175,9 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     walk: (line) => (line.has("-r") ? { followsLinks: true } : undefined),
     uses: compressorUses,
+    class: "edit",
+    classWith: { "-c -t -l": "inspect" },
+    classExamples: { "gzip -dc a": "inspect", "gzip a": "edit" },
     examples: {
       "gzip a": ["read a", "write a", "write a.gz"],
       "gzip -c a": ["read a"],
@@ -181,9 +194,10 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
         operands: ["read", "text..."],
         uses: (line) => writes(line.argv.map((word) => after(word, "-o")).find(Boolean) ?? HERE),
       }),
-      ...each("l, t, h", { operands: ["read", "guess..."] }),
+      ...each("l, t, h", { class: "inspect", operands: ["read", "guess..."] }),
       ...each("d, rn", { operands: ["edit", "text..."] }),
     ],
+    class: "edit",
     examples: { "7z a out.7z src": ["write out.7z", "read src/**"], "7z x in.7z -oout": ["read in.7z", "write out"] },
   },
   {
@@ -204,6 +218,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
         : line.has("-t")
           ? []
           : writes(HERE),
+    class: "edit",
     examples: { "cpio -o -O out": ["write out", "read …"] },
   },
   {
@@ -212,12 +227,14 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     operandsWith: { "-w": ["tree..."] },
     uses: (line) => (line.has("-r") ? writes(line.has("-w") ? line.operands.at(-1) : HERE) : []),
+    class: "edit",
     examples: { "pax -w src": ["read src/**"] },
   },
   {
     names: ["ar"],
     stopsAt: 1,
     writesWorkingFolder: true,
+    class: "edit",
     examples: { "ar rc out.a a": ["guess rc", "guess out.a", "guess a"] },
   },
   {
@@ -232,6 +249,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     operandsWith: { "-c -u": ["tree..."] },
     writesWorkingFolder: true,
+    class: "edit",
     examples: { "jar cf out.jar src": ["read out.jar", "write out.jar", "read src/**"] },
   },
 ];

@@ -3,6 +3,7 @@ import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { changesCode } from "../environment";
 import { ALL_TEXT, each, type Options, type ProgramRow } from "../row";
+import { classesOfTasks } from "../tasks/names";
 import { inlineCode, isOpen, isStdin, reads, runsScript, splitAssignments, unresolved } from "../uses";
 
 /** A variable on make's command line can replace the shell or a compiler, or run a command as it is expanded. */
@@ -54,6 +55,12 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     writesWorkingFolder: true,
     uses: makeUses,
+    class: (line) => classesOfTasks(line.operands.filter(({ text }) => !/^[\w.]+[:+?!]*=/.test(text))),
+    classExamples: {
+      "make -j4 V=deploy": "build",
+      "make build deploy": "publish build",
+      "make install": "install build",
+    },
     examples: {
       "make -j4 -C src test V=1": ["cd src"],
       "make -f a": ["read a"],
@@ -73,6 +80,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text", "guess..."],
     writesWorkingFolder: true,
+    class: (line) => classesOfTasks(line.operands),
     examples: { "just -f a test b": ["read a", "guess b"] },
   },
   {
@@ -88,6 +96,8 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     operands: ["target..."],
     operandsWith: { "-E": ["tool"] },
     writesWorkingFolder: true,
+    class: "build",
+    classWith: { "-E -P": "execute", "--install": "install" },
     examples: { "cmake -S . -B out -DX=/usr": ["read .", "write out"], "cmake -E cat a": ["run cat a"] },
   },
   {
@@ -96,6 +106,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     harmless: "-C",
     operands: ["target..."],
     writesWorkingFolder: true,
+    class: (line) => classesOfTasks(line.operands),
     examples: { "ninja -C out all": ["cd out"] },
   },
   {
@@ -108,6 +119,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     ...ALL_TEXT,
     writesWorkingFolder: true,
+    class: "build",
     examples: { "ctest --test-dir out -R a": ["cd out"] },
   },
   {
@@ -133,6 +145,12 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
       ...each("mod, work", { operands: ["target..."] }),
       { names: ["tool"], options: { read: "-func, -html", write: "-o" }, operands: ["text", "guess..."] },
     ],
+    class: (line) => {
+      const verb = line.scan.subcommands[0]?.text ?? "";
+      if (/^(install|get)$/.test(verb) || (verb === "run" && line.operands[0]?.text.includes("@"))) return "install";
+      if (verb === "env" && line.has("-w -u")) return "system";
+      return verb === "" || (verb === "tool" && line.operands[0]?.text !== "cover") ? "execute" : "build";
+    },
     examples: {
       "go test -run 'A/b' ./src/... -coverprofile=b": ["write b", "read ./src"],
       "go -C src build -o b example.invalid/x": ["cd src", "write b"],
@@ -145,6 +163,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { flag: "-w, -l, -d, -s, -e", text: "-r, -local, -i" },
     operands: ["read..."],
     operandsWith: { "-w": ["edit..."] },
+    class: "build",
     examples: { "gofmt -l src": ["read src"], "gofmt -s -w a": ["read a", "write a"] },
   },
   {
@@ -153,6 +172,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { text: "-E --enable, -D --disable, --timeout, --new-from-rev, --build-tags", read: "-c --config" },
     operands: ["target..."],
     writesWorkingFolder: true,
+    class: "build",
     examples: { "golangci-lint run -c a ./...": ["read a", "read ."] },
   },
   {
@@ -169,9 +189,14 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     writesWorkingFolder: true,
     commands: [
-      { names: ["run", "r"], operands: ["guess..."] },
+      { names: ["run", "r"], class: "build", operands: ["guess..."] },
       ...each("new, init", { operands: ["write"] }),
-      ...each("build b, check c, test t, doc d, remove rm, publish, install, clippy, fmt", ALL_TEXT),
+      ...each("build b, check c, test t, doc d, clippy, fmt, nextest, bench, tree, metadata", {
+        ...ALL_TEXT,
+        class: "build",
+      }),
+      { names: ["publish"], ...ALL_TEXT, class: "publish" },
+      ...each("remove rm, install", { ...ALL_TEXT, class: "install" }),
     ],
     uses: (line) => {
       const settings = line.values("--config");
@@ -183,6 +208,8 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
         line.argv[1]?.text[0] === "+" ? [{ kind: "command", argv: line.argv.toSpliced(1, 1) } as const] : [];
       return [...inner, ...(runsCode ? unresolved("is given a program to run by --config") : [])];
     },
+    class: "execute",
+    help: "-V -h --help",
     examples: {
       "cargo test -p app a.env --manifest-path a": ["read a"],
       "cargo +nightly fmt": ["run cargo fmt"],
@@ -201,11 +228,13 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     operands: ["read..."],
     writesWorkingFolder: true,
+    class: "build",
     examples: { "gcc -Wall -O2 -I/usr/include -o b a": ["write b", "read a"] },
   },
   {
     names: ["objdump", "readelf", "nm", "ldd", "size", "otool"],
     operands: ["read..."],
+    class: "inspect",
     examples: { "nm -D a": ["read a"] },
   },
   {
@@ -229,6 +258,8 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     harmless: "-q -B",
     ...ALL_TEXT,
     writesWorkingFolder: true,
+    class: (line) => classesOfTasks(line.operands),
+    shipsInProject: true,
     examples: { "mvn -q -f a test -Dtest=A": ["read a"] },
   },
   {
@@ -236,6 +267,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     operands: ["target..."],
     writesWorkingFolder: true,
+    class: (line) => classesOfTasks(line.operands),
     examples: { "bazel test //src:all": [] },
   },
   {
@@ -251,6 +283,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     // `/p:Name=value` is an option.
     uses: (line) =>
       line.operands.flatMap((word) => (/^\/\w+(:|$)/.test(word.text) || !/[./]/.test(word.text) ? [] : reads(word))),
+    class: ({ operands }) => (/^(build|test)$/.test(operands[0]?.text ?? "") ? "build" : "execute"),
     examples: { "dotnet build src/a.csproj /p:Configuration=Release": ["read src/a.csproj"] },
   },
   {
@@ -264,6 +297,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     operands: ["read..."],
     writesWorkingFolder: true,
+    class: "build",
     examples: { "tsc --noEmit -p a": ["read a"] },
   },
   {
@@ -276,6 +310,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     },
     operands: ["target..."],
     writesWorkingFolder: true,
+    class: "build",
     examples: { "vitest run -t a.env ./src": ["read ./src"] },
   },
   {
@@ -290,6 +325,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     writesWorkingFolder: true,
     uses: testFiles,
+    class: "build",
     examples: { "pytest -q -k b a::test_x": ["read a"] },
   },
   {
@@ -297,6 +333,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { text: "-k, -p", read: "-s, -t" },
     operands: ["target..."],
     writesWorkingFolder: true,
+    class: "build",
     examples: { "unittest discover -s src": ["read src"] },
   },
   {
@@ -311,6 +348,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     names: ["json.tool"],
     options: { text: "--indent" },
     operands: ["read", "write"],
+    class: "inspect",
     examples: { "json.tool a b": ["read a", "write b"] },
   },
   {
@@ -329,6 +367,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     operands: ["read..."],
     operandsWith: { "-w --fix -a": ["edit..."] },
     writesWorkingFolder: true,
+    class: "build",
     examples: { "prettier --check a": ["read a"], "biome check --write a": ["read a", "write a"] },
   },
   {
@@ -336,6 +375,7 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { flag: "--check, --diff", text: "-l --line-length, --edition, --exclude", read: "--config" },
     operands: ["edit..."],
     operandsWith: { "--check --diff": ["read..."] },
+    class: "build",
     examples: { "black a": ["read a", "write a"] },
   },
   {
@@ -344,12 +384,14 @@ export const BUILD_ROWS: readonly ProgramRow[] = [
     options: { flag: "-i" },
     operands: ["read..."],
     operandsWith: { "-i": ["edit..."] },
+    class: "build",
     examples: { "clang-format -i a": ["read a", "write a"] },
   },
   {
     names: ["mypy", "pyright", "flake8", "pylint", "shellcheck", "yamllint", "actionlint", "hadolint"],
     options: { text: "-e --exclude, -s --shell, -f --format, -S --severity, --select, --ignore, --python-version" },
     operands: ["read..."],
+    class: "build",
     examples: { "shellcheck -e SC2086 a": ["read a"] },
   },
 ];

@@ -27,18 +27,21 @@ export const DIFF_ROWS: readonly ProgramRow[] = [
       followsLinks: !line.has("--no-dereference"),
       exclusion: "--exclude=%s",
     }),
+    class: "inspect",
     examples: { "diff -u a b": ["read a/**", "read b/**"], "diff -r -x a src out": ["read src/**", "read out/**"] },
   },
   {
     names: ["sdiff", "diff3", "zdiff", "zcmp"],
     options: { write: "-o --output", program: "--diff-program" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "sdiff -o c a b": ["write c", "read a", "read b"] },
   },
   {
     names: ["cmp"],
     options: { text: "-i --ignore-initial, -n --bytes" },
     operands: ["read", "read", "text..."],
+    class: "inspect",
     examples: { "cmp -s a b": ["read a", "read b"] },
   },
   {
@@ -52,12 +55,16 @@ export const DIFF_ROWS: readonly ProgramRow[] = [
     },
     operands: ["edit", "read"],
     uses: patchLine,
+    class: "edit",
+    dryRun: "--dry-run",
+    classExamples: { "patch -p1 --dry-run": "inspect" },
     examples: { "patch a fix": ["read a", "write a", "read fix"], "patch -d src -p1": ["cd src", "write ."] },
   },
   {
     names: ["apply_patch", "applypatch", "apply-patch"],
     ...ALL_TEXT,
     uses: (line) => [{ kind: "patch", patch: line.operands[0] ?? line.context.stdin }],
+    class: "edit",
     examples: { "apply_patch text": ["patch text"] },
   },
 ];

@@ -1,10 +1,11 @@
+import type { CommandClass } from "../../model/classes";
 import type { CopyUse, Use } from "../../model/use";
 import { DIGITS, derived, type Value, value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, baseName, edits, HERE, inside, reads, writes } from "../uses";
+import { after, baseName, edits, HERE, inside, lists, reads, writes } from "../uses";
 
 const DESTINATION_FLAGS = "-T --no-target-directory, -v --verbose, -f --force, -i --interactive, -b, --backup";
 const DESTINATION_VALUES = "-t --target-directory, -S --suffix";
@@ -110,6 +111,12 @@ function folderOf(path: string): string {
   return parts.join("/") || (path[0] === "/" ? "/" : ".");
 }
 
+/** A mode that sets the user or group ID, or lets everyone write, changes who can do what on this machine. */
+function classOfMode(modes: readonly Value[]): CommandClass {
+  const grantsRights = /[+=][rwxXt]*s|[oa][ugoa]*[+=][rxX]*w|^[+=]?0*([2-7][0-7]{3}|[0-7]{2,3}[2367])$/;
+  return modes.some((mode) => !mode.known || grantsRights.test(mode.text)) ? "system" : "edit";
+}
+
 export const FILE_ROWS: readonly ProgramRow[] = [
   {
     names: ["ls", "dir", "vdir"],
@@ -118,25 +125,28 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       text: "--ignore, --hide, --width, --tabsize, --sort, --time, --time-style, --format, --block-size, -I",
     },
     otherOptionsAreText: true,
-    operands: ["read..."],
+    operands: ["stat..."],
     defaultsToWorkingFolder: true,
     prints: listedNames,
-    examples: { "ls -la": ["read ."], "ls -R --ignore a src": ["read src"] },
+    class: "inspect",
+    examples: { "ls -la": ["list ."], "ls -R --ignore a src": ["list src"] },
   },
   {
     names: ["eza", "exa", "lsd"],
     options: { text: "-I --ignore-glob, -L --level, -s --sort, --depth" },
     otherOptionsAreText: true,
-    operands: ["read..."],
+    operands: ["stat..."],
     defaultsToWorkingFolder: true,
-    examples: { "eza -l -I a src": ["read src"] },
+    class: "inspect",
+    examples: { "eza -l -I a src": ["list src"] },
   },
   {
     names: ["tree"],
     options: { text: "-L, -P, -I, -H, -T, --charset, --filelimit, --timefmt, --sort", write: "-o", read: "--gitfile" },
-    operands: ["read..."],
+    operands: ["stat..."],
     defaultsToWorkingFolder: true,
-    examples: { "tree -L 2 -I dist": ["read ."], "tree -o out src": ["write out", "read src"] },
+    class: "inspect",
+    examples: { "tree -L 2 -I dist": ["list ."], "tree -o out src": ["write out", "list src"] },
   },
   {
     names: ["du", "dust", "ncdu"],
@@ -145,9 +155,10 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       read: "-X --exclude-from",
       list: "--files0-from",
     },
-    operands: ["read..."],
+    operands: ["stat..."],
     defaultsToWorkingFolder: true,
-    examples: { "du -sh -d 1 src": ["read src"] },
+    class: "inspect",
+    examples: { "du -sh -d 1 src": ["list src"] },
   },
   {
     names: ["stat"],
@@ -155,8 +166,9 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     // BSD's -f takes a format, and GNU's takes nothing.
     operands: ["text..."],
     otherOptionsAreText: true,
-    uses: (line) => line.operands.flatMap((path) => (line.has("-f") && path.text.includes("%") ? [] : reads(path))),
-    examples: { "stat -c %s a": ["read a"], "stat -f %z a": ["read a"] },
+    uses: (line) => line.operands.flatMap((path) => (line.has("-f") && path.text.includes("%") ? [] : lists(path))),
+    class: "inspect",
+    examples: { "stat -c %s a": ["list a"], "stat -f %z a": ["list a"] },
   },
   {
     names: ["file"],
@@ -164,6 +176,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["read..."],
     uses: (line) =>
       line.has("-C --compile") ? writes(value(`${baseName(line.last("-m")?.text ?? "magic")}.mgc`)) : [],
+    class: "inspect",
     examples: { "file -C": ["write magic.mgc"], "file -b a": ["read a"], "file -f a": ["read a", "read …"] },
   },
   {
@@ -172,21 +185,24 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       flag: "-f --canonicalize, -e --canonicalize-existing, -m --canonicalize-missing, -s --strip, -q --quiet",
       text: "--relative-to, --relative-base",
     },
-    operands: ["read..."],
+    operands: ["stat..."],
     prints: absolutePaths,
-    examples: { "readlink -f a": ["read a"] },
+    class: "inspect",
+    examples: { "readlink -f a": ["list a"] },
   },
   {
     names: ["basename"],
     options: { flag: "-a --multiple, -z --zero", text: "-s --suffix" },
     ...ALL_TEXT,
     prints: baseNames,
+    class: "inspect",
     examples: { "basename src/a .ts": [] },
   },
   {
     names: ["dirname"],
     ...ALL_TEXT,
     prints: (line) => (line.hasOnly("") ? printsEach(line.operands, folderOf) : undefined),
+    class: "inspect",
     examples: { "dirname src/a": [] },
   },
   {
@@ -200,6 +216,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     walk: (line) => (line.has("-r -a") ? { followsLinks: line.has("-L -l") } : undefined),
     uses: (line) => (line.has("-s") ? symbolicLinks(line) : copies(line, line.has("-l") ? edits : reads)),
+    class: "edit",
     examples: {
       "cp a b": ["read a", "copy a to b"],
       "cp -rt out src": ["read src/**", "copy src to out"],
@@ -214,6 +231,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     walk: () => ({}),
     uses: (line) => copies(line, (source, walk) => edits(source, walk).map((use) => ({ ...use, removes: true }))),
+    class: "edit",
     examples: { "mv a b": ["read a/**", "remove a/**", "copy a to b"] },
   },
   {
@@ -226,6 +244,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     operandsWith: { "-d": ["write..."] },
     uses: (line) => (line.has("-d") ? [] : copies(line, reads)),
+    class: (line) => (line.has("-o -g") ? "system" : classOfMode(line.values("-m"))),
+    classExamples: { "install -m 4755 a b": "system" },
     examples: { "install -m 755 a b": ["read a", "copy a to b"], "install -d out": ["write out"] },
   },
   {
@@ -236,11 +256,13 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: (line) => (line.has("-s") ? symbolicLinks(line) : hardLinks(line)),
+    class: "edit",
     examples: { "ln -sf a c": ["link c to a"], "ln a c": ["read a", "write a", "copy a to c"] },
   },
   {
     names: ["ditto"],
     operands: ["tree...", "write"],
+    class: "edit",
     examples: { "ditto src out": ["read src/**", "write out"] },
   },
   {
@@ -251,18 +273,21 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     },
     operands: ["remove..."],
     walk: "-r",
+    class: "edit",
     examples: { "rm a": ["remove a"], "rm src -R --force": ["remove src/**"], "rm -- -r": ["remove -r"] },
   },
   {
     names: ["rmdir", "unlink"],
     options: { flag: "-p --parents" },
     operands: ["remove..."],
+    class: "edit",
     examples: { "unlink a": ["remove a"] },
   },
   {
     names: ["trash", "trash-put", "rimraf"],
     operands: ["remove..."],
     walk: () => ({}),
+    class: "edit",
     examples: { "trash src": ["remove src/**"] },
   },
   {
@@ -273,6 +298,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       read: "--random-source",
     },
     operands: ["write..."],
+    class: "discard",
+    says: "overwrites files so that they cannot be recovered",
     examples: { "shred -n 1 a": ["write a"] },
   },
   {
@@ -281,24 +308,28 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     uses: ({ operands, program }) =>
       operands.flatMap((path) => writes(path)).map((use) => ({ ...use, makesFolder: program.endsWith("mkdir") })),
+    class: "edit",
     examples: { "mkdir -pm 700 out": ["write out"] },
   },
   {
     names: ["mknod"],
     options: { text: "-m --mode" },
     operands: ["write", "text..."],
+    class: "system",
     examples: { "mknod pipe p": ["write pipe"] },
   },
   {
     names: ["touch"],
     options: { text: "-d --date, -t, -A, --time", read: "-r --reference" },
     operands: ["write..."],
+    class: "edit",
     examples: { "touch -r a -d now b": ["read a", "write b"] },
   },
   {
     names: ["truncate", "fallocate"],
     options: { text: "-s --size, -l --length, --offset", read: "-r --reference" },
     operands: ["write..."],
+    class: "edit",
     examples: { "truncate -s 0 a": ["write a"] },
   },
   {
@@ -307,6 +338,19 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     walk: "-R",
     uses: chmodUses,
+    class: (line) =>
+      line.has("-R --reference")
+        ? "system"
+        : classOfMode(line.argv.slice(1).filter((word) => word.text[0] === "-" || word === line.operands[0])),
+    classExamples: {
+      "chmod +x a": "edit",
+      "chmod 644 a777": "edit",
+      "chmod u+xs a": "system",
+      "chmod 2755 a": "system",
+      "chmod 777 a": "system",
+      "chmod o+w a": "system",
+      "chmod -R 755 src": "system",
+    },
     examples: { "chmod +x a": ["write a"], "chmod -x a": ["write a"], "chmod -R 755 src": ["write src/**"] },
   },
   {
@@ -315,6 +359,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operands: ["text", "write..."],
     operandsWith: { "--reference": ["write..."] },
     walk: (line) => (line.has("-R") ? { followsLinks: line.has("-L") } : undefined),
+    class: "system",
     examples: { "chown -R dev src": ["write src/**"] },
   },
   {
@@ -322,12 +367,14 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { flag: "-R -r --recursive", text: "-m --modify, -x --remove, --set, -n --name, -v --value" },
     operands: ["write..."],
     walk: "-R",
+    class: "system",
     examples: { "setfacl -m u:dev:r a": ["write a"] },
   },
   {
     names: ["lsattr", "getfacl", "getfattr", "namei"],
-    operands: ["read..."],
-    examples: { "getfacl a": ["read a"] },
+    operands: ["stat..."],
+    class: "inspect",
+    examples: { "getfacl a": ["list a"] },
   },
   {
     names: ["dd"],
@@ -339,6 +386,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
           ? [...reads(after(word, "if=")), ...writes(after(word, "of="))]
           : edits(word),
       ),
+    class: ({ operands }) => (operands.every((word) => /^(?!of=)\w+=/.test(word.text)) ? "inspect" : "edit"),
+    classExamples: { "dd if=a": "inspect", "dd of=a": "edit" },
     examples: { "dd if=a of=b bs=1": ["read a", "write b"], 'dd "$X"': ["read …", "write …"] },
   },
   {
@@ -347,6 +396,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     uses: (line) => writes(temporaryName(line)),
     prints: (line) => value(`${temporaryName(line).text}\n`),
+    class: "edit",
     examples: { "mktemp -d": ["write /tmp/tmp.XXXXXXXXXX"], "mktemp -p src a.XXX": ["write src/a.XXX"] },
   },
   {
@@ -362,6 +412,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
       const pieces = derived(prefix, `${prefix.text}${DIGITS}${line.last("--additional-suffix")?.text ?? ""}`);
       return line.has("--filter") ? [] : writes(pieces);
     },
+    class: "edit",
     examples: { "split -l 9 a part": ["read a", "write part…"], "split --filter=cat a": ["shell cat", "read a"] },
   },
   {
@@ -369,12 +420,14 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { text: "-f --prefix, -b --suffix-format, -n --digits" },
     operands: ["read", "text..."],
     uses: (line) => writes(value(`${line.last("-f")?.text ?? "xx"}${DIGITS}`)),
+    class: "edit",
     examples: { "csplit a 1": ["read a", "write xx…"] },
   },
   {
     names: ["rename"],
     operands: ["code", "edit..."],
     writesWorkingFolder: true,
+    class: "execute",
     examples: { "rename s/a/c/ a": ["code s/a/c/", "read a", "write a"] },
   },
 ];

@@ -1,8 +1,9 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { codeFromStdin, runsTool } from "../roles";
-import type { ProgramRow } from "../row";
+import { classesOfTool, codeFromStdin, runsTool } from "../roles";
+import { each, type ProgramRow } from "../row";
+import { classesOfTasks } from "../tasks/names";
 import { after, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
 
 /** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
@@ -55,6 +56,14 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     operandsWith: { "-c": ["guess..."], "-m": ["text..."] },
     uses: (line) =>
       line.has("-m") ? runsTool([...line.values("-m"), ...line.operands], "python -m") : codeFromStdin("-c")(line),
+    class: (line) => (line.has("-m") ? classesOfTool(line, [...line.values("-m"), ...line.operands]) : "execute"),
+    help: "-V -h",
+    classExamples: {
+      "python3 -m pytest": "build",
+      "python3 -m mine": "execute",
+      "python3 -V": "inspect",
+      "python3 a -V": "execute",
+    },
     examples: {
       "python3 -u a --out b": ["read a", "guess --out", "guess b"],
       "python3.12 -c 'print(1)' a": ["code print(1)", "guess a"],
@@ -71,14 +80,27 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       text: "--input-type, -C --conditions, --test-name-pattern, --test-reporter, --max-old-space-size, --run",
       code: "-e --eval",
       target: "-r --require, --import, --loader --experimental-loader",
-      read: "--env-file, --env-file-if-exists, --tsconfig, -P --project",
+      use: "--env-file, --env-file-if-exists",
+      read: "--tsconfig, -P --project",
       write: "--test-reporter-destination",
     },
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
     uses: codeFromStdin("-e -p --test --run"),
+    class: (line) => {
+      if (line.has("-e -p")) return "execute";
+      if (line.has("--run")) return classesOfTasks(line.values("--run"));
+      return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : "execute";
+    },
+    help: "-v -h",
+    classExamples: {
+      "node --test": "build",
+      "node --test -e 1": "execute",
+      "node -c -r ./b a": "execute",
+      "node -v": "inspect",
+    },
     examples: {
-      "node --env-file=b a": ["read b", "read a"],
+      "node --env-file=b a": ["use b", "read a"],
       "node -pe 1+1": ["code 1+1"],
       "node -r dotenv a": ["read a"],
     },
@@ -88,10 +110,12 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { read: "-c --config, --import-map", "read?": "--env-file", flag: "-A --allow-all" },
     commands: [
+      ...each("test, check, lint, fmt", { class: "build" }),
       { names: ["eval"], operands: ["code", "guess..."] },
       { names: ["run"], stopsAt: 1, operands: ["source", "guess..."] },
     ],
     writesWorkingFolder: true,
+    class: "execute",
     examples: { "deno run -A a": ["read a"], "deno eval 1+1": ["code 1+1"] },
   },
   {
@@ -109,6 +133,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       ...lineLoopUses(line),
       ...line.values("-M -m").flatMap((module) => (/[;(]/.test(module.text) ? inlineCode(module) : [])),
     ],
+    class: "execute",
     examples: {
       "perl -0777 -pi -e s/x/y/ a": ["code s/x/y/", "read a", "write a"],
       "perl -lne print a": ["code print", "read a"],
@@ -127,6 +152,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     writesWorkingFolder: true,
     uses: lineLoopUses,
+    class: "execute",
     examples: { "ruby -rjson -e 'p 1' a": ["code p 1", "guess a"], "ruby a": ["read a"] },
   },
   {
@@ -135,6 +161,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-r -f": ["guess..."] },
     uses: codeFromStdin("-r -f -S"),
+    class: "execute",
     examples: { "php -r 'echo 1;'": ["code echo 1;"], "php -l a": ["read a"] },
   },
   {
@@ -142,6 +169,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-v --version", text: "-l", code: "-e --eval" },
     ...SCRIPT_AND_ARGUMENTS,
     uses: codeFromStdin("-e"),
+    class: "execute",
     examples: { "lua -e 'print(1)'": ["code print(1)"], "Rscript a": ["read a"] },
   },
   {
@@ -152,6 +180,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       ...codeFromStdin("-c -f")(line),
       ...(line.has("-c") ? unresolved("spawns commands from Tcl") : []),
     ],
+    class: "execute",
     examples: { "expect -c 'spawn ls'": ["code spawn ls", "unresolved"] },
   },
   {
@@ -161,6 +190,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     lastOptions: "-jar",
     writesWorkingFolder: true,
+    class: "execute",
     examples: { "java -Xmx1g -jar a b": ["read a", "guess b"] },
   },
   {
@@ -173,6 +203,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: vimUses,
+    class: "edit",
     examples: {
       "vim -es -c '%s/x/y/g' -c wq a": ["read a", "write a"],
       "vim -c 'so b'": ["code so b", "unresolved"],
@@ -184,6 +215,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-s --quiet", text: "-p --prompt" },
     operands: ["edit"],
     uses: edUses,
+    class: "edit",
     examples: { "ed -s a": ["read a", "write a", "unresolved"] },
   },
   {
@@ -191,16 +223,29 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { opaque: "--eval -e, --execute", read: "-l --load, --script", text: "-f --funcall" },
     operands: ["edit..."],
+    class: "execute",
     examples: { "emacs --batch --eval '(princ 1)'": ["unresolved"] },
   },
-  { names: ["nano", "pico", "micro", "hx"], operands: ["edit..."], examples: { "nano a": ["read a", "write a"] } },
-  { names: ["bc"], options: { text: "-e --expression" }, operands: ["read..."], examples: { "bc -l a": ["read a"] } },
+  {
+    names: ["nano", "pico", "micro", "hx"],
+    operands: ["edit..."],
+    class: "edit",
+    examples: { "nano a": ["read a", "write a"] },
+  },
+  {
+    names: ["bc"],
+    options: { text: "-e --expression" },
+    operands: ["read..."],
+    class: "inspect",
+    examples: { "bc -l a": ["read a"] },
+  },
   {
     names: ["dc"],
     options: { text: "-e --expression", read: "-f --file" },
     operands: ["read..."],
     uses: (line) =>
       [...line.values("-e"), line.context.stdin].flatMap((code) => runsScript(after(code, /^[^!]*!(?![<>=])/))),
+    class: "inspect",
     examples: { "dc -e '!date'": ["shell date"] },
   },
 ];

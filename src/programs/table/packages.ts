@@ -1,19 +1,33 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
-import { codeFromStdin, runsTool } from "../roles";
+import { classesOfTool, codeFromStdin, runsTool } from "../roles";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
+import { classesOfTasks } from "../tasks/names";
 import { mayRead, runs, runsScript } from "../uses";
 
 type Description = Omit<Row, "names">;
 
-const PACKAGES: Description = { operands: ["target..."], otherOptionsAreText: true };
-const LOOKS: Description = { ...ALL_TEXT, writesWorkingFolder: false };
+const PACKAGES: Description = {
+  class: (line) => (/^(un)?publish$/.test(line.scan.subcommands[0]?.text ?? "") ? "publish" : "install"),
+  operands: ["target..."],
+  otherOptionsAreText: true,
+};
+const LOOKS: Description = { class: "inspect", ...ALL_TEXT, writesWorkingFolder: false };
 /** A task's name is text; what follows it goes to an unknown program. */
-const TASK: Description = { operands: ["text", "guess..."] };
+const TASK: Description = {
+  class: (line) => classesOfTasks(line.operands.slice(0, 1)),
+  operands: ["text", "guess..."],
+};
 /** Runs a command that is already installed, in the project's environment. */
 const TRANSPARENT: Description = { role: "wrapper", stopsAt: 1, operands: ["command"] };
 /** May download the tool first, so it needs a rule of its own. */
 const FETCHES_TOOL: Description = {
+  class: (line) => {
+    const classes = classesOfTool(line, line.operands);
+    return classes.every((one) => one.class === "build") && !line.has("-p --from --with --spec")
+      ? classes
+      : [...classes, "install"];
+  },
   options: {
     flag: "-y --yes, --no, -q --quiet, --bun, --no-install",
     text: "-p --package, --from, --with, --spec, --python",
@@ -74,7 +88,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("uninstall un unlink remove rm r, update up upgrade udpate, link ln, pack", PACKAGES),
       ...each("publish pu pub publ publi publis, unpublish", PACKAGES),
       { names: ["run", "run-script", "rum", "urn"], ...TASK },
-      ...each("test t tst, start"),
+      ...each("test t tst, start", { class: "build" }),
       { names: ["exec", "x"], ...FETCHES_TOOL },
       { names: ["explore"], operands: ["text", "joinedScript"] },
       ...each("ls list, view v info show, explain why, search find s se, outdated, root, prefix, whoami", LOOKS),
@@ -107,7 +121,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each("install i, add, remove rm uninstall un, update up upgrade, link ln, pack, publish", PACKAGES),
       { names: ["run", "run-script"], ...TASK },
-      { names: ["test", "t", "tst"] },
+      { names: ["test", "t", "tst"], class: "build" },
       {
         names: ["exec"],
         ...TRANSPARENT,
@@ -118,6 +132,8 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("ls list, why, outdated, view info", LOOKS),
     ],
     uses: (line) => (line.scan.subcommands.length > 0 ? [] : scriptOrTool(line)),
+    class: ({ operands }) =>
+      /^(test|build|lint|typecheck|check|format|tsc|vitest|jest)/.test(operands[0]?.text ?? "") ? "build" : "execute",
     examples: {
       "pnpm tsc -b": ["guess tsc", "run tsc -b"],
       "pnpm -F web exec tsc -p a": ["run tsc -p a"],
@@ -145,6 +161,8 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("why, info, list", LOOKS),
     ],
     uses: scriptOrTool,
+    class: ({ operands }) =>
+      /^(test|build|lint|typecheck|check|format|tsc|vitest|jest)/.test(operands[0]?.text ?? "") ? "build" : "execute",
     examples: {
       "yarn run tsc -b": ["run tsc -b"],
       "yarn workspace web test": ["run yarn test"],
@@ -167,9 +185,10 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each("install i, add a, remove rm, update, link, publish, pm", PACKAGES),
       { names: ["run"], stopsAt: 1, uses: (line) => (line.operands.length > 0 ? codeFromStdin("-e")(line) : []) },
-      { names: ["test"], options: { text: "-t --test-name-pattern, --timeout" } },
+      { names: ["test"], class: "build", options: { text: "-t --test-name-pattern, --timeout" } },
       {
         names: ["build"],
+        class: "build",
         options: { text: "--target, --format, -e --external", write: "--outdir, --outfile" },
         operands: ["read..."],
       },
@@ -177,6 +196,8 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["exec"], operands: ["joinedScript"] },
     ],
     uses: (line) => (line.has("-e -p") ? [] : scriptOrTool(line)),
+    class: ({ operands }) =>
+      /^(test|build|lint|typecheck|check|format|tsc|vitest|jest)/.test(operands[0]?.text ?? "") ? "build" : "execute",
     examples: { "bun -e 1+1": ["code 1+1"], "bun test -t b a": ["guess a"], "bun x tsc": ["run tsc"] },
   },
   {
@@ -209,6 +230,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       {
         names: ["run"],
         ...TRANSPARENT,
+        alsoWith: { "--with": "install" },
         otherOptionsAreText: true,
         options: {
           flag: "-m --module, --frozen, --locked, --no-sync",

@@ -22,13 +22,20 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
       const uses = runs(argv, { environment, ...AS_OTHER_USER });
       return line.has("-s -i") ? orShell(line, uses) : uses;
     },
+    class: "system",
     examples: {
       "sudo -u dev A=1 ls -l": ["run A=1 ls -l"],
       "sudo -e a": ["read a", "write a"],
       "sudo -i": ["shell …"],
     },
   },
-  { names: ["sudoedit"], role: "privileged", operands: ["edit..."], examples: { "sudoedit a": ["read a", "write a"] } },
+  {
+    names: ["sudoedit"],
+    role: "privileged",
+    operands: ["edit..."],
+    class: "system",
+    examples: { "sudoedit a": ["read a", "write a"] },
+  },
   {
     names: ["su", "runuser"],
     role: "privileged",
@@ -36,6 +43,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     operands: ["text..."],
     uses: (line) =>
       orShell(line, line.has("-u") ? runs(line.operands, AS_OTHER_USER) : runsScript(line.last("-c"), AS_OTHER_USER)),
+    class: "system",
     examples: { "su - dev -c 'ls src'": ["shell ls src"], "runuser -u dev -- ls -l": ["run ls -l"] },
   },
   {
@@ -44,6 +52,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     options: { text: "-c" },
     operands: ["text..."],
     uses: (line) => orShell(line, runsScript(line.last("-c") ?? joined(line.operands.slice(1)))),
+    class: "system",
     examples: { "sg staff -c 'ls src'": ["shell ls src"] },
   },
   {
@@ -51,6 +60,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     role: "privileged",
     stopsAt: 1,
     operands: ["folder", "command"],
+    class: "system",
     examples: { "chroot src ls": ["cd src", "run ls"] },
   },
   {
@@ -58,6 +68,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     options: { text: "-t --target, -S --setuid, -G --setgid, --reuid, --regid, --unit, --property", folder: "--wd" },
     stopsAt: 1,
     operands: ["command"],
+    class: "system",
     examples: { "unshare -rn ls": ["run ls"] },
   },
 ];

@@ -36,11 +36,12 @@ function sedLine(line: CommandLine): Use[] {
   return [...(script && !line.has("--sandbox") ? sedUses(script) : []), ...files];
 }
 
+const isInPlace = (library: Value): boolean => /^inplace(\.awk)?$/.test(library.text);
+
 function awkLine(line: CommandLine): Use[] {
   const byOption = line.has("-e -f -E");
   const program = byOption ? programOf(line, "-e", "-f -E") : line.operands[0];
   const libraries = line.values("-i");
-  const isInPlace = (library: Value): boolean => /^inplace(\.awk)?$/.test(library.text);
   const files = line.operands.slice(byOption ? 0 : 1).filter((word) => !/^[A-Za-z_]\w*=/.test(word.text));
   return [
     ...(program ? awkUses(program) : []),
@@ -71,6 +72,9 @@ function jqFiles(line: CommandLine): Use[] {
   return [...filterFiles(line), ...files.flatMap((path) => reads(path))];
 }
 
+/** A program in a file can do anything, and pdp does not read it. */
+const runsProgramFile = (line: CommandLine, options: string): boolean => !line.values(options).every(isStdin);
+
 export const PROCESSOR_ROWS: readonly ProgramRow[] = [
   {
     names: ["sed"],
@@ -87,6 +91,8 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
       line.operands.length === 1 && line.hasOnly("-n") && /^\d+(,(\d+|\$))?[pdq]$/.test(line.operands[0]?.text ?? "")
         ? someLines(line)
         : undefined,
+    class: (line) => (runsProgramFile(line, "-f") ? "execute" : line.has("-i") ? "edit" : "inspect"),
+    classExamples: { "sed -n 1p a": "inspect", "sed -i 1d a": "edit", "sed -f b a": "execute" },
     examples: {
       "sed -n 1p a": ["read a"],
       "sed -ni 1p a": ["read a", "write a"],
@@ -111,6 +117,13 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text..."],
     uses: awkLine,
+    class: (line) =>
+      runsProgramFile(line, "-f -E") || !line.values("-i").every(isInPlace)
+        ? "execute"
+        : line.has("-i")
+          ? "edit"
+          : "inspect",
+    classExamples: { "awk 1 a": "inspect", "awk -f b a": "execute", "gawk -i inplace 1 a": "edit" },
     examples: {
       "awk -F / '$1 > 2 || /a|b/ { print ($2 > 3) }' n=1 a": ["read a"],
       "awk '{ print > \"b\" }' a": ["write b", "read a"],
@@ -135,6 +148,7 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: jqFiles,
+    class: "inspect",
     examples: {
       "jq -r .env.PORT a": ["read a"],
       "jq --arg k b --rawfile t a -n .": ["read a"],
@@ -161,6 +175,8 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
       const parts = line.has("-s") ? writes(HERE) : [];
       return [...filterFiles(line), ...files.flatMap((path) => (line.has("-i") ? edits(path) : reads(path))), ...parts];
     },
+    class: "inspect",
+    classWith: { "-i -s": "edit" },
     examples: { "yq -i .a=1 a": ["read a", "write a"], "yq e 'load(\"b\")' a": ["read b", "read a"] },
   },
   {
@@ -168,6 +184,7 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: { flag: "-p --preview, -F -s --fixed-strings", text: "-f --flags, -n --max-replacements" },
     operands: ["text", "text", "edit..."],
+    class: "edit",
     examples: { "sd x y a": ["read a", "write a"] },
   },
   {
@@ -175,12 +192,14 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "--xpath, --encode", read: "--schema, --dtdvalid, --relaxng", write: "-o --output" },
     operands: ["source..."],
+    class: "inspect",
     examples: { "xmllint --xpath //x a": ["read a"] },
   },
   {
     names: ["pandoc"],
     options: { text: "-f --from, -t --to, -M --metadata, -V --variable", write: "-o --output", program: "-F --filter" },
     operands: ["source..."],
+    class: "build",
     examples: { "pandoc -o b a": ["write b", "read a"] },
   },
   {
@@ -188,6 +207,7 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-f, -l" },
     operands: ["read", "write"],
+    class: "inspect",
     examples: { "pdftotext a -": ["read a"] },
   },
 ];

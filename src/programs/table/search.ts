@@ -6,7 +6,7 @@ import { ALWAYS, allOf, anyOf, IS_FOLDER, MAYBE, matching, matchingAny, NEVER, n
 import { findPrints, findUses } from "../grammars/find";
 import { orHere, printsDigits, printsNames, someLines } from "../output";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { reads, runs } from "../uses";
+import { lists, runs } from "../uses";
 
 const searched = (line: CommandLine): readonly Value[] => line.operands.slice(line.has("-e -f --files") ? 0 : 1);
 /** An empty input may be `/dev/null`, which ripgrep does not take for something to search. */
@@ -162,7 +162,7 @@ function fdUses(line: CommandLine): Use[] {
   const words = end < 0 ? rest : rest.slice(0, end);
   const own = exec ? line.withOperands(line.operands.slice(0, exec.position)) : line;
   const files = fdFiles(own);
-  const folders = files.folders.flatMap((folder) => reads(folder));
+  const folders = files.folders.flatMap((folder) => lists(folder));
   if (!exec) return folders;
   const goesOn = end >= 0 && end < rest.length - 1;
   const name = goesOn ? ANY : line.context.nameFrom(files).text;
@@ -196,6 +196,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     defaultsToWorkingFolder: (line) => line.walk !== undefined,
     walk: grepWalk,
     prints: (line) => searchPrints(line, "-Z"),
+    class: "inspect",
     examples: {
       "grep -n -A 2 b a": ["read a"],
       "grep -e x -- a": ["read a"],
@@ -233,6 +234,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     defaultsToWorkingFolder: (line) => line.has("--files") || searchesHere(line),
     walk: (line) => (line.has("--files") ? undefined : ripgrepWalk(line)),
     prints: (line) => searchPrints(line, "-0"),
+    class: "inspect",
     examples: {
       "rg -n -g '*.ts' x src": ["read src/**"],
       "rg x": ["read ./**"],
@@ -257,6 +259,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
       followsLinks: line.has("-f"),
       exclusion: "--ignore %s",
     }),
+    class: "inspect",
     examples: { "ag -i x src": ["read src/**"] },
   },
   {
@@ -267,6 +270,8 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     operands: ["read..."],
     operandsWith: { "-U": ["edit..."] },
     writesWorkingFolder: true,
+    class: "inspect",
+    classWith: { "-U": "edit" },
     examples: { "ast-grep run -p x src": ["read src"] },
   },
   {
@@ -275,14 +280,15 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     uses: findUses,
     prints: findPrints,
+    class: "inspect",
     examples: {
-      "find -name b": ["read ."],
-      "find src -newer a -fprint b": ["read src", "read a", "write b"],
-      "find src -name '*.ts' -exec wc -l {} +": ["read src", "run wc -l <src>"],
-      "find src -type f -delete": ["read src", "remove <src>"],
-      "find src -execdir cat a ';'": ["read src", "run cat a", "unresolved read"],
-      'find src -name "$X"': ["read src"],
-      "find src -type f $X": ["read src", "unresolved"],
+      "find -name b": ["list ."],
+      "find src -newer a -fprint b": ["list src", "read a", "write b"],
+      "find src -name '*.ts' -exec wc -l {} +": ["list src", "run wc -l <src>"],
+      "find src -type f -delete": ["list src", "remove <src>"],
+      "find src -execdir cat a ';'": ["list src", "run cat a", "unresolved read"],
+      'find src -name "$X"': ["list src"],
+      "find src -type f $X": ["list src", "unresolved"],
     },
   },
   {
@@ -303,13 +309,15 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
       line.hasOnly("-H -I -u -L -g -p -F -i -s -0 -e -t -E -d -S --search-path --max-results")
         ? printsNames(line, fdFiles(line), line.has("-0") ? "\0" : "\n")
         : undefined,
-    examples: { "fd -e ts main src": ["read src"], "fd . src -x wc -l": ["read src", "run wc -l <src>"] },
+    class: "inspect",
+    examples: { "fd -e ts main src": ["list src"], "fd . src -x wc -l": ["list src", "run wc -l <src>"] },
   },
-  { names: ["locate", "mdfind"], ...ALL_TEXT, examples: { "locate a": [] } },
+  { names: ["locate", "mdfind"], ...ALL_TEXT, class: "inspect", examples: { "locate a": [] } },
   {
     names: ["cloc", "tokei", "scc"],
     options: { text: "--exclude-dir, -e --exclude", write: "--out --report-file" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "tokei src": ["read src"] },
   },
 ];

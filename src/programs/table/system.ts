@@ -2,7 +2,7 @@ import { DIGITS, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { printsDigits } from "../output";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
-import { reads, runsScript, unresolved } from "../uses";
+import { lists, runsScript, showsEnvironment, showsVariable, unresolved } from "../uses";
 
 function formattedDate(line: CommandLine): Value | undefined {
   const format = line.operands.find((word) => word.text[0] === "+");
@@ -36,6 +36,7 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     ],
     syntax: "words",
     ...ALL_TEXT,
+    class: "inspect",
     examples: { "echo a /etc/passwd $X": [], "sleep 0": [] },
   },
   {
@@ -46,9 +47,10 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
       argv.flatMap((word, at) => {
         const operator = argv[at - 1]?.text ?? "";
         const isCompared = /^-(nt|ot|ef)$/.test(argv[at + 1]?.text ?? "");
-        return word.known && (isCompared || (FILE_TEST.test(operator) && operator !== "-a")) ? reads(word) : [];
+        return word.known && (isCompared || (FILE_TEST.test(operator) && operator !== "-a")) ? lists(word) : [];
       }),
-    examples: { "test -f a": ["read a"], "test a = b": [] },
+    class: "inspect",
+    examples: { "test -f a": ["list a"], "test a = b": [] },
   },
   {
     names: ["date"],
@@ -60,6 +62,9 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     },
     ...ALL_TEXT,
     prints: formattedDate,
+    class: (line) =>
+      line.has("-s") || (!line.has("-j") && line.operands.some(({ text }) => /^\d/.test(text))) ? "system" : "inspect",
+    classExamples: { "date +%F": "inspect", "date -s now": "system", "date 01020304": "system" },
     examples: { "date -d now +%Y/%m": [], "date -f a": ["read a"] },
   },
   {
@@ -67,14 +72,16 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     options: { flag: "-w --equal-width", text: "-f --format, -s --separator" },
     ...ALL_TEXT,
     prints: (line) => (line.hasOnly("-w") ? printsDigits() : undefined),
+    class: "inspect",
     examples: { "seq -s / 3": [] },
   },
-  { names: ["nproc", "pidof"], ...ALL_TEXT, prints: printsDigits, examples: { nproc: [] } },
+  { names: ["nproc", "pidof"], ...ALL_TEXT, prints: printsDigits, class: "inspect", examples: { nproc: [] } },
   {
     names: ["id"],
     options: { flag: "-u --user, -g --group" },
     ...ALL_TEXT,
     prints: (line) => (line.has("-u -g") && line.hasOnly("-u -g") ? printsDigits() : undefined),
+    class: "inspect",
     examples: { "id -u": [] },
   },
   {
@@ -82,12 +89,14 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     options: { flag: "-f --full, -x --exact, -n, -o, -c", text: "-u, -P", read: "-F --pidfile" },
     ...ALL_TEXT,
     prints: (line) => (line.hasOnly("-f -x -n -o -c -u -P") ? printsDigits() : undefined),
+    class: "inspect",
     examples: { "pgrep -f src/a": [] },
   },
   {
     names: ["uuidgen"],
     ...ALL_TEXT,
     prints: () => value(`${Array(5).fill(DIGITS).join("-")}\n`),
+    class: "inspect",
     examples: { uuidgen: [] },
   },
   {
@@ -95,21 +104,22 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-s --signal" },
     ...ALL_TEXT,
+    class: "system",
+    classWith: { "-0 -l -L": "inspect" },
     examples: { "kill -l": [] },
   },
   {
-    names:
-      `ps top free uptime uname whoami groups logname users who w tty locale getconf printenv which whereis df lsblk
-      lscpu lsof ss netstat ifconfig vmstat pkill killall renice sync sw_vers sysctl getent shutdown reboot poweroff halt
-      pbcopy pbpaste say`.split(/\s+/),
+    names: ["hostname"],
+    options: { read: "-F --file" },
     ...ALL_TEXT,
-    examples: { "ps -o pid": [], "which a": [] },
+    class: (line) => (line.operands.length > 0 || line.has("-F") ? "system" : "inspect"),
+    examples: { "hostname -s": [] },
   },
-  { names: ["hostname"], options: { read: "-F --file" }, ...ALL_TEXT, examples: { "hostname -s": [] } },
   {
     names: ["envsubst", "logger"],
     options: { read: "-f --file" },
     ...ALL_TEXT,
+    class: "system",
     examples: { "logger -f a": ["read a"] },
   },
   {
@@ -117,12 +127,14 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     options: { flag: "-l --local-file", script: "-P --pager", "script?": "-H --html" },
     operands: ["target..."],
     operandsWith: { "-l": ["read..."] },
+    class: "inspect",
     examples: { "man -P cat ls": ["shell cat"] },
   },
   {
     names: ["systemctl", "service", "launchctl", "journalctl"],
     operands: ["target..."],
     otherOptionsAreText: true,
+    class: "system",
     examples: { "systemctl status web": [] },
   },
   {
@@ -135,12 +147,14 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
       if (!stdin.known) return unresolved("schedules computed commands");
       return runsScript(value(stdin.text.replace(/^[ \t]*(@\w+|[\d*]\S*([ \t]+\S+){4})[ \t]+/gm, "")));
     },
+    class: "system",
     examples: { "crontab a": ["read a"], "crontab -": ["unresolved"] },
   },
   {
     names: ["open", "xdg-open"],
     options: { text: "-a, -b" },
     operands: ["source..."],
+    class: "system",
     examples: { "open a https://example.invalid": ["read a"] },
   },
   {
@@ -148,18 +162,22 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-selection -sel, -t" },
     operands: ["read..."],
+    class: "system",
     examples: { "xclip -sel clip a": ["read a"] },
   },
   {
     names: ["mkfs", "mkfs.ext4", "mkfs.xfs", "mkfs.btrfs", "mkfs.vfat", "mkswap", "wipefs", "blkdiscard"],
     options: { text: "-t, -L, -b" },
     operands: ["write", "text..."],
+    class: "destroy",
+    says: "erases a disk",
     examples: { "mkswap b": ["write b"] },
   },
   {
     names: ["mount", "umount"],
     options: { text: "-t --types, -o --options" },
     operands: ["edit..."],
+    class: "system",
     examples: { "umount out": ["read out", "write out"] },
   },
   {
@@ -167,5 +185,39 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     commands: each("check, explain", { ...ALL_TEXT, options: { read: "--policy", text: "--cwd, --root, --agent" } }),
     examples: { "pdp check 'cat a' --policy b": ["read b"] },
+  },
+  {
+    names:
+      `top free uptime uname whoami groups logname users who w tty locale getconf which whereis df lsblk lscpu lsof netstat vmstat sync sw_vers`.split(
+        /\s+/,
+      ),
+    class: "inspect",
+    ...ALL_TEXT,
+    examples: { "which a": [] },
+  },
+  {
+    names: "ss ifconfig pkill killall renice sysctl getent shutdown reboot poweroff halt pbcopy pbpaste say".split(" "),
+    class: "system",
+    ...ALL_TEXT,
+    examples: { "pkill a": [] },
+  },
+  {
+    names: ["ps"],
+    class: "inspect",
+    options: { text: "-o --format, -O, -p --pid, -C, -U, -G, -t, --ppid, --sort, --user" },
+    ...ALL_TEXT,
+    uses: (line) =>
+      line.has("-E") ||
+      line.operands.slice(0, 1).some(({ text }) => /^[acefhjlmrSTuvwxX]*e[acefhjlmrSTuvwxX]*$/.test(text))
+        ? showsEnvironment()
+        : [],
+    examples: { "ps -eo pid": [], "ps aux": [], "ps eww 1": ["show $…"], "ps -E": ["show $…"] },
+  },
+  {
+    names: ["printenv"],
+    class: "inspect",
+    ...ALL_TEXT,
+    uses: ({ operands }) => (operands.length > 0 ? operands.flatMap(showsVariable) : showsEnvironment()),
+    examples: { "printenv A": ["show $A"], printenv: ["show $…"] },
   },
 ];

@@ -77,6 +77,7 @@ export const TERMINAL_ROWS: readonly ProgramRow[] = [
         },
       ),
     ],
+    class: "execute",
     examples: {
       "tmux new -d -s work 'ls src'": ["shell ls src"],
       "tmux send-keys -t work 'ls src' Enter": ["shell ls src"],
@@ -89,6 +90,7 @@ export const TERMINAL_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["command"],
     operandsWith: { "-X": ["text", "joinedScript"], "-r -ls": ["text..."] },
+    class: "execute",
     examples: { "screen -dmS work ls -l": ["run ls -l"], "screen -S work -X stuff 'ls src'": ["shell ls src"] },
   },
 ];

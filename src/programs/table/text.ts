@@ -34,6 +34,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { flag: "-n --number, -b --number-nonblank, -A --show-all, -s --squeeze-blank, -v, -e, -t, -u" },
     operands: ["read..."],
     prints: (line) => (line.operands.every(isStdin) && line.hasOnly("-u") ? line.context.stdin : undefined),
+    class: "inspect",
     examples: { "cat -n a - b": ["read a", "read b"], 'cat "$X"': ["read …"] },
   },
   {
@@ -45,6 +46,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     operands: ["read..."],
     readsBytes: (line) => line.has("-c") || line.scan.openOptions,
     prints: filtersLines("-n -q -r"),
+    class: "inspect",
     examples: { "head -5 a": ["read a"], "tail -n +2 a": ["read a"], "head -n $X a": ["read a", "read …"] },
   },
   {
@@ -52,11 +54,13 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { text: "-s --separator" },
     operands: ["read..."],
     prints: filtersLines(""),
+    class: "inspect",
     examples: { "tac -s , a": ["read a"] },
   },
   {
     names: ["rev", "sum", "tsort", "zcat", "gzcat", "bzcat", "xzcat", "zstdcat", "lz4cat", "zless", "zmore"],
     operands: ["read..."],
+    class: "inspect",
     examples: { "rev a": ["read a"] },
   },
   {
@@ -67,6 +71,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
         -v --starting-line-number, -w --number-width`,
     },
     operands: ["read..."],
+    class: "inspect",
     examples: { "nl -ba -s / a": ["read a"] },
   },
   {
@@ -74,6 +79,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { flag: "-l --lines, -w --words, -c --bytes, -m --chars, -L --max-line-length", list: "--files0-from" },
     operands: ["read..."],
     prints: (line) => (line.operands.length === 0 && line.hasOnly("-l -w -c -m -L") ? printsDigits() : undefined),
+    class: "inspect",
     examples: { "wc -l a b": ["read a", "read b"] },
   },
   {
@@ -89,6 +95,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     },
     operands: ["read..."],
     prints: filtersLines("-r -u -n -h -V -f -s -R -k -t"),
+    class: "inspect",
     examples: {
       "sort -t / -k2 -ob a": ["write b", "read a"],
       "sort --out b a": ["write b", "read a"],
@@ -103,6 +110,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     },
     operands: ["read", "write"],
     prints: filtersLines("-d -u -i"),
+    class: "inspect",
     examples: { "uniq -c a b": ["read a", "write b"] },
   },
   {
@@ -116,30 +124,35 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     operands: ["read"],
     operandsWith: { "-e": ["text..."] },
     prints: (line) => (line.has("-i") ? printsDigits() : filtersLines("-n")(line)),
+    class: "inspect",
     examples: { "shuf -n 1 a": ["read a"], "shuf -e a b": [] },
   },
   {
     names: ["cut"],
     options: { text: "-b --bytes, -c --characters, -d --delimiter, -f --fields, --output-delimiter" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "cut -d / -f1 a": ["read a"] },
   },
   {
     names: ["paste"],
     options: { flag: "-s --serial", text: "-d --delimiters" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "paste -sd / a": ["read a"] },
   },
   {
     names: ["join"],
     options: { text: "-a, -e, -j, -o, -t, -v, -1, -2" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "join -t / -1 1 a b": ["read a", "read b"] },
   },
   {
     names: ["comm"],
     options: { text: "--output-delimiter" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "comm -12 a b": ["read a", "read b"] },
   },
   {
@@ -147,6 +160,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { flag: "-d --delete" },
     ...ALL_TEXT,
     prints: translated,
+    class: "inspect",
     examples: { "tr / .": [] },
   },
   {
@@ -156,18 +170,21 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     uses: ({ operands, context }) =>
       operands.flatMap((path) => writes(path)).map((use) => ({ ...use, content: context.stdin })),
     prints: (line) => (line.program === "sponge" ? undefined : line.context.stdin),
+    class: "edit",
     examples: { "tee -a a b": ["write a", "write b"] },
   },
   {
     names: ["fold", "fmt"],
     options: { text: "-w --width, -p --prefix, -g --goal" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "fold -w 80 a": ["read a"] },
   },
   {
     names: ["expand", "unexpand"],
     options: { text: "-t --tabs" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "expand -t 2 a": ["read a"] },
   },
   {
@@ -177,26 +194,30 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
       text: "-s --separator, -o --output-separator, -c --output-width, -N --table-columns",
     },
     operands: ["read..."],
+    class: "inspect",
     examples: { "column -ts / a": ["read a"] },
   },
   {
     names: ["pr"],
     options: { text: "-h --header, -l --length, -w --width, -o --indent, -D --date-format" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "pr -h title a": ["read a"] },
   },
-  { names: ["ptx"], operands: ["read", "guess..."], examples: { "ptx a": ["read a"] } },
-  { names: ["look"], operands: ["text", "read..."], examples: { "look word a": ["read a"] } },
+  { names: ["ptx"], operands: ["read", "guess..."], class: "inspect", examples: { "ptx a": ["read a"] } },
+  { names: ["look"], operands: ["text", "read..."], class: "inspect", examples: { "look word a": ["read a"] } },
   {
     names: ["od"],
     options: { text: "-A --address-radix, -j --skip-bytes, -N --read-bytes, -t --format, -S" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "od -An -t x1 a": ["read a"] },
   },
   {
     names: ["hexdump", "hd"],
     options: { text: "-e --format, -n --length, -s --skip", read: "-f --format-file" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "hexdump -C -n 9 a": ["read a"] },
   },
   {
@@ -204,18 +225,21 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-c -cols, -g -groupsize, -l -len, -s -seek, -o, -n -name, -R" },
     operands: ["read", "write"],
+    class: "inspect",
     examples: { "xxd -l 9 a b": ["read a", "write b"] },
   },
   {
     names: ["strings"],
     options: { text: "-n --bytes, -t --radix, -e --encoding" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "strings -n 8 a": ["read a"] },
   },
   {
     names: ["base64", "base32", "basenc"],
     options: { flag: "-d -D --decode, -i", text: "-w --wrap, -b --break", read: "--input", write: "-o --output" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "base64 -w0 a": ["read a"], "base64 -i a": ["read a"] },
   },
   {
@@ -223,15 +247,22 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { flag: "-c --check", text: "-a --algorithm, -l --length, -s" },
     operands: ["read..."],
     uses: (line) => (line.has("-c") ? checkedFiles(line) : []),
+    class: "inspect",
     examples: { "md5sum -c a": ["read a", "read …"], "sha256sum a": ["read a"], "shasum -a 256 a": ["read a"] },
   },
   {
     names: ["iconv"],
     options: { text: "-f --from-code, -t --to-code", write: "-o --output" },
     operands: ["read..."],
+    class: "inspect",
     examples: { "iconv -f utf8 -t utf16 -o b a": ["write b", "read a"] },
   },
-  { names: ["dos2unix", "unix2dos"], operands: ["edit..."], examples: { "dos2unix a": ["read a", "write a"] } },
+  {
+    names: ["dos2unix", "unix2dos"],
+    operands: ["edit..."],
+    class: "edit",
+    examples: { "dos2unix a": ["read a", "write a"] },
+  },
   {
     names: ["less"],
     options: {
@@ -241,9 +272,10 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     uses: pagerOperands,
+    class: "inspect",
     examples: { "less +G a": ["read a"], "less '+!id' a": ["unresolved", "read a"] },
   },
-  { names: ["more", "most"], operands: ["read..."], examples: { "more -p a": ["read a"] } },
+  { names: ["more", "most"], operands: ["read..."], class: "inspect", examples: { "more -p a": ["read a"] } },
   {
     names: ["bat", "batcat"],
     syntax: "exact",
@@ -252,6 +284,7 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
       script: "--pager",
     },
     operands: ["read..."],
+    class: "inspect",
     examples: { "bat -r 1:9 a": ["read a"] },
   },
 ];

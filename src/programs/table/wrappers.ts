@@ -4,7 +4,7 @@ import type { CommandLine } from "../command-line";
 import { blankSeparated, parallelUses, xargsUses } from "../grammars/xargs";
 import { orShell } from "../roles";
 import { each, type ProgramRow } from "../row";
-import { isOpen, runs, runsScript, splitAssignments, unresolved, writes } from "../uses";
+import { isOpen, runs, runsScript, showsEnvironment, splitAssignments, unresolved, writes } from "../uses";
 
 function envUses(line: CommandLine): Use[] {
   const packed = line.last("-S");
@@ -18,6 +18,7 @@ function envUses(line: CommandLine): Use[] {
   }
   const startsEmpty = line.operands[0]?.text === "-";
   const { environment, argv } = splitAssignments(line.operands.slice(startsEmpty ? 1 : 0));
+  if (argv.length === 0) return startsEmpty || line.has("-i --help --version") ? [] : showsEnvironment();
   return runs(argv, { environment, dropsVariables: startsEmpty || line.has("-i -u") });
 }
 
@@ -35,11 +36,12 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     lastOptions: "-S",
     operands: ["text..."],
     uses: envUses,
+    class: "inspect",
     examples: {
       "env -i -u B A=1 cat -n a": ["run A=1 cat -n a"],
       "env -C src ls": ["cd src", "run ls"],
       "env -S 'cat -n' a": ["run env cat -n a"],
-      env: [],
+      env: ["show $…"],
     },
   },
   {
@@ -47,6 +49,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     role: "wrapper",
     stopsAt: 1,
     operands: ["assignmentsAndCommand"],
+    class: "inspect",
     examples: { "cross-env A=1 ls": ["run A=1 ls"] },
   },
   {
@@ -55,6 +58,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-f --foreground, -p --preserve-status, -v --verbose", text: "-k --kill-after, -s --signal" },
     stopsAt: 1,
     operands: ["text", "command"],
+    class: "inspect",
     examples: { "timeout -s KILL 5 cat -n a": ["run cat -n a"], "timeout $X ls": ["run ls", "run … …"] },
   },
   {
@@ -63,6 +67,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { text: "-n --adjustment" },
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "nice -n 5 ls": ["run ls"], "nice -5 ls": ["run ls"] },
   },
   {
@@ -70,6 +75,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     role: "wrapper",
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "setsid -w ls -l": ["run ls -l"], "busybox cat a": ["run cat a"] },
   },
   {
@@ -79,6 +85,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["command"],
     operandsWith: { "-v -V": ["text..."] },
+    class: "inspect",
     examples: { "command ls -v": ["run ls -v"], "command -v ls": [] },
   },
   {
@@ -87,6 +94,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-p --portability, -v --verbose, -a --append, -l", text: "-f --format", write: "-o --output" },
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "/usr/bin/time -f %e -o b ls": ["write b", "run ls"] },
   },
   {
@@ -95,6 +103,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { text: "-i --input, -o --output, -e --error" },
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "stdbuf -oL -e 0 ls": ["run ls"] },
   },
   {
@@ -104,6 +113,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["command"],
     operandsWith: { "-p -P -u": ["text..."] },
+    class: "system",
     examples: { "ionice -c 3 ls": ["run ls"] },
   },
   {
@@ -116,6 +126,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text", "command"],
     operandsWith: { "-p": ["text..."] },
+    class: "system",
     examples: { "taskset -c 0 ls": ["run ls"], "chrt -i 0 ls": ["run ls"] },
   },
   {
@@ -124,6 +135,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     otherOptionsAreText: true,
     operands: ["command"],
+    class: "system",
     examples: { "prlimit --nofile=99 ls": ["run ls"] },
   },
   {
@@ -138,6 +150,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       const words = line.operands.slice(line.has("-f") || line.argv[1]?.text[0] === "-" ? 0 : 1);
       return runs(words.slice(words.findIndex((word) => word.text[0] !== "-")));
     },
+    class: "inspect",
     examples: { "setarch x86_64 -R ls -l": ["run ls -l"], "setarch -R ls": ["run ls"] },
   },
   {
@@ -147,6 +160,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { text: "-t, -w, -arch" },
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "caffeinate -i ls": ["run ls"] },
   },
   {
@@ -155,6 +169,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { text: "-n --server-num, -s --server-args, -w --wait", write: "-e --error-file, -f --auth-file" },
     stopsAt: 1,
     operands: ["command"],
+    class: "inspect",
     examples: { "xvfb-run -a ls": ["run ls"] },
   },
   {
@@ -167,6 +182,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       const [lock] = line.operands;
       return [...(/^\d+$/.test(lock?.text ?? "") ? [] : writes(lock)), ...runsScript(line.last("-c"))];
     },
+    class: "inspect",
     examples: { "flock -n b ls -l": ["run ls -l", "write b"], "flock b -c 'ls src'": ["write b", "shell ls src"] },
   },
   {
@@ -176,6 +192,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["joinedScript"],
     operandsWith: { "-x": ["command"] },
+    class: "inspect",
     examples: { "watch -n 1 ls -l '|' wc": ["shell ls -l | wc"] },
   },
   {
@@ -193,6 +210,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
         .flatMap((to) => (/^[|!]/.test(to.text) ? runsScript(derived(to, to.text.slice(1))) : writes(to))),
       ...runs(line.operands, { environment: splitAssignments(line.values("-E")).environment }),
     ],
+    class: "system",
     examples: { "strace -f -e trace=file -o b ls": ["write b", "run ls"] },
   },
   {
@@ -211,6 +229,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     ],
     stopsAt: 1,
     operands: ["command"],
+    class: "execute",
     examples: { "valgrind --leak-check=full ls": ["run ls", "guess full"] },
   },
   {
@@ -237,6 +256,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text..."],
     uses: xargsUses,
+    class: "inspect",
     examples: { "xargs -r -P 2 wc -l": ["run wc -l …"], "xargs -a a -I % cp % out": ["read a", "run cp … out"] },
   },
   {
@@ -263,6 +283,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-s", text: "-e --exts, -w --watch, -i --ignore" },
     stopsAt: 1,
     operands: ["joinedScript"],
+    class: "build",
     examples: { "watchexec -e ts ls src": ["shell ls src"] },
   },
   {
@@ -277,6 +298,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       write: "--export-json, --export-csv, --export-markdown, --output",
     },
     operands: ["script..."],
+    class: "build",
     examples: { "hyperfine -r 2 'ls src'": ["shell ls src"] },
   },
   {
@@ -284,11 +306,13 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     options: { read: "-f" },
     operands: ["text..."],
     uses: (line) => (line.has("-f -l -c") ? [] : runsScript(line.context.stdin)),
+    class: "system",
     examples: { "at now": ["shell …"] },
   },
   {
     names: ["direnv"],
     commands: [{ names: ["exec"], role: "wrapper", stopsAt: 1, operands: ["read", "command"] }],
+    class: "execute",
     examples: { "direnv exec . ls -l": ["read .", "run ls -l"] },
   },
   {
@@ -300,6 +324,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       { kind: "file", path: line.last("-e") ?? value(".env"), access: "read" },
       ...runs(line.operands.slice(line.operands[0]?.text === "run" ? 1 : 0)),
     ],
+    class: "build",
     examples: { "dotenv -e a -- ls": ["read a", "run ls"] },
   },
   {
@@ -309,7 +334,12 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     commands: [
       ...each("proxy, err, test, summary", { role: "wrapper", stopsAt: 1, operands: ["joinedScript"] }),
-      { names: ["read"], options: { text: "-l --level, -m --max-lines, --tail-lines" }, operands: ["read..."] },
+      {
+        names: ["read"],
+        class: "inspect",
+        options: { text: "-l --level, -m --max-lines, --tail-lines" },
+        operands: ["read..."],
+      },
       {
         names: ["grep"],
         role: "wrapper",
@@ -321,6 +351,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
       },
     ],
     operands: ["command"],
+    class: "execute",
     examples: {
       "rtk git status -s": ["run git status -s"],
       "rtk read a": ["read a"],
