@@ -1,5 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
-import { ANY, type Span, UNKNOWN, type Value } from "../../model/value";
+import { ANY, DIGITS, knownPrefix, type Span, UNKNOWN, type Value } from "../../model/value";
 import { PersistentMap } from "../../util/persistent-map";
 import type { ParsedCode } from "./syntax/parse";
 
@@ -43,7 +43,7 @@ export interface State {
   /** The command that last changed `cwd`, for explanations. */
   readonly movedBy: string | undefined;
   /** The stack of `pushd` below `cwd`; undefined when unknown. */
-  readonly folders: readonly (string | undefined)[] | undefined;
+  readonly directoryStack: readonly (string | undefined)[] | undefined;
   /** A name that is absent is inherited from the environment, and so unknown. */
   readonly variables: PersistentMap<Variable>;
   /** What the running function's `local` names held before; undefined outside functions. */
@@ -92,7 +92,7 @@ const copy = (
 ): State => ({
   cwd: place.cwd,
   movedBy: place.movedBy,
-  folders: state.folders,
+  directoryStack: state.directoryStack,
   variables,
   shadowed: state.shadowed,
   parameters: state.parameters,
@@ -164,6 +164,18 @@ export function afterReading(state: State, wholeLines = true): State {
   );
 }
 
+const NUMERIC = /^[\d\ufdd1]+$/;
+
+/** A text that stands for both. */
+export function joinTexts(a: string, b: string): string {
+  if (a === b) return a;
+  if (NUMERIC.test(a) && NUMERIC.test(b)) return DIGITS;
+  const [left, right] = [knownPrefix(a), knownPrefix(b)];
+  let shared = 0;
+  while (shared < left.length && left[shared] === right[shared]) shared++;
+  return left.slice(0, shared) + ANY;
+}
+
 const GAP_LINE = /^[\ufdd1-\ufdef]\n$/;
 
 /** Whether the text stands for any number of lines of one kind. */
@@ -190,7 +202,7 @@ export function newShell(cwd: string | undefined, environment: Iterable<readonly
   return {
     cwd,
     movedBy: undefined,
-    folders: [],
+    directoryStack: [],
     variables: PersistentMap.of([
       ["CDPATH", UNSET],
       ["GLOBIGNORE", UNSET],

@@ -1,16 +1,17 @@
 import { ANY, hasGap, type Value } from "../../../model/value";
-import type { Evaluation } from "../expand/evaluation";
-import { assign, assignArray, followed, type Item, keyOf, referenceIn, variableNamed } from "../expand/variables";
-import { arrayBehind, expandArray } from "../run/assignment";
+import type { ArrayItem, Evaluation } from "../expand/evaluation";
+import { assign, assignArray, keyOf, referenceIn, resolveNameref, variableNamed } from "../expand/variables";
+import { arrayElementsOf, expandArray } from "../run/assignment";
+import type { Builtin, Builtins } from "../run/dialect";
 import { hasOption, INHERITED, print, type State, type Status, scalar, UNSET, withVariable } from "../state";
 import { parseCode } from "../syntax/parse";
-import { type Builtin, type Builtins, type Flags, flagsOf } from "./builtin";
+import { type Flags, flagsOf } from "./flags";
 
 const DECLARATION = /^([^=[+]*(?:\[.*?\])?)(?:(\+?)=(.*))?$/s;
 const IMPLIED_FLAGS: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
 
 /** `declare -a list='(a $(b))'` parses its quoted value as an array, and expands it. */
-function itemsInText(run: Evaluation, text: string): Item[] {
+function itemsInText(run: Evaluation, text: string): ArrayItem[] {
   const { shell } = run;
   if (hasGap(text)) shell.runtime.unresolved("declare", "evaluates computed text as an array");
   const code = parseCode(`list=${text}`, shell.runtime.world);
@@ -75,12 +76,12 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
     );
     return;
   }
-  const name = cleared.includes("n") ? reference.name : followed(run, reference)?.name;
+  const name = cleared.includes("n") ? reference.name : resolveNameref(run, reference)?.name;
   if (name === undefined) return;
   changeFlags(run, name, added.replace("r", ""), cleared);
   const isArrayText =
     text !== undefined && /^[(\ufdd0](?:.*[)\ufdd0])?$/s.test(text) && /[aA]/.test(variableNamed(run, name).flags);
-  const items = arrayBehind(word) ?? (isArrayText ? itemsInText(run, text) : undefined);
+  const items = arrayElementsOf(word) ?? (isArrayText ? itemsInText(run, text) : undefined);
   if (items) assignArray(run, name, items, appends === "+");
   else if (text !== undefined) assign(run, reference, text, appends === "+");
   if (added.includes("r")) changeFlags(run, name, "r", "");
@@ -112,7 +113,7 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
     run.state = { ...state, functions: state.functions.with(text, undefined) };
   }
   const named = flags.has("f") ? undefined : referenceIn(run, text, "unset");
-  const reference = named && (flags.has("n") ? named : followed(run, named));
+  const reference = named && (flags.has("n") ? named : resolveNameref(run, named));
   if (!reference) return;
   const variable = variableNamed(run, reference.name);
   if (variable.flags.includes("r") || (flags.has("n") && !variable.flags.includes("n"))) return;

@@ -1,10 +1,9 @@
 import { ANY, type Value } from "../../../model/value";
-import { arithmetic } from "../expand/arithmetic";
-import { assign, referenceIn } from "../expand/variables";
-import { testVariable } from "../run/compound";
+import { referenceIn, testVariable } from "../expand/variables";
+import type { Builtin, Builtins } from "../run/dialect";
 import { ending } from "../run/outcomes";
 import { type Outcome, print, type Status } from "../state";
-import { type Builtin, type Builtins, flagsOf } from "./builtin";
+import { flagsOf } from "./flags";
 
 function statusOf(code: Value | undefined): Status {
   if (!code || !/^\d+$/.test(code.text)) return "either";
@@ -34,7 +33,7 @@ const test: Builtin = {
 };
 
 /** It prints something, and changes nothing that matters here. */
-const informs: Builtin = { run: (_, state) => ending(print(state, ANY)) };
+const onlyPrints: Builtin = { run: (_, state) => ending(print(state, ANY)) };
 
 export const FLOW: Builtins = {
   ":": { run: (_, state) => ending(state, "success") },
@@ -60,7 +59,7 @@ export const FLOW: Builtins = {
   let: {
     run: (shell, state, args) =>
       shell.perform(state, (run) => {
-        for (const { text } of args) arithmetic(run, text);
+        for (const { text } of args) run.arithmetic(text);
         return "either";
       }),
   },
@@ -69,11 +68,11 @@ export const FLOW: Builtins = {
       shell.perform(state, (run) => {
         const name = flagsOf(args, "p").flags.get("p");
         const reference = name && referenceIn(run, name.text, "wait");
-        if (reference) assign(run, reference, ANY);
+        if (reference) run.assign(reference, ANY);
         return "either";
       }),
   },
   ...Object.fromEntries(
-    "bg caller disown fg help kill logout suspend times type ulimit umask".split(" ").map((name) => [name, informs]),
+    "bg caller disown fg help kill logout suspend times type ulimit umask".split(" ").map((name) => [name, onlyPrints]),
   ),
 };

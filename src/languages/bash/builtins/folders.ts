@@ -1,11 +1,12 @@
 import { ANY, derived, hasGap, UNKNOWN, type Value, value } from "../../../model/value";
 import { canonical, folderAt } from "../../../paths/canonical";
 import { beforeEachParentStep, child, fold, isAbsolute, portable } from "../../../paths/spelling";
+import type { Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import { ending, type Outcomes } from "../run/outcomes";
 import type { Disk } from "../runtime";
 import { hasOption, movedTo, type Outcome, print, type State, textOf } from "../state";
-import { type Builtins, flagsOf } from "./builtin";
+import { flagsOf } from "./flags";
 
 /** These lead through the shell's own folder or descriptors, or keep two leading slashes in `$PWD`. */
 const UNFOLLOWED_FOLDER = /\/proc\/[^/]+\/(?:cwd|fd)\b|^\/dev\/fd\b|^\/\/(?!\/)/;
@@ -77,10 +78,10 @@ function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes 
 type Stack = readonly (string | undefined)[];
 
 /** Makes `stack` the folder stack, changing to its top unless told to stay. */
-function restack(shell: Interpreter, state: State, [top, ...below]: Stack, name: string, target?: Value): Outcomes {
+function changeToTop(shell: Interpreter, state: State, [top, ...below]: Stack, name: string, target?: Value): Outcomes {
   const outcomes = changeFolder(shell, state, target ?? value(top ?? ANY), name, hasOption(state, "physical"));
   return outcomes.map((outcome) =>
-    outcome.status === "success" ? { ...outcome, state: { ...outcome.state, folders: below } } : outcome,
+    outcome.status === "success" ? { ...outcome, state: { ...outcome.state, directoryStack: below } } : outcome,
   );
 }
 
@@ -90,31 +91,31 @@ function stackCommand(shell: Interpreter, start: State, args: readonly Value[], 
   const [operand] = words;
   const isIndex = /^[-+]\d+$/.test(operand?.text ?? "");
   const pushes = name === "pushd" && operand !== undefined && !isIndex;
-  if (words.length > 1 || operand?.text === "-n" || (!pushes && (!state.folders || (operand && !isIndex)))) {
-    const lost = { ...state, folders: undefined };
+  if (words.length > 1 || operand?.text === "-n" || (!pushes && (!state.directoryStack || (operand && !isIndex)))) {
+    const lost = { ...state, directoryStack: undefined };
     return words.some(({ text }) => text === "-n")
       ? ending(lost)
       : [...changeFolder(shell, lost, UNKNOWN, name, false)];
   }
   if (pushes) {
     const target = operand.text === "-" ? derived(operand, textOf(state, "OLDPWD") ?? "") : operand;
-    const outcomes = restack(shell, state, [undefined, state.cwd, ...(state.folders ?? [])], name, target);
-    return state.folders
+    const outcomes = changeToTop(shell, state, [undefined, state.cwd, ...(state.directoryStack ?? [])], name, target);
+    return state.directoryStack
       ? outcomes
-      : outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, folders: undefined } }));
+      : outcomes.map((outcome) => ({ ...outcome, state: { ...outcome.state, directoryStack: undefined } }));
   }
 
-  const stack = [state.cwd, ...(state.folders ?? [])];
+  const stack = [state.cwd, ...(state.directoryStack ?? [])];
   const count = Number(operand?.text.slice(1) ?? 0);
   const index = operand?.text[0] === "-" ? stack.length - 1 - count : count;
   if (index < 0 || index >= stack.length || (stack.length < 2 && !(name === "pushd" && operand)))
     return ending(state, "failure");
   if (name === "popd") {
     return index === 0
-      ? restack(shell, state, stack.slice(1), name)
-      : ending({ ...state, folders: stack.toSpliced(index, 1).slice(1) }, "success");
+      ? changeToTop(shell, state, stack.slice(1), name)
+      : ending({ ...state, directoryStack: stack.toSpliced(index, 1).slice(1) }, "success");
   }
-  return restack(
+  return changeToTop(
     shell,
     state,
     operand ? [...stack.slice(index), ...stack.slice(0, index)] : [stack[1], stack[0], ...stack.slice(2)],
@@ -127,7 +128,8 @@ export const FOLDERS: Builtins = {
   pushd: { run: stackCommand },
   popd: { run: stackCommand },
   dirs: {
-    run: (_, state, args) => ending(print(flagsOf(args).flags.has("c") ? { ...state, folders: [] } : state, ANY)),
+    run: (_, state, args) =>
+      ending(print(flagsOf(args).flags.has("c") ? { ...state, directoryStack: [] } : state, ANY)),
   },
   pwd: {
     run({ runtime }, state, args) {

@@ -1,12 +1,13 @@
 import { LIMITS } from "../../../model/limits";
 import { ANY, DIGITS, hasGap, type Value } from "../../../model/value";
-import type { Evaluation } from "../expand/evaluation";
+import type { ArrayItem, Evaluation } from "../expand/evaluation";
 import { separatorFor } from "../expand/fields";
-import { assign, assignArray, type Item, parseReference, referenceIn } from "../expand/variables";
+import { parseReference, referenceIn } from "../expand/variables";
+import type { Builtin, Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import type { Outcomes } from "../run/outcomes";
 import { type Descriptor, inputOf, isGapLine, type State, type Status, textOf, withDescriptor } from "../state";
-import { type Builtin, type Builtins, type Flags, flagsOf } from "./builtin";
+import { type Flags, flagsOf } from "./flags";
 
 interface Line {
   readonly text: string;
@@ -83,20 +84,15 @@ function read(run: Evaluation, given: Flags): Status {
   const fields = isWhole ? [text] : fieldsOf(text, ifs, array ? Number.POSITIVE_INFINITY : names.length);
   const arrayName = array && referenceIn(run, array.text, "read")?.name;
   if (arrayName)
-    assignArray(
-      run,
-      arrayName,
-      isUnknown ? [{ text: ANY, splits: true }] : fields.map((field) => ({ text: field })),
-      false,
-    );
+    run.assignArray(arrayName, isUnknown ? [{ text: ANY, splits: true }] : fields.map((field) => ({ text: field })));
   names.forEach((name, index) => {
     const reference = referenceIn(run, name, "read");
-    if (reference) assign(run, reference, isUnknown ? run.shell.computed(ANY) : (fields[index] ?? ""));
+    if (reference) run.assign(reference, isUnknown ? run.shell.computed(ANY) : (fields[index] ?? ""));
   });
   return status;
 }
 
-function itemsRead(run: Evaluation, given: Flags): Item[] {
+function itemsRead(run: Evaluation, given: Flags): ArrayItem[] {
   const number = given.flags.get("u")?.text ?? "0";
   const input = inputOf(run.state, number);
   const descriptor = run.state.descriptors.get(number);
@@ -115,7 +111,7 @@ const mapfile: Builtin = {
     if (callback) shell.via(`${name} -C`, () => shell.runCode(`${callback.text} ${DIGITS} ${ANY}`, state));
     return shell.perform(state, (run) => {
       const reference = referenceIn(run, given.operands[0]?.text ?? "MAPFILE", name);
-      if (reference && given.knows("dnOsuCct")) assignArray(run, reference.name, itemsRead(run, given), false);
+      if (reference && given.knows("dnOsuCct")) run.assignArray(reference.name, itemsRead(run, given));
       return "either";
     });
   },
@@ -138,9 +134,9 @@ function getopts(shell: Interpreter, state: State, [letters, name, ...given]: re
   return shell.perform(state, (run) => {
     const [letter, argument] = (isKnown ? run.choose(found) : undefined) ?? [ANY, shell.computed(ANY)];
     const reference = name && referenceIn(run, name.text, "getopts");
-    if (reference) assign(run, reference, letter);
-    assign(run, { name: "OPTARG" }, argument);
-    assign(run, { name: "OPTIND" }, DIGITS);
+    if (reference) run.assign(reference, letter);
+    run.assign({ name: "OPTARG" }, argument);
+    run.assign({ name: "OPTIND" }, DIGITS);
     return letter === "?" || letter === ANY ? "either" : "success";
   });
 }

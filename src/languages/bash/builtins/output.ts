@@ -1,19 +1,20 @@
 import { LIMITS } from "../../../model/limits";
 import { ANY, DIGITS, hasGap, type Value } from "../../../model/value";
 import { singleQuoted } from "../../../util/quote";
-import { assign, referenceIn } from "../expand/variables";
+import { referenceIn } from "../expand/variables";
+import type { Builtins } from "../run/dialect";
 import { ending } from "../run/outcomes";
 import { hasOption, isCaptured, print } from "../state";
 import { unescaped } from "../syntax/escapes";
-import { type Builtins, flagsOf } from "./builtin";
+import { flagsOf } from "./flags";
 
 const CONVERSION = /%([-+ #0]*)(\d*|\*)(?:\.(\d*|\*))?(\([^)]*\)T|[a-zA-Z%])/;
 const WIDEST = 4096;
 
 /** Up to `\c`, which ends the output. */
-function withEscapes(text: string, optionTable: "echo" | "argument"): { text: string; stops: boolean } {
+function withEscapes(text: string, style: "echo" | "argument"): { text: string; stops: boolean } {
   const stop = [...text.matchAll(/\\./gs)].find(([pair]) => pair === "\\c");
-  return { text: unescaped(text.slice(0, stop?.index), optionTable), stops: stop !== undefined };
+  return { text: unescaped(text.slice(0, stop?.index), style), stops: stop !== undefined };
 }
 
 function echoed(args: readonly Value[], escapesByDefault: boolean, flagCount?: number): string {
@@ -94,7 +95,7 @@ export const OUTPUT: Builtins = {
       return shell.perform(state, (run) => {
         const reference = referenceIn(run, name.text, "printf");
         if (reference)
-          assign(run, reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
+          run.assign(reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
         return "either";
       });
     },

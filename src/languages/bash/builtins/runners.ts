@@ -2,15 +2,16 @@ import { ANY, derived, hasGap, type Value } from "../../../model/value";
 import { child } from "../../../paths/spelling";
 import { expandSource } from "../expand/expand";
 import { dispatch } from "../run/command";
+import type { Builtin, Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import { ending, type Outcomes } from "../run/outcomes";
 import { descriptorIn } from "../run/redirect";
 import { codeIn } from "../run/script-file";
 import { type Outcome, print, type State, textOf, withoutVariables } from "../state";
-import { type Builtin, type Builtins, flagsOf } from "./builtin";
+import { flagsOf } from "./flags";
 
 /** A sourced file is trusted to leave these alone. */
-const OUTLIVES_SOURCING = /^(?:HOME|PWD|IFS|TMPDIR|CDPATH|GLOBIGNORE)$/;
+const KEPT_AFTER_SOURCING = /^(?:HOME|PWD|IFS|TMPDIR|CDPATH|GLOBIGNORE)$/;
 
 const withoutDashes = (args: readonly Value[]): readonly Value[] => (args[0]?.text === "--" ? args.slice(1) : args);
 const describes = (args: readonly Value[]): boolean => ["v", "V"].some((flag) => flagsOf(args).flags.has(flag));
@@ -37,7 +38,10 @@ const source: Builtin = {
       );
     if (followed.length > 0 && descriptorIn(path.text)) return followed;
     // A file that pdp has not seen may set any variable. What it exported before stays in view.
-    const changed = withoutVariables(state, (variable, { flags }) => OUTLIVES_SOURCING.test(variable) || flags !== "");
+    const changed = withoutVariables(
+      state,
+      (variable, { flags }) => KEPT_AFTER_SOURCING.test(variable) || flags !== "",
+    );
     return [...followed, ...ending(print(state, ANY)), ...ending(print(changed, ANY))];
   },
 };

@@ -1,9 +1,10 @@
 import { ANY, hasGap, UNKNOWN, UNKNOWN_WORDS, type Value } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
+import type { Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import { ending, type Outcomes } from "../run/outcomes";
 import { print, type State, withOption } from "../state";
-import { type Builtins, flagsOf } from "./builtin";
+import { flagsOf } from "./flags";
 
 const OPTION_LETTERS: Readonly<Record<string, string>> = {
   a: "allexport",

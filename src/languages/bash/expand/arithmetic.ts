@@ -1,14 +1,13 @@
 import { LIMITS, LimitExceeded } from "../../../model/limits";
 import { ANY, DIGITS, hasGap } from "../../../model/value";
-import type { Evaluation } from "./evaluation";
-import { assign, lookUp, type Reference } from "./variables";
+import type { Evaluation, Reference } from "./evaluation";
 
 /** Undefined is a number that cannot be known. */
-type Amount = bigint | undefined;
+type Integer = bigint | undefined;
 
 const TOKEN = /\s*([\w@#\ufdd0-\ufdef]+|<<=|>>=|\*\*|\+\+|--|&&|\|\||<<|>>|[-+*/%&|^<>=!]=|\S)/y;
 const ASSIGNS = /^(?:[-+*/%&|^]|<<|>>)?=$/;
-const BY_BINDING = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**"].map((level) =>
+const PRECEDENCE = ["||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %", "**"].map((level) =>
   level.split(" "),
 );
 const NUMERALS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_";
@@ -35,16 +34,16 @@ const OPERATIONS: Readonly<Record<string, (a: bigint, b: bigint) => bigint | boo
   "**": (a, b) => (b < 0n || b > 64n ? undefined : a ** b),
 };
 
-function operate(operator: string, a: Amount, b: Amount): Amount {
+function operate(operator: string, a: Integer, b: Integer): Integer {
   const result = a === undefined || b === undefined ? undefined : OPERATIONS[operator]?.(a, b);
   return result === undefined ? undefined : BigInt.asIntN(64, BigInt(result));
 }
 
 /** A counter in a loop of unknown length would end up unknown anyway, after many rounds. */
-const textOf = ({ shell }: Evaluation, amount: Amount): string =>
-  amount === undefined || shell.openLoops > 0 ? DIGITS : String(amount);
+const textOf = ({ shell }: Evaluation, amount: Integer): string =>
+  amount === undefined || shell.unboundedLoops > 0 ? DIGITS : String(amount);
 
-function numberIn(token: string): Amount {
+function numberIn(token: string): Integer {
   const [, prefix, digits = token] = /^(\d+#|0[xX]|0)(.+)$/.exec(token) ?? [];
   const base = prefix === undefined ? 10 : prefix === "0" ? 8 : prefix.endsWith("#") ? Number.parseInt(prefix, 10) : 16;
   if (digits.length > 64 || base > 64) return undefined;
@@ -63,7 +62,7 @@ class Expression {
   private token: string | undefined;
   /** Inside a branch that may be skipped. */
   private isConditional = false;
-  private isBroken = false;
+  private hasError = false;
 
   constructor(
     private readonly run: Evaluation,
@@ -71,52 +70,52 @@ class Expression {
     private depth: number,
   ) {}
 
-  evaluate(): Amount {
+  evaluate(): Integer {
     if (this.peek() === undefined) return 0n;
     let amount = this.list();
     // Bash stops at an error. Going on instead can only find more.
     while (this.take() !== undefined) {
-      this.isBroken = true;
+      this.hasError = true;
       amount = this.list();
     }
-    if (!this.isBroken) return amount;
+    if (!this.hasError) return amount;
     this.run.mayFail("abandon");
     return undefined;
   }
 
-  private list(): Amount {
+  private list(): Integer {
     let amount = this.conditional();
     while (this.accept(",")) amount = this.conditional();
     return amount;
   }
 
-  private conditional(): Amount {
+  private conditional(): Integer {
     const test = this.binary(0);
     if (!this.accept("?")) return test;
-    const [yes, no] = this.perhaps(() => [
+    const [yes, no] = this.conditionally(() => [
       this.nested(() => this.list()),
       this.accept(":") ? this.nested(() => this.conditional()) : undefined,
     ]);
     return test === undefined ? undefined : test === 0n ? no : yes;
   }
 
-  private binary(level: number): Amount {
-    const operators = BY_BINDING[level];
+  private binary(level: number): Integer {
+    const operators = PRECEDENCE[level];
     if (!operators) return this.unary();
     let amount = this.binary(level + 1);
     for (let operator = this.peek(); operator !== undefined && operators.includes(operator); operator = this.peek()) {
       this.take();
-      const right = (): Amount => (operator === "**" ? this.nested(() => this.binary(level)) : this.binary(level + 1));
-      amount = this.operate(operator, amount, level < 2 ? this.perhaps(right) : right());
+      const right = (): Integer => (operator === "**" ? this.nested(() => this.binary(level)) : this.binary(level + 1));
+      amount = this.operate(operator, amount, level < 2 ? this.conditionally(right) : right());
     }
     return amount;
   }
 
-  private unary(): Amount {
+  private unary(): Integer {
     const token = this.take() ?? "";
     if (token === "(") {
       const amount = this.nested(() => this.list());
-      this.isBroken ||= !this.accept(")");
+      this.hasError ||= !this.accept(")");
       return amount;
     }
     if ((token === "++" || token === "--") && /^[A-Za-z_]/.test(this.peek() ?? "")) {
@@ -131,11 +130,11 @@ class Expression {
     if (hasGap(token)) return this.unknown(token);
     if (/^[A-Za-z_]\w*$/.test(token)) return this.variable(this.reference(token));
     const amount = numberIn(token);
-    this.isBroken ||= amount === undefined || token === "";
+    this.hasError ||= amount === undefined || token === "";
     return amount;
   }
 
-  private variable(reference: Reference): Amount {
+  private variable(reference: Reference): Integer {
     const operator = this.peek() ?? "";
     if (operator === "++" || operator === "--") {
       this.take();
@@ -150,7 +149,7 @@ class Expression {
     return this.store(reference, operator === "=" ? amount : this.operate(operator.slice(0, -1), before, amount));
   }
 
-  private operate(operator: string, a: Amount, b: Amount): Amount {
+  private operate(operator: string, a: Integer, b: Integer): Integer {
     if (operator === "**" ? b !== undefined && b < 0n : (operator === "/" || operator === "%") && !b)
       this.run.mayFail("abandon");
     return operate(operator, a, b);
@@ -167,28 +166,27 @@ class Expression {
     return { name, subscript: this.text.slice(start, this.at - 1) };
   }
 
-  private fetch(reference: Reference): Amount {
-    return this.run.shell.deeper(() =>
-      new Expression(this.run, lookUp(this.run, reference) ?? "", this.depth).evaluate(),
+  private fetch(reference: Reference): Integer {
+    return this.run.shell.nested(() =>
+      new Expression(this.run, this.run.lookUp(reference) ?? "", this.depth).evaluate(),
     );
   }
 
-  private store(reference: Reference, amount: Amount): Amount {
-    const isSure = !this.isConditional && !this.isBroken;
-    const keepsText = !isSure && !/^[-\d\ufdd1]*$/.test(lookUp(this.run, reference) ?? "");
-    assign(this.run, reference, keepsText ? ANY : isSure ? textOf(this.run, amount) : DIGITS);
+  private store(reference: Reference, amount: Integer): Integer {
+    const isSure = !this.isConditional && !this.hasError;
+    const keepsText = !isSure && !/^[-\d\ufdd1]*$/.test(this.run.lookUp(reference) ?? "");
+    this.run.assign(reference, keepsText ? ANY : isSure ? textOf(this.run, amount) : DIGITS);
     return amount;
   }
 
-  private unknown(token: string): Amount {
+  private unknown(token: string): Integer {
     const { shell } = this.run;
     // What the line inherits is taken to be a number; what it computed could be made to hold `a[$(command)]`.
-    if (/[^\w#\ufdd1]/.test(token) && shell.hasComputedText)
-      shell.runtime.unresolved("bash", "evaluates computed text as arithmetic");
+    if (/[^\w#\ufdd1]/.test(token) && shell.hasComputedText) shell.unresolved("evaluates computed text as arithmetic");
     return undefined;
   }
 
-  private perhaps<Result>(work: () => Result): Result {
+  private conditionally<Result>(work: () => Result): Result {
     const before = this.isConditional;
     this.isConditional = true;
     const result = work();
@@ -196,7 +194,7 @@ class Expression {
     return result;
   }
 
-  private nested(work: () => Amount): Amount {
+  private nested(work: () => Integer): Integer {
     if (++this.depth > LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
     const amount = work();
     this.depth--;
@@ -230,6 +228,6 @@ export function arithmetic(run: Evaluation, text: string): string {
   const unquoted = text.includes("[") ? text.replace(/"(?![^[]*\])/g, "") : text.replaceAll('"', "");
   return textOf(
     run,
-    run.shell.deeper(() => new Expression(run, unquoted, 0).evaluate()),
+    run.shell.nested(() => new Expression(run, unquoted, 0).evaluate()),
   );
 }

@@ -1,6 +1,63 @@
-import { ANY } from "../../../model/value";
-import type { Interpreter } from "../run/interpreter";
-import type { State } from "../state";
+import type { CommandExpansionPart, ProcessSubstitutionPart, Word } from "unbash";
+import { ANY, type Span, type Value } from "../../../model/value";
+import type { Runtime } from "../runtime";
+import type { Outcome, State } from "../state";
+import type { ParsedCode } from "../syntax/parse";
+import type { Pattern } from "../syntax/pattern";
+
+/** A variable, or one element of it. */
+export interface Reference {
+  readonly name: string;
+  /** The subscript as written, not yet evaluated. */
+  readonly subscript?: string;
+}
+
+/** An element of `name=(…)`. */
+export interface ArrayItem {
+  readonly text: string;
+  readonly subscript?: string;
+  /** It stands for any number of elements. */
+  readonly splits?: boolean;
+}
+
+/** The half of a shell dialect that expands words and reads and sets variables. */
+export interface ExpansionRules {
+  /** The words that one word of a command becomes. */
+  expandWord(run: Evaluation, word: Word): Value[];
+  /** A word in a place where nothing is split or globbed, such as the subject of `case`. */
+  expandText(run: Evaluation, word: Word): string;
+  /** A pattern of `case`. Undefined when it is not fully known. */
+  expandPattern(run: Evaluation, word: Word): Pattern | undefined;
+  expandHeredoc(run: Evaluation, body: Pick<Word, "text" | "parts">): string;
+  /** Expands source text as if it stood in double quotes, as the shell does with arithmetic and subscripts. */
+  expandSource(run: Evaluation, source: string): string;
+  /** Evaluates expanded text as arithmetic, with its assignments. An unknown result is a gap. */
+  arithmetic(run: Evaluation, text: string): string;
+  /** The text of a variable or element. Undefined when it is unset. */
+  lookUp(run: Evaluation, reference: Reference): string | undefined;
+  assign(run: Evaluation, reference: Reference, text: string, appends?: boolean): void;
+  assignArray(run: Evaluation, name: string, items: readonly ArrayItem[], appends: boolean): void;
+}
+
+/** What expansions need from the interpreter that runs them. `Interpreter` documents each member. */
+export interface ExpansionContext {
+  readonly runtime: Runtime;
+  readonly dialect: ExpansionRules;
+  readonly code: ParsedCode;
+  readonly failures: Outcome[];
+  readonly hasComputedText: boolean;
+  readonly unboundedLoops: number;
+  readonly localNames: Set<string>;
+  readonly exposedNames: Set<string>;
+  computed(text: string): string;
+  unresolved(why: string, subject?: string): void;
+  spanOf(node: { readonly pos: number; readonly end: number }): Span;
+  nested<Result>(work: () => Result): Result;
+  via<Result>(step: string, work: () => Result): Result;
+  within<Result>(code: ParsedCode, work: () => Result): Result;
+  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[];
+  runCode(text: string, state: State): readonly Outcome[];
+}
 
 const MOST_REPLAYS = 32;
 
@@ -10,7 +67,7 @@ interface Choice {
 }
 
 interface Replays {
-  /** What substitutions printed in earlier replays. */
+  /** What substitutions printed in earlier replays, so that they are not interpreted again. */
   outputs: Map<object, { readonly state: State; readonly texts: readonly string[] }> | undefined;
 }
 
@@ -18,13 +75,13 @@ interface Replays {
  * One run through some expansions, which may change the state as they go. Where a value could be one of several, the
  * run takes one, and is replayed for the others.
  */
-export class Evaluation {
+export class Evaluation<Shell extends ExpansionContext = ExpansionContext> {
   private position = 0;
 
   constructor(
-    readonly shell: Interpreter,
+    readonly shell: Shell,
     public state: State,
-    /** Undefined in the last, vague run, which stands for every replay that was not made. */
+    /** Undefined in the last run, in which every choice is unknown. That run stands for all that were not made. */
     private readonly choices: Choice[] | undefined,
     readonly replays: Replays,
   ) {}
@@ -37,13 +94,17 @@ export class Evaluation {
     return options[this.choices[this.position++]?.taken ?? 0];
   }
 
-  /** The expansion may fail here, which ends the line or the shell. */
+  oneOf(texts: readonly string[]): string {
+    return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.computed(ANY);
+  }
+
+  /** The expansion may fail here, which ends the line or the shell. The run itself goes on as if it had not. */
   mayFail(kind: "abandon" | "exit"): void {
     this.shell.failures.push({ state: this.state, status: "failure", jump: { kind, loops: 0 } });
   }
 
-  /** Expansions that bash may skip, or make in another process, so that their assignments may not last. */
-  perhaps<Result>(work: () => Result): Result {
+  /** Does expansions that the shell may skip, or make in another process, so that their assignments may not last. */
+  conditionally<Result>(work: () => Result): Result {
     const { variables } = this.state;
     const result = work();
     if (this.state.variables !== variables && this.choose([true, false]) === false)
@@ -51,8 +112,34 @@ export class Evaluation {
     return result;
   }
 
-  oneOf(texts: readonly string[]): string {
-    return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.computed(ANY);
+  // The methods below apply the rules of the dialect that is running.
+
+  expandWord(word: Word): Value[] {
+    return this.shell.dialect.expandWord(this, word);
+  }
+
+  expandText(word: Word): string {
+    return this.shell.dialect.expandText(this, word);
+  }
+
+  expandSource(source: string): string {
+    return this.shell.dialect.expandSource(this, source);
+  }
+
+  arithmetic(text: string): string {
+    return this.shell.dialect.arithmetic(this, text);
+  }
+
+  lookUp(reference: Reference): string | undefined {
+    return this.shell.dialect.lookUp(this, reference);
+  }
+
+  assign(reference: Reference, text: string): void {
+    this.shell.dialect.assign(this, reference, text);
+  }
+
+  assignArray(name: string, items: readonly ArrayItem[]): void {
+    this.shell.dialect.assignArray(this, name, items, false);
   }
 }
 
@@ -61,11 +148,11 @@ export interface Evaluated<Result> {
   readonly result: Result;
 }
 
-/** Runs `work` once for each way its choices can fall. */
-export function evaluate<Result>(
-  shell: Interpreter,
+/** Runs `work` once for each combination of the choices that it makes. */
+export function evaluate<Shell extends ExpansionContext, Result>(
+  shell: Shell,
   state: State,
-  work: (run: Evaluation) => Result,
+  work: (run: Evaluation<Shell>) => Result,
 ): Evaluated<Result>[] {
   const results: Evaluated<Result>[] = [];
   const replays: Replays = { outputs: undefined };

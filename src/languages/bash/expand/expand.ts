@@ -1,19 +1,15 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart, Word, WordPart } from "unbash";
 import { LIMITS, LimitExceeded } from "../../../model/limits";
 import { ANY, foreign, hasGap, makeValue, type Value } from "../../../model/value";
-import type { Interpreter } from "../run/interpreter";
 import { afterReading, hasOption, print, withDescriptor } from "../state";
 import { parseCode } from "../syntax/parse";
 import { arithmetic } from "./arithmetic";
 import { expandBraces } from "./braces";
-import type { Evaluation } from "./evaluation";
-import { joined, type Piece, toWords } from "./fields";
+import type { Evaluation, ExpansionContext } from "./evaluation";
+import { type Context, joined, type Piece, toWords } from "./fields";
 import { tooManyWords } from "./glob";
 import { expandParameter } from "./parameters";
 import { tildeFolder } from "./tilde";
-
-/** Where a word stands: an assignment's value expands `~` after each colon, and quotes switch splitting off. */
-export type Context = "word" | "assignment" | "quoted";
 
 const PLAIN_WORD = /^[\w+=:,./@%^-]+$/;
 const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*){0,50}")$/;
@@ -105,9 +101,11 @@ function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece
       addInner(part.parts, part.type === "ExtendedGlob" ? 2 : 1);
       break;
     case "SimpleExpansion":
-    case "ParameterExpansion":
-      for (const piece of expandParameter(run, part, quoted)) pieces.push(piece);
+    case "ParameterExpansion": {
+      const expanded = expandParameter(run, part, quoted, (operand, context) => piecesOf(run, operand, context));
+      for (const piece of expanded) pieces.push(piece);
       break;
+    }
     case "ArithmeticExpansion": {
       const bracket = part.text.startsWith("$[") ? 1 : 2;
       pieces.push({ kind, text: arithmetic(run, expandSource(run, part.text.slice(bracket + 1, -bracket))) });
@@ -181,7 +179,7 @@ export function wordsOfSource(run: Evaluation, source: string): Value[] {
 }
 
 /** Most words hold no expansion, and so are one value in any state. */
-function constantWord(shell: Interpreter, word: Word): Value | undefined {
+function constantWord(shell: ExpansionContext, word: Word): Value | undefined {
   const { text } = word;
   if (PLAIN_WORD.test(text)) return makeValue(text, true, undefined, text, shell.spanOf(word));
   if (!PLAINLY_QUOTED.test(text)) return undefined;

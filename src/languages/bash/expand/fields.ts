@@ -1,3 +1,4 @@
+import type { Word } from "unbash";
 import { LIMITS } from "../../../model/limits";
 import { ANY, hasGap, knownPrefix, several, type Value, value } from "../../../model/value";
 import { isAbsolute, portable } from "../../../paths/spelling";
@@ -16,6 +17,12 @@ export interface Piece {
   readonly kind: "typed" | "expanded" | "quoted" | "several" | "boundary";
   readonly text: string;
 }
+
+/** Where a word stands: an assignment's value expands `~` after each colon, and quotes switch splitting off. */
+export type Context = "word" | "assignment" | "quoted";
+
+/** Expands the word inside a parameter expansion, such as the default in `${name:-word}`. */
+export type OperandExpander = (operand: Word, context: Context) => Piece[];
 
 const isQuoted = ({ kind }: Piece): boolean => kind === "quoted" || kind === "several";
 export const joined = (pieces: readonly Piece[]): string => pieces.reduce((text, piece) => text + piece.text, "");

@@ -3,7 +3,6 @@ import type {
   ParameterRemoveOperation,
   ParameterReplaceOperation,
   ParameterTransformOperation,
-  Word,
 } from "unbash";
 import { ANY, hasGap, isNameGap } from "../../../model/value";
 import { singleQuoted } from "../../../util/quote";
@@ -11,8 +10,7 @@ import { hasOption } from "../state";
 import { unescaped } from "../syntax/escapes";
 import { Pattern } from "../syntax/pattern";
 import type { Evaluation } from "./evaluation";
-import { expandSource, piecesOf } from "./expand";
-import { asPattern, joined } from "./fields";
+import { asPattern, joined, type OperandExpander, type Piece } from "./fields";
 
 type Rewrite = (text: string) => string;
 type Operation =
@@ -24,8 +22,8 @@ const LONGEST_TEXT = 1024;
 const GAP_OR_SURROGATE = /[\ud800-\udfff\ufdd0-\ufdef]/;
 
 /** Undefined when it holds a gap. */
-export function patternOf(run: Evaluation, word: Word, heedsNocasematch: boolean): Pattern | undefined {
-  const source = asPattern(piecesOf(run, word, "word"));
+export function patternOf(run: Evaluation, pieces: readonly Piece[], heedsNocasematch: boolean): Pattern | undefined {
+  const source = asPattern(pieces);
   const options = {
     extended: hasOption(run.state, "extglob"),
     ignoreCase: heedsNocasematch && hasOption(run.state, "nocasematch"),
@@ -44,9 +42,13 @@ function remover(pattern: Pattern, operator: ParameterRemoveOperation["operator"
   return (text) => text.slice(0, suffixStarts(pattern, text).at(operator === "%" ? -1 : 0));
 }
 
-function replacer(run: Evaluation, operation: ParameterReplaceOperation): Rewrite | undefined {
-  const pattern = patternOf(run, operation.pattern, true);
-  const pieces = piecesOf(run, operation.replacement, "word");
+function replacer(
+  run: Evaluation,
+  operation: ParameterReplaceOperation,
+  expandOperand: OperandExpander,
+): Rewrite | undefined {
+  const pattern = patternOf(run, expandOperand(operation.pattern, "word"), true);
+  const pieces = expandOperand(operation.replacement, "word");
   // Bash 5.2 fails on this inside a heredoc inside a substitution.
   if (operation.replacement.text.includes("$(")) run.mayFail("exit");
   // `&` stands for the match only since bash 5.2, and only when unquoted.
@@ -92,11 +94,8 @@ function recaser(operator: string, pattern?: Pattern): Rewrite {
 
 /** A prompt string runs its substitutions, also those spelled with octal escapes. */
 export function expandPrompt(run: Evaluation, text: string): string {
-  if (hasGap(text)) run.shell.runtime.unresolved("bash", "expands computed text as a prompt");
-  const expanded = expandSource(
-    run,
-    text.replace(/\\[0-7]{3}/g, (octal) => unescaped(octal, "format")),
-  );
+  if (hasGap(text)) run.shell.unresolved("expands computed text as a prompt");
+  const expanded = run.expandSource(text.replace(/\\[0-7]{3}/g, (octal) => unescaped(octal, "format")));
   return text.includes("\\") ? ANY : expanded;
 }
 
@@ -107,20 +106,20 @@ function transformer(letter: string): Rewrite | undefined {
   return operator ? recaser(operator) : undefined;
 }
 
-function exactRewriter(run: Evaluation, operation: Operation): Rewrite | undefined {
-  if (operation.type === "Replace") return replacer(run, operation);
+function exactRewriter(run: Evaluation, operation: Operation, expandOperand: OperandExpander): Rewrite | undefined {
+  if (operation.type === "Replace") return replacer(run, operation, expandOperand);
   if (operation.type === "Transform") return transformer(operation.operand.text);
   if (operation.type === "CaseModification" && !operation.operand?.text) return recaser(operation.operator);
-  const pattern = operation.operand && patternOf(run, operation.operand, false);
+  const pattern = operation.operand && patternOf(run, expandOperand(operation.operand, "word"), false);
   if (!pattern) return undefined;
   return operation.type === "Remove" ? remover(pattern, operation.operator) : recaser(operation.operator, pattern);
 }
 
 /** What `${name#…}`, `${name/…}`, `${name^}` or `${name@…}` does to one text. */
-export function rewriterFor(run: Evaluation, operation: Operation): Rewrite {
+export function rewriterFor(run: Evaluation, operation: Operation, expandOperand: OperandExpander): Rewrite {
   if (operation.type === "Transform" && operation.operand.text === "P") return (text) => expandPrompt(run, text);
   const { shell } = run;
-  const exact = exactRewriter(run, operation);
+  const exact = exactRewriter(run, operation, expandOperand);
   return (text) => {
     if (exact && text.length === 1 && isNameGap(text)) return shell.runtime.renamed(text, exact);
     if (exact && !GAP_OR_SURROGATE.test(text) && text.length <= LONGEST_TEXT) {

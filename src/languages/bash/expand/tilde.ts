@@ -13,8 +13,8 @@ export function tildeFolder(run: Evaluation, prefix: string): string | undefined
   if (prefix === "+" || prefix === "-") return textOf(state, prefix === "+" ? "PWD" : "OLDPWD");
   if (hasGap(prefix)) return ANY;
   if (/^[-+]?\d+$/.test(prefix)) {
-    if (!state.folders) return ANY;
-    const stack = [state.cwd, ...state.folders].map((folder) => folder ?? ANY);
+    if (!state.directoryStack) return ANY;
+    const stack = [state.cwd, ...state.directoryStack].map((folder) => folder ?? ANY);
     return (prefix[0] === "-" ? stack.reverse() : stack)[Math.abs(Number(prefix))];
   }
   if (prefix === nameOf(home)) return home;

@@ -1,29 +1,11 @@
 import { ANY, DIGITS, hasGap } from "../../../model/value";
-import { joinTexts } from "../run/merge";
-import { type Element, hasOption, INHERITED, scalar, type Variable, withVariable } from "../state";
-import { arithmetic } from "./arithmetic";
-import type { Evaluation } from "./evaluation";
-import { expandSource } from "./expand";
-
-/** A variable, or one element of it. */
-export interface Reference {
-  readonly name: string;
-  /** Not yet evaluated. */
-  readonly subscript?: string;
-}
-
-/** An element of `name=(…)`. */
-export interface Item {
-  readonly text: string;
-  readonly subscript?: string;
-  /** It stands for any number of elements. */
-  readonly splits?: boolean;
-}
+import { type Element, hasOption, INHERITED, joinTexts, scalar, type Variable, withVariable } from "../state";
+import type { ArrayItem, Evaluation, Reference } from "./evaluation";
 
 const MOST_NAME_REFERENCES = 8;
 const NUMBERS = /^(?:S?RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS|SHLVL|BASH_SUBSHELL|PIPESTATUS|HISTCMD)$/;
 /** The shell sets these from the line itself, whatever was assigned to them. */
-const KEPT_BY_THE_SHELL = /^(?:BASH_(?:REMATCH|COMMAND|EXECUTION_STRING|ARG[CV]0?|SOURCE)|FUNCNAME|DIRSTACK|COPROC)$/;
+const SET_BY_THE_SHELL = /^(?:BASH_(?:REMATCH|COMMAND|EXECUTION_STRING|ARG[CV]0?|SOURCE)|FUNCNAME|DIRSTACK|COPROC)$/;
 const READ_ONLY = /^(?:E?UID|PPID|BASH_VERSINFO|SHELLOPTS|BASHOPTS)$/;
 const CHANGES_COMMANDS = /^(?:BASH_(?:ALIASES|CMDS|ARGV0|COMPAT)|DIRSTACK|EXECIGNORE|FUNCNEST|POSIXLY_CORRECT)$/;
 
@@ -40,7 +22,7 @@ export function referenceIn(run: Evaluation, text: string, actor: string): Refer
 }
 
 /** Follows `declare -n`. Undefined when it leads to an unknown name. */
-export function followed(run: Evaluation, reference: Reference): Reference | undefined {
+export function resolveNameref(run: Evaluation, reference: Reference): Reference | undefined {
   let current: Reference | undefined = reference;
   for (let hops = 0; current && hops < MOST_NAME_REFERENCES; hops++) {
     const variable: Variable | undefined = run.state.variables.get(current.name);
@@ -56,8 +38,8 @@ export function followed(run: Evaluation, reference: Reference): Reference | und
 
 export function variableNamed(run: Evaluation, name: string): Variable {
   if (NUMBERS.test(name)) return { flags: "", elements: [], rest: DIGITS };
-  const variable = KEPT_BY_THE_SHELL.test(name) ? undefined : run.state.variables.get(name);
-  if (!variable && (name === "_" || KEPT_BY_THE_SHELL.test(name))) run.shell.computed(ANY);
+  const variable = SET_BY_THE_SHELL.test(name) ? undefined : run.state.variables.get(name);
+  if (!variable && (name === "_" || SET_BY_THE_SHELL.test(name))) run.shell.computed(ANY);
   return variable ?? INHERITED;
 }
 
@@ -66,9 +48,9 @@ const nextIndex = (elements: readonly Element[]): number => Number(elements.at(-
 /** The key that a subscript selects; it holds a gap when unknown. */
 export function keyOf(run: Evaluation, variable: Variable, subscript: string | undefined): string {
   if (subscript === undefined) return "0";
-  const expanded = expandSource(run, subscript);
+  const expanded = run.expandSource(subscript);
   if (variable.flags.includes("A")) return /['"\\]/.test(subscript) ? expanded.replace(/\\(.)|['"]/gs, "$1") : expanded;
-  const index = arithmetic(run, expanded);
+  const index = run.arithmetic(expanded);
   if (index[0] !== "-") return index;
   if (variable.elements.length === 0) run.mayFail("abandon");
   return variable.rest === undefined ? String(nextIndex(variable.elements) + Number(index)) : DIGITS;
@@ -81,27 +63,27 @@ export function elementOf(run: Evaluation, { elements, rest }: Variable, key: st
 }
 
 export function lookUp(run: Evaluation, reference: Reference): string | undefined {
-  const target = followed(run, reference);
+  const target = resolveNameref(run, reference);
   if (!target) return ANY;
   const variable = variableNamed(run, target.name);
   return elementOf(run, variable, keyOf(run, variable, target.subscript));
 }
 
 function converted(run: Evaluation, flags: string, text: string, before: string | undefined): string {
-  if (flags.includes("i")) return arithmetic(run, before ? `(${before})+(${text || 0})` : text);
+  if (flags.includes("i")) return run.arithmetic(before ? `(${before})+(${text || 0})` : text);
   const whole = (before ?? "") + text;
   if (!/[lu]/.test(flags)) return whole;
   return /[^\t-~]/.test(whole) ? ANY : flags.includes("l") ? whole.toLowerCase() : whole.toUpperCase();
 }
 
 /** Every element becomes one of any number that may hold what any of them did, or `text`. */
-function blurred({ flags, elements, rest }: Variable, text: string): Variable {
+function withUnknownElements({ flags, elements, rest }: Variable, text: string): Variable {
   const all = elements.reduce((sum, [, each]) => joinTexts(sum, each), joinTexts(rest ?? text, text));
   return { flags, elements: [], rest: all.length === 1 && hasGap(all) ? all : ANY };
 }
 
 function withElement(variable: Variable, key: string, text: string): Variable {
-  if (hasGap(key)) return blurred(variable, text);
+  if (hasGap(key)) return withUnknownElements(variable, text);
   const elements: Element[] = [...variable.elements.filter(([other]) => other !== key), [key, text]];
   if (!variable.flags.includes("A")) elements.sort(([a], [b]) => Number(a) - Number(b));
   return { ...variable, elements };
@@ -116,7 +98,7 @@ function store(run: Evaluation, name: string, variable: Variable): void {
 }
 
 export function assign(run: Evaluation, reference: Reference, text: string, appends = false): void {
-  const target = followed(run, reference);
+  const target = resolveNameref(run, reference);
   if (!target) return;
   const key = keyOf(run, variableNamed(run, target.name), target.subscript);
   const variable = variableNamed(run, target.name);
@@ -136,8 +118,8 @@ function asArray(variable: Variable): Variable {
   return /[aA]/.test(variable.flags) ? variable : { ...variable, flags: `${variable.flags}a` };
 }
 
-export function assignArray(run: Evaluation, name: string, given: readonly Item[], appends: boolean): void {
-  const target = followed(run, { name });
+export function assignArray(run: Evaluation, name: string, given: readonly ArrayItem[], appends: boolean): void {
+  const target = resolveNameref(run, { name });
   if (!target) return;
   const before = asArray(variableNamed(run, target.name));
   if (before.flags.includes("r")) {
@@ -155,7 +137,7 @@ export function assignArray(run: Evaluation, name: string, given: readonly Item[
     const text = converted(run, before.flags, item.text, undefined);
     const key = "key" in item ? item.key : item.subscript === undefined ? next : keyOf(run, variable, item.subscript);
     if (hasGap(key) || ("splits" in item && item.splits)) {
-      variable = blurred({ ...variable, elements: [...elements] }, text);
+      variable = withUnknownElements({ ...variable, elements: [...elements] }, text);
       elements.clear();
       next = DIGITS;
     } else {
@@ -165,4 +147,11 @@ export function assignArray(run: Evaluation, name: string, given: readonly Item[
   }
   const sorted = before.flags.includes("A") ? [...elements] : [...elements].sort(([a], [b]) => Number(a) - Number(b));
   store(run, target.name, { ...variable, elements: sorted });
+}
+
+/** `-v name[subscript]` evaluates the subscript. */
+export function testVariable(run: Evaluation, name: string): void {
+  const reference = parseReference(name);
+  if (reference) run.lookUp(reference);
+  else if (hasGap(name)) run.arithmetic(ANY);
 }

@@ -1,18 +1,18 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
 import { type Value, value } from "../../../model/value";
-import type { Evaluation } from "../expand/evaluation";
+import type { ArrayItem, Evaluation } from "../expand/evaluation";
 import { bracesOf, expandText, expandWord, wordsOfSource } from "../expand/expand";
-import { assign, assignArray, type Item } from "../expand/variables";
+import { assign, assignArray } from "../expand/variables";
 
 const SUBSCRIPTED = /^\[(.*?)\]\+?=/s;
 
-function itemsOf(run: Evaluation, word: Word): Item[] {
+function itemsOf(run: Evaluation, word: Word): ArrayItem[] {
   const subscript = SUBSCRIPTED.exec(word.text)?.[1];
   if (subscript === undefined) return expandWord(run, word);
   return [{ subscript, text: expandText(run, word, "assignment").replace(SUBSCRIPTED, "") }];
 }
 
-export const expandArray = (run: Evaluation, { elements }: ArrayValue): Item[] =>
+export const expandArray = (run: Evaluation, { elements }: ArrayValue): ArrayItem[] =>
   elements.flatMap((word) => itemsOf(run, word));
 
 export function performAssignment(run: Evaluation, { name, index, append = false, value: right }: Assignment): void {
@@ -20,10 +20,10 @@ export function performAssignment(run: Evaluation, { name, index, append = false
   else assign(run, { name, subscript: index?.text }, expandText(run, right, "assignment"), append);
 }
 
-const arrayArguments = new WeakMap<Value, readonly Item[]>();
+const arrayArguments = new WeakMap<Value, readonly ArrayItem[]>();
 
 /** The elements behind an argument such as `list=(a b)`, which `declare` takes as one word. */
-export const arrayBehind = (word: Value): readonly Item[] | undefined => arrayArguments.get(word);
+export const arrayElementsOf = (word: Value): readonly ArrayItem[] | undefined => arrayArguments.get(word);
 
 /** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
 export function assignmentWords(run: Evaluation, node: Assignment): Value[] {

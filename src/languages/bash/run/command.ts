@@ -1,86 +1,50 @@
 import type { Assignment, Command } from "unbash";
 import { ANY, derived, type Value } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
-import { builtinNamed, SPECIAL_BUILTINS } from "../builtins";
 import type { Evaluation } from "../expand/evaluation";
-import { expandWord } from "../expand/expand";
-import { expandPrompt } from "../expand/rewrite";
-import { followed } from "../expand/variables";
 import {
-  hasOption,
   INHERITED,
   type Outcome,
   print,
   type ShellFunction,
   type State,
   scalar,
-  textOf,
   type Variable,
   withDescriptor,
-  withOption,
   withVariable,
 } from "../state";
-import { assignmentWords, performAssignment } from "./assignment";
 import type { Interpreter } from "./interpreter";
 import { merge } from "./merge";
 import { ending, forEach, type Outcomes } from "./outcomes";
-import { applyRedirections, type Redirections, undoRedirections } from "./redirect";
+import { type Redirections, undoRedirections } from "./redirect";
 
-interface Prepared {
+/** A variable that is set for one command alone, and what it held before. */
+type ReplacedVariable = readonly [name: string, before: Variable | undefined];
+
+export interface ExpandedCommand {
   readonly argv: readonly Value[];
   readonly redirections: Redirections;
-  /** What the variables set for this command alone held before. */
-  readonly replaced: readonly (readonly [string, Variable | undefined])[];
+  readonly replaced: readonly ReplacedVariable[];
 }
 
-const NO_REDIRECTIONS: Redirections = { changed: [], mayFail: false };
+/** POSIX's special builtins, and those that declare variables. Assignments before them may outlast the command. */
+const SPECIAL_BUILTINS: ReadonlySet<string> = new Set(
+  ": . source eval exec export readonly set shift trap unset times declare typeset local".split(" "),
+);
 
-/** With `set -x`, bash expands `PS4` before each command. */
-function trace(run: Evaluation): void {
-  if (!hasOption(run.state, "xtrace") || !run.state.variables.get("PS4")) return;
-  run.state = withOption(run.state, "xtrace", false);
-  expandPrompt(run, textOf(run.state, "PS4") ?? "");
-  run.state = withOption(run.state, "xtrace", true);
+export const assignmentsOf = ({ prefix }: Command): Assignment[] => prefix.filter((part) => part.type === "Assignment");
+
+/** Performs `assign`, which sets the variable `name`, and exports the variable to the command that follows. */
+export function assignForCommand(run: Evaluation, name: string, assign: () => void): ReplacedVariable {
+  const before = run.state.variables.get(name);
+  run.shell.localNames.add(name);
+  assign();
+  const variable = run.state.variables.get(name) ?? INHERITED;
+  run.state = withVariable(run.state, name, { ...variable, flags: `${variable.flags.replace("x", "")}x` });
+  return [name, before];
 }
 
-function prepare(run: Evaluation, node: Command): Prepared {
-  const argv: Value[] = node.name ? expandWord(run, node.name) : [];
-  for (const word of node.args) {
-    for (const each of word.type === "Word" ? expandWord(run, word) : assignmentWords(run, word)) argv.push(each);
-  }
-  run.shell.runtime.spend(argv.length / 4);
-  if (node.prefix.length === 0 && node.args.length === node.suffix.length) {
-    trace(run);
-    return { argv, redirections: NO_REDIRECTIONS, replaced: [] };
-  }
-  // The parser takes `{name[subscript]}>file` for a word, though bash evaluates the subscript.
-  if (node.redirects.length > 0 && /^\{\w+\[.*\]\}$/s.test(node.name?.text ?? "")) {
-    run.shell.runtime.unresolved("bash", "meets a redirection that pdp does not know", node.name?.text);
-  }
-
-  const assignments = node.prefix.filter((part): part is Assignment => part.type === "Assignment");
-  const redirect = (): Redirections =>
-    node.redirects.length > 0 ? applyRedirections(run, node.redirects, argv[0]?.text ?? "bash") : NO_REDIRECTIONS;
-  if (argv.length === 0) {
-    for (const assignment of assignments) performAssignment(run, assignment);
-    trace(run);
-    return { argv, redirections: redirect(), replaced: [] };
-  }
-  const redirections = redirect();
-  const replaced = assignments.map((assignment) => {
-    const name = followed(run, { name: assignment.name })?.name ?? assignment.name;
-    const before = run.state.variables.get(name);
-    run.shell.localNames.add(name);
-    performAssignment(run, assignment);
-    const variable = run.state.variables.get(name) ?? INHERITED;
-    run.state = withVariable(run.state, name, { ...variable, flags: `${variable.flags.replace("x", "")}x` });
-    return [name, before] as const;
-  });
-  trace(run);
-  return { argv, redirections, replaced };
-}
-
-function callFunction(
+export function callFunction(
   shell: Interpreter,
   { body, code, pinned }: ShellFunction,
   argv: readonly Value[],
@@ -124,11 +88,12 @@ export function dispatch(shell: Interpreter, argv: readonly Value[], state: Stat
       ? [...called, ...dispatch(shell, argv, state, true)]
       : called;
   }
-  const builtin = builtinNamed(name.text);
+  const { builtins } = shell.dialect;
+  const builtin = Object.hasOwn(builtins, name.text) ? builtins[name.text] : undefined;
   if (builtin) {
     const outer = shell.runtime.builtin(argv, state, builtin.wraps?.(argv.slice(1)) ? "wrapper" : "program");
     const run = (): Outcomes => builtin.run(shell, state, argv.slice(1), name.text);
-    return builtin.wraps ? shell.along({ outer }, run) : run();
+    return builtin.wraps ? shell.withProvenance({ outer }, run) : run();
   }
 
   const hashed = state.hashed.get(name.text);
@@ -145,7 +110,7 @@ export function dispatch(shell: Interpreter, argv: readonly Value[], state: Stat
   }
   // An unknown word may also expand to nothing, which makes the next one the command.
   if (name.text !== ANY || !name.splits || argv.length === 1) return outcomes;
-  return [...outcomes, ...shell.deeper(() => dispatch(shell, argv.slice(1), state))];
+  return [...outcomes, ...shell.nested(() => dispatch(shell, argv.slice(1), state))];
 }
 
 /** Whether a shell expands aliases depends on how the host started it, so the command is taken both ways. */
@@ -169,10 +134,10 @@ function runAlias(shell: Interpreter, node: Command, state: State): Outcomes {
     .map((outcome) => ({ ...outcome, state: { ...outcome.state, aliases: outcome.state.aliases.with(name, alias) } }));
 }
 
-function runPrepared(
+function runExpanded(
   shell: Interpreter,
   node: Command,
-  { argv, redirections, replaced }: Prepared,
+  { argv, redirections, replaced }: ExpandedCommand,
   state: State,
   before: State,
 ): Outcomes {
@@ -221,10 +186,10 @@ function runPrepared(
 export function runCommand(shell: Interpreter, node: Command, state: State): Outcomes {
   const { provenance } = shell.runtime;
   const outcomes = forEach(
-    shell.evaluate(state, (run) => prepare(run, node)),
-    (prepared) => {
+    shell.evaluate(state, (run) => shell.dialect.expandCommand(run, node)),
+    (expanded) => {
       shell.runtime.provenance = provenance;
-      return runPrepared(shell, node, prepared.result, prepared.state, state);
+      return runExpanded(shell, node, expanded.result, expanded.state, state);
     },
   );
   return state.aliases.size === 0 ? outcomes : merge([...outcomes, ...runAlias(shell, node, state)]);

@@ -1,15 +1,12 @@
 import type { Case, CommandNode, CompoundList, If, TestExpression } from "unbash";
-import { ANY, DIGITS, hasGap } from "../../../model/value";
-import { arithmetic } from "../expand/arithmetic";
+import { DIGITS, hasGap } from "../../../model/value";
 import type { Evaluation } from "../expand/evaluation";
-import { expandSource, expandText } from "../expand/expand";
-import { patternOf } from "../expand/rewrite";
-import { lookUp, parseReference } from "../expand/variables";
+import { testVariable } from "../expand/variables";
 import { hasOption, type Outcome, type State, withDescriptor, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { runArithmeticFor, runFor, runWhile } from "./loops";
 import { merge } from "./merge";
-import { after, ending, having, jumps, type Outcomes } from "./outcomes";
+import { after, ending, jumps, type Outcomes, withStatus } from "./outcomes";
 import { applyRedirections, undoRedirections } from "./redirect";
 
 const COMPARES_NUMBERS = /^-(?:eq|ne|lt|le|gt|ge)$/;
@@ -21,9 +18,9 @@ function runIf(shell: Interpreter, node: If, state: State): Outcomes {
     const tested = shell.asCondition(() => after(untaken, (current) => shell.runList(branch.clause.commands, current)));
     ends.push(
       ...jumps(tested),
-      ...after(having(tested, "success"), (current) => shell.runList(branch.then.commands, current)),
+      ...after(withStatus(tested, "success"), (current) => shell.runList(branch.then.commands, current)),
     );
-    untaken = having(tested, "failure");
+    untaken = withStatus(tested, "failure");
   }
   return merge([...ends, ...after(untaken, (current) => shell.runList(node.else?.commands ?? [], current))]);
 }
@@ -31,10 +28,10 @@ function runIf(shell: Interpreter, node: If, state: State): Outcomes {
 /** Every arm is walked for what it would do, but only those that can be taken lead on. */
 function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
   const tested = shell.evaluate(start, (run) => {
-    const subject = expandText(run, node.word);
+    const subject = run.expandText(node.word);
     return node.items.map((item) =>
       item.pattern.map((word) => {
-        const pattern = run.perhaps(() => patternOf(run, word, true));
+        const pattern = run.conditionally(() => shell.dialect.expandPattern(run, word));
         return word.text === "*" || (hasGap(subject) || subject.length > 4096 ? undefined : pattern?.matches(subject));
       }),
     );
@@ -60,27 +57,20 @@ function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
   });
 }
 
-/** `-v name[subscript]` evaluates the subscript. */
-export function testVariable(run: Evaluation, name: string): void {
-  const reference = parseReference(name);
-  if (reference) lookUp(run, reference);
-  else if (hasGap(name)) arithmetic(run, ANY);
-}
-
 function expandTest(run: Evaluation, node: TestExpression): void {
   switch (node.type) {
     case "TestUnary": {
-      const text = expandText(run, node.operand);
+      const text = run.expandText(node.operand);
       if (node.operator === "-v") testVariable(run, text);
       break;
     }
     case "TestBinary":
-      for (const text of [expandText(run, node.left), expandText(run, node.right)]) {
-        if (COMPARES_NUMBERS.test(node.operator)) arithmetic(run, text);
+      for (const text of [run.expandText(node.left), run.expandText(node.right)]) {
+        if (COMPARES_NUMBERS.test(node.operator)) run.arithmetic(text);
       }
       break;
     case "TestLogical":
-      for (const operand of node.operands) run.perhaps(() => expandTest(run, operand));
+      for (const operand of node.operands) run.conditionally(() => expandTest(run, operand));
       break;
     default:
       expandTest(run, node.type === "TestNot" ? node.operand : node.expression);
@@ -114,14 +104,14 @@ export function runCompound(
     case "ArithmeticCommand":
       return shell.perform(state, (run) => {
         if (node.type === "TestCommand") expandTest(run, node.expression);
-        else arithmetic(run, expandSource(run, node.body));
+        else run.arithmetic(run.expandSource(node.body));
         return "either";
       });
     case "Redirected":
       return shell
-        .evaluate(state, (run) => applyRedirections(run, node.redirects, "bash"))
+        .evaluate(state, (run) => applyRedirections(run, node.redirects))
         .flatMap(({ state: redirected, result }) =>
-          undoRedirections(shell, runCompound(shell, node.command, redirected), result, state),
+          undoRedirections(shell, shell.dialect.runCompound(shell, node.command, redirected), result, state),
         );
     case "Function": {
       const name = node.name.value;
@@ -137,7 +127,7 @@ export function runCompound(
     case "Coproc": {
       const { body } = node;
       const name = node.name
-        ? shell.evaluate(state, (run) => node.name && expandText(run, node.name))[0]?.result
+        ? shell.evaluate(state, (run) => node.name && run.expandText(node.name))[0]?.result
         : undefined;
       const piped = withDescriptor(withDescriptor(state, "0", {}), "1", {});
       shell.inSubshell(piped, (inner) =>

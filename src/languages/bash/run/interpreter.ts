@@ -2,7 +2,8 @@ import type { CommandExpansionPart, CommandNode, ProcessSubstitutionPart, Statem
 import { LIMITS, LimitExceeded } from "../../../model/limits";
 import { ANY, type Span } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
-import { type Evaluated, type Evaluation, evaluate } from "../expand/evaluation";
+import { type Evaluated, type Evaluation, type ExpansionContext, evaluate } from "../expand/evaluation";
+import { BASH } from "../index";
 import { type Provenance, provenanceWith, type Runtime } from "../runtime";
 import {
   capturing,
@@ -15,16 +16,18 @@ import {
   withOption,
   withPrinted,
 } from "../state";
-import { type ParsedCode, parseCode } from "../syntax/parse";
-import { withClosersFreed } from "../syntax/repair";
+import type { ParsedCode } from "../syntax/parse";
+import { withTerminatorsRestored } from "../syntax/repair";
 import { runCommand } from "./command";
-import { runCompound } from "./compound";
+import type { Dialect } from "./dialect";
 import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
 import { merge } from "./merge";
-import { after, ending, forEach, having, jumps, mayFail, type Outcomes, onlyState } from "./outcomes";
+import { after, ending, forEach, jumps, mayFail, type Outcomes, onlyState, withStatus } from "./outcomes";
 
 /** Walks bash code through every state it could be in, and tells the machine what it would do. */
-export class Interpreter {
+export class Interpreter implements ExpansionContext {
+  /** The dialect of the shell that is running. */
+  dialect!: Dialect;
   /** The code whose nodes are being walked. */
   code!: ParsedCode;
   /** The line has made text that pdp cannot see, as opposed to inheriting it from the environment. */
@@ -38,7 +41,7 @@ export class Interpreter {
   /** Expansions that may have failed in the command being walked. */
   readonly failures: Outcome[] = [];
   /** How many of the loops around here go round an unknown number of times. */
-  openLoops = 0;
+  unboundedLoops = 0;
   /** How many loops `break` can leave. */
   loops = 0;
   /** Inside a condition, `set -e` does not apply. */
@@ -47,10 +50,12 @@ export class Interpreter {
   constructor(readonly runtime: Runtime) {}
 
   /** Runs code as a shell of its own, to its end. */
-  runShell(text: string, state: State): Outcomes {
-    const { loops, conditions } = this;
+  runShell(text: string, state: State, dialect = BASH): Outcomes {
+    const { loops, conditions, dialect: outerDialect } = this;
     this.loops = this.conditions = 0;
-    const outcomes = this.finish(this.runCode(text, state));
+    this.dialect = dialect;
+    const outcomes = this.finish(this.runCode(text, dialect.startUp(this, state)));
+    this.dialect = outerDialect;
     this.loops = loops;
     this.conditions = conditions;
     return outcomes;
@@ -59,15 +64,15 @@ export class Interpreter {
   /** Runs code in the current shell, as `eval` does. */
   runCode(text: string, state: State): Outcomes {
     const { runtime } = this;
-    if (text.includes(ANY)) runtime.unresolved("bash", "runs code that is computed", text);
+    if (text.includes(ANY)) this.unresolved("runs code that is computed", text);
     if (text === ANY) return ending(print(state, ANY));
     runtime.spend(3 + Math.min(text.length, LIMITS.codeLength) / 5);
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
-    const code = parseCode(text, runtime.world);
+    const code = this.dialect.parse(text, runtime.world);
     const walk = (read: ParsedCode, origin?: Span): Outcomes =>
       this.within(read, () => runLines(this, read, state), origin);
-    const freed = code.problem ? withClosersFreed(text) : text;
-    const meant = freed === text ? code : parseCode(freed, runtime.world);
+    const freed = code.problem ? withTerminatorsRestored(text) : text;
+    const meant = freed === text ? code : this.dialect.parse(freed, runtime.world);
     if (meant === code || meant.problem) return walk(code);
     // The cause of the error is known, so nothing is in doubt once the code is judged as read and as meant.
     return [
@@ -82,16 +87,16 @@ export class Interpreter {
     work: () => Result,
     origin: Span | null | undefined = this.runtime.provenance.span,
   ): Result {
-    if (code.problem) this.runtime.unresolved("bash", "meets a syntax error", code.problem);
+    if (code.problem) this.unresolved("meets a syntax error", code.problem);
     const before = this.code;
     this.code = code;
-    const result = this.along({ pinned: origin ?? undefined }, work);
+    const result = this.withProvenance({ pinned: origin ?? undefined }, work);
     this.code = before;
     return result;
   }
 
   /** Does `work` one level deeper, with changes to the provenance. */
-  along<Result>(changes: Partial<Provenance>, work: () => Result): Result {
+  withProvenance<Result>(changes: Partial<Provenance>, work: () => Result): Result {
     const { runtime } = this;
     const before = runtime.provenance;
     if (before.depth > 2 * LIMITS.nesting + 4) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
@@ -102,18 +107,23 @@ export class Interpreter {
     return result;
   }
 
-  deeper<Result>(work: () => Result): Result {
-    return this.along({}, work);
+  nested<Result>(work: () => Result): Result {
+    return this.withProvenance({}, work);
   }
 
   via<Result>(step: string, work: () => Result, changes?: Partial<Provenance>): Result {
     const { via } = this.runtime.provenance;
     if (via.length >= LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
-    return this.along(changes ? { ...changes, via: [...via, step] } : { via: [...via, step] }, work);
+    return this.withProvenance(changes ? { ...changes, via: [...via, step] } : { via: [...via, step] }, work);
   }
 
   spanOf(node: { readonly pos: number; readonly end: number }): Span {
     return this.runtime.provenance.pinned ?? this.code.spanOf(node);
+  }
+
+  /** Reports that the shell itself does something that pdp cannot follow. */
+  unresolved(why: string, subject?: string): void {
+    this.runtime.unresolved(this.dialect.name, why, subject);
   }
 
   /** Marks `text` as made by the line, if it has a gap. */
@@ -122,12 +132,12 @@ export class Interpreter {
     return text;
   }
 
-  evaluate<Result>(state: State, work: (run: Evaluation) => Result): Evaluated<Result>[] {
+  evaluate<Result>(state: State, work: (run: Evaluation<Interpreter>) => Result): Evaluated<Result>[] {
     return evaluate(this, state, work);
   }
 
   /** The outcomes of expansions and assignments that end with a status. */
-  perform(state: State, work: (run: Evaluation) => Status): Outcomes {
+  perform(state: State, work: (run: Evaluation<Interpreter>) => Status): Outcomes {
     return this.evaluate(state, work).map(({ state, result }) => ({ state, status: result }));
   }
 
@@ -136,7 +146,7 @@ export class Interpreter {
   }
 
   /** Counts the work of comparing and joining several states. */
-  weigh(outcomes: Outcomes): void {
+  chargeForMerging(outcomes: Outcomes): void {
     const { length } = outcomes;
     if (length > 1) this.runtime.spend(length * (2 * length + (outcomes[0]?.state.variables.size ?? 0)));
   }
@@ -168,14 +178,13 @@ export class Interpreter {
   substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[] {
     const { script } = part;
     if (!script) {
-      this.runtime.unresolved("bash", "meets a substitution that could not be read", part.text);
+      this.unresolved("meets a substitution that could not be read", part.text);
       return [this.computed(ANY)];
     }
     const { source } = script;
     const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
     // `${ command; }` runs in the current shell, where it could change anything.
-    if (part.text.startsWith("${"))
-      this.runtime.unresolved("bash", "meets an expansion that pdp does not know", part.text);
+    if (part.text.startsWith("${")) this.unresolved("meets an expansion that pdp does not know", part.text);
     const start = withOption(capturing(isWrittenTo ? withDescriptor(state, "0", {}) : state), "errexit", false);
     const walk = (): Outcomes => this.subshell(start, (inner) => this.runList(script.commands, inner));
     // Inside escaped backticks, positions are not the call's.
@@ -215,14 +224,14 @@ export class Interpreter {
       outcomes = merge([...outcomes, ...failed]);
     }
     if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
-    const exits = having(outcomes, "failure").map(
+    const exits = withStatus(outcomes, "failure").map(
       (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
     );
-    return [...jumps(outcomes), ...having(outcomes, "success"), ...exits];
+    return [...jumps(outcomes), ...withStatus(outcomes, "success"), ...exits];
   }
 
   private runOne(node: CommandNode, state: State): Outcomes {
-    return node.type === "Command" ? runCommand(this, node, state) : runCompound(this, node, state);
+    return node.type === "Command" ? runCommand(this, node, state) : this.dialect.runCompound(this, node, state);
   }
 
   /** The ends of a copy of the shell. */

@@ -1,17 +1,28 @@
 import type { AndOr, Pipeline, Statement } from "unbash";
 import { ANY } from "../../../model/value";
-import { afterReading, capturing, hasOption, print, type State, withDescriptor, withPrinted } from "../state";
+import {
+  afterReading,
+  capturing,
+  hasOption,
+  joinTexts,
+  type Outcome,
+  print,
+  type State,
+  type Status,
+  withDescriptor,
+  withPrinted,
+} from "../state";
 import type { ParsedCode } from "../syntax/parse";
 import type { Interpreter } from "./interpreter";
-import { joinTexts, merge } from "./merge";
-import { after, ending, forEach, having, jumps, mayFail, NEGATED, type Outcomes } from "./outcomes";
+import { merge } from "./merge";
+import { after, ending, forEach, jumps, mayFail, NEGATED, type Outcomes, withStatus } from "./outcomes";
 
 const MOST_PIPED_TEXTS = 8;
 
 type Stage = Pipeline["commands"][number];
 
 export function runAfter(shell: Interpreter, outcomes: Outcomes, { command, background }: Statement): Outcomes {
-  shell.weigh(outcomes);
+  shell.chargeForMerging(outcomes);
   return after(outcomes, (state) => {
     if (!background) return shell.runNode(command, state);
     shell.subshell(state, (inner) => shell.runNode(command, inner));
@@ -29,7 +40,7 @@ export function runLines(shell: Interpreter, { script, source }: ParsedCode, sta
   let line = { start: 0, outcomes };
   let previous = 0;
   for (const statement of script.commands) {
-    if (source.slice(previous, statement.pos).includes("\n")) {
+    if (shell.dialect.resumesAtNextLine && source.slice(previous, statement.pos).includes("\n")) {
       outcomes = resumed(outcomes);
       // A line that seems to end the shell may also be abandoned first, by an error that pdp does not foresee.
       const isOver = outcomes.every(({ jump }) => jump) && /[$=]/.test(source.slice(line.start, previous));
@@ -47,12 +58,12 @@ export function runLines(shell: Interpreter, { script, source }: ParsedCode, sta
 export function runAndOr(shell: Interpreter, { commands, operators }: AndOr, state: State): Outcomes {
   let outcomes = ending(state, "success");
   commands.forEach((command, index) => {
-    shell.weigh(outcomes);
+    shell.chargeForMerging(outcomes);
     const needed = operators[index - 1] === "||" ? "failure" : "success";
-    const run = (): Outcomes => after(having(outcomes, needed), (current) => shell.runNode(command, current));
+    const run = (): Outcomes => after(withStatus(outcomes, needed), (current) => shell.runNode(command, current));
     const ran = index < commands.length - 1 ? shell.asCondition(run) : run();
     const skipped = needed === "success" ? "failure" : "success";
-    outcomes = index === 0 ? ran : merge([...jumps(outcomes), ...having(outcomes, skipped), ...ran]);
+    outcomes = index === 0 ? ran : merge([...jumps(outcomes), ...withStatus(outcomes, skipped), ...ran]);
   });
   return outcomes;
 }
@@ -80,22 +91,21 @@ function runStages(shell: Interpreter, { commands, operators }: Pipeline, state:
     inputs = pipeFrom(shell, commands[index] as Stage, inputs, state, operators[index] === "|&");
 
   const rest = afterReading(state);
-  return forEach(inputs, (input) => {
-    const apart = shell
+  const statusOf = ({ status }: Outcome): Status => (hasOption(state, "pipefail") ? "either" : mayFail(status));
+  const inSubshell = (input: State): Outcomes =>
+    shell
       .subshell(input, (inner) => shell.runNode(last, inner))
-      .map((outcome): Outcomes[number] => ({
-        state: withPrinted(rest, outcome.state.printed),
-        status: hasOption(state, "pipefail") ? "either" : mayFail(outcome.status),
-      }));
-    if (!hasOption(state, "lastpipe")) return apart;
-    const here = shell.runNode(last, input);
-    return apart.concat(
-      here.map(({ state: end, jump }) => ({
-        state: withDescriptor(end, "0", rest.descriptors.get("0")),
-        status: "either",
-        jump,
-      })),
-    );
+      .map((outcome) => ({ state: withPrinted(rest, outcome.state.printed), status: statusOf(outcome) }));
+  const inShell = (input: State): Outcomes =>
+    shell.runNode(last, input).map(({ state: end, jump }) => ({
+      state: withDescriptor(end, "0", rest.descriptors.get("0")),
+      status: "either",
+      jump,
+    }));
+  return forEach(inputs, (input) => {
+    if (shell.dialect.runsLastStageInShell) return inShell(input);
+    // Bash ignores `lastpipe` when job control is on.
+    return hasOption(state, "lastpipe") ? [...inSubshell(input), ...inShell(input)] : inSubshell(input);
   });
 }
 

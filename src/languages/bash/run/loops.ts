@@ -1,13 +1,10 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
 import { ANY, type Value } from "../../../model/value";
-import { arithmetic } from "../expand/arithmetic";
-import { expandSource, expandWord } from "../expand/expand";
-import { assign } from "../expand/variables";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { merge, sameStates, widen } from "./merge";
-import { after, ending, having, jumps, type Outcomes } from "./outcomes";
+import { after, ending, jumps, type Outcomes, withStatus } from "./outcomes";
 
 /** Rounds followed exactly before what keeps changing is taken as unknown. Inner loops get fewer, as costs multiply. */
 const EXACT_ROUNDS = { outer: 10, inner: 2 } as const;
@@ -32,7 +29,7 @@ class Loop {
   }
 
   /** Keeps the outcomes that reach the next round, and takes the others out of the loop. */
-  settle(outcomes: Outcomes): Outcomes {
+  nextRound(outcomes: Outcomes): Outcomes {
     const staying: Outcome[] = [];
     for (const { state, status, jump } of outcomes) {
       if (!jump || (jump.kind === "continue" && jump.loops === 1)) staying.push({ state, status });
@@ -44,7 +41,7 @@ class Loop {
 
   body({ commands }: CompoundList, entering: Outcomes): Outcomes {
     this.shell.runtime.spend(3);
-    return this.settle(after(entering, (state) => this.shell.runList(commands, state)));
+    return this.nextRound(after(entering, (state) => this.shell.runList(commands, state)));
   }
 
   /** Every state at the top of a loop that goes round any number of times. */
@@ -56,10 +53,10 @@ class Loop {
     let fresh = seen;
     for (let rounds = 1; fresh.length > 0; rounds++) {
       if (rounds > MOST_ROUNDS) throw new LimitExceeded("has a loop that cannot be followed");
-      this.shell.openLoops++;
+      this.shell.unboundedLoops++;
       const next = [...seen, ...round(fresh)];
-      this.shell.openLoops--;
-      this.shell.weigh(next);
+      this.shell.unboundedLoops--;
+      this.shell.chargeForMerging(next);
       // Many states at once come from branches, which more exact rounds only multiply.
       const all =
         rounds < exactRounds && seen.length <= MOST_EXACT_STATES ? merge(next) : widen(next, rounds < exactRounds + 3);
@@ -75,8 +72,8 @@ export function runWhile(shell: Interpreter, { kind, clause, body }: While, stat
   return new Loop(shell).run(`${kind} loop`, (loop) => {
     loop.repeat(ending(afterReading(state)), (entering) => {
       const tested = shell.asCondition(() => after(entering, (current) => shell.runList(clause.commands, current)));
-      loop.leave(having(tested, stops).flatMap((outcome) => ending(outcome.state)));
-      return [...loop.settle(jumps(tested)), ...loop.body(body, having(tested, goesOn))];
+      loop.leave(withStatus(tested, stops).flatMap((outcome) => ending(outcome.state)));
+      return [...loop.nextRound(jumps(tested)), ...loop.body(body, withStatus(tested, goesOn))];
     });
     return [];
   });
@@ -89,14 +86,14 @@ export function runFor(shell: Interpreter, node: For | Select, start: State): Ou
       // A loop points a name reference at each word, rather than assigning through it.
       if (state.variables.get(name)?.flags.includes("n")) return ending(withVariable(state, name, scalar(text, "n")));
       return shell.perform(state, (run) => {
-        assign(run, { name }, text);
+        run.assign({ name }, text);
         return "success";
       });
     });
   const textOfEach = ({ text, splits }: Value): string => (splits && text.includes(ANY) ? ANY : text);
 
   return shell
-    .evaluate(start, (run) => node.wordlist?.flatMap((word) => expandWord(run, word)) ?? run.state.parameters.slice(1))
+    .evaluate(start, (run) => node.wordlist?.flatMap((word) => run.expandWord(word)) ?? run.state.parameters.slice(1))
     .flatMap(({ state, result: words }) =>
       new Loop(shell).run(`${node.type.toLowerCase()} loop`, (loop) => {
         const rounds = (texts: readonly string[]) => (entering: Outcomes) =>
@@ -120,7 +117,7 @@ export function runArithmeticFor(shell: Interpreter, node: ArithmeticFor, state:
   const compute = (source: string, entering: Outcomes): Outcomes =>
     after(entering, (current) =>
       shell.perform(current, (run) => {
-        arithmetic(run, expandSource(run, source));
+        run.arithmetic(run.expandSource(source));
         return "either";
       }),
     );

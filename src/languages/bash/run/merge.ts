@@ -1,12 +1,11 @@
 import { LimitExceeded } from "../../../model/limits";
-import { ANY, DIGITS, knownPrefix, UNKNOWN_WORDS, type Value, value } from "../../../model/value";
+import { ANY, UNKNOWN_WORDS, type Value, value } from "../../../model/value";
 import type { PersistentMap } from "../../../util/persistent-map";
 import { remember } from "../../../util/remember";
-import { type Descriptor, INHERITED, isGapLine, type Outcome, type State, type Variable } from "../state";
+import { type Descriptor, INHERITED, isGapLine, joinTexts, type Outcome, type State, type Variable } from "../state";
 
 /** Beyond this many, states are joined, and what differs between them becomes unknown. */
 const MOST_STATES = 32;
-const NUMERIC = /^[\d\ufdd1]+$/;
 
 function sameLists<Item>(
   a: readonly Item[] | undefined,
@@ -49,20 +48,10 @@ export const sameStates: Same<State> = (a, b) =>
     a.printed === b.printed &&
     sameTables(a.variables, b.variables, sameVariables) &&
     sameLists(a.parameters, b.parameters, sameWords) &&
-    sameLists(a.folders, b.folders) &&
+    sameLists(a.directoryStack, b.directoryStack) &&
     sameTables(a.descriptors, b.descriptors, sameDescriptors) &&
     sameTables(a.shadowed, b.shadowed, sameVariables) &&
     joinable(a, b));
-
-/** A text that stands for both. */
-export function joinTexts(a: string, b: string): string {
-  if (a === b) return a;
-  if (NUMERIC.test(a) && NUMERIC.test(b)) return DIGITS;
-  const [left, right] = [knownPrefix(a), knownPrefix(b)];
-  let shared = 0;
-  while (shared < left.length && left[shared] === right[shared]) shared++;
-  return left.slice(0, shared) + ANY;
-}
 
 function joinVariables(a: Variable = INHERITED, b: Variable = INHERITED): Variable {
   if (sameVariables(a, b)) return a;
@@ -121,7 +110,7 @@ function join(a: State, b: State): State {
   return {
     ...a,
     cwd: a.cwd === b.cwd ? a.cwd : undefined,
-    folders: sameLists(a.folders, b.folders) ? a.folders : undefined,
+    directoryStack: sameLists(a.directoryStack, b.directoryStack) ? a.directoryStack : undefined,
     variables: joinTables(a.variables, b.variables, joinVariables),
     shadowed: a.shadowed && b.shadowed && joinTables(a.shadowed, b.shadowed, joinVariables),
     parameters: joinParameters(a.parameters, b.parameters),

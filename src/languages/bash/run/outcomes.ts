@@ -11,7 +11,7 @@ export const mayFail = (status: Status): Status => (status === "success" ? "eith
 export const ending = (state: State, status: Status = "either"): Outcomes => [{ state, status }];
 
 /** The outcomes that may go on to what follows when they end with `status`. */
-export function having(outcomes: Outcomes, status: "success" | "failure"): Outcome[] {
+export function withStatus(outcomes: Outcomes, status: "success" | "failure"): Outcome[] {
   const found: Outcome[] = [];
   for (const outcome of outcomes)
     if (!outcome.jump && outcome.status !== NEGATED[status]) found.push({ state: outcome.state, status });

@@ -3,8 +3,7 @@ import { ANY, DIGITS, type Value } from "../../../model/value";
 import { canonical, folderAt } from "../../../paths/canonical";
 import { child, isAbsolute, parentOf, portable } from "../../../paths/spelling";
 import type { Evaluation } from "../expand/evaluation";
-import { expandHeredoc, expandText, expandWord, wordsOfSource } from "../expand/expand";
-import { assign, referenceIn } from "../expand/variables";
+import { referenceIn } from "../expand/variables";
 import {
   capturing,
   type Descriptor,
@@ -15,6 +14,7 @@ import {
   withDescriptors,
   withPrinted,
 } from "../state";
+import type { Dialect } from "./dialect";
 import type { Interpreter } from "./interpreter";
 
 /** What a command's redirections did. */
@@ -26,6 +26,7 @@ export interface Redirections {
   output?: { readonly path: string; readonly printedBefore: string };
 }
 
+const NO_REDIRECTIONS: Redirections = { changed: [], mayFail: false };
 const FIRST_NAMED_DESCRIPTOR = 10;
 const SUBSTITUTED_DESCRIPTORS = ["63", "62", "61", "60"];
 const DESCRIPTOR_PATH =
@@ -60,18 +61,12 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
   );
 }
 
-/** Bash expands the file name after `>&` twice, substitutions and all. */
-function expandedAgain(run: Evaluation, { text }: Value): Value[] {
-  if (text.includes(ANY) && run.shell.hasComputedText)
-    run.shell.runtime.unresolved("bash", "expands computed text after >&");
-  return /[$`'"\\~*?[{]/.test(text) ? wordsOfSource(run, text) : [];
-}
-
 class Redirector {
   readonly done: Redirections = { changed: [], mayFail: false };
 
   constructor(
     private readonly run: Evaluation,
+    private readonly dialect: Dialect,
     readonly actor: string,
   ) {}
 
@@ -82,18 +77,14 @@ class Redirector {
     if (node.type === "HereDoc") {
       const text = node.delimiter?.quoted
         ? run.shell.code.bodyOf(node)
-        : run.perhaps(() => expandHeredoc(run, node.body));
+        : run.conditionally(() => this.dialect.expandHeredoc(run, node.body));
       this.set(number, { input: node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text });
     } else if (node.type === "HereString") {
-      this.set(number, { input: `${word ? run.perhaps(() => expandText(run, word)) : ""}\n` });
+      this.set(number, { input: `${word ? run.conditionally(() => run.expandText(word)) : ""}\n` });
     } else if (word) {
-      const targets = run.perhaps(() => expandWord(run, word));
-      // Bash refuses anything but one word; other shells open them all.
-      this.done.mayFail ||= targets.length !== 1;
-      for (const target of targets) {
-        this.redirect(node, number, target);
-        if (node.operator === ">&") for (const again of expandedAgain(run, target)) this.redirect(node, number, again);
-      }
+      const { targets, mayFail } = this.dialect.redirectionTargets(run, node);
+      this.done.mayFail ||= mayFail;
+      for (const target of targets) this.redirect(node, number, target);
     }
   }
 
@@ -107,7 +98,7 @@ class Redirector {
     const reference = closes ? undefined : referenceIn(run, node.descriptor.name, this.actor);
     // Bash keeps copies of redirected descriptors at the same numbers.
     if (reference)
-      assign(run, reference, run.state.descriptors.size > 0 ? run.oneOf([String(number), DIGITS]) : String(number));
+      run.assign(reference, run.state.descriptors.size > 0 ? run.oneOf([String(number), DIGITS]) : String(number));
     return String(number);
   }
 
@@ -160,8 +151,13 @@ class Redirector {
   }
 }
 
-export function applyRedirections(run: Evaluation, nodes: readonly Redirection[], actor: string): Redirections {
-  const redirector = new Redirector(run, actor);
+export function applyRedirections(
+  run: Evaluation<Interpreter>,
+  nodes: readonly Redirection[],
+  actor = run.shell.dialect.name,
+): Redirections {
+  if (nodes.length === 0) return NO_REDIRECTIONS;
+  const redirector = new Redirector(run, run.shell.dialect, actor);
   for (const node of nodes) redirector.apply(node);
   return redirector.done;
 }

@@ -15,17 +15,17 @@ const NAMED: Readonly<Record<string, string>> = {
 const OCTAL = { echo: "0[0-7]{0,3}", argument: "0?[0-7]{1,3}", format: "[0-7]{1,3}" } as const;
 
 /** Backslash escapes, as `echo -e`, printf's `%b` or printf's format read them. */
-export function unescaped(text: string, optionTable: keyof typeof OCTAL): string {
+export function unescaped(text: string, style: keyof typeof OCTAL): string {
   if (!text.includes("\\")) return text;
   const escapes = new RegExp(
-    `\\\\(?:(${OCTAL[optionTable]})|x([\\da-fA-F]{1,2})|u([\\da-fA-F]{1,4})|U([\\da-fA-F]{1,8})|(.))`,
+    `\\\\(?:(${OCTAL[style]})|x([\\da-fA-F]{1,2})|u([\\da-fA-F]{1,4})|U([\\da-fA-F]{1,8})|(.))`,
     "gs",
   );
   return text.replace(
     escapes,
     (whole, octal?: string, byte?: string, short?: string, long?: string, letter?: string) => {
       if (letter !== undefined)
-        return NAMED[letter] ?? (optionTable === "format" && "'\"?".includes(letter) ? letter : whole);
+        return NAMED[letter] ?? (style === "format" && "'\"?".includes(letter) ? letter : whole);
       const code =
         octal === undefined ? Number.parseInt(byte ?? short ?? long ?? "", 16) : Number.parseInt(octal, 8) & 0xff;
       // A byte above ASCII is only part of a character.

@@ -22,7 +22,7 @@ const NESTING_NODES = new Set(
   "Script Subshell BraceGroup If For ArithmeticFor Select While Case ParameterExpansion ArithmeticExpansion".split(" "),
 );
 
-interface SetAside {
+interface RemovedBody {
   /** Where the body was, in the shortened code. */
   readonly at: number;
   /** The length of this body and those before it. */
@@ -43,8 +43,8 @@ function endOfBody(code: string, start: number, delimiter: string, stripsTabs: b
 }
 
 /** Takes out what look like the bodies of quoted heredocs. The parse must then confirm that they were. */
-function setBodiesAside(code: string): { shortened: string; bodies: SetAside[] } {
-  const bodies: SetAside[] = [];
+function withoutHeredocBodies(code: string): { shortened: string; bodies: RemovedBody[] } {
+  const bodies: RemovedBody[] = [];
   let shortened = "";
   let taken = 0;
   const opener = new RegExp(QUOTED_HEREDOC);
@@ -59,24 +59,24 @@ function setBodiesAside(code: string): { shortened: string; bodies: SetAside[] }
   return { shortened: shortened + code.slice(taken), bodies };
 }
 
-interface Survey {
+interface Findings {
   problem: string | undefined;
   readonly quotedHeredocs: HereDoc[];
   readonly source: string;
-  /** How many scripts the survey is inside, and whether the innermost has had a heredoc. */
+  /** How many scripts the walk is inside, and whether the innermost has had a heredoc. */
   scripts: number;
   isPastHeredoc: boolean;
 }
 
 /** The parser reports no error for an expansion that is left open in a heredoc. */
-function leavesOpen({ text, parts }: HereDocBody): boolean {
+function hasUnclosedExpansion({ text, parts }: HereDocBody): boolean {
   const opens = (literal: string): boolean => /\$[({]|`/.test(literal.replace(/\\./gs, ""));
   const isCut = (expansion: string): boolean => /^(?:\$\{.*[^}]|\$\(.*[^)]|`.*[^`])$/s.test(expansion);
   return parts ? parts.some((part) => (part.type === "Literal" ? opens(part.text) : isCut(part.text))) : opens(text);
 }
 
 /** Visits every node, since the parser works lazily and keeps each script's errors to itself. */
-function survey(node: SyntaxNode, depth: number, found: Survey): void {
+function checkNode(node: SyntaxNode, depth: number, found: Findings): void {
   if (depth > LIMITS.nesting + 1) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
   const { type } = node;
   // Only an expansion can hold code.
@@ -87,7 +87,7 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
     found.scripts++;
     found.isPastHeredoc = false;
   } else if (type === "HereDocBody") {
-    if (leavesOpen(node)) found.problem ??= "an expansion in a heredoc is not closed";
+    if (hasUnclosedExpansion(node)) found.problem ??= "an expansion in a heredoc is not closed";
   } else if (type === "Subshell" && found.source.startsWith("((", node.pos)) {
     // Bash first tries this as arithmetic, and on the second reading runs a heredoc's lines as commands.
     if (found.source.slice(node.pos, node.end).includes("<<")) found.problem ??= "a heredoc follows `((`";
@@ -99,7 +99,7 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
 
   const next = depth + (NESTING_NODES.has(type) ? 1 : 0);
   if (type === "HereDoc" && node.delimiter?.quoted) found.quotedHeredocs.push(node);
-  else forEachChild(node, (child) => survey(child, next, found));
+  else forEachChild(node, (child) => checkNode(child, next, found));
 
   if (type === "HereDoc") found.isPastHeredoc = true;
   else if (type === "Script") {
@@ -108,18 +108,18 @@ function survey(node: SyntaxNode, depth: number, found: Survey): void {
   }
 }
 
-function parseWhole(code: string, world: World): { script: ParsedScript; found: Survey } {
-  if (code.length > SHORT_CODE) refuseRunsOfOpeners(code);
-  const work = (): { script: ParsedScript; found: Survey } => {
+function parseWhole(code: string, world: World): { script: ParsedScript; found: Findings } {
+  if (code.length > SHORT_CODE) refuseUnclosedSubstitutions(code);
+  const work = (): { script: ParsedScript; found: Findings } => {
     const script = parse(code);
-    const found: Survey = {
+    const found: Findings = {
       problem: undefined,
       quotedHeredocs: [],
       source: code,
       scripts: 0,
       isPastHeredoc: false,
     };
-    survey(script, 0, found);
+    checkNode(script, 0, found);
     return { script, found };
   };
   try {
@@ -130,7 +130,7 @@ function parseWhole(code: string, world: World): { script: ParsedScript; found: 
 }
 
 /** The parser slows down badly on many unclosed substitutions, so these are refused unread. */
-function refuseRunsOfOpeners(code: string): void {
+function refuseUnclosedSubstitutions(code: string): void {
   let open = 0;
   for (const [token] of code.matchAll(/\$[({[]|[<>]\(|[)}\]]/g)) {
     open = Math.max(0, open + (token.length === 2 ? 1 : -1));
@@ -141,7 +141,7 @@ function refuseRunsOfOpeners(code: string): void {
 /** Code over the limit passes if the excess is all in quoted heredocs. */
 function parseLong(code: string, world: World): ParsedCode {
   const tooLong = (): Error => new LimitExceeded(`has more than ${LIMITS.codeLength / 1024} KiB of shell code`);
-  const { shortened, bodies } = setBodiesAside(code);
+  const { shortened, bodies } = withoutHeredocBodies(code);
   if (shortened.length > LIMITS.codeLength) throw tooLong();
   const { script, found } = parseWhole(shortened, world);
   const heredocs = new Map(found.quotedHeredocs.map((heredoc) => [heredoc.body.pos, heredoc]));

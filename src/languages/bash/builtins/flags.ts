@@ -1,15 +1,4 @@
 import { ANY, derived, type Value } from "../../../model/value";
-import type { Interpreter } from "../run/interpreter";
-import type { Outcomes } from "../run/outcomes";
-import type { State } from "../state";
-
-export interface Builtin {
-  run(shell: Interpreter, state: State, args: readonly Value[], name: string): Outcomes;
-  /** Whether, with these arguments, it only runs another command. */
-  wraps?(args: readonly Value[]): boolean;
-}
-
-export type Builtins = Readonly<Record<string, Builtin>>;
 
 export interface Flags {
   /** Each letter given, with its value if it takes one. */
