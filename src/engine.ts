@@ -6,7 +6,7 @@ import type { Policy } from "./model/policy";
 import type { Finding, Verdict } from "./model/verdict";
 import type { World } from "./model/world";
 import { rootOf } from "./paths/root";
-import { decidingOf, findingsOn } from "./policy/judge/verdict";
+import { decidingOf, findingsOn } from "./policy/judge/findings";
 import { compose } from "./policy/load/compose";
 
 function failed(call: Call, error: unknown): Verdict {

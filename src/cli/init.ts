@@ -3,7 +3,7 @@ import { PdpError } from "../model/errors";
 import { createPolicy } from "../setup/policy-changes";
 import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
-import { PRESETS } from "../system/presets";
+import { MAIN_PRESETS } from "../system/presets";
 import { warn } from "./shared/options";
 import { say, shown } from "./shared/output";
 import { placeOf } from "./shared/place";
@@ -32,9 +32,7 @@ export function register(program: Command): void {
   program
     .command("init")
     .description("write a short policy for this project, and trust it")
-    .addOption(
-      new Option("--preset <name>", `what it extends (default: ${DEFAULT_PRESET})`).choices([...PRESETS.keys()]),
-    )
+    .addOption(new Option("--preset <name>", `what it extends (default: ${DEFAULT_PRESET})`).choices(MAIN_PRESETS))
     .option("--user", "write your own policy, for every project")
     .option("--force", "replace a policy that is already there")
     .addHelpText("after", "\nExamples:\n  pdp init\n  pdp init --preset readonly\n  pdp init --user")

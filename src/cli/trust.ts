@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
-import { isPreset } from "../policy/load/scopes";
+import { isPreset } from "../model/policy";
 import { findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
 import { readPolicyFiles } from "../system/policy-files";

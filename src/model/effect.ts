@@ -1,5 +1,5 @@
-import type { Consequence } from "./classes";
-import type { Access, Path, ReadPurpose } from "./path";
+import { type CommandClass, type Consequence, classesIn, distinctConsequences } from "./classes";
+import type { Access, Path, Purpose } from "./path";
 import type { Span, Value } from "./value";
 
 /** Where in the call an effect comes from. */
@@ -66,7 +66,7 @@ export interface FileEffect extends Origin {
   readonly kind: "file";
   readonly path: Path;
   readonly access: Access;
-  readonly purpose?: ReadPurpose;
+  readonly purpose?: Purpose;
   /**
    * - `word`: an argument that counts as a file only if a specific path rule names it.
    * - `mention`: a string in inline code, which asks if it names a denied file.
@@ -136,3 +136,7 @@ export interface LimitEffect extends Origin {
 
 export type Effect =
   RunEffect | FileEffect | TreeEffect | ToolEffect | NetworkEffect | VariableEffect | UnresolvedEffect | LimitEffect;
+
+/** The classes that the commands among these effects surely have, the worst first. */
+export const classesOf = (effects: readonly Effect[]): CommandClass[] =>
+  classesIn(distinctConsequences(effects.flatMap((effect) => (effect.kind === "run" ? effect.consequences : []))));

@@ -1,7 +1,12 @@
 export type Access = "read" | "write";
 
-/** A read that shows no content: the file is only listed (`ls`), or a program uses it as a key or settings (`ssh -i`). */
-export type ReadPurpose = "list" | "use";
+/**
+ * A kind of access that is milder than others, and has rules of its own.
+ * - `list`: a read that shows only the file's name, size and dates (`ls`).
+ * - `use`: a read by a program that takes the file as its key or settings without showing it (`ssh -i`).
+ * - `init`: a write that makes a missing file from its template (`cp .env.example .env`).
+ */
+export type Purpose = "list" | "use" | "init";
 
 /** One path in every spelling that rules are matched against. The texts may hold gaps. */
 export interface Path {

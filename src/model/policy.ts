@@ -12,12 +12,16 @@ export interface Source {
   readonly column: number;
 }
 
+export const isPreset = ({ file }: Pick<Source, "file">): boolean => file.startsWith("preset:");
+
 export interface Rule {
   /** The surface key and the pattern, as written. */
   readonly surface: string;
   readonly pattern: string;
   readonly action: Action;
   readonly reason: string | null;
+  /** The name of the set that the pattern was taken from, if any. */
+  readonly set?: string;
   readonly source: Source;
 }
 
@@ -28,13 +32,6 @@ export interface Block {
   readonly rules: readonly Rule[];
   /** Written as one action rather than a map, so it overrides inherited rules. */
   readonly plain: boolean;
-}
-
-/** A block's rules by the words they start with, so that a call need not look at the hundreds for other commands. */
-export interface CommandIndex {
-  /** See `placesByKey`. */
-  placesOf(key: string): readonly number[] | undefined;
-  ruleAt(place: number): Rule;
 }
 
 export interface ShellTool {

@@ -1,6 +1,6 @@
 import type { Consequence } from "./classes";
 import type { Arguments } from "./effect";
-import type { Access, ReadPurpose } from "./path";
+import type { Access, Purpose } from "./path";
 import type { Value } from "./value";
 import type { FileSet, Walk } from "./walk";
 
@@ -49,7 +49,7 @@ export interface FileUse {
   readonly path: Value;
   readonly access: Access | "both";
   /** Set for a read that does not show the file's content. */
-  readonly purpose?: ReadPurpose;
+  readonly purpose?: Purpose;
   /** If `path` is a folder, the files below it get the same access. */
   readonly walk?: Walk;
   /** The entry itself goes away, so a link at the end of `path` is not followed. */

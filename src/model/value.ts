@@ -11,6 +11,8 @@ export interface Value {
   /** The word as typed, quotes and all. */
   readonly written?: string;
   readonly span?: Span;
+  /** The glob that the word is a match of. */
+  readonly glob?: string;
 }
 
 /** UTF-16 offsets into the call's command line. */

@@ -4,6 +4,9 @@ const DRIVE = /^[a-z]:\//;
 
 export const foldCase = (text: string): string => text.toLowerCase();
 
+/** A name as macOS compares it: without regard to case, or to how an accented letter is composed. */
+export const foldName = (text: string): string => foldCase(text.normalize("NFC"));
+
 /** On Windows, `C:\X` and Git Bash's `/c/x` both become `c:/x`. */
 export function portable(path: string, platform: Platform): string {
   if (platform !== "win32") return path;

@@ -1,9 +1,10 @@
-import type { Effect } from "../model/effect";
+import type { CommandClass } from "../model/classes";
+import { classesOf, type Effect } from "../model/effect";
 import type { Action } from "../model/policy";
 import { shown } from "../model/value";
 import type { Cause, Finding, Verdict } from "../model/verdict";
 import { matchSet } from "../paths/forms";
-import { withoutDirection } from "../policy/surfaces";
+import { keysFor, withoutDirection } from "../policy/surfaces";
 import { shorten } from "../util/printable";
 import { effectPhrase, findingMessage, verdictMessage } from "./message";
 
@@ -20,23 +21,38 @@ export interface AnswerFinding {
   readonly source: { readonly file: string; readonly line: number } | null;
   readonly subject: string | null;
   readonly matchSet: readonly string[];
+  /** The class that a command was judged for. */
+  readonly class: CommandClass | null;
   readonly message: string;
 }
 
 /** The deciding finding, and all the others. */
 export interface Answer extends AnswerFinding {
   readonly findings: readonly AnswerFinding[];
+  /** The classes of all the commands that the call would run, the worst first. */
+  readonly classes: readonly CommandClass[];
   /** Why the call could not be decided; the verdict is then `deny`. */
   readonly error?: string;
 }
 
-const NOTHING = { cause: null, surface: null, pattern: null, reason: null, source: null, subject: null, matchSet: [] };
+const NOTHING = {
+  cause: null,
+  surface: null,
+  pattern: null,
+  reason: null,
+  source: null,
+  subject: null,
+  matchSet: [],
+  class: null,
+};
 
 const bounded = (text: string): string => shown(shorten(text, LONGEST_SUBJECT));
 
-function spellingsOf({ effect, path }: Finding): readonly string[] {
+function spellingsOf({ effect, path, subject }: Finding): readonly string[] {
   if (path) return matchSet(path);
   if (effect.kind === "run") return effect.written === effect.plain ? [effect.plain] : [effect.plain, effect.written];
+  if (effect.kind === "network") return effect.port === undefined ? [effect.host] : [effect.host, subject];
+  if (effect.kind === "variable") return [effect.name];
   return effect.kind === "tool" ? effect.subjects : [];
 }
 
@@ -45,25 +61,27 @@ function dataOf(finding: Finding, verdict: Verdict, home: string): AnswerFinding
   return {
     verdict: finding.verdict,
     cause: finding.cause,
-    surface: rule?.surface === surface ? surface : withoutDirection(surface),
+    surface: rule && keysFor(surface).includes(rule.surface) ? rule.surface : withoutDirection(surface),
     pattern: rule?.pattern ?? null,
     reason: rule?.reason ?? null,
     source: rule && { file: rule.source.file, line: rule.source.line },
     subject: bounded(finding.subject),
     matchSet: spellingsOf(finding).map(bounded),
+    class: finding.consequence?.class ?? null,
     message: findingMessage(finding, verdict.root, home),
   };
 }
 
 export function answerOf(verdict: Verdict, home: string): Answer {
   const { deciding } = verdict;
-  if (!deciding) return { verdict: "allow", ...NOTHING, message: verdictMessage(verdict, home), findings: [] };
+  const classes = classesOf(verdict.effects);
+  if (!deciding) return { verdict: "allow", ...NOTHING, message: verdictMessage(verdict, home), findings: [], classes };
   const listed =
     verdict.findings.length > MOST_FINDINGS
       ? verdict.findings.filter((finding) => finding.verdict !== "allow")
       : verdict.findings;
   const findings = listed.slice(0, MOST_FINDINGS).map((finding) => dataOf(finding, verdict, home));
-  return { ...(findings[listed.indexOf(deciding)] ?? dataOf(deciding, verdict, home)), findings };
+  return { ...(findings[listed.indexOf(deciding)] ?? dataOf(deciding, verdict, home)), findings, classes };
 }
 
 export const failedAnswer = (error: string): Answer => ({
@@ -71,6 +89,7 @@ export const failedAnswer = (error: string): Answer => ({
   ...NOTHING,
   message: error,
   findings: [],
+  classes: [],
   error,
 });
 

@@ -1,12 +1,13 @@
 import type { Call } from "../model/call";
-import type { Effect } from "../model/effect";
+import { classesOf, type Effect } from "../model/effect";
 import { isStricter, type Policy } from "../model/policy";
 import { type Span, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { matchSet } from "../paths/forms";
+import { rulesMatching } from "../policy/judge/effect";
+import { layerRules } from "../policy/judge/findings";
 import { nearsDeny, suggestionsFor, tighteningFor } from "../policy/judge/suggestion";
-import { judgeFor } from "../policy/judge/verdict";
 import { printable, shorten } from "../util/printable";
 import { remember } from "../util/remember";
 import { effectPhrase, ruleLabel, verdictMessage } from "./message";
@@ -48,7 +49,10 @@ function effectLines(verdict: Verdict, home: string, colors: Colors): string[] {
     .flatMap(({ effect, worst }) => {
       const action = worst?.verdict ?? "allow";
       const via = effect.via.length > 0 ? colors.dim(`  (via ${printable(shown(effect.via.join(" > ")))})`) : "";
-      const line = `  ${paintAction(colors, action, action.padEnd(5))}  ${printable(effectPhrase(effect, verdict.root, home))}${via}`;
+      const classes = classesOf([effect])
+        .map((name) => colors.dim(`  @${name}`))
+        .join("");
+      const line = `  ${paintAction(colors, action, action.padEnd(5))}  ${printable(effectPhrase(effect, verdict.root, home))}${classes}${via}`;
       const path = worst?.path ?? ("path" in effect ? effect.path : undefined);
       const forms =
         path && matchSet(path).filter((form, _, all) => !form.endsWith("/") || !all.includes(form.slice(0, -1)));
@@ -62,8 +66,8 @@ function effectLines(verdict: Verdict, home: string, colors: Colors): string[] {
 function ruleLines(verdict: Verdict, call: Call, policy: Policy, world: World, colors: Colors): string[] {
   const { deciding, root } = verdict;
   if (!deciding?.rule) return [];
-  const judges = policy.layers.map((layer) => judgeFor(layer, { world, root, agent: call.agent }));
-  const others = [...new Set(judges.flatMap((judge) => judge.matching(deciding)))].filter(
+  const layers = policy.layers.map((layer) => layerRules(layer, { world, root, agent: call.agent }));
+  const others = [...new Set(layers.flatMap((rules) => rulesMatching(deciding, rules)))].filter(
     (rule) => rule !== deciding.rule,
   );
   const isSure = deciding.cause === "rule" || deciding.cause === "fallback";

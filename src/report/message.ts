@@ -1,23 +1,27 @@
-import type { Effect, NetworkEffect } from "../model/effect";
+import { CLASS_PHRASES, type Consequence } from "../model/classes";
+import type { Effect, NetworkEffect, RunEffect } from "../model/effect";
 import type { Path, Root } from "../model/path";
 import type { Rule } from "../model/policy";
 import { ANY, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
 import { inside, withTilde } from "../paths/spelling";
+import { classIn } from "../policy/match/command-pattern";
+import { isCatchAll } from "../policy/match/wildcard";
 import { withoutDirection } from "../policy/surfaces";
 import { printable, shorten } from "../util/printable";
 
 const LONGEST_SUBJECT = 160;
+const LONGEST_COMMAND = 80;
 
 /** An absolute path as people would write it here: from the root, or from `~`. */
 export function nearby(path: string, root: Root, home: string): string {
   return inside(root.lexical, path) ?? inside(root.canonical, path) ?? withTilde(path, home);
 }
 
-/** `path "*.env" (.pdp/policy.json:5)` */
+/** `path "*.env", .pdp/policy.json:5` */
 export function ruleLabel({ surface, pattern, source }: Rule, root: Root, home: string): string {
   const name = surface === "*" && pattern === "*" ? "fallback" : surface;
-  return `${name} "${pattern}" (${nearby(source.file, root, home)}:${source.line})`;
+  return `${name} "${pattern}", ${nearby(source.file, root, home)}:${source.line}`;
 }
 
 const brief = (text: string): string => shown(shorten(text, LONGEST_SUBJECT));
@@ -45,7 +49,7 @@ export function effectPhrase(effect: Effect, root: Root, home: string): string {
     case "run":
       return `runs ${brief(effect.plain)}${effect.remote ? " elsewhere" : ""}`;
     case "file": {
-      const action = effect.purpose ?? effect.access;
+      const action = effect.purpose === "init" ? "create" : (effect.purpose ?? effect.access);
       const verb = effect.guess === "mention" ? "code names" : effect.guess ? `may ${action}` : `${action}s`;
       return `${actor} ${verb} ${pathPhrase(effect.path, root, home)}`;
     }
@@ -66,26 +70,39 @@ export function effectPhrase(effect: Effect, root: Root, home: string): string {
   }
 }
 
-function findingPhrase({ cause, effect, path, rule, surface }: Finding, root: Root, home: string): string {
-  const what = effectPhrase(effect, root, home);
-  const label = rule ? ruleLabel(rule, root, home) : `${withoutDirection(surface)} (no rule)`;
+/** What a command does by its class, as a sentence: `terraform destroy deletes infrastructure`. */
+function consequencePhrase(run: RunEffect, { class: name, says, uncertain }: Consequence): string {
+  const command = `${shown(shorten(run.plain, LONGEST_COMMAND))}${run.remote ? ", run elsewhere," : ""}`;
+  const does = says ?? CLASS_PHRASES[name];
+  return uncertain ? `${command} has a word that pdp cannot work out, and at worst ${does}` : `${command} ${does}`;
+}
+
+/** The consequence in plain words, and then in brackets the rule or the setting that decided. */
+function findingPhrase({ cause, effect, path, rule, surface, consequence }: Finding, root: Root, home: string): string {
+  const spellsOutCommand = rule !== null && !isCatchAll(rule.pattern) && !classIn(rule.pattern);
+  const byClass = effect.kind === "run" && consequence && !spellsOutCommand && cause !== "privilege";
+  const what = byClass ? consequencePhrase(effect, consequence) : effectPhrase(effect, root, home);
+  const label = rule ? ruleLabel(rule, root, home) : `no ${withoutDirection(surface)} rule`;
+  const outside = surface.startsWith("external") ? ", outside the project" : "";
   switch (cause) {
     case "rule":
-      return `${label}: ${what}`;
     case "fallback":
-      return `${label}: ${what}${surface.startsWith("external") ? ", outside the project" : ""}`;
+      return `${what}${outside} (${label})`;
     case "unresolved":
-      return `unresolved: ${what}, which may meet ${effect.kind === "unresolved" ? "rules such as " : ""}${label}`;
+      if (effect.kind === "unresolved") return `${what}, so pdp cannot check it against the rules (unresolved)`;
+      return byClass && consequence.uncertain
+        ? `${what} (unresolved: ${label})`
+        : `${what}, where the part that pdp cannot work out could match a rule (unresolved: ${label})`;
     case "suspected":
-      return `${label} may be met: ${what}`;
+      return `${what}, which may be ${effect.kind === "run" ? "a wrapper around" : "a use of"} something restricted (${label})`;
     case "privilege":
-      return `another user's rights: ${what}`;
+      return `${what} (another user's rights)`;
     case "limit":
-      return `limit: ${what}`;
+      return `${what} (limit)`;
     case "protection":
-      return `self-protection: ${what}${effect.kind === "tree" && path ? `, among them ${brief(path.literal)}` : ""}`;
+      return `${what}${effect.kind === "tree" && path ? `, among them ${brief(path.literal)}` : ""} (self-protection)`;
     case "recursive":
-      return `recursive: ${what}, and would reach ${brief(path?.literal ?? "")}, which meets ${label}; ${avoidance(effect, path)}`;
+      return `${what}, and would reach ${brief(path?.literal ?? "")} (recursive: ${label}); ${avoidance(effect, path)}`;
   }
 }
 
@@ -97,7 +114,7 @@ function avoidance(effect: Effect, path: Path | undefined): string {
   return `leave it out with ${effect.exclusion.replace("%s", name)}`;
 }
 
-/** One printable line: the rule, the part of the call, and the policy's reason. */
+/** One printable line: what the call would do, the rule, and the policy's reason. */
 export function findingMessage(finding: Finding, root: Root, home: string): string {
   const reason = finding.rule?.reason ? `. ${finding.rule.reason}` : "";
   return printable(`${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);

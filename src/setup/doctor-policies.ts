@@ -1,6 +1,6 @@
 import { formatSource, PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
-import { isPreset } from "../policy/load/scopes";
+import { isPreset } from "../model/policy";
 import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
 import { policyPlaces, type ScopeName } from "../system/locations";
 import { readPolicyFiles } from "../system/policy-files";

@@ -4,12 +4,11 @@ import type { Policy, Rule } from "../model/policy";
 import type { Finding, Suggestion, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { expandHome } from "../paths/spelling";
-import { decidingOf } from "../policy/judge/verdict";
+import { decidingOf } from "../policy/judge/findings";
 import { compose } from "../policy/load/compose";
 import { mayOverlap } from "../policy/load/edit";
 import { covers, hasWildcard } from "../policy/match/wildcard";
-import { FILE_SURFACES, withoutDirection } from "../policy/surfaces";
-import { surfacesUnder } from "../workflows/own-rules";
+import { surfaceNamed, surfacesUnder, withoutDirection } from "../policy/surfaces";
 
 const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
   ["bash", "command"],
@@ -22,20 +21,26 @@ const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
 /** One text that the pattern matches. */
 export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");
 
+/** A surface that judges every file of a call, as opposed to the path that one tool is given. */
+const judgesFiles = (surface: string): boolean =>
+  surfaceNamed(surface)?.subject === "path" && withoutDirection(surface) !== surface;
+
 function sampleCall(surface: string, pattern: string, cwd: string): Call {
-  const tool = FILE_SURFACES.includes(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
+  const tool = judgesFiles(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
   return { tool, input: { [SUBJECT_FIELDS.get(tool) ?? "path"]: sampleOf(pattern) }, cwd, root: cwd };
 }
 
 /** What still stops a call that the new rule was meant to allow, as the engine judges one. */
 export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
   if (hasWildcard(rule.surface)) return undefined;
-  for (const surface of surfacesUnder(rule.surface)) {
+  for (const surface of surfacesUnder(rule.surface).filter(
+    (name) => !/^(?:path_(?:list|use|init)|network|env)/.test(name),
+  )) {
     const verdict = decide(sampleCall(surface, rule.pattern, root), policy, world);
     // A made-up call may trouble other surfaces in ways that the real one would not.
     const counts = (finding: Finding): boolean =>
       withoutDirection(finding.surface) === withoutDirection(surface) ||
-      (!hasWildcard(rule.pattern) && (!FILE_SURFACES.includes(surface) || FILE_SURFACES.includes(finding.surface)));
+      (!hasWildcard(rule.pattern) && (!judgesFiles(surface) || judgesFiles(finding.surface)));
     const deciding = decidingOf(verdict.findings.filter(counts));
     if (deciding && deciding.verdict !== "allow") return { ...verdict, verdict: deciding.verdict, deciding };
   }

@@ -8,7 +8,7 @@ import { expandHome } from "../paths/spelling";
 import { parsePolicyFile } from "../policy/load/parse";
 import { remember } from "../util/remember";
 import { readText } from "./files";
-import { PRESETS } from "./presets";
+import { MAIN_PRESETS, PRESETS } from "./presets";
 
 const MOST_FILES = 100;
 const parsedPresets = new Map<string, PolicyFile>();
@@ -18,8 +18,8 @@ function readOne(reference: string, folder: string, source: Source | undefined):
   if (preset !== undefined)
     return remember(parsedPresets, reference, () => parsePolicyFile(preset, `preset:${reference}`));
   const file = resolve(folder, expandHome(reference, homedir()));
-  if (!existsSync(file) && /^\w+$/.test(reference)) {
-    throw new PdpError(`"${reference}" is neither a file nor a preset (${[...PRESETS.keys()].join(", ")})`, source);
+  if (!existsSync(file) && /^[\w@]+$/.test(reference)) {
+    throw new PdpError(`"${reference}" is neither a file nor a preset (${MAIN_PRESETS.join(", ")})`, source);
   }
   // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
   const stats = source && statSync(file, { throwIfNoEntry: false });

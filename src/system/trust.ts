@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { PolicyFile } from "../model/policy";
-import { isPreset } from "../policy/load/scopes";
+import { isPreset } from "../model/policy";
 import { asObject, asStrings } from "../util/json";
 import { below, stateFolder } from "./locations";
 

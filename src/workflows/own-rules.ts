@@ -1,6 +1,5 @@
 import type { Block, Policy, PolicyFile, Rule } from "../model/policy";
-import { isPreset } from "../policy/load/scopes";
-import { DIRECTIONAL_SURFACES, SURFACE_ALIASES } from "../policy/surfaces";
+import { isPreset } from "../model/policy";
 
 /** The files that the user wrote. A preset counts only when there are none. */
 export function ownFiles({ layers: [{ files }] }: Policy): PolicyFile[] {
@@ -12,9 +11,3 @@ export function ownFiles({ layers: [{ files }] }: Policy): PolicyFile[] {
 export const blocksOf = ({ permission, agents }: PolicyFile): Block[] => [permission, ...agents.values()].flat();
 
 export const rulesOf = (file: PolicyFile): Rule[] => blocksOf(file).flatMap((block) => block.rules);
-
-/** The surfaces that a key stands for. */
-export function surfacesUnder(key: string): string[] {
-  const name = SURFACE_ALIASES.get(key.toLowerCase()) ?? key.toLowerCase();
-  return DIRECTIONAL_SURFACES.includes(name) ? [`${name}_read`, `${name}_write`] : [name];
-}

@@ -55,7 +55,7 @@ describe.each(["check", "explain"])("pdp %s", (command) => {
 
 test("the message names the rule, the part of the call and the reason", () => {
   expect(project().run("check", [], "cd src && cat ../notes.txt").stdout).toBe(
-    'deny  path "*.env" (p.json:1): cat reads ../notes.txt, a link to .env. Ask Sam\n',
+    'deny  cat reads ../notes.txt, a link to .env (path "*.env", p.json:1). Ask Sam\n',
   );
 });
 
@@ -127,6 +127,6 @@ test("explain underlines the deciding part, and shows how it was reached and wha
   const { stdout } = run("explain", ["for d in src; do cd $d; bash -c 'cat ../notes.txt'; done"]);
   expect(stdout).toContain("bash -c 'cat ../notes.txt'; done\n                                  ^^^^^^^^^^^^^^^^^^\n");
   expect(stdout).toContain("(via for loop > bash -c > cd src)");
-  expect(stdout).toContain('allow  path "*" (p.json:1)  overridden');
+  expect(stdout).toContain('allow  path "*", p.json:1  overridden');
   expect(stdout).toContain('"path_read": { ".env": "allow" }');
 });

@@ -43,7 +43,7 @@ describe("test", () => {
     const { status, stdout } = run("test", "--policy", "team.json");
     expect(status).toBe(2);
     expect(stdout).toMatch(
-      /^FAIL team.test.json:4:5: make\n {2}expected allow, got deny\n\n {2}deny {2}bash "make \*"/,
+      /^FAIL team.test.json:4:5: make\n {2}expected allow, got deny\n\n {2}deny {2}runs make \(bash "make \*"/,
     );
     expect(JSON.parse(run("test", "team.test.json", "--json").stdout)).toMatchObject({
       summary: { cases: 1, failed: 1 },

@@ -69,6 +69,6 @@ test("the built hook agrees with the source on every example and on generated li
     });
   }
   const read = { ...bash(""), tool_name: "Read", tool_input: { file_path: ".env" } };
-  expect(hook.answer(read, ["--policy", "guard"]).reply).toContain("preset:guard");
+  expect(hook.answer(read, ["--policy", "guard@1"]).reply).toContain("preset:guard@1");
   vi.unstubAllEnvs();
 });

@@ -82,7 +82,7 @@ test("a full log is moved aside, and pdp log reads across both files and past a 
   await hook(bash("echo three"));
   expect(logged()).toHaveLength(1);
   const { stdout, stderr } = await run(["log", "-n", "2"], "");
-  expect(stdout).toMatch(/^\S+Z {2}claude +ask .*deploy two\n.* allow .*echo three\n$/);
+  expect(stdout).toMatch(/^\S+Z {2}claude +ask .*deploy two.*\n.* allow .*echo three.*\n$/);
   expect(stderr).toBe("pdp: skipped 1 unreadable line\n");
   expect(JSON.parse((await run(["log", "--json", "--verdict", "ask"], "")).stdout).input.command).toBe("deploy two");
   expect((await run(["log", "-n", "x"], "")).status).toBe(1);

@@ -72,7 +72,7 @@ describe.each(HOOK_HOSTS)("%s", (host) => {
 test("a deny names the rule, the part of the call and the reason", async () => {
   const { hook, bash } = project();
   expect(await reasonOf(hook(bash("ls && cat .env")))).toBe(
-    'pdp denied this call: path "*.env" (~/.config/pdp/policy.json:1): cat reads .env. Use .env.example',
+    'pdp denied this call: cat reads .env (path "*.env", ~/.config/pdp/policy.json:1). Use .env.example',
   );
 });
 
@@ -126,7 +126,7 @@ test.each(["deploy now", "deploy \"it's\" '$(b)' '`c`' '!d'", "cat ../notes.txt 
 test("an ask on account of a deny offers no rule against that deny", async () => {
   const { hook, bash, write } = project();
   write("app/.env");
-  expect(await reasonOf(hook(bash("grep -r KEY .")))).toMatch(/^pdp asks: recursive[^\n]*$/);
+  expect(await reasonOf(hook(bash("grep -r KEY .")))).toMatch(/^pdp asks: grep reads .*\(recursive[^\n]*$/);
 });
 
 test("Gemini's read_many_files reads all that is in a folder", async () => {

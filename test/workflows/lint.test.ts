@@ -69,7 +69,7 @@ describe("one rule", () => {
     ["webfetch", "https://x.com*", "allow", "open-host", '"https://x.com/*"'],
     ["webfetch", "https://*.x.com/*", "allow", "open-host", "host"],
     ["shell", "*", "deny", "unknown-surface", '"bash"'],
-    ["network", "*", "deny", "unknown-surface", '"webfetch"'],
+    ["net", "*", "deny", "unknown-surface", '"network"'],
     ["frobnicate", "*", "deny", "unknown-surface", "pdp-ignore"],
   ])("%s %j: %s is %s", (surface, pattern, action, code, fix) => {
     const problems = problemsOf({ permission: { [surface]: { [pattern]: action } } });

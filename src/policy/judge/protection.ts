@@ -6,7 +6,7 @@ import type { Finding } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { canonicalFolder } from "../../paths/canonical";
 import { absolute } from "../../paths/root";
-import { foldCase, inside, isAbsolute, nameOf, portable } from "../../paths/spelling";
+import { foldName, inside, isAbsolute, nameOf, portable } from "../../paths/spelling";
 import { filesOf } from "../load/compose";
 
 const CHANGING_COMMANDS = new Set(["allow", "init", "install", "trust", "uninstall"]);
@@ -17,6 +17,7 @@ const PROTECTED_NAME =
 const isPdp = (word: string): boolean => /^pdp(?:@.*|\.[cm]?js|\.cmd)?$/i.test(nameOf(word));
 
 function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
+  if (!argv.some(({ text }) => /pdp/i.test(text))) return false;
   const launches = role === "unlisted" || /^(?:node|nodejs|bun|deno|npx|pnpx|bunx|npm|pnpm|yarn|tsx)$/.test(program);
   const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
   if (start < 0 || remote) return false;
@@ -47,6 +48,7 @@ export class Protection {
       effect.kind === "file" &&
       effect.access === "write" &&
       !effect.guess &&
+      effect.path.literal !== "/dev/null" &&
       (this.covers(effect.path) || this.losesBelow(effect))
     )
       path = effect.path;
@@ -86,6 +88,6 @@ export class Protection {
   }
 
   private fold(path: string): string {
-    return this.world.platform === "darwin" ? foldCase(path) : path;
+    return this.world.platform === "darwin" ? foldName(path) : path;
   }
 }

@@ -8,7 +8,7 @@ import { absolute } from "../../paths/root";
 import { child, withTilde } from "../../paths/spelling";
 import { withRules } from "../load/compose";
 import { isCatchAll } from "../match/wildcard";
-import { findingsOn } from "./verdict";
+import { findingsOn } from "./findings";
 
 const MOST_RULES = 12;
 const LONGEST_PATTERN = 120;

@@ -1,24 +1,30 @@
-import type { Block, CommandIndex, Layer, Policy, PolicyFile, Rule, Settings, ShellTool } from "../../model/policy";
+import type { Block, Layer, Policy, PolicyFile, Rule, Settings, ShellTool } from "../../model/policy";
+import { isPreset } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
 import { remember } from "../../util/remember";
-import { ANY_PROGRAM, indexOf, narrowed } from "../match/command-index";
+import { isBareClass } from "../match/command-pattern";
 import { isCatchAll } from "../match/wildcard";
-import { keyNames, withoutDirection } from "../surfaces";
+import { keyNames, keysFor } from "../surfaces";
 
 const DEFAULTS: Settings = { unresolved: "ask", recursive: "ask", yoloMode: false, log: false };
 
 const isFallback = (rule: Rule): boolean => isCatchAll(rule.surface) && isCatchAll(rule.pattern);
 
-/** One file's blocks for a surface: those of the bare name, then the directional ones. */
+/** One file's blocks for a surface: those of its widest key first, whatever their order in the file. */
 function blocksFor(blocks: readonly Block[], surface: string): Block[] {
-  const name = withoutDirection(surface);
-  const bare: Block[] = [];
-  const directional: Block[] = [];
-  blocks.forEach((block) => {
-    if (keyNames(block.surface, name)) bare.push(block);
-    else if (name !== surface && keyNames(block.surface, surface)) directional.push(block);
-  });
-  return bare.concat(directional);
+  return [...new Set(keysFor(surface).flatMap((key) => blocks.filter((block) => keyNames(block.surface, key))))];
+}
+
+/**
+ * The rules after a catch-all that is being replaced. In a preset, classes that directly follow it with its own
+ * action only name its cases for the sake of clear messages, so they go with it.
+ */
+function afterCatchAll(rules: readonly Rule[], position: number): Rule[] {
+  const rest = rules.slice(position + 1);
+  const isCase = ({ pattern, action, source }: Rule): boolean =>
+    isPreset(source) && isBareClass(pattern) && action === rules[position]?.action;
+  const end = rest.findIndex((rule) => !isCase(rule));
+  return end < 0 ? [] : rest.slice(end);
 }
 
 /** Appends one file's rules. A map's leading `*` takes the place of the inherited catch-all, and so cancels nothing. */
@@ -32,9 +38,9 @@ function append(inherited: Rule[], blocks: readonly Block[]): Rule[] {
       own = own.concat(rules);
       continue;
     }
-    const place = kept.findLastIndex((rule) => isCatchAll(rule.pattern));
+    const position = kept.findLastIndex((rule) => isCatchAll(rule.pattern));
     // The file's own earlier rules stay before the catch-all, where it overrides them.
-    kept = [...kept.slice(0, Math.max(place, 0)), ...own, first, ...kept.slice(place + 1)];
+    kept = [...kept.slice(0, Math.max(position, 0)), ...own, first, ...afterCatchAll(kept, position)];
     own = rules.slice(1);
   }
   return kept.concat(own);
@@ -48,8 +54,6 @@ export class Ruleset {
   readonly shellTools: ReadonlyMap<string, ShellTool>;
   private readonly sections: readonly (readonly Block[])[];
   private readonly bySurface = new Map<string, readonly Rule[]>();
-  private forCommands: readonly (readonly Block[])[] | undefined;
-  private indexes: readonly CommandIndex[] | undefined;
 
   constructor(files: readonly PolicyFile[], agent: string | undefined) {
     const forAgent = agent === undefined ? [] : files.map((file) => file.agents.get(agent) ?? []);
@@ -69,22 +73,6 @@ export class Ruleset {
       this.bySurface.set(surface, rules);
     }
     return rules;
-  }
-
-  /** Those of the `bash` rules that are under these keys of the index, or may match any program. */
-  commandRulesFor(keys: readonly string[]): readonly Rule[] {
-    const narrow = (block: Block): Block => narrowed(block, keys);
-    return this.commandSections().reduce<Rule[]>((inherited, blocks) => append(inherited, blocks.map(narrow)), []);
-  }
-
-  hasCommandKey(key: string): boolean {
-    this.indexes ??= this.commandSections().flat().map(indexOf);
-    return key !== ANY_PROGRAM && this.indexes.some((index) => index.placesOf(key));
-  }
-
-  private commandSections(): readonly (readonly Block[])[] {
-    this.forCommands ??= this.sections.map((blocks) => blocksFor(blocks, "bash"));
-    return this.forCommands;
   }
 }
 
@@ -123,7 +111,7 @@ export function allowing(suggestions: readonly Suggestion[], file = "(suggested)
   };
 }
 
-/** The policy as it would be with these allow rules added. Layers that exist to hold rules in place do not change. */
+/** The policy as it would be with these allow rules added. Layers that exist to hold rules in position do not change. */
 export function withRules(policy: Policy, suggestions: readonly Suggestion[]): Policy {
   const added = allowing(suggestions);
   const extend = (layer: Layer): Layer =>

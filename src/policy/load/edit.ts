@@ -2,7 +2,7 @@ import { getNodeValue, type Node } from "jsonc-parser";
 import type { Block, Rule } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
 import { covers, hasWildcard, isCatchAll, Wildcard } from "../match/wildcard";
-import { keyNames, SURFACE_ALIASES } from "../surfaces";
+import { keyNames, normalKey } from "../surfaces";
 import { contentOf, insertChild, keyOf, memberOf, parseSaved, removeChild, replaceValue } from "./jsonc-edit";
 import { parsePolicyFile } from "./parse";
 
@@ -48,7 +48,8 @@ function addToMap(text: string, map: Node, { rules }: Block, pattern: string): s
   if (same && last?.pattern !== pattern) return removeChild(text, same);
   if (same) return last?.action === "allow" ? undefined : replaceValue(text, contentOf(same), "allow");
   const exception = firstException(rules, pattern);
-  const before = exception && properties.findIndex((property) => keyOf(property) === exception.pattern);
+  const before =
+    exception && properties.findIndex((property) => keyOf(property) === (exception.set ?? exception.pattern));
   const leads = isCatchAll(pattern) && last === undefined;
   return insertChild(text, map, { key: pattern, value: "allow" }, leads ? 0 : before);
 }
@@ -62,7 +63,7 @@ function nextEdit(text: string, { surface, pattern }: Suggestion, options: EditO
   if (!permission) return insertChild(text, root, { key: "permission", value: {} });
   if (permission.type !== "object") return replaceValue(text, permission, { "*": permission.value });
 
-  const name = SURFACE_ALIASES.get(surface.toLowerCase()) ?? surface.toLowerCase();
+  const name = normalKey(surface);
   const isOwn = (key: string): boolean => key === surface || (!hasWildcard(key) && keyNames(key, name));
   const property = permission.children?.findLast((child) => isOwn(keyOf(child)));
   const block = blocks.findLast((one) => isOwn(one.surface) && one.source.line <= lineOf(text, property));

@@ -36,3 +36,9 @@ export function nearMiss(key: string, names: readonly string[]): string | undefi
   const near = names.filter((name) => isSlipOf(folded, name.toLowerCase()));
   return near.sort((a, b) => editDistance(folded, a) - editDistance(folded, b))[0];
 }
+
+/** The name that `word` differs from by a slip or two, where no other word could be meant. */
+export function closestName(word: string, names: readonly string[]): string | undefined {
+  const folded = word.toLowerCase();
+  return names.find((name) => editDistance(folded, name) <= (name.length > 5 ? 2 : 1));
+}

@@ -1,4 +1,5 @@
 import type { Node } from "jsonc-parser";
+import { COMMAND_CLASSES, isCommandClass } from "../../model/classes";
 import { PdpError } from "../../model/errors";
 import {
   type Action,
@@ -10,22 +11,36 @@ import {
   type ShellTool,
   type Warning,
 } from "../../model/policy";
+import { classNameIn } from "../match/command-pattern";
 import { hasWildcard } from "../match/wildcard";
 import { KNOWN_SURFACES } from "../surfaces";
 import { type JsoncDocument, type Property, parseJsonc, propertiesOf } from "./jsonc";
-import { nearMiss } from "./near-miss";
+import { closestName, nearMiss } from "./near-miss";
 
-const KEYS = ["permission", "extends", "agents", "unresolved", "recursive", "yoloMode", "shellTools", "log", "version"];
+const KEYS = [
+  "permission",
+  "extends",
+  "agents",
+  "unresolved",
+  "recursive",
+  "yoloMode",
+  "shellTools",
+  "log",
+  "version",
+  "sets",
+];
 const FORMAT_VERSION = 1;
 /** Notes, and settings of pi-permission-system's interface that mean nothing here. */
 const IGNORED_KEY =
   /^(?:\$schema|\$comment|_.*|debugLog|permissionReviewLog|doublePressToConfirm|authorizerChain|desktopNotifications|forwarding.*|prompt.*|reviewLog.*|tool\w+MaxLength)$/;
 const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) =>
-  /^(?:path|external|bash|read|write|edit|webfetch|skill)/.test(name),
+  /^(?:path|external|network_|bash|read|write|edit|webfetch|skill)/.test(name),
 );
 
 class PolicyReader {
   private readonly warnings: Warning[] = [];
+  /** The patterns of each named set, under `@name`. */
+  private readonly sets = new Map<string, readonly Node[]>();
 
   constructor(private readonly document: JsoncDocument) {}
 
@@ -35,7 +50,9 @@ class PolicyReader {
     const agents = new Map<string, Block[]>();
     const shellTools = new Map<string, ShellTool>();
     const settings: { -readonly [Key in keyof Settings]?: Settings[Key] } = {};
-    for (const property of this.properties(this.document.root, "a policy")) {
+    const properties = this.properties(this.document.root, "a policy");
+    for (const { node } of properties.filter(({ key }) => key === "sets")) this.readSets(node);
+    for (const property of properties.filter(({ key }) => key !== "sets")) {
       const { key, node } = property;
       if (key === "permission") permission.push(...this.permission(node));
       else if (key === "unresolved" || key === "recursive") settings[key] = this.action(node);
@@ -51,6 +68,13 @@ class PolicyReader {
       else if (node.value !== FORMAT_VERSION) this.fail(node, `this pdp reads only "version": ${FORMAT_VERSION}`);
     }
     return { file, text, extends: references, permission, agents, settings, shellTools, warnings: this.warnings };
+  }
+
+  private readSets(node: Node): void {
+    for (const set of this.properties(node, '"sets"')) {
+      if (isCommandClass(set.key)) this.fail(set.keyNode, `"${set.key}" is a class, so a set needs another name`);
+      this.sets.set(`@${set.key}`, this.strings(set));
+    }
   }
 
   private permission(node: Node): Block[] {
@@ -71,10 +95,25 @@ class PolicyReader {
     const plain = !entries || (entries.some((entry) => entry.key === "action") && entries.every(isActionField));
     const rules = plain
       ? [this.rule(key, "*", keyNode, node)]
-      : entries
-          .filter((entry) => !this.isComment(entry))
-          .map((entry) => this.rule(key, entry.key, entry.keyNode, entry.node));
+      : entries.filter((entry) => !this.isComment(entry)).flatMap((entry) => this.rulesOf(key, entry));
+    if (key.toLowerCase() === "bash") for (const rule of rules) this.checkClass(rule);
     return { surface: key, source: this.at(keyNode), plain, rules };
+  }
+
+  /** One entry of a map: one rule, or one for each pattern of the set that it names. */
+  private rulesOf(surface: string, { key, keyNode, node }: Property): Rule[] {
+    const members = this.sets.get(key);
+    if (!members) return [this.rule(surface, key, keyNode, node)];
+    return members.map((member) => ({ ...this.rule(surface, member.value, member, node), set: key }));
+  }
+
+  /** After a program's words, an `@word` that is like no class may be an argument, as in `npm install @types`. */
+  private checkClass({ pattern, source }: Rule): void {
+    const name = classNameIn(pattern);
+    if (name === undefined || isCommandClass(name)) return;
+    const meant = closestName(name, COMMAND_CLASSES);
+    const advice = meant ? `did you mean "@${meant}"?` : `the classes are ${COMMAND_CLASSES.join(", ")}`;
+    if (meant || pattern.startsWith("@")) throw new PdpError(`unknown class "@${name}"; ${advice}`, source);
   }
 
   private rule(surface: string, pattern: string, keyNode: Node, node: Node): Rule {

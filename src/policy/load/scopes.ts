@@ -1,4 +1,4 @@
-import type { Layer, Policy, PolicyFile } from "../../model/policy";
+import { isPreset, type Layer, type Policy, type PolicyFile } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
 import { allowing } from "./compose";
 
@@ -13,8 +13,6 @@ export interface ScopeFiles {
   /** The base when there is no system or user file. It is parsed only when it is needed. */
   defaults(): Files;
 }
-
-export const isPreset = ({ file }: PolicyFile): boolean => file.startsWith("preset:");
 
 /** A preset counts in the first scope that names it: a second copy would cancel what was written over the first. */
 const combine = (earlier: Files, later: Files): Files => [

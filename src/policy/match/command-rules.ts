@@ -1,62 +1,10 @@
+import type { CommandClass } from "../../model/classes";
 import type { RunEffect } from "../../model/effect";
 import { isStricter, type Rule } from "../../model/policy";
-import { ANY, hasGap } from "../../model/value";
+import { hasGap } from "../../model/value";
 import { remember } from "../../util/remember";
-import type { Ruleset } from "../load/compose";
-import { ANY_PROGRAM, firstWord, programIn } from "./command-index";
-import { LoosePattern, type Test, tidy } from "./loose-match";
-import { isCatchAll, Wildcard } from "./wildcard";
-
-const MOST_SHELVES = 2000;
-const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
-
-const secondWord = (text: string): string => firstWord(text.slice(text.indexOf(" ") + 1));
-
-/** Spellings that only deny and ask rules match: as typed, and by base name with nothing left out or put before. */
-function extraSpellings({ argv, program, plain }: RunEffect): string[] {
-  let typed = "";
-  let bare = program;
-  argv.forEach(({ text, written = text }, index) => {
-    typed += index > 0 ? ` ${written}` : written;
-    if (index > 0) bare += ` ${text}`;
-  });
-  return [typed, bare].filter((text) => text !== plain);
-}
-
-class CommandRule {
-  private spellings: Wildcard[] | undefined;
-  private loose: LoosePattern | undefined;
-
-  constructor(
-    readonly rule: Rule,
-    private readonly home: string,
-  ) {}
-
-  private get pattern(): string {
-    const { pattern } = this.rule;
-    return pattern.includes("~") || pattern.includes("$") ? pattern.replace(HOME_WORD, () => this.home) : pattern;
-  }
-
-  matchesPlain(run: RunEffect, test: Test): boolean {
-    if (this.matchesText(run.plain, test)) return true;
-    if (test === "mayMatch") return this.matchesText(run.plain.replaceAll(` ${ANY}`, ""), test);
-    return run.written !== run.plain && this.matchesText(run.written, test);
-  }
-
-  matchesLoosely(run: RunEffect, extra: readonly string[], test: Test): boolean {
-    this.loose ??= new LoosePattern(this.pattern);
-    return extra.some((text) => this.matchesText(text, test)) || this.loose.test(run, test);
-  }
-
-  mayMatch(run: RunEffect): boolean {
-    return this.matchesPlain(run, "mayMatch") || this.matchesLoosely(run, [], "mayMatch");
-  }
-
-  private matchesText(text: string, test: Test): boolean {
-    this.spellings ??= [...new Set([this.rule.pattern, this.pattern])].map((pattern) => new Wildcard(pattern));
-    return this.spellings.some((spelling) => spelling[test](text));
-  }
-}
+import { CommandRule, firstWord } from "./command-rule";
+import { fromLastCatchAll, isCatchAll } from "./wildcard";
 
 export interface CommandMatch {
   /** The last rule, other than the catch-all, that matches the plain spelling. */
@@ -67,95 +15,76 @@ export interface CommandMatch {
   readonly possible: Rule[];
 }
 
-const lastCatchAll = (rules: readonly Rule[]): number => rules.findLastIndex((rule) => isCatchAll(rule.pattern));
+/** Every name by which a rule could call the command's program. */
+const namesOf = (run: RunEffect): string[] =>
+  [run, ...run.equivalents].flatMap(({ program, plain, written, argv }) => [
+    program,
+    firstWord(plain),
+    firstWord(written),
+    firstWord(argv[0]?.written ?? program),
+  ]);
 
-/** The `bash` rules. One call meets few of a preset's hundreds, so each is compiled on first use. */
+/** The `bash` rules of one layer. */
 export class CommandRules {
   readonly catchAll: Rule | undefined;
-  /** The rules that may match, by the keys that commands had. */
-  private readonly shelves = new Map<string, readonly CommandRule[]>();
-  private readonly compiled = new Map<Rule, CommandRule>();
+  /** The rules from the last catch-all on; earlier ones never win. */
+  readonly live: readonly Rule[];
+  private readonly specific: readonly CommandRule[];
+  private readonly programs: ReadonlySet<string | undefined>;
+  private readonly byPrograms = new Map<string, readonly CommandRule[]>();
 
   constructor(
-    private readonly ruleset: Ruleset,
+    private readonly rules: readonly Rule[],
     private readonly home: string,
   ) {
-    this.catchAll = ruleset.commandRulesFor([]).findLast((rule) => isCatchAll(rule.pattern));
+    this.live = fromLastCatchAll(rules);
+    this.catchAll = this.live.find(({ pattern }) => isCatchAll(pattern));
+    this.specific = this.live.filter((rule) => rule !== this.catchAll).map((rule) => new CommandRule(rule, home));
+    this.programs = new Set(this.specific.map(({ program }) => program));
   }
 
-  /** The rules from the last catch-all on; earlier ones never win. */
-  get live(): readonly Rule[] {
-    const rules = this.ruleset.rulesFor("bash");
-    return rules.slice(Math.max(lastCatchAll(rules), 0));
+  namesProgram(name: string): boolean {
+    return this.programs.has(name);
   }
 
-  match(run: RunEffect): CommandMatch {
+  /** Matches a command for one of its classes. Without a class, only rules that spell out a command can match. */
+  match(run: RunEffect, commandClass?: CommandClass): CommandMatch {
     const found: CommandMatch = { plain: undefined, loose: undefined, possible: [] };
-    const isKnown = run.argv.every(({ known }) => known);
-    const candidates = this.candidates(run, isKnown);
-    let extra: readonly string[] | undefined;
-    for (let index = candidates.length - 1; index >= 0 && !found.plain; index--) {
-      const entry = candidates[index] as CommandRule;
-      const { rule } = entry;
-      if (entry.matchesPlain(run, "matches")) found.plain = rule;
-      else if (rule.action !== "allow") {
-        extra ??= extraSpellings(run);
-        if (!found.loose && entry.matchesLoosely(run, extra, "matches")) found.loose = rule;
-        else if (!isKnown && isStricter(rule.action, found.loose?.action ?? "allow") && entry.mayMatch(run))
-          found.possible.unshift(rule);
-      }
+    const isKnown = run.argv.every(({ known }) => known) && !run.assignments.some(hasGap);
+    for (const candidate of this.candidates(run)) {
+      const { rule } = candidate;
+      if (candidate.class && candidate.class !== commandClass) continue;
+      if (candidate.matchesPlainly(run, "matches")) return { ...found, plain: rule };
+      if (rule.action === "allow") continue;
+      if (!found.loose && candidate.matchesLoosely(run, "matches")) found.loose = rule;
+      else if (
+        !isKnown &&
+        isStricter(rule.action, found.loose?.action ?? "allow") &&
+        (candidate.matchesPlainly(run, "mayMatch") || candidate.matchesLoosely(run, "mayMatch"))
+      )
+        found.possible.unshift(rule);
     }
     return found;
   }
 
   /** Every rule that matches, overridden ones too. */
-  matching(run: RunEffect): Rule[] {
-    const extra = extraSpellings(run);
-    return this.ruleset.rulesFor("bash").filter((rule) => {
-      const entry = new CommandRule(rule, this.home);
+  matching(run: RunEffect, commandClass: CommandClass | undefined): Rule[] {
+    return this.rules.filter((rule) => {
+      const candidate = new CommandRule(rule, this.home);
+      if (candidate.class && candidate.class !== commandClass) return false;
       return (
-        entry.matchesPlain(run, "matches") || (rule.action !== "allow" && entry.matchesLoosely(run, extra, "matches"))
+        candidate.matchesPlainly(run, "matches") ||
+        (rule.action !== "allow" && candidate.matchesLoosely(run, "matches"))
       );
     });
   }
 
-  private candidates(run: RunEffect, isKnown: boolean): readonly CommandRule[] {
-    const { program, plain, written, argv } = run;
-    const typed = argv[0]?.written ?? program;
-    const { ruleset } = this;
-    if (isKnown && typed === program && firstWord(plain) === program) {
-      const keys = this.keysOf(run);
-      return this.shelf(keys.join("\n"), () => ruleset.commandRulesFor(keys));
-    }
-    if (hasGap(program)) return this.shelf(ANY, () => ruleset.rulesFor("bash"));
-    const spelled = new Set([program, firstWord(plain), firstWord(written), firstWord(typed)]);
-    const programs = [ANY_PROGRAM, ...[...spelled].filter((name) => ruleset.hasCommandKey(name))];
-    const isFor = ({ pattern }: Rule): boolean => programs.includes(programIn(pattern));
-    return this.shelf(programs.join("\n"), () => ruleset.rulesFor("bash").filter(isFor));
-  }
-
-  /** For a command whose words are all known. A subcommand may go by another name than the one typed. */
-  private keysOf({ program, plain, argv, arguments: { operands } }: RunEffect): string[] {
-    const { ruleset } = this;
-    if (!ruleset.hasCommandKey(`${program} `)) return ruleset.hasCommandKey(program) ? [program] : [];
-    const keys = [program];
-    const note = (word: string): void => {
-      const key = `${program} ${word}`;
-      if (!keys.includes(key) && ruleset.hasCommandKey(key)) keys.push(key);
-    };
-    note(secondWord(plain));
-    note(firstWord(argv[1]?.text ?? ""));
-    operands.forEach(({ text }) => void note(firstWord(tidy(text))));
-    return keys;
-  }
-
-  private shelf(name: string, rulesOf: () => readonly Rule[]): readonly CommandRule[] {
-    if (this.shelves.size > MOST_SHELVES) this.shelves.clear();
-    return remember(this.shelves, name, () => {
-      const rules = rulesOf();
-      const compile = (rule: Rule): CommandRule =>
-        remember(this.compiled, rule, () => new CommandRule(rule, this.home));
-      return rules.slice(lastCatchAll(rules) + 1).map(compile);
-    });
+  /** The rules that are not for some other program, the last first. */
+  private candidates(run: RunEffect): readonly CommandRule[] {
+    if (hasGap(run.program)) return this.specific.toReversed();
+    const names = [...new Set(namesOf(run))].filter((name) => this.programs.has(name));
+    return remember(this.byPrograms, names.join("\n"), () =>
+      this.specific.filter(({ program }) => program === undefined || names.includes(program)).reverse(),
+    );
   }
 }

@@ -1,145 +1,153 @@
+// A deny or ask rule must hold however a command is spelled. So its pattern is read as a program, a set of options and
+// a list of operands, and compared with the same three parts of the command as the program table sorted them:
+// `rm -rf ~` then also matches `rm -f -R ~/` and `rm --recursive --force build ~`.
 import type { Option, RunEffect } from "../../model/effect";
 import { ANY, type Value } from "../../model/value";
 import { join } from "../../paths/spelling";
-import { hasWildcard, type Wildcard, wildcardFor } from "./wildcard";
+import { type Certainty, hasWildcard, type Wildcard, wildcardFor } from "./wildcard";
 
-/** Whether a wildcard matches surely, or possibly. */
-export type Test = "matches" | "mayMatch";
-
-interface Flag {
+/** An option that a pattern asks for. */
+interface WantedOption {
   readonly name: string;
-  readonly wildcard: Wildcard;
-  /** The part after `=`. */
-  readonly attached: Wildcard | undefined;
-  /** The index of the operand that follows it in the pattern, which may be its value. */
-  readonly next: number | undefined;
+  readonly namePattern: Wildcard;
+  /** The pattern for the part after `=`. */
+  readonly valuePattern: Wildcard | undefined;
+  /** The index of the operand that follows it in the pattern, which may be meant as its value: `-X POST`. */
+  readonly followingOperand: number | undefined;
 }
 
-const FLAG = /^(\**)(--?[^-*=][^=]*?)(?:=(.*?))?(\**)$/s;
+/** Stars before, the option's name, its attached value, and stars after: `*--force*`, `--context=prod*`. */
+const OPTION_WORD = /^(\**)(--?[^-*=][^=]*?)(?:=(.*?))?(\**)$/s;
 const MOST_SKIPPED_VALUES = 4;
 
-export const tidy = (path: string): string =>
+/** A path without a leading `./` or a trailing `/`. */
+const tidy = (path: string): string =>
   !path.includes("/") ? path : path.replace(/^(?:\.\/+)+(?=[^/])/, "").replace(/(?<=[^/])\/+\.?$/, "");
 
 /** A command pattern read as a program, options in any order or spelling, and operands. */
 export class LoosePattern {
   private readonly program: Wildcard;
-  private readonly flags: Flag[] = [];
+  private readonly options: WantedOption[] = [];
   private readonly operands: string[] = [];
   /** `git stash` means just that, while `git reset --hard` or `git push origin main` also holds with `-q`. */
-  private readonly admitsOptions: boolean;
-  /** The pattern for the operands, unless one of them may be a flag's value. */
-  private readonly fixedOperands: OperandsPattern | undefined;
+  private readonly admitsOtherOptions: boolean;
 
   constructor(pattern: string) {
     const [program = "", ...words] = pattern.trim().split(/ +/);
     this.program = wildcardFor(program);
-    words.forEach((word, index) => {
-      const [, before, name, attached, after = ""] = FLAG.exec(word) ?? [];
-      if (name === undefined) {
-        if (word !== "--") this.operands.push(word);
-        return;
-      }
-      if (before) this.operands.push("*");
-      const follower = words[index + 1];
-      this.flags.push({
-        name,
-        wildcard: wildcardFor(attached === undefined ? name + after : name),
-        attached: attached === undefined ? undefined : wildcardFor(attached + after),
-        next:
-          follower === undefined || after || /^\*+$/.test(follower) || FLAG.test(follower)
-            ? undefined
-            : this.operands.length,
-      });
-      if (after) this.operands.push("*");
-    });
-    this.admitsOptions = this.flags.length > 0 || words.length > 1 || pattern.endsWith("*");
-    this.fixedOperands = this.flags.some(({ next }) => next !== undefined) ? undefined : operandsPattern(this.operands);
+    for (const [index, word] of words.entries()) this.addWord(word, words[index + 1]);
+    this.admitsOtherOptions = this.options.length > 0 || words.length > 1 || pattern.endsWith("*");
   }
 
-  test(run: RunEffect, test: Test): boolean {
-    if (!this.program[test](run.program)) return false;
-    if (!this.admitsOptions && run.arguments.options.length > 0) return false;
-    const mayHaveAny = test === "mayMatch" && run.arguments.openOptions;
-    if (!mayHaveAny && !this.flags.every((flag) => findOptions(flag, run.arguments.options, test).length > 0))
-      return false;
-    if (this.fixedOperands) return testOperands(this.fixedOperands, run.arguments.operands, run, test);
-    const wanted: (string | undefined)[] = [...this.operands];
-    let operands = run.arguments.operands;
-    for (const flag of this.flags) {
-      const options = findOptions(flag, run.arguments.options, test);
-      if (flag.next === undefined) continue;
-      const expected = wildcardFor(this.operands[flag.next] ?? "");
-      const follower = run.argv[run.argv.findIndex((word) => word.text === flag.name) + 1 || -1];
-      const values = [...options.map((option) => option.value), run.role === "unlisted" ? follower : undefined];
-      const given = values.find((value) => value && expected[test](value.text));
-      if (!given && run.role === "unlisted" && follower && operands.includes(follower)) return false;
-      if (given || options.length === 0) wanted[flag.next] = undefined;
-      operands = operands.filter((operand) => operand !== given);
+  private addWord(word: string, nextWord: string | undefined): void {
+    const [, starsBefore, name, value, starsAfter = ""] = OPTION_WORD.exec(word) ?? [];
+    if (name === undefined) {
+      if (word !== "--") this.operands.push(word);
+      return;
     }
-    return testOperands(operandsPattern(wanted.filter((word) => word !== undefined)), operands, run, test);
+    if (starsBefore) this.operands.push("*");
+    const mayTakeNext = nextWord !== undefined && !starsAfter && !/^\*+$/.test(nextWord) && !OPTION_WORD.test(nextWord);
+    this.options.push({
+      name,
+      namePattern: wildcardFor(value === undefined ? name + starsAfter : name),
+      valuePattern: value === undefined ? undefined : wildcardFor(value + starsAfter),
+      followingOperand: mayTakeNext ? this.operands.length : undefined,
+    });
+    if (starsAfter) this.operands.push("*");
+  }
+
+  test(run: RunEffect, certainty: Certainty): boolean {
+    if (!this.program[certainty](run.program)) return false;
+    if (!this.admitsOtherOptions && run.arguments.options.length > 0) return false;
+    const mayHaveAnyOption = certainty === "mayMatch" && run.arguments.openOptions;
+    const wantedOperands: (string | undefined)[] = [...this.operands];
+    let { operands } = run.arguments;
+    for (const wanted of this.options) {
+      const given = findOptions(wanted, run.arguments.options, certainty);
+      if (given.length === 0 && !mayHaveAnyOption) return false;
+      if (wanted.followingOperand === undefined) continue;
+
+      // If the word after the option in the pattern matches the option's value, it is no operand on either side.
+      const expected = wildcardFor(this.operands[wanted.followingOperand] ?? "");
+      const nextWord = run.role === "unlisted" ? wordAfter(wanted.name, run.argv) : undefined;
+      const values = [...given.map((option) => option.value), nextWord];
+      const matched = values.find((value) => value && expected[certainty](value.text));
+      if (!matched && nextWord && operands.includes(nextWord)) return false;
+      if (matched || given.length === 0) wantedOperands[wanted.followingOperand] = undefined;
+      operands = operands.filter((operand) => operand !== matched);
+    }
+    const remaining = wantedOperands.filter((word) => word !== undefined);
+    return matchesOperands(remaining, operands, run, certainty);
   }
 }
 
-function findOptions(flag: Flag, options: readonly Option[], test: Test): Option[] {
-  if (options.length === 0) return [];
+/** The table does not know which options of an unlisted program take a value, so the next word may be one. */
+function wordAfter(option: string, argv: readonly Value[]): Value | undefined {
+  const index = argv.findIndex(({ text }) => text === option);
+  return index < 0 ? undefined : argv[index + 1];
+}
+
+/** The command's options that satisfy one of the pattern's, under any of their aliases. */
+function findOptions(wanted: WantedOption, options: readonly Option[], certainty: Certainty): Option[] {
   const named = options.filter(
     ({ spellings, value }) =>
-      spellings.some((spelling) => flag.wildcard.matches(spelling)) &&
-      (flag.attached?.[test](value?.text ?? "") ?? true),
+      spellings.some((spelling) => wanted.namePattern.matches(spelling)) &&
+      (wanted.valuePattern?.[certainty](value?.text ?? "") ?? true),
   );
-  if (named.length > 0 || flag.attached || flag.name.startsWith("--")) return named;
-  // A bundle such as `-rf`, whose last letter may have its value attached, as in `-XPOST`.
+  if (named.length > 0 || wanted.valuePattern || wanted.name.startsWith("--")) return named;
+  // A bundle such as `-rf` needs each of its letters. The last may have its value attached, as in `-XPOST`.
   let last: Option[] = [];
-  for (let index = 1; index < flag.name.length; index++) {
-    last = options.filter(({ spellings }) => spellings.includes(`-${flag.name[index]}`));
-    const rest = flag.name.slice(index + 1);
-    if (last.length === 0 || last.some(({ value }) => value && rest && wildcardFor(rest)[test](value.text))) break;
+  for (let index = 1; index < wanted.name.length; index++) {
+    last = options.filter(({ spellings }) => spellings.includes(`-${wanted.name[index]}`));
+    const rest = wanted.name.slice(index + 1);
+    const restIsValue = last.some(({ value }) => value && rest && wildcardFor(rest)[certainty](value.text));
+    if (last.length === 0 || restIsValue) break;
   }
   return last;
 }
 
-/** Where an unlisted program's operand follows an option, it may be that option's value. */
-function withoutOptionValues(operands: readonly Value[], run: RunEffect): (readonly Value[])[] {
-  const lists = [operands];
-  if (run.role !== "unlisted") return lists;
-  for (let index = 2; index < run.argv.length && lists.length <= MOST_SKIPPED_VALUES; index++) {
-    if (!/^-[^=]*$/.test(run.argv[index - 1]?.text ?? "")) continue;
-    const shorter = lists.at(-1)?.filter((operand) => operand !== run.argv[index]) ?? [];
-    if (shorter.length < (lists.at(-1)?.length ?? 0)) lists.push(shorter);
+/** The operands as they are, and for an unlisted program also without those that may be the values of options. */
+function operandReadings(operands: readonly Value[], run: RunEffect): (readonly Value[])[] {
+  const readings = [operands];
+  if (run.role !== "unlisted") return readings;
+  let remaining = operands;
+  for (let index = 2; index < run.argv.length && readings.length <= MOST_SKIPPED_VALUES; index++) {
+    const word = run.argv[index];
+    const followsOption = /^-[^=]*$/.test(run.argv[index - 1]?.text ?? "");
+    if (!word || !followsOption || !remaining.includes(word)) continue;
+    remaining = remaining.filter((operand) => operand !== word);
+    readings.push(remaining);
   }
-  return lists;
+  return readings;
 }
 
-interface OperandsPattern {
-  readonly wildcard: Wildcard;
-  readonly namesOneFile: boolean;
+const spaced = (values: readonly Value[]): string => values.map(({ text }) => ` ${text}`).join("");
+
+/** A glob for all that a folder holds stands for that folder too: `rm -r ~/*` does what `rm -r ~` does. */
+function namesOfFile({ text, glob }: Value): string[] {
+  const folder = /^(|.*\/)\*+\/?$/s.exec(glob ?? "")?.[1]?.replace(/\\(.)/gs, "$1");
+  return folder === undefined ? [text] : [text, folder || "."];
 }
 
-function operandsPattern(wanted: readonly string[]): OperandsPattern {
-  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
-  return { wildcard: wildcardFor(pattern), namesOneFile: !hasWildcard(pattern.replace(/ \*$/, "")) };
-}
-
-const spaced = (values: readonly Value[]): string => values.reduce((all, { text }) => `${all} ${text}`, "");
-
-function testOperands(
-  { wildcard, namesOneFile }: OperandsPattern,
+function matchesOperands(
+  wanted: readonly string[],
   operands: readonly Value[],
   run: RunEffect,
-  test: Test,
+  certainty: Certainty,
 ): boolean {
-  if (withoutOptionValues(operands, run).some((values) => wildcard[test](spaced(values)))) return true;
+  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
+  const wildcard = wildcardFor(pattern);
+  if (operandReadings(operands, run).some((values) => wildcard[certainty](spaced(values)))) return true;
   // An unknown word may vanish, or be an option.
-  if (test === "mayMatch" && wildcard.mayMatch(spaced(operands.filter(({ text }) => text !== ANY)))) return true;
-  if (run.files.length === 0) return false;
+  if (certainty === "mayMatch" && wildcard.mayMatch(spaced(operands.filter(({ text }) => text !== ANY)))) return true;
 
   // Each file counts alone, so `rm -rf ~` holds for `rm -rf build ~/`, and for `rm -rf ..` in a folder below home.
   const files = new Set(run.files.map(({ path }) => path));
   const others = spaced(operands.filter((operand) => !files.has(operand)));
-  const fits = (file: string): boolean => wildcard[test](`${others} ${file}`);
-  return operands.some(
-    (operand) =>
-      files.has(operand) && (fits(tidy(operand.text)) || (namesOneFile && fits(join(run.cwd ?? ANY, operand.text)))),
-  );
+  const namesOneFile = !hasWildcard(pattern.replace(/ \*$/, ""));
+  const fits = (file: string): boolean => wildcard[certainty](`${others} ${file}`);
+  return operands
+    .filter((operand) => files.has(operand))
+    .flatMap(namesOfFile)
+    .some((name) => fits(tidy(name)) || (namesOneFile && fits(join(run.cwd ?? ANY, name))));
 }

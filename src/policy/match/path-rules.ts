@@ -4,15 +4,17 @@ import type { World } from "../../model/world";
 import { canonicalFolder } from "../../paths/canonical";
 import { canonicalForms, matchSet } from "../../paths/forms";
 import { absolute } from "../../paths/root";
-import { child, expandHome, foldCase, isAbsolute, join, portable } from "../../paths/spelling";
-import { firstWildcard, isCatchAll, needleOf, wildcardFor } from "./wildcard";
+import { child, expandHome, foldName, isAbsolute, join, portable } from "../../paths/spelling";
+import { firstWildcard, isCatchAll, requiredText, wildcardFor } from "./wildcard";
 
-/** One way to write a rule's pattern here. It is compiled only once a path holds its `needle`. */
+/** One way to write a rule's pattern on this machine. */
 interface Spelling {
   readonly rule: Rule;
   readonly pattern: string;
-  readonly needle: string;
-  readonly foldsCase: boolean;
+  /** Text that every matching path holds. */
+  readonly requiredText: string;
+  /** macOS finds a file under any case and Unicode form of its name, so denies and asks ignore both there. */
+  readonly foldsNames: boolean;
 }
 
 /** The pattern with its fixed leading folder resolved. A rule that restricts one file also follows that file's link. */
@@ -31,9 +33,9 @@ function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling
   const home = absolute(world.home, world);
   const spellings: Spelling[] = [];
   const add = (rule: Rule, text: string): void => {
-    const foldsCase = world.platform === "darwin" && rule.action !== "allow";
-    const pattern = foldsCase ? foldCase(text) : text;
-    spellings.push({ rule, pattern, needle: needleOf(pattern), foldsCase });
+    const foldsNames = world.platform === "darwin" && rule.action !== "allow";
+    const pattern = foldsNames ? foldName(text) : text;
+    spellings.push({ rule, pattern, requiredText: requiredText(pattern), foldsNames });
   };
   rules.forEach((rule) => {
     const pattern = portable(expandHome(rule.pattern, home), world.platform);
@@ -47,26 +49,19 @@ function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling
   return spellings;
 }
 
-function matchesAny({ pattern, foldsCase }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
+function matchesAny({ pattern, foldsNames }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
   const wildcard = wildcardFor(pattern);
   return forms.some((written) => {
-    const form = foldsCase ? foldCase(written) : written;
+    const form = foldsNames ? foldName(written) : written;
     // A pattern that ends in a named folder and `/*` covers that folder before it exists.
     return wildcard.matches(form) || (mayBeFolder && wildcard.matches(`${form}/`) && /[^*?]\/\*+$/.test(pattern));
   });
 }
 
-/** Compiling one expression for all the rules pays off only over many paths. */
-const USES_BEFORE_COMPILING = 30;
-
 /** One surface's rules, spelled for one machine and project. */
 export class PathRules {
-  /** The rules from the last catch-all on; earlier ones never win. */
-  readonly live: readonly Rule[];
-  readonly catchAll: Rule | undefined;
+  private readonly catchAll: Rule | undefined;
   private readonly specific: readonly Spelling[];
-  private uses = 0;
-  private needles: RegExp | undefined;
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -74,7 +69,6 @@ export class PathRules {
     private readonly root: Root,
   ) {
     const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
-    this.live = rules.slice(Math.max(last, 0));
     this.catchAll = rules[last];
     this.specific = spellingsOf(rules.slice(last + 1), world, root);
   }
@@ -83,24 +77,13 @@ export class PathRules {
    * The stricter of the last rule for any form and the last rule for the canonical forms, so that neither a link nor
    * a `..` can borrow an allow. `otherwise` stands in where no rule matches.
    */
-  winner<Default extends Pick<Rule, "action">>(path: Path, otherwise: Default, asWord = false): Rule | Default {
-    if (++this.uses > USES_BEFORE_COMPILING && !this.mayName(path)) return this.catchAll ?? otherwise;
-    const mayBeFolder = path.kind === "missing" && !asWord;
+  winner<Default extends Pick<Rule, "action">>(path: Path, otherwise: Default, isWord = false): Rule | Default {
+    const mayBeFolder = path.kind === "missing" && !isWord;
     const byAnyForm = this.last(matchSet(path), mayBeFolder);
     if (!byAnyForm) return this.catchAll ?? otherwise;
     if (path.canonical === undefined || byAnyForm.action === "deny") return byAnyForm;
     const byCanonical = this.last(canonicalForms(path), mayBeFolder) ?? this.catchAll ?? otherwise;
     return isStricter(byCanonical.action, byAnyForm.action) ? byCanonical : byAnyForm;
-  }
-
-  /** One search for every rule's needle: false when only the catch-all can match. */
-  private mayName({ literal, lexical, canonical }: Path): boolean {
-    this.needles ??= new RegExp(
-      this.specific.map(({ needle }) => `(?:${needle.replace(/[^\w]/g, "\\$&")})`).join("|") || "(?!)",
-      this.world.platform === "darwin" ? "i" : "",
-    );
-    // Only the root's own relative form is not the end of an absolute one.
-    return this.needles.test(`${literal}/\n${lexical}/\n${canonical === lexical ? "" : canonical}/\n./`);
   }
 
   /** The rules after `winner` that some value of the path's gaps would meet. */
@@ -124,10 +107,11 @@ export class PathRules {
   private last(forms: readonly string[], mayBeFolder: boolean): Rule | undefined {
     // One search of all the forms together rules out nearly every pattern.
     const all = `${forms.join("/\n")}/`;
-    const folded = this.world.platform === "darwin" ? foldCase(all) : all;
+    const folded = this.world.platform === "darwin" ? foldName(all) : all;
     return this.specific.findLast(
       (spelling) =>
-        (spelling.foldsCase ? folded : all).includes(spelling.needle) && matchesAny(spelling, forms, mayBeFolder),
+        (spelling.foldsNames ? folded : all).includes(spelling.requiredText) &&
+        matchesAny(spelling, forms, mayBeFolder),
     )?.rule;
   }
 }

@@ -1,6 +1,9 @@
 import { ANY, DIGITS, hasGap, isNameGap, knownPrefix } from "../../model/value";
 import { remember } from "../../util/remember";
 
+/** Whether text with gaps must match whatever they stand for, or only has to match for some value of them. */
+export type Certainty = "matches" | "mayMatch";
+
 /** The text between stars. `?` in it is any one character. */
 type Chunks = readonly string[];
 
@@ -132,6 +135,16 @@ export function covers(pattern: string, other: string): boolean {
 }
 
 export const isCatchAll = (pattern: string): boolean => pattern === "*" || pattern === "**";
+
+/** The rules from the last catch-all on. Earlier ones never win. */
+export const fromLastCatchAll = <Item extends { readonly pattern: string }>(rules: readonly Item[]): readonly Item[] =>
+  rules.slice(
+    Math.max(
+      0,
+      rules.findLastIndex(({ pattern }) => isCatchAll(pattern)),
+    ),
+  );
+
 export const hasWildcard = (pattern: string): boolean => pattern.includes("*") || pattern.includes("?");
 
 /** The length of the pattern, if it has none. */
@@ -142,7 +155,7 @@ export function firstWildcard(pattern: string, from: number): number {
 }
 
 /** Text that every match contains, for ruling a pattern out without compiling it. */
-export function needleOf(pattern: string): string {
+export function requiredText(pattern: string): string {
   let start = 0;
   while (pattern[start] === "*" || pattern[start] === "?") start++;
   const end = firstWildcard(pattern, start);

@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/policy";
 import { ANY } from "../../model/value";
 import { expandHome } from "../../paths/spelling";
-import { covers, needleOf, Wildcard } from "../../policy/match/wildcard";
+import { covers, requiredText, Wildcard } from "../../policy/match/wildcard";
 
 export const spelled = ({ pattern }: Rule): string => expandHome(pattern, "~");
 
@@ -12,7 +12,7 @@ export class Covers {
   constructor(readonly rules: readonly Rule[]) {
     this.entries = rules.map((rule) => {
       const pattern = spelled(rule);
-      return { rule, pattern, lead: new Wildcard(pattern).lead, needle: needleOf(pattern) };
+      return { rule, pattern, lead: new Wildcard(pattern).lead, needle: requiredText(pattern) };
     });
   }
 

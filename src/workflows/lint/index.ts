@@ -1,6 +1,6 @@
 import { formatSource } from "../../model/errors";
 import type { Block, Policy, PolicyFile, Rule } from "../../model/policy";
-import { PATH_TOOL_SURFACES, SURFACE_ALIASES, withoutDirection } from "../../policy/surfaces";
+import { normalKey, surfaceNamed, withoutDirection } from "../../policy/surfaces";
 import { blocksOf, ownFiles, rulesOf } from "../own-rules";
 import * as commands from "./commands";
 import { orderProblems } from "./order";
@@ -36,14 +36,13 @@ const COMMANDS: readonly Check[] = [
 function checksFor(surface: string): readonly Check[] {
   if (surface === "bash") return COMMANDS;
   if (surface === "webfetch") return [...SYNTAX, urlFault, globstar];
-  return ["path", "external_directory", ...PATH_TOOL_SURFACES].includes(surface) ? PATHS : SYNTAX;
+  return surfaceNamed(surface)?.subject === "path" ? PATHS : SYNTAX;
 }
 
 function blockProblems(block: Block): Problem[] {
   const unknown = surfaceProblem(block);
   if (unknown) return [unknown];
-  const key = block.surface.toLowerCase();
-  const surface = withoutDirection(SURFACE_ALIASES.get(key) ?? key);
+  const surface = withoutDirection(normalKey(block.surface));
   const checks = checksFor(surface);
   const problems = block.rules.flatMap((rule): Problem[] => {
     for (const check of checks) {

@@ -1,13 +1,7 @@
 import { isStricter, type Layer, type Policy, type Rule } from "../../model/policy";
 import { compose, type Ruleset } from "../../policy/load/compose";
 import { covers, hasWildcard, isCatchAll } from "../../policy/match/wildcard";
-import {
-  DIRECTIONAL_SURFACES,
-  KNOWN_SURFACES,
-  keyNames,
-  SURFACE_ALIASES,
-  withoutDirection,
-} from "../../policy/surfaces";
+import { KNOWN_SURFACES, keyNames, keysFor, surfacesUnder } from "../../policy/surfaces";
 import { counted } from "../../util/counted";
 import { remember } from "../../util/remember";
 import { Covers, spelled } from "./covers";
@@ -15,11 +9,8 @@ import type { Problem } from "./problem";
 
 function surfacesNamed(keys: readonly string[]): string[] {
   const tools = keys.filter((key) => !isCatchAll(key)).map((key) => key.toLowerCase());
-  return [...new Set([...KNOWN_SURFACES, ...tools])].filter(
-    (name) =>
-      !DIRECTIONAL_SURFACES.includes(name) &&
-      !SURFACE_ALIASES.has(name) &&
-      keys.some((key) => keyNames(key, name) || keyNames(key, withoutDirection(name))),
+  return [...new Set([...KNOWN_SURFACES, ...tools].flatMap(surfacesUnder))].filter((name) =>
+    keysFor(name).some((wider) => keys.some((key) => keyNames(key, wider))),
   );
 }
 

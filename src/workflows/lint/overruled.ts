@@ -2,8 +2,9 @@ import { isStricter, type Layer, type Policy, type Rule } from "../../model/poli
 import { compose } from "../../policy/load/compose";
 import { mayOverlap } from "../../policy/load/edit";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
+import { surfacesUnder } from "../../policy/surfaces";
 import { remember } from "../../util/remember";
-import { rulesOf, surfacesUnder } from "../own-rules";
+import { rulesOf } from "../own-rules";
 import { Covers, spelled } from "./covers";
 import type { Problem } from "./problem";
 

@@ -11,7 +11,9 @@ const OTHER_TOOLS =
 const MEANINGS: readonly (readonly [RegExp, string])[] = [
   [/^(?:sh|zsh|shells?|cmd|commands?|run|terminal)$/, "bash"],
   [/^(?:files?|fs|filesystem|folders?|dirs?|director(?:y|ies))$/, "path"],
-  [/^(?:net|network|web|https?|urls?|fetch|domains?)$/, "webfetch"],
+  [/^(?:net|hosts?|domains?)$/, "network"],
+  [/^(?:web|https?|urls?|fetch)$/, "webfetch"],
+  [/^(?:environment|var(?:iable)?s?)$/, "env"],
   [/^(?:external|outside)$/, "external_directory"],
 ];
 

@@ -86,8 +86,8 @@ describe("pdp allow", () => {
   });
 
   test.each([
-    [["bash", "deploy", "--project"], 'still deny: bash "deploy"'],
-    [["bash", "cat .env"], "still deny: path"],
+    [["bash", "deploy", "--project"], 'still deny: runs deploy (bash "deploy"'],
+    [["bash", "cat .env"], "still deny: cat reads .env (path"],
     [["bash", "deploy", "--session", "s"], "never lifts a deny"],
     [["path", "/srv/*"], "overrides the deny path"],
     [["bash", "git *"], 'narrower ask bash "git '],

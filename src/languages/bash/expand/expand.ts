@@ -198,5 +198,5 @@ export function expandWord(run: Evaluation, word: Word): Value[] {
     : toWords(run, piecesOf(run, word, ASSIGNMENT_START.test(text) ? "assignment" : "word"));
   if (words.length > LIMITS.words) throw tooManyWords();
   const written = words.length === 1 ? text : undefined;
-  return words.map((each) => makeValue(each.text, each.known, each.splits, written, span));
+  return words.map((each) => ({ ...each, written, span }));
 }

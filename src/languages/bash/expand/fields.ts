@@ -94,9 +94,9 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
   const found = run.choose([...new Map(results.map((names) => [names.join("\0"), names])).values()]);
   if (!found) return unknown;
   const names = ignored === "" ? found : found.filter((name) => !isIgnored(name));
-  if (names.length > 0) return names.map(value);
+  if (names.length > 0) return names.map((name) => ({ ...value(name), glob: pattern }));
   if (hasOption(state, "failglob")) run.mayFail("abandon");
-  return hasOption(state, "nullglob") && runtime.world.hasDisk ? [] : [value(text)];
+  return hasOption(state, "nullglob") && runtime.world.hasDisk ? [] : [{ ...value(text), glob: pattern }];
 }
 
 /** Field splitting, then pathname expansion. */

@@ -1,15 +1,16 @@
+import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
 import { policyOf } from "../../src/policy/load/compose";
 import { readPolicyFiles } from "../../src/system/policy-files";
 import { CWD, world } from "../support";
 
-const PRESETS = ["balanced", "readonly", "guard"];
+const PRESETS = ["balanced@1", "readonly@1", "guard@1"];
 const policies = PRESETS.map((name) => policyOf(readPolicyFiles(name)));
 const verdicts = (tool, input) =>
   policies.map((policy) => decide({ tool, input, cwd: CWD }, policy, world).verdict).join(" ");
 
-/** The verdicts of balanced, readonly and guard, and the commands that get them. */
+/** The verdicts of the frozen balanced, readonly and guard, and the commands that get them. */
 const COMMANDS = {
   "allow allow allow": [
     "cd src && ls -la | head -5",
@@ -127,4 +128,10 @@ test("all three deny the same secrets", () => {
   );
   expect(first).toContain("~/.ssh/*");
   expect(others).toEqual([first, first]);
+});
+
+test("the frozen presets are as they were released", () => {
+  const hashOf = (name) =>
+    createHash("sha256").update(readPolicyFiles(name)[0].text.replaceAll("\r", "")).digest("hex").slice(0, 16);
+  expect(PRESETS.map(hashOf)).toEqual(["7c2def14e9b0750d", "213628bb453c7f0c", "861a567bdf028bad"]);
 });

@@ -1,0 +1,102 @@
+import type { CommandClass } from "../../model/classes";
+import type { RunEffect } from "../../model/effect";
+import type { Rule } from "../../model/policy";
+import { ANY } from "../../model/value";
+import { remember } from "../../util/remember";
+import { parseCommandPattern } from "./command-pattern";
+import { LoosePattern } from "./loose-match";
+import { matchesOrigin, wildcardOrigin, withoutPorts } from "./url-patterns";
+import { type Certainty, hasWildcard, wildcardFor } from "./wildcard";
+
+const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
+
+export const firstWord = (text: string): string => text.split(" ", 1)[0] ?? "";
+
+const otherSpellingsByRun = new WeakMap<RunEffect, readonly string[]>();
+
+/** Spellings that only deny and ask rules match: as typed, by base name with no word left out, and without ports. */
+function otherSpellings(run: RunEffect): readonly string[] {
+  return remember(otherSpellingsByRun, run, () => {
+    const typed = run.argv.map(({ text, written }) => written ?? text).join(" ");
+    const byBaseName = [run.program, ...run.argv.slice(1).map(({ text }) => text)].join(" ");
+    return [...new Set([typed, byBaseName, withoutPorts(run.plain)])].filter((text) => text !== run.plain);
+  });
+}
+
+/**
+ * One `bash` rule, ready to be matched. An allow is matched narrowly, against the command's plain spelling, so that
+ * nothing else can borrow it. A deny or an ask is matched widely, so that no other spelling can avoid it.
+ */
+export class CommandRule {
+  /** The class that it is for; undefined in a rule that spells out a command, which holds for all of its classes. */
+  readonly class: CommandClass | undefined;
+  /** The program that the pattern names; undefined when it may match any program. */
+  readonly program: string | undefined;
+  private readonly assignments: readonly string[];
+  /** The pattern without its assignments and its class, with the home folder filled in. */
+  private readonly words: string;
+  private loosePattern: LoosePattern | undefined;
+
+  constructor(
+    readonly rule: Rule,
+    private readonly home: string,
+  ) {
+    const parsed = parseCommandPattern(rule.pattern);
+    this.class = parsed.class;
+    this.assignments = parsed.assignments.map((assignment) => this.withHome(assignment));
+    this.words = this.withHome(parsed.words);
+    const program = firstWord(parsed.words);
+    const isFixed = parsed.assignments.length === 0 && !hasWildcard(program) && !/^[~$]/.test(program);
+    this.program = isFixed ? program : undefined;
+  }
+
+  /** The narrow match, which counts for every action. */
+  matchesPlainly(run: RunEffect, certainty: Certainty): boolean {
+    if (this.class) return this.hasAssignments(run, certainty) && this.hasLeadingWords(run, certainty);
+    const other = certainty === "mayMatch" ? run.plain.replaceAll(` ${ANY}`, "") : run.written;
+    const isMatch =
+      this.matchesText(run.plain, certainty) || (other !== run.plain && this.matchesText(other, certainty));
+    return isMatch && (this.rule.action !== "allow" || this.agreesOnHosts(run));
+  }
+
+  /** The wide match of a deny or an ask, on the command and on the commands that it amounts to. */
+  matchesLoosely(run: RunEffect, certainty: Certainty): boolean {
+    const texts = certainty === "matches" ? otherSpellings(run) : [];
+    if (!this.class && texts.some((text) => this.matchesText(text, certainty))) return true;
+    if (!this.hasAssignments(run, certainty)) return false;
+    const words = wildcardFor(this.words);
+    return [run, ...run.equivalents].some((each) => words[certainty](each.plain) || this.loose.test(each, certainty));
+  }
+
+  private get loose(): LoosePattern {
+    this.loosePattern ??= new LoosePattern(this.words);
+    return this.loosePattern;
+  }
+
+  /** The class has already been worked out from all the words, so options may stand between these: `gh -R x pr`. */
+  private hasLeadingWords(run: RunEffect, certainty: Certainty): boolean {
+    if (wildcardFor(this.words)[certainty](run.plain)) return true;
+    return run.role !== "unlisted" && firstWord(run.plain) === this.program && this.loose.test(run, certainty);
+  }
+
+  private hasAssignments({ assignments }: RunEffect, certainty: Certainty): boolean {
+    return this.assignments.every((wanted) => assignments.some((given) => wildcardFor(wanted)[certainty](given)));
+  }
+
+  private matchesText(text: string, certainty: Certainty): boolean {
+    const { pattern } = this.rule;
+    const expanded = this.withHome(pattern);
+    return wildcardFor(pattern)[certainty](text) || (expanded !== pattern && wildcardFor(expanded)[certainty](text));
+  }
+
+  private agreesOnHosts({ argv }: RunEffect): boolean {
+    if (!this.words.includes("://")) return true;
+    const urls = this.words.split(" ").filter((word) => word.includes("://"));
+    const origins = urls.flatMap((url) => wildcardOrigin(url.replace(/["']/g, "")) ?? []);
+    return origins.every((origin) => argv.some(({ text }) => matchesOrigin(origin, text)));
+  }
+
+  private withHome(pattern: string): string {
+    return /[~$]/.test(pattern) ? pattern.replace(HOME_WORD, () => this.home) : pattern;
+  }
+}
