@@ -1,17 +1,33 @@
 import type { Use } from "../../model/use";
-import { derived, type Value } from "../../model/value";
+import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { transfers } from "../grammars/transfer";
-import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
-import { after, edits, guesses, isUrl, reads, runs, writes } from "../uses";
+import { destroys, executes, groups, listValues, publishes, reveals, verbs } from "../grammars/verbs";
+import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
+import { contacts, edits, hasClass, isUrl, reads, runs, usesFile, writes } from "../uses";
+
+const PUSHES = publishes("pushes an image to a registry");
+const DELETES_VOLUMES = destroys("deletes volumes and the data in them");
+const DELETES_CONTAINERS = destroys("deletes containers and the files in them");
+const PULLS: Classes = { class: "install", says: "fetches images to run" };
 
 const RUN_OPTIONS: Options = {
-  flag: "-d --detach, -i --interactive, -t --tty, -T, -P, --rm, --init, --privileged, --read-only",
+  flag: `-d --detach, -i --interactive, -t --tty, -T --no-tty --no-TTY, -P --publish-all --service-ports, -q --quiet, --rm,
+    --init, --privileged, --read-only, --disable-content-trust, --no-healthcheck, --oom-kill-disable, --sig-proxy, --help,
+    --use-api-socket, --build, --no-deps, --quiet-build, --quiet-pull, --remove-orphans, --use-aliases, --replace`,
   text: `-e --env, -p --publish, -v --volume, -w --workdir, -u --user, -l --label, -m --memory, -h --hostname, -a --attach,
-    --name, --network --net, --mount, --entrypoint, --platform, --restart, --add-host, --cap-add, --cap-drop, --cpus,
-    --device, --dns, --expose, --gpus, --ipc, --pid, --pull, --security-opt, --shm-size, --tmpfs, --ulimit, --userns,
-    --volumes-from, --health-cmd, --log-driver, --log-opt, --group-add, --link, --index`,
-  read: "--env-file, --label-file",
+    -c --cpu-shares, --name, --network --net, --network-alias --net-alias, --mount, --entrypoint, --platform, --restart,
+    --add-host, --annotation, --blkio-weight, --blkio-weight-device, --cap-add, --cap-drop, --cgroup-parent, --cgroupns,
+    --cpu-count, --cpu-percent, --cpu-period, --cpu-quota, --cpu-rt-period, --cpu-rt-runtime, --cpus, --cpuset-cpus,
+    --cpuset-mems, --detach-keys, --device, --device-cgroup-rule, --device-read-bps, --device-read-iops,
+    --device-write-bps, --device-write-iops, --dns, --dns-option --dns-opt, --dns-search, --domainname, --expose, --gpus,
+    --group-add, --health-cmd, --health-interval, --health-retries, --health-start-interval, --health-start-period,
+    --health-timeout, --index, --io-maxbandwidth, --io-maxiops, --ip, --ip6, --ipc, --isolation, --kernel-memory, --link,
+    --link-local-ip, --log-driver, --log-opt, --mac-address, --memory-reservation, --memory-swap, --memory-swappiness,
+    --oom-score-adj, --pid, --pids-limit, --pod, --pull, --runtime, --security-opt, --shm-size, --stop-signal,
+    --stop-timeout, --storage-opt, --sysctl, --tmpfs, --ulimit, --userns, --uts, --volume-driver, --volumes-from`,
+  use: "--env-file --env-from-file",
+  read: "--label-file",
   write: "--cidfile",
 };
 
@@ -23,189 +39,302 @@ function mounts(line: CommandLine): Use[] {
     return isNamedVolume ? [] : (/\bro\b/.test(mode) ? reads : edits)(derived(volume, source));
   });
   const bound = line.values("--mount").flatMap((mount) => {
-    const source = mount.text.includes("type=bind") ? /(?:^|,)(?:source|src)=([^,]*)/.exec(mount.text)?.[1] : undefined;
-    return source ? (/,(ro|readonly)(,|$)/.test(mount.text) ? reads : edits)(derived(mount, source)) : [];
+    const sources = mount.text.includes("type=bind") ? listValues(mount, /^(source|src)$/) : [];
+    return sources.flatMap((source) => (/,(ro|readonly)(=(true|1))?(,|$)/.test(mount.text) ? reads : edits)(source));
   });
   return [...volumes, ...bound];
+}
+
+/** The word that was taken for the image may be the value of an unknown option, so the line is also read without both. */
+function usesPastUnknownOption(line: CommandLine): readonly Use[] {
+  const [image] = line.operands;
+  if (!image || !line.scan.doubtful.includes(image)) return [];
+  const at = line.argv.indexOf(image);
+  return line.read([...line.argv.slice(0, at - 1), ...line.argv.slice(at + 1)]).uses;
 }
 
 const IN_CONTAINER: Omit<Row, "names"> = {
   options: RUN_OPTIONS,
   stopsAt: 1,
   ...ALL_TEXT,
+  class: executes("runs a command in a container"),
   uses: (line) => [
     ...mounts(line),
     ...runs([...line.values("--entrypoint"), ...line.operands.slice(1)], { remote: true }),
+    ...usesPastUnknownOption(line),
   ],
 };
 
-const COPY: Row = {
-  names: ["cp"],
-  options: { text: "-c --container" },
-  ...ALL_TEXT,
-  uses: (line) => transfers(line, {}),
-};
+const COPY = verbs("cp", "change", { options: { text: "--index" }, uses: (line) => transfers(line, {}) });
+
+/** `--output` is a folder, or a list that names a file, a folder or a registry. */
+function buildOutputs(output: Value): Use[] {
+  if (!output.text.includes("=")) return writes(output);
+  const pushes = /(^|,)(type=registry|push=true)(,|$)/.test(output.text);
+  return [
+    ...listValues(output, /^dest$/).flatMap((path) => writes(path)),
+    ...(pushes ? hasClass(PUSHES.class, PUSHES.says) : []),
+  ];
+}
 
 const BUILD: Row = {
-  names: ["build"],
+  names: ["build", "b"],
   options: {
-    text: "-t --tag, --build-arg, --target, --platform, --label, --secret, --progress, --network",
+    flag: "--push, --load, --pull, --no-cache, -q --quiet, --rm, --check",
+    text: `-t --tag, --build-arg, --target, --platform, --label, --secret, --progress, --network, -o --output, --builder,
+      --cache-from, --cache-to, --add-host, --build-context, --ssh`,
     read: "-f --file",
+    write: "--iidfile, --metadata-file",
   },
   operands: ["source..."],
-  uses: (line) =>
-    line.values("--secret").flatMap((secret) => {
-      const path = /(?:^|,)(?:src|source)=([^,]*)/.exec(secret.text)?.[1];
-      return path ? reads(derived(secret, path)) : [];
-    }),
-};
-
-const COMPOSE: Omit<Row, "names"> = {
-  options: { text: "-p --project-name, --profile, --progress", read: "-f --file, --env-file, --project-directory" },
-  stopsAt: 1,
-  ...ALL_TEXT,
-  commands: [
-    ...each("exec, run", IN_CONTAINER),
-    COPY,
-    ...each("up, down, logs, ps, build, pull, restart, stop, rm, config", {
-      ...ALL_TEXT,
-      options: { flag: "-v --volumes, -f" },
-    }),
+  class: { class: "install", says: "builds an image, with whatever its Dockerfile fetches" },
+  alsoWith: { "--push": PUSHES },
+  uses: (line) => [
+    ...line.values("--secret").flatMap((secret) => listValues(secret, /^(src|source)$/).flatMap(usesFile)),
+    ...line.values("--build-context").flatMap((context) => listValues(context, /./).flatMap(buildContext)),
+    ...line.values("--output --cache-to").flatMap((output) => buildOutputs(output)),
+    ...line.operands.flatMap((context) => (isUrl(context) ? contacts(context) : [])),
   ],
 };
 
-const CONTAINER_COMMANDS: readonly Row[] = [
-  ...each("run, exec, create", IN_CONTAINER),
-  COPY,
-  BUILD,
-  ...each("save, export", { ...ALL_TEXT, options: { write: "-o --output" } }),
-  { names: ["load"], options: { read: "-i --input" } },
-  { names: ["import"], operands: ["source", "text..."] },
-  ...each("rm remove, rmi, prune", { ...ALL_TEXT, options: { flag: "-f --force, -a --all, -v --volumes" } }),
-];
+const buildContext = (context: Value): Use[] => (isUrl(context) ? [] : reads(context));
 
-/** `key=path`, or only a path. */
-const keyedPath = (word: Value): Use[] => reads(after(word, /^[^=/]*=/) ?? word);
+/** `docker compose` and `docker-compose` are one program, so a rule that stops either stops both. */
+function otherCompose({ argv, scan }: CommandLine): Value[][] {
+  const at = argv.indexOf(scan.subcommands[0] as Value);
+  return scan.subcommands[0]?.text === "compose"
+    ? [[value("docker-compose"), ...argv.slice(at + 1)]]
+    : [[value("docker"), value("compose"), ...argv.slice(1)]];
+}
 
-/** Cloud tools read a file for `file://path`, `@path` and any word that is one. */
-const cloudFiles = (line: CommandLine): Use[] =>
-  line.argv.slice(1).flatMap((word) => reads(after(word, /^(--[\w-]+=)?fileb?:\/\//)));
+const REMOVING: Options = { flag: "-v --volumes, -f --force, -a --all" };
 
-const bucketCopies = (line: CommandLine): Use[] => {
-  const destination = line.operands.at(-1);
-  const walk = line.has("--recursive -r -R") || /sync$/.test(line.scan.subcommands.at(-1)?.text ?? "") ? {} : undefined;
-  return line.operands.flatMap((word) => (isUrl(word) ? [] : word === destination ? writes(word) : reads(word, walk)));
+const COMPOSE: Omit<Row, "names"> = {
+  options: {
+    flag: "--dry-run, --compatibility, --all-resources, --verbose",
+    text: "-p --project-name, --profile, --progress, --ansi, --parallel",
+    read: "-f --file, --project-directory",
+    use: "--env-file",
+  },
+  stopsAt: 1,
+  ...ALL_TEXT,
+  class: "change",
+  equivalents: otherCompose,
+  commands: [
+    ...each("exec, run", IN_CONTAINER),
+    ...COPY,
+    ...verbs("version, help", "inspect"),
+    ...verbs("ps, ls, logs, top, images, port, events, stats, volumes, wait", "query"),
+    ...verbs("config convert", "inspect", {
+      options: { write: "-o --output" },
+      alsoWith: { "-o": "edit", "--environment": reveals("prints the environment, with what .env holds") },
+    }),
+    ...verbs("attach", "execute"),
+    ...verbs("pull, build", PULLS, { alsoWith: { "--push": PUSHES } }),
+    ...verbs("push, publish", PUSHES),
+    ...verbs("export", "change", { options: { write: "-o --output" } }),
+    ...verbs("up, create", "change", {
+      options: { flag: "-d --detach, -V --renew-anon-volumes" },
+      alsoWith: { "-V": destroys("replaces anonymous volumes with empty ones") },
+    }),
+    ...verbs("down", "change", {
+      options: { flag: "-v --volumes --volume", text: "-t --timeout, --rmi" },
+      classWith: { "-v": DELETES_VOLUMES, "--rmi": destroys("deletes the images of the services") },
+    }),
+    ...verbs("rm", DELETES_CONTAINERS, { options: REMOVING }),
+    ...verbs("start, stop, restart, kill, pause, unpause, scale, watch", "change"),
+  ],
 };
 
-const BUCKET_COMMANDS = each("cp, mv, sync, rsync", {
-  options: {
-    flag: "-r -R --recursive, --delete",
-    text: "--exclude, --include, --acl, --content-type, --cache-control",
-  },
-  operands: ["text..."],
-  uses: bucketCopies,
-});
+const LOOKING = verbs("ls list, inspect, exists", "query");
+const removing = (classes: Classes): Row[] => verbs("rm remove, prune", classes, { options: REMOVING });
+
+/** The commands that exist both alone and under `docker container`. */
+const CONTAINER_COMMANDS: readonly Row[] = [
+  ...each("run, exec, create", IN_CONTAINER),
+  ...COPY,
+  ...verbs("logs, top, stats, port, diff, wait", "query"),
+  ...verbs("attach", "execute"),
+  ...verbs("export", ["query", "edit"], { options: { write: "-o --output" } }),
+  ...verbs("start, stop, restart, kill, pause, unpause, rename, update, commit", "change"),
+  ...verbs("rm remove", DELETES_CONTAINERS, { options: REMOVING }),
+];
+
+/** The commands that exist both alone and under `docker image`. */
+const IMAGE_COMMANDS: readonly Row[] = [
+  BUILD,
+  ...verbs("history", "query"),
+  ...verbs("pull", PULLS),
+  ...verbs("push", PUSHES),
+  ...verbs("tag", "change"),
+  ...verbs("save", ["query", "edit"], { options: { write: "-o --output" } }),
+  { names: ["load"], options: { read: "-i --input" } },
+  { names: ["import"], operands: ["source", "text..."] },
+];
+
+/** Docker's short commands, and the long forms that do the same. */
+const LONG_FORMS: Readonly<Record<string, readonly string[]>> = {
+  ...Object.fromEntries(CONTAINER_COMMANDS.map(({ names: [name] }) => [name, [`container ${name}`]])),
+  ...Object.fromEntries(IMAGE_COMMANDS.map(({ names: [name] }) => [name, [`image ${name}`]])),
+  build: ["image build", "buildx build", "builder build"],
+  ps: ["container ls"],
+  images: ["image ls"],
+  rmi: ["image rm"],
+};
+
+function otherForms({ argv, scan }: CommandLine): Value[][] {
+  const typed = scan.subcommands.map(({ text }) => text).join(" ");
+  const forms = Object.entries(LONG_FORMS)
+    .map(([short, long]) => [short, ...long])
+    .find((same) => same.includes(typed));
+  if (!forms) return [];
+  const last = scan.subcommands.at(-1);
+  // An alias such as `remove` is recorded under its main name, so its place is found by its aliases.
+  const at = argv.findIndex((word) => word === last || scan.optionTable.row.names.slice(1).includes(word.text));
+  return forms
+    .filter((form) => form !== typed)
+    .map((form) => [...argv.slice(0, 1), ...form.split(" ").map(value), ...argv.slice(at + 1)]);
+}
+
+/** A daemon on a local socket is the user's own, and any other is a host that the line names. */
+const daemons = (line: CommandLine): Use[] =>
+  line.values("-H").flatMap((address) => (/^(unix|npipe|fd):/.test(address.text) ? [] : contacts(address)));
+
+const DOCKER_COMMANDS: readonly Row[] = [
+  ...CONTAINER_COMMANDS,
+  ...IMAGE_COMMANDS,
+  ...verbs("help", "inspect"),
+  ...verbs("ps, images, inspect, info, version, events, search", "query"),
+  ...verbs("rmi", destroys("deletes images"), { options: REMOVING }),
+  ...verbs("login, logout", "system"),
+  ...verbs("debug, unshare", "execute"),
+  { names: ["compose"], ...COMPOSE },
+  ...groups("container", [
+    ...CONTAINER_COMMANDS,
+    ...verbs("ls list ps, inspect, exists", "query"),
+    ...verbs("prune", DELETES_CONTAINERS, { options: REMOVING }),
+  ]),
+  ...groups("image", [
+    ...IMAGE_COMMANDS,
+    ...LOOKING,
+    ...verbs("rm remove rmi, prune", destroys("deletes images"), { options: REMOVING }),
+  ]),
+  ...groups("volume", [...LOOKING, ...removing(DELETES_VOLUMES)]),
+  ...groups("network, node, plugin, pod", [
+    ...LOOKING,
+    ...verbs("ps, logs, top, stats", "query"),
+    ...verbs("install, upgrade", "install"),
+    ...removing(destroys("deletes what the daemon holds")),
+  ]),
+  ...groups("system", [
+    ...verbs("df, info, events", "query"),
+    ...verbs("prune, reset", destroys("deletes unused containers, images and perhaps volumes"), { options: REMOVING }),
+  ]),
+  ...groups(
+    "buildx, builder",
+    [
+      BUILD,
+      ...verbs("ls, inspect, du, version", "query", { classWith: { "--bootstrap": "change" } }),
+      ...verbs("bake", BUILD.class, {
+        options: { read: "-f --file" },
+        alsoWith: { "--push": PUSHES },
+        dryRun: "--print",
+      }),
+      ...removing(destroys("deletes a builder or its cache")),
+      ...groups("imagetools", [...verbs("inspect", "query"), ...verbs("create", PUSHES, { dryRun: "--dry-run" })]),
+      ...groups("history", verbs("ls, inspect, logs", "query")),
+    ],
+    { options: { text: "--builder" } },
+  ),
+  ...groups("manifest, trust", [
+    ...verbs("inspect", "query"),
+    ...verbs("push, sign", PUSHES),
+    ...verbs("rm, revoke", destroys("deletes a manifest or a signature")),
+  ]),
+  ...groups(
+    "context, machine",
+    [...verbs("ls list, inspect, show, info", "inspect"), ...removing(destroys("deletes a context or a machine"))],
+    { class: "system", operands: ["guess..."] },
+  ),
+  ...groups("service, stack", [
+    ...verbs("ls list, inspect, ps, logs, services", "query"),
+    { names: ["deploy", "up"], class: publishes("deploys a stack"), options: { read: "-c --compose-file" } },
+    ...verbs("rm remove down", destroys("deletes running services")),
+  ]),
+  ...groups("secret, config", [
+    ...verbs("ls list, inspect", "query", { classWith: { "--showsecret": reveals("prints a secret") } }),
+    { names: ["create"], operands: ["text", "read"] },
+    ...removing(destroys("deletes a secret or a configuration")),
+  ]),
+  ...groups("swarm", [
+    ...verbs("join-token, unlock-key", reveals("prints a key to the swarm")),
+    ...verbs("leave", destroys("leaves the swarm, and loses its state")),
+  ]),
+];
 
 export const CONTAINER_ROWS: readonly ProgramRow[] = [
   {
-    names: ["docker", "podman", "nerdctl"],
+    names: ["docker", "podman", "nerdctl", "finch"],
     syntax: "exact",
-    options: { text: "-H --host, -c --context, -l --log-level", read: "--config" },
+    options: {
+      flag: "-D --debug, --tls, --tlsverify, -v --version, -r --remote",
+      text: "-H --host --url, -c --context --connection, -l --log-level, -n --namespace",
+      use: "--config, --tlscacert, --tlscert, --tlskey, --identity",
+      program: "--runtime, --conmon",
+    },
     stopsAt: 1,
     ...ALL_TEXT,
-    commands: [
-      ...CONTAINER_COMMANDS,
-      ...each("container, image, buildx, volume, system, network", { ...ALL_TEXT, commands: CONTAINER_COMMANDS }),
-      { names: ["compose"], ...COMPOSE },
-    ],
+    class: "change",
+    classAlone: "inspect",
+    help: "--help",
+    uses: daemons,
+    equivalents: otherForms,
+    commands: DOCKER_COMMANDS,
     examples: {
       "docker exec -it -u dev web ls -l /srv": ["remote run ls -l /srv"],
-      "docker run --rm -v ./src:/app:ro -v data:/data --env-file a node ls": ["read a", "read ./src", "remote run ls"],
+      "docker run --rm -v ./src:/app:ro -v data:/data --env-file a node ls": ["use a", "read ./src", "remote run ls"],
+      "docker run --runtime nvidia --env-file a node ls": ["use a", "remote run ls"],
+      "docker run --new b -v ./a:/a:ro node": ["remote run -v ./a:/a:ro node", "read ./a"],
       "docker compose -f a exec -T web ls": ["read a", "remote run ls"],
       "docker cp a web:/srv": ["read a/**"],
-      "docker build -t app -f a .": ["read a", "read ."],
+      "docker build -t app -f a --secret id=k,src=b -o type=local,dest=c .": ["read a", "read .", "use b", "write c"],
+      "docker -H tcp://build:2375 ps": ["contact tcp://build:2375"],
+      "docker -H unix:///run/docker.sock ps": [],
+    },
+    classExamples: {
+      "docker --context ci ps -a": "query",
+      "docker run alpine --help": "execute",
+      "docker volume rm --help": "inspect",
+      "docker volume remove ls": "destroy",
+      "docker frobnicate ps": "change",
+      "docker buildx build --push .": "publish install",
+      "docker build -o type=registry .": "publish install",
+      "docker compose logs -f web": "query",
+      "docker compose down": "change",
+      "docker compose -p down down -v": "destroy",
+      "docker system prune -af": "destroy",
     },
   },
   {
     names: ["docker-compose", "podman-compose"],
     syntax: "exact",
+    help: "--help",
     ...COMPOSE,
     examples: { "docker-compose run web ls": ["remote run ls"] },
+    classExamples: { "docker-compose ps": "query", "docker-compose down --volumes": "destroy" },
   },
   {
-    names: ["kubectl", "oc"],
-    syntax: "exact",
-    options: {
-      text: `-n --namespace, --context, --cluster, --user, -s --server, -o --output, -l --selector, -c --container,
-        -p --patch, --image, --from-literal, --from-file, --field-selector, --sort-by, --timeout, --as, --token`,
-      read: "--kubeconfig, -k --kustomize, --from-env-file, --patch-file, --cert, --key",
-      source: "-f --filename",
-    },
-    harmless: "-n",
+    names: ["desktop", "osxkeychain", "secretservice", "pass", "wincred", "ecr-login", "gcloud", "gcr"].map(
+      (store) => `docker-credential-${store}`,
+    ),
     ...ALL_TEXT,
+    class: "system",
     commands: [
-      ...each("exec, run, debug, rsh", { operands: ["text", "remoteCommand"] }),
-      { names: ["logs"], ...ALL_TEXT, options: { flag: "-f --follow, -p --previous" } },
-      COPY,
-      ...each("get, describe, apply, create, delete, edit, patch, scale, rollout, config", ALL_TEXT),
+      ...verbs("version, list", "inspect"),
+      ...verbs("get", reveals("prints a registry's password")),
+      ...verbs("erase", destroys("deletes a stored password")),
     ],
-    uses: (line) => line.values("--from-file").flatMap(keyedPath),
-    examples: {
-      "kubectl -n web exec -it pod -- ls -l /srv": ["remote run ls -l /srv"],
-      "kubectl create secret generic s --from-file=k=a": ["read a"],
-      "kubectl apply -f a": ["read a"],
-      "kubectl logs -f pod": [],
-    },
-  },
-  {
-    names: ["helm"],
-    syntax: "exact",
-    options: {
-      text: "-n --namespace, --set, --set-string, --set-file, --version, --kube-context",
-      source: "-f --values, --kubeconfig",
-      program: "--post-renderer",
-    },
-    harmless: "-n",
-    operands: ["target..."],
-    uses: (line) => line.values("--set-file").flatMap(keyedPath),
-    examples: { "helm install web ./src -f a": ["read a", "read ./src"] },
-  },
-  {
-    names: ["terraform", "tofu", "terragrunt"],
-    syntax: "words",
-    options: { text: "-var, -target", read: "-var-file", write: "-out", edit: "-state", folder: "-chdir" },
-    harmless: "-chdir",
-    writesWorkingFolder: true,
-    examples: { "terraform -chdir=src plan -var-file a": ["cd src", "read a", "guess plan"] },
-  },
-  {
-    names: ["aws"],
-    options: {
-      text: "--profile, --region, --output, --query, --endpoint-url, --name, --names, --path, --key, --prefix, --log-group-name",
-    },
-    commands: [{ names: ["s3"], ...ALL_TEXT, commands: BUCKET_COMMANDS }],
-    operands: ["text..."],
-    uses: (line) => [
-      ...cloudFiles(line),
-      ...line.operands.slice(2).flatMap((word) => (line.scan.subcommands.length > 0 ? [] : guesses(word))),
-    ],
-    examples: {
-      "aws s3 cp a s3://bucket/b": ["read a"],
-      "aws s3 sync src s3://bucket": ["read src/**"],
-      "aws ssm get-parameter --name /prod/key": [],
-      "aws iam create-policy --policy-document file://a": ["read a"],
-    },
-  },
-  {
-    names: ["gsutil"],
-    ...ALL_TEXT,
-    commands: BUCKET_COMMANDS,
-    examples: { "gsutil cp -r src gs://bucket": ["read src/**"] },
-  },
-  {
-    names: ["rclone"],
-    syntax: "exact",
-    commands: each("copy, copyto, sync, move, moveto", { ...ALL_TEXT, uses: (line) => transfers(line, {}) }),
-    examples: { "rclone copy src bucket:x": ["read src/**"] },
+    examples: {},
+    classExamples: { "docker-credential-desktop get": "reveal" },
   },
 ];
