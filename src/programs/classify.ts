@@ -1,9 +1,9 @@
 import { type CommandClass, type Consequence, distinctConsequences } from "../model/classes";
 import type { CommandAnalysis, Use } from "../model/use";
-import { ANY, knownPrefix } from "../model/value";
+import { ANY, knownPrefix, UNKNOWN, value } from "../model/value";
 import type { CommandLine } from "./command-line";
 import type { OptionTable } from "./option-table";
-import type { Classes, Row } from "./row";
+import type { Classes } from "./row";
 import type { ScannedOption } from "./scanner";
 
 const INSPECT: readonly Consequence[] = [{ class: "inspect" }];
@@ -49,28 +49,24 @@ function baseClasses(line: CommandLine): Consequence[] {
   return [{ class: "execute" }];
 }
 
-/** The classes that a row and its subcommands spell out as data. */
-function declaredClasses(row: Row): Consequence[] {
-  return [
-    ...listOf(typeof row.class === "function" ? undefined : row.class, row.says),
-    ...Object.values({ ...row.classWith, ...row.alsoWith }).flatMap((classes) => listOf(classes)),
-    ...(row.commands ?? []).flatMap(declaredClasses),
-  ];
+/** The classes of every subcommand that an unknown first operand could name, with unknown arguments. */
+function classesOfUnknownVerb(line: CommandLine): Consequence[] {
+  const verb = line.operands[0];
+  const position = verb?.text.includes(ANY) ? line.argv.indexOf(verb) : -1;
+  if (!verb || position < 0) return [];
+  const names = (line.scan.optionTable.row.commands ?? []).flatMap(
+    (row) => row.names.find((name) => name.startsWith(knownPrefix(verb.text))) ?? [],
+  );
+  return names.flatMap((name) => line.read([...line.argv.slice(0, position), value(name), UNKNOWN]).consequences);
 }
 
 /** What the command could also be, when an unknown word stands where a subcommand or an option could. */
 function possibleClasses(line: CommandLine): Consequence[] {
   const { optionTable, openOptions } = line.scan;
-  const verb = line.operands[0];
-  const subcommands = verb?.text.includes(ANY)
-    ? (optionTable.row.commands ?? []).filter(({ names }) =>
-        names.some((name) => name.startsWith(knownPrefix(verb.text))),
-      )
-    : [];
   const byOptions = openOptions
     ? optionTable.rows.flatMap((row) => [...Object.values(row.classWith ?? {}), ...Object.values(row.alsoWith ?? {})])
     : [];
-  return [...subcommands.flatMap(declaredClasses), ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
+  return [...classesOfUnknownVerb(line), ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
 }
 
 const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWith" | "alsoWith"): Classes[] =>

@@ -73,10 +73,18 @@ export class CommandRule {
     return this.loosePattern;
   }
 
-  /** The class has already been worked out from all the words, so options may stand between these: `gh -R x pr`. */
+  /**
+   * The class has been worked out from all the words, so options may stand between these: `gh -R x pr`. Not where an
+   * option can choose the code that runs, since `python3 build.py @execute` must not admit `python3 -c CODE build.py`.
+   */
   private hasLeadingWords(run: RunEffect, certainty: Certainty): boolean {
     if (wildcardFor(this.words)[certainty](run.plain)) return true;
-    return run.role !== "unlisted" && firstWord(run.plain) === this.program && this.loose.test(run, certainty);
+    return (
+      this.class !== "execute" &&
+      this.class !== "install" &&
+      firstWord(run.plain) === this.program &&
+      this.loose.test(run, certainty)
+    );
   }
 
   private hasAssignments({ assignments }: RunEffect, certainty: Certainty): boolean {

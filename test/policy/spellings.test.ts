@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { bash, HOME, policyFrom, tool, worldWith } from "../support";
+
+const policy = (permission) => policyFrom({ permission: { "*": "allow", ...permission } });
+
+test.each([
+  ["AWS_PROFILE=prod aws s3 ls", "deny"],
+  ["env AWS_PROFILE=prod aws s3 ls", "deny"],
+  ["export AWS_PROFILE=prod; aws s3 ls", "deny"],
+  ["aws s3 ls; CI=1 AWS_PROFILE=prod aws s3 ls", "deny"],
+  ["AWS_PROFILE=prod bash -c 'aws s3 ls'", "deny"],
+  ['AWS_PROFILE="$P" aws s3 ls', "ask"],
+  ["AWS_PROFILE=dev aws s3 ls", "allow"],
+  ["echo AWS_PROFILE=prod", "allow"],
+])("a deny on an assignment: %s is %s", (command, verdict) => {
+  expect(bash(command, policy({ bash: { "AWS_PROFILE=prod *": "deny" } })).verdict).toBe(verdict);
+});
+
+test.each([
+  ["rm -rf ~/*", "deny"],
+  ['rm -rf "${HOME:?}"/*', "deny"],
+  ["cd ~ && rm -rf ./*", "deny"],
+  ["cd ~ && rm -rf *", "deny"],
+  ["rm -rf ../*/", "deny"],
+  ["all=~/*; rm -rf $all", "deny"],
+  ["rm -rf ~/n*", "allow"],
+  ["rm -rf ~/notes/*", "allow"],
+  ["rm -rf ~/'*'", "allow"],
+])("a deny on a folder holds for a glob of all it holds: %s is %s", (command, verdict) => {
+  expect(bash(command, policy({ bash: { "rm -r ~": "deny" } })).verdict).toBe(verdict);
+});
+
+test("a deny on a URL holds on every port", () => {
+  const rules = policy({
+    webfetch: { "https://bad.example/*": "deny" },
+    bash: { "curl https://bad.example/*": "deny" },
+  });
+  expect(tool("webfetch", { url: "https://bad.example:8443/x" }, rules).verdict).toBe("deny");
+  expect(bash("curl https://bad.example:8443/x", rules).verdict).toBe("deny");
+  expect(bash("curl https://good.example:8443/x", rules).verdict).toBe("allow");
+});
+
+test.each([
+  ["https://*.docs.example/*", "https://www.docs.example/a", "allow"],
+  ["https://*.docs.example/*", "https://other.example/x.docs.example/a", "ask"],
+  ["https://*.docs.example/*", "https://other.example/?q=.docs.example/", "ask"],
+  ["*.docs.example/*", "https://www.docs.example/a", "allow"],
+  ["*.docs.example/*", "https://other.example/x.docs.example/a", "ask"],
+  ["http://localhost:*", "http://localhost:3000/a", "allow"],
+  ["http://localhost:*", "http://localhost:1@other.example/", "ask"],
+  ["https://*", "https://other.example/a", "allow"],
+])("a * in the host of an allowed %s stays in the host: %s is %s", (pattern, url, verdict) => {
+  const rules = policy({
+    webfetch: { "*": "ask", [pattern]: "allow" },
+    bash: { "*": "ask", [`curl ${pattern}`]: "allow" },
+  });
+  expect(tool("webfetch", { url }, rules).verdict).toBe(verdict);
+  if (pattern.includes("://")) expect(bash(`curl '${url}'`, rules).verdict).toBe(verdict);
+});
+
+test("on macOS a deny holds for a name in either Unicode form", () => {
+  const [composed, decomposed] = ["cl\u00e9s", "cle\u0301s"];
+  const verdictOn = (platform, denied, named) =>
+    bash(`cat ${HOME}/${named}/a`, policy({ path: { [`~/${denied}/*`]: "deny" } }), worldWith({ platform })).verdict;
+  expect(verdictOn("darwin", composed, decomposed)).toBe("deny");
+  expect(verdictOn("darwin", decomposed, composed)).toBe("deny");
+  expect(verdictOn("linux", composed, decomposed)).toBe("allow");
+});
