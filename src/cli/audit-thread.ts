@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import type { Entry } from "../hosts/transcripts/ledger";
 import { installationFolder } from "../system/locations";
+import type { TranscriptCall } from "../transcripts/collector";
 import { recordedMachines } from "../transcripts/recorded-worlds";
 import type { AuditedCall } from "../workflows/audit";
 import { type Judgement, judgesFor, type Policies } from "../workflows/audit/judge";
@@ -14,7 +14,7 @@ export interface Setting extends Policies {
   readonly root?: string;
 }
 
-type Question = Pick<Entry, "call" | "signature">[];
+type Question = Pick<TranscriptCall, "call" | "signature">[];
 type Answer = Judgement[][];
 
 /** A thread must first compile the engine for itself, which only a long audit repays. */

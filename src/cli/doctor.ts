@@ -1,8 +1,10 @@
 import type { Command } from "commander";
+import { HOST_NAMES } from "../hosts/registry";
 import { colorsFor } from "../report/terminal";
 import type { Diagnosis } from "../setup/diagnosis";
 import { diagnoseHooks } from "../setup/doctor-hooks";
 import { diagnosePolicies } from "../setup/doctor-policies";
+import { findSystemPolicy } from "../setup/hook-flags";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { say, shown } from "./shared/output";
@@ -19,16 +21,17 @@ function section(title: string, diagnoses: readonly Diagnosis[]): void {
   process.stdout.write(`${[colors.bold(title), ...(lines.length > 0 ? lines : ["  none"])].join("\n")}\n`);
 }
 
-function doctor(options: { readonly root?: string }): void {
+async function doctor(options: { readonly root?: string }): Promise<void> {
   const { root, home } = placeOf(options.root);
   const policies = diagnosePolicies(root, home);
   section("Policies", policies);
-  const hooks = diagnoseHooks(options.root ? [root] : [root, process.cwd()], home);
+  const projects = options.root ? [root] : [root, process.cwd()];
+  const hooks = await diagnoseHooks({ projects, home, systemPolicy: findSystemPolicy() });
   section("Hooks", hooks);
 
   const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
   const problems = remarks.filter(({ level }) => level === "problem").length;
-  if (hooks.length === 0) say("No agent is guarded yet: run `pdp install claude` (or another host).");
+  if (hooks.length === 0) say(`No agent is guarded yet: run \`pdp install ${HOST_NAMES[0]}\` (or another host).`);
   if (problems > 0) say(`${counted(problems, "problem")}.`);
   else if (hooks.length > 0) say("No problems.");
   process.exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
 import { main } from "../hook/main";
-import { HOOK_HOSTS } from "../hosts/host";
+import { HOOK_HOST_NAMES } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
-import { policyOption } from "./shared/options";
+import { policyOption, shellOption } from "./shared/options";
 
 const EXAMPLES = `
 The reply is on stdout, with exit 0. Any failure is a cause on stderr and exit 2, which blocks the call.
@@ -19,7 +19,8 @@ export function register(program: Command): void {
     .command("hook")
     .description("answer an agent's hook: its payload on stdin, the reply on stdout")
     .addOption(policyOption())
-    .addOption(new Option("--host <name>", "the agent, when the payload is not to tell").choices(HOOK_HOSTS))
+    .addOption(new Option("--host <name>", "the agent, when the payload is not to tell").choices(HOOK_HOST_NAMES))
+    .addOption(shellOption("the shell that the agent runs commands in, when pdp would assume another"))
     .option("--grant", "let an allow skip the agent's own prompt")
     .addOption(
       new Option("--on-ask <reply>", "the reply to an ask; by default ask, or deny where nobody can be asked").choices(

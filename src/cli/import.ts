@@ -1,26 +1,30 @@
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { HOSTS } from "../hosts/registry";
 import { PdpError } from "../model/errors";
 import { parsePolicyFile } from "../policy/load/parse";
 import { noteLine, policyText } from "../report/import";
 import { readText } from "../system/files";
 import { homeFolder } from "../system/locations";
-import { FORMATS, type Format } from "../workflows/import/formats";
 import { policyOption, storablePolicy } from "./shared/options";
 import { readInput } from "./shared/stdin";
 
 interface Flags {
-  readonly from?: Format;
+  readonly from?: string;
   readonly policy?: string[];
   readonly json?: boolean;
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
   // Only this command needs the YAML and TOML parsers.
-  const { importRules } = await import("../workflows/import");
+  const { importRules, loadImporters } = await import("../workflows/import");
   const file = path === "-" ? "stdin" : path;
   const source = path === "-" ? await readInput() : readText(path);
-  const imported = importRules(source, file, { format: flags.from, location: resolve(file), home: homeFolder() });
+  const imported = importRules(source, file, await loadImporters(), {
+    format: flags.from,
+    location: resolve(file),
+    home: homeFolder(),
+  });
   const { format, layout, notes } = imported;
   if (!layout && flags.policy) throw new PdpError(`${file} is a pdp policy already: give it an "extends" instead`);
   const policy = layout ? policyText(imported, layout, flags.policy?.map(storablePolicy)) : source;
@@ -49,7 +53,11 @@ export function register(program: Command): void {
     .command("import")
     .description("print a policy made from another tool's permission rules")
     .argument("<file>", "settings.json, opencode.json, a .rules or .toml file, or an agent's .md; - for standard input")
-    .addOption(new Option("--from <tool>", "whose rules they are, when that is not detected").choices(FORMATS))
+    .addOption(
+      new Option("--from <tool>", "whose rules they are, when that is not detected").choices(
+        HOSTS.filter(({ importsRules }) => importsRules).map(({ name }) => name),
+      ),
+    )
     .addOption(policyOption("a file or preset for the new policy to extend (repeatable)"))
     .option("--json", "print the policy and the report as one JSON object")
     .addHelpText("after", EXAMPLES)

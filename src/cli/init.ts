@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { HOST_NAMES } from "../hosts/registry";
 import { PdpError } from "../model/errors";
 import { createPolicy } from "../setup/policy-changes";
 import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
@@ -25,7 +26,8 @@ function init({ preset, user, force }: Options): void {
   const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
   say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
   if (!user && root === home) warn("it serves only agents started in your home folder; --user serves every project");
-  say("Next: `pdp install claude` (or codex, gemini, copilot, cursor, opencode, pi), then `pdp doctor`.");
+  const [first, ...others] = HOST_NAMES;
+  say(`Next: \`pdp install ${first}\` (or ${others.join(", ")}), then \`pdp doctor\`.`);
 }
 
 export function register(program: Command): void {

@@ -1,21 +1,22 @@
 import { join } from "node:path";
 import { Argument, type Command, Option } from "commander";
-import { HOST_NAMES, type HostName } from "../hosts/host";
-import { INSTALLABLE, isPluginHost } from "../hosts/install";
-import { type HookOptions, hookArguments } from "../hosts/install/command";
-import { isPluginText, type PluginHost, pluginText } from "../hosts/install/plugin-hosts";
-import { entriesFor, type SettingsHost } from "../hosts/install/settings-hosts";
+import type { Host, HostName } from "../hosts/host";
+import { type Installer, loadInstaller } from "../hosts/load";
+import { HOST_NAMES, hostNamed } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
+import { type HookOptions, hookArguments } from "../hosts/shared/install/command";
+import { isPluginText, pluginText } from "../hosts/shared/install/plugin";
+import { entriesFor } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { hookEntries, rejection, withEntries, withoutEntries } from "../setup/hook-entries";
+import { findSystemPolicy, systemPolicyBypass } from "../setup/hook-flags";
 import { projectRoot } from "../system/discovery";
 import { writeAtomically } from "../system/files";
-import { HOST_FOLDERS } from "../system/host-folders";
 import { bundleUrl, ownProgram } from "../system/installation";
-import { homeFolder } from "../system/locations";
+import { homeFolder, userFolder } from "../system/locations";
 import { readSaved, removeFile } from "../system/saved-files";
 import { printable } from "../util/printable";
-import { policyOption, storablePolicy, warn } from "./shared/options";
+import { policyOption, shellOption, storablePolicy, warn } from "./shared/options";
 import { say, shown } from "./shared/output";
 
 interface Options extends HookOptions {
@@ -23,38 +24,48 @@ interface Options extends HookOptions {
   readonly dryRun?: boolean;
 }
 
-function fileFor(name: HostName, project: boolean | undefined): string {
-  const host = INSTALLABLE[name];
-  const folders = HOST_FOLDERS[name];
-  const folder = project ? join(projectRoot({ cwd: process.cwd() }), folders.project) : folders.user(homeFolder());
-  return join(folder, isPluginHost(host) ? host.file : host.files[0]);
+/** The file in which pdp is installed for a host. */
+interface Target {
+  readonly host: Host;
+  readonly installer: Installer;
+  readonly file: string;
 }
 
-function installedPlugin(host: PluginHost, file: string, text: string | undefined, options: HookOptions): string {
-  if (text !== undefined && !isPluginText(text))
-    throw new PdpError(`${file} was not written by pdp: move it away first`);
-  return pluginText(host, { bundle: bundleUrl(host.bundle), options });
+async function targetFor(name: HostName, project: boolean | undefined): Promise<Target> {
+  const host = hostNamed(name);
+  const installer = await loadInstaller(host);
+  const folder = project
+    ? join(projectRoot({ cwd: process.cwd() }), host.folders.project)
+    : userFolder(host.folders, homeFolder());
+  return { host, installer, file: join(folder, installer.kind === "plugin" ? installer.file : installer.files[0]) };
 }
 
-function installedSettings(host: SettingsHost, file: string, text: string | undefined, options: HookOptions): string {
-  const settings = { host, file, text: text?.trim() ? text : "{}\n" };
-  const kept = [...hookArguments(options), ...Object.values(host.eventFlags ?? {}).flat()];
+/** The file's text with pdp in it. `text` is undefined when there is no file yet. */
+function installed({ host, installer, file }: Target, text: string | undefined, options: HookOptions): string {
+  if (installer.kind === "plugin") {
+    if (text !== undefined && !isPluginText(text))
+      throw new PdpError(`${file} was not written by pdp: move it away first`);
+    return pluginText(installer, { bundle: bundleUrl(installer.bundle), options });
+  }
+  const settings = { installer, file, text: text?.trim() ? text : "{}\n" };
+  const kept = [...hookArguments(options), ...Object.values(installer.eventFlags ?? {}).flat()];
   const dropped = hookEntries(settings)[0]?.arguments.filter((word) => !kept.includes(word)) ?? [];
   if (dropped.length > 0) warn(`the hook had "${dropped.join(" ")}", which this install does not repeat`);
-  const rejected = rejection(settings);
+  const rejected = rejection(settings, host.title);
   if (rejected) warn(`${shown(file)}: ${rejected}`);
-  return withEntries(settings, entriesFor(host, ownProgram(), options, process.platform === "win32"));
+  return withEntries(settings, entriesFor(installer, ownProgram(), options, process.platform === "win32"));
 }
 
-function install(name: HostName, given: Options): void {
-  const host = INSTALLABLE[name];
+async function install(name: HostName, given: Options): Promise<void> {
   const options = { ...given, policy: given.policy?.map(storablePolicy) };
-  const file = fileFor(name, options.project);
+  const target = await targetFor(name, options.project);
+  const { host, installer, file } = target;
   const before = readSaved(file);
-  const after = isPluginHost(host)
-    ? installedPlugin(host, file, before, options)
-    : installedSettings(host, file, before, options);
-  if (options.grant && (isPluginHost(host) || !host.grants)) warn(`--grant changes nothing in ${host.title}`);
+  const after = installed(target, before, options);
+  if (options.grant && (installer.kind === "plugin" || !installer.grants))
+    warn(`--grant changes nothing in ${host.title}`);
+  const bypass = systemPolicyBypass(options, findSystemPolicy());
+  if (bypass) warn(bypass);
 
   if (after === before) say(`pdp is already installed for ${host.title} in ${shown(file)}.`);
   else if (options.dryRun) preview(file, after);
@@ -63,7 +74,7 @@ function install(name: HostName, given: Options): void {
     say(`Installed pdp for ${host.title} in ${shown(file)}.`);
     if (options.observe) say("It only observes: nothing is blocked, and `pdp log` shows what would have been.");
     if (options.project) say("The file names paths of this machine: others who use it need their own `pdp install`.");
-    say(`${host.remaining(options.project === true)} Then run \`pdp doctor\`.`);
+    say(`${installer.nextSteps(options.project === true)} Then run \`pdp doctor\`.`);
   }
 }
 
@@ -74,19 +85,19 @@ function preview(file: string, text: string | undefined): void {
 }
 
 /** What is left of the file without pdp; undefined when that is nothing worth keeping. */
-function uninstalled(name: HostName, file: string, text: string): string | undefined {
-  const host = INSTALLABLE[name];
-  if (isPluginHost(host)) return isPluginText(text) ? undefined : text;
-  const left = text.trim() ? withoutEntries({ host, file, text }) : text;
-  const isOwnFile = file.endsWith("pdp.json") && left.replace(/\s/g, "") === JSON.stringify(host.required);
+function uninstalled({ installer, file }: Target, text: string): string | undefined {
+  if (installer.kind === "plugin") return isPluginText(text) ? undefined : text;
+  const left = text.trim() ? withoutEntries({ installer, file, text }) : text;
+  const isOwnFile = file.endsWith("pdp.json") && left.replace(/\s/g, "") === JSON.stringify(installer.required);
   return isOwnFile ? undefined : left;
 }
 
-function uninstall(name: HostName, { project, dryRun }: Options): void {
-  const { title } = INSTALLABLE[name];
-  const file = fileFor(name, project);
+async function uninstall(name: HostName, { project, dryRun }: Options): Promise<void> {
+  const target = await targetFor(name, project);
+  const { file } = target;
+  const { title } = target.host;
   const before = readSaved(file);
-  const after = before === undefined ? undefined : uninstalled(name, file, before);
+  const after = before === undefined ? undefined : uninstalled(target, before);
   if (after === before) say(`pdp is not installed for ${title} in ${shown(file)}.`);
   else if (dryRun) preview(file, after);
   else {
@@ -110,6 +121,7 @@ export function register(program: Command): void {
     .option("--observe", "decide and log, but never block")
     .addOption(new Option("--on-ask <action>", "what an ask becomes").choices(ON_ASK))
     .addOption(policyOption())
+    .addOption(shellOption("the shell that the agent runs commands in, when pdp would assume another"))
     .addHelpText(
       "after",
       `

@@ -1,15 +1,18 @@
 import { parseArgs } from "node:util";
-import { HOOK_HOSTS, type HookHostName } from "../hosts/host";
+import { shellsFrom } from "../hosts/decode";
+import type { HostName } from "../hosts/host";
+import { HOOK_HOST_NAMES } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
 import { messageOf, PdpError } from "../model/errors";
 import type { GuardOptions } from "./guard";
 
 export interface HookFlags extends GuardOptions {
-  readonly host?: HookHostName;
+  readonly host?: HostName;
 }
 
 const OPTIONS = {
   policy: { type: "string", multiple: true },
+  shell: { type: "string", multiple: true },
   host: { type: "string" },
   "on-ask": { type: "string" },
   grant: { type: "boolean" },
@@ -26,8 +29,13 @@ export function choice<Name extends string>(flag: string, names: readonly Name[]
 export function parseFlags(args: string[]): HookFlags {
   if (args.length === 0) return {};
   try {
-    const { host, "on-ask": onAsk, ...rest } = parseArgs({ args, options: OPTIONS }).values;
-    return { ...rest, host: choice("--host", HOOK_HOSTS, host), onAsk: choice("--on-ask", ON_ASK, onAsk) };
+    const { host, shell, "on-ask": onAsk, ...rest } = parseArgs({ args, options: OPTIONS }).values;
+    return {
+      ...rest,
+      shell: shellsFrom(shell, "--shell"),
+      host: choice("--host", HOOK_HOST_NAMES, host),
+      onAsk: choice("--on-ask", ON_ASK, onAsk),
+    };
   } catch (error) {
     throw new PdpError(`${messageOf(error).replace(/\.\s.*/s, "")} (see pdp hook --help)`);
   }

@@ -1,6 +1,7 @@
 import { decide } from "../engine";
 import type { HostName, Reply, Request } from "../hosts/host";
 import { type ReplyOptions, replyAction } from "../hosts/reply";
+import type { Shell } from "../model/call";
 import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
@@ -22,6 +23,8 @@ export const DEADLINE_MILLISECONDS = 5000;
 export interface GuardOptions extends ReplyOptions {
   /** Policy files or presets that replace the scopes. */
   readonly policy?: readonly string[];
+  /** The shells that the host runs commands in, when its usual choice is not to be assumed. */
+  readonly shell?: readonly Shell[];
 }
 
 export interface Answer extends Reply {

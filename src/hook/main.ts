@@ -1,4 +1,4 @@
-import { hookHostOf, payloadObject } from "../hosts/decode";
+import { hookHostOf, payloadObject, readRequest } from "../hosts/decode";
 import type { HookHost } from "../hosts/host";
 import { PdpError } from "../model/errors";
 import { decodeText } from "../system/files";
@@ -31,7 +31,10 @@ function converse(args: string[]): { answer: Answer; reply?: JsonObject } {
     payload = parsePayload(decodeText(readStdin(deadline - 1000)));
     host = hookHostOf(payload, flags.host);
     const cwd = workingFolder();
-    return { host: host.name, request: host.read(payload, { cwd, process: { cwd, env: process.env } }) };
+    return {
+      host: host.name,
+      request: readRequest(host, payload, { cwd, process: { cwd, env: process.env }, shells: flags.shell }),
+    };
   };
   const answer = guard(ask, flags, deadline);
   const { action, message, failed } = answer;

@@ -1,4 +1,4 @@
-import { opencode } from "../hosts/protocols/opencode";
+import { opencode } from "../hosts/opencode";
 import { guardInProcess, type PluginOptions } from "./plugin";
 
 type Plugin = (context: { readonly directory?: string }) => Promise<{

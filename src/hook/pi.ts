@@ -1,4 +1,4 @@
-import { pi } from "../hosts/protocols/pi";
+import { pi } from "../hosts/pi";
 import { guardInProcess, type PluginOptions } from "./plugin";
 
 interface Context {

@@ -1,3 +1,4 @@
+import { readRequest, shellsFrom } from "../hosts/decode";
 import type { Host } from "../hosts/host";
 import { ON_ASK } from "../hosts/reply";
 import type { JsonObject } from "../util/json";
@@ -11,6 +12,8 @@ export type PluginOptions = Omit<GuardOptions, "paired">;
 export function guardInProcess(host: Host, payload: () => JsonObject, options: PluginOptions): Answer {
   return guard(() => {
     choice("onAsk", ON_ASK, options.onAsk);
-    return { host: host.name, request: host.read(payload(), { cwd: process.cwd() }) };
+    const cwd = process.cwd();
+    const defaults = { cwd, process: { cwd, env: process.env }, shells: shellsFrom(options.shell, "shell") };
+    return { host: host.name, request: readRequest(host, payload(), defaults) };
   }, options);
 }

@@ -1,20 +1,11 @@
-import type { Call } from "../model/call";
+import type { Call, Shell } from "../model/call";
 import { PdpError } from "../model/errors";
 import { isObject, type JsonObject } from "../util/json";
 import { folderFrom, optionalString } from "./fields";
-import type { Defaults, HookHost, HookHostName, Host } from "./host";
-import { claude } from "./protocols/claude";
-import { codex } from "./protocols/codex";
-import { copilot } from "./protocols/copilot";
-import { cursor } from "./protocols/cursor";
-import { gemini } from "./protocols/gemini";
-import { opencode } from "./protocols/opencode";
-import { pi } from "./protocols/pi";
+import type { Defaults, HookHost, Host, HostName, Request } from "./host";
+import { HOOK_HOSTS, HOSTS } from "./registry";
+import { SHELLS } from "./shared/shells";
 import { toCall } from "./tools";
-
-/** Other hosts copy Claude Code's payload and add to it, so it comes last. */
-const HOOKS: readonly HookHost[] = [cursor, copilot, gemini, codex, claude];
-const HOSTS: readonly Host[] = [pi, opencode, ...HOOKS];
 
 export function payloadObject(payload: unknown): JsonObject {
   if (!isObject(payload)) throw new PdpError("a tool call must be a JSON object");
@@ -22,10 +13,38 @@ export function payloadObject(payload: unknown): JsonObject {
 }
 
 /** The host that `pdp hook` is talking to. */
-export function hookHostOf(payload: JsonObject, name?: HookHostName): HookHost {
-  const host = HOOKS.find((each) => (name ? each.name === name : each.recognises(payload)));
+export function hookHostOf(payload: JsonObject, name?: HostName): HookHost {
+  const host = HOOK_HOSTS.findLast((each) => (name ? each.name === name : each.recognises(payload)));
   if (!host) throw new PdpError("the payload is not from a host that pdp knows; name one with --host");
   return host;
+}
+
+/** Makes entering a command's folder part of the call, as it is on hosts that pass the folder in the tool's input. */
+function startingInProject(call: Call): Call {
+  const { project, cwd, input } = call;
+  if (call.tool !== "bash" || project === undefined) return call;
+  const workdir = folderFrom(cwd, optionalString(input, "workdir"));
+  return workdir === project ? call : { ...call, cwd: project, input: { ...input, workdir } };
+}
+
+/** A host's payload, as a question about a call in pdp's vocabulary. */
+export function readRequest(host: Host, payload: JsonObject, defaults: Defaults): Request {
+  const request = host.read(payload, defaults);
+  const { tool, input, ...context } = request.call;
+  const env = defaults.process?.env;
+  const project = context.project ?? ((host.projectVariable && env?.[host.projectVariable]) || undefined);
+  const call = toCall(tool, input, { ...context, project, host: host.name, env, shells: defaults.shells });
+  return { ...request, call: host.reportsWorkdirAsCwd ? startingInProject(call) : call };
+}
+
+/** Checks a list of shells that a user wrote. `field` names its place, for the message. */
+export function shellsFrom(data: unknown, field: string): readonly Shell[] | undefined {
+  if (data === undefined) return undefined;
+  const given = [data].flat();
+  const shells = SHELLS.filter((shell) => given.includes(shell));
+  if (shells.length === 0 || shells.length < new Set(given).size)
+    throw new PdpError(`${field} takes ${SHELLS.join(", ")}, not ${JSON.stringify(given.join(", "))}`);
+  return shells;
 }
 
 function plainCall(payload: JsonObject, defaults: Defaults): Call {
@@ -37,12 +56,14 @@ function plainCall(payload: JsonObject, defaults: Defaults): Call {
     cwd,
     project: project && folderFrom(cwd, project),
     agent: optionalString(payload, "agent"),
+    shells: defaults.shells ?? shellsFrom(payload.shells, '"shells"'),
+    leavesSandbox: payload.leavesSandbox === true,
   });
 }
 
 /** A plain `{"tool", "input", "cwd"}` call, or any host's payload. */
 export function decodeCall(data: unknown, defaults: Defaults): Call {
   const payload = payloadObject(data);
-  const host = HOSTS.find((each) => each.recognises(payload));
-  return host ? host.read(payload, defaults).call : plainCall(payload, defaults);
+  const host = HOSTS.findLast((each) => each.recognises(payload));
+  return host ? readRequest(host, payload, defaults).call : plainCall(payload, defaults);
 }

@@ -44,9 +44,16 @@ export function embeddedObject(data: unknown): JsonObject | undefined {
 
 const ABSOLUTE = /^(?:[a-z]:)?[\\/]/i;
 
-/** On any platform: a call may come from another one. */
+/** `data` if it is an absolute path on any platform, since a call may have been recorded on another one. */
 export const absoluteFolder = (data: unknown): string | undefined =>
   typeof data === "string" && ABSOLUTE.test(data) ? data : undefined;
 
 export const folderFrom = (base: string, folder: string | undefined): string =>
   folder === undefined ? base : (absoluteFolder(folder) ?? `${base}/${folder}`);
+
+/** Whether a folder is spelled as on Windows: with a drive, as a network share, or in Git Bash's `/c/Users` form. */
+export const isWindowsFolder = (folder: string): boolean => /^(?:[A-Za-z]:[\\/]|\\\\|\/[a-z]\/[Uu]sers\/)/.test(folder);
+
+/** Whether a flag or a list of requests is switched on. A value of an unexpected type counts as on. */
+export const isSwitchedOn = (data: unknown): boolean =>
+  Boolean(data) && data !== "false" && !(typeof data === "object" && Object.keys(data ?? {}).length === 0);

@@ -1,24 +1,41 @@
-import type { Call } from "../model/call";
+import type { Call, Shell } from "../model/call";
 import type { Action } from "../model/policy";
 import type { JsonObject } from "../util/json";
+import type { ShellContext } from "./shared/shells";
+import type { HostTools } from "./shared/tools/mapper";
 
-/** Hosts that start `pdp hook` and talk to it over stdin and stdout. */
-export const HOOK_HOSTS = ["claude", "codex", "gemini", "copilot", "cursor"] as const;
-export const HOST_NAMES = [...HOOK_HOSTS, "opencode", "pi"] as const;
+/** The name of a host's folder, which is also its name on the command line and in the decision log. */
+export type HostName = string;
 
-export type HookHostName = (typeof HOOK_HOSTS)[number];
-export type HostName = (typeof HOST_NAMES)[number];
-
-/** What is known besides the payload. */
+/** What is known about a call besides its payload. */
 export interface Defaults {
   readonly cwd: string;
-  /** The process that the host started, which shows where the host's project is. */
+  /** The process that the host started, which shows the host's project folder and the user's shell. */
   readonly process?: { readonly cwd: string; readonly env: Readonly<Record<string, string | undefined>> };
+  /** The shells that the user named with `--shell`, which replace those that the host would imply. */
+  readonly shells?: readonly Shell[];
+}
+
+/** Where, and for whom, a tool is called. */
+export interface CallContext {
+  readonly cwd: string;
+  readonly project?: string;
+  readonly agent?: string;
+  /** Set when the host says apart from the tool's name that this is an MCP call. */
+  readonly mcp?: { readonly server?: string; readonly tool: string };
+  /** Set when the payload shows, outside the tool's input, that the call would leave the host's sandbox. */
+  readonly leavesSandbox?: boolean;
+}
+
+/** A call under the host's own names for the tool and its fields. */
+export interface NativeCall extends CallContext {
+  readonly tool: string;
+  readonly input: unknown;
 }
 
 /** A host's question about one call. */
-export interface Request {
-  readonly call: Call;
+export interface Request<Subject = Call> {
+  readonly call: Subject;
   readonly session?: string;
   /** An `ask` would reach a person, and the call would wait for the answer. */
   readonly canAsk: boolean;
@@ -32,16 +49,50 @@ export interface Reply {
   readonly message: string;
 }
 
-export interface Host {
-  readonly name: HostName;
-  recognises(payload: JsonObject): boolean;
-  read(payload: JsonObject, defaults: Defaults): Request;
+/** Where a host keeps its settings. */
+export interface HostFolders {
+  /** The user's folder is `subfolder` of the folder that `variable` names, or else of `fromHome` in the home folder. */
+  readonly user: { readonly variable?: string; readonly fromHome: string; readonly subfolder?: string };
+  /** The project's folder, relative to the project. */
+  readonly project: string;
+  /** The administrator's folder, by its name among the system's settings on Linux, and on macOS and Windows. */
+  readonly system?: { readonly linux: string; readonly elsewhere: string };
+  /** The files and folders, in the user's or the project's folder, that can add, change or switch off a hook. */
+  readonly hookFiles: readonly string[];
+  /** More such files, relative to the project. */
+  readonly projectFiles?: readonly string[];
+  /** Environment variables that name more such files. */
+  readonly variables?: readonly string[];
+  /** A file in the user's or the project's folder that pdp loads as a policy when that scope has none of its own. */
+  readonly policyFile?: string;
 }
 
+/**
+ * What the hook needs to know about a host, which is its folder's `index.ts`. The folder's other parts are loaded by
+ * `load.ts`.
+ */
+export interface Host {
+  readonly name: HostName;
+  /** The product's name, for messages. */
+  readonly title: string;
+  recognises(payload: JsonObject): boolean;
+  read(payload: JsonObject, defaults: Defaults): Request<NativeCall>;
+  /** The environment variable in which the host gives its hooks the project folder. */
+  readonly projectVariable?: string;
+  /** The `cwd` of a shell call's payload is the folder that the call asks to run in, not where the agent already is. */
+  readonly reportsWorkdirAsCwd?: boolean;
+  readonly tools: HostTools;
+  /** The shells that may run a command whose tool does not name one. */
+  shells(context: ShellContext): readonly Shell[];
+  readonly folders: HostFolders;
+  /** The folder has a `rules.ts`, with which `pdp import` reads the host's own permission rules. */
+  readonly importsRules?: boolean;
+}
+
+/** A host that starts `pdp hook` and talks to it over stdin and stdout. */
 export interface HookHost extends Host {
-  readonly name: HookHostName;
-  /** It shows nobody a failed hook's stderr, so the cause is sent as a deny as well. */
+  /** The host shows nobody a failed hook's stderr, so the cause is sent as a deny as well. */
   readonly dropsStderr?: boolean;
-  /** Every host reads `{}` as no opinion, so `pass` never gets here. */
+  /** The reply for an action. Every host reads `{}` as no opinion, so `pass` needs no encoding. */
   encode(action: Action, message: string, payload: JsonObject): JsonObject;
 }

@@ -1,3 +1,4 @@
+import type { Shell } from "../model/call";
 import type { Action } from "../model/policy";
 import { isObject, type JsonObject } from "../util/json";
 import type { HostName, Reply } from "./host";
@@ -26,6 +27,9 @@ export interface LogEntry {
   readonly cwd?: string;
   readonly project?: string;
   readonly agent?: string;
+  /** For a command: the shells that it was read as, unless that was bash alone. */
+  readonly shells?: readonly Shell[];
+  readonly leavesSandbox?: boolean;
   /** The host's own name for the tool. */
   readonly sentTool?: string;
   /** Part of a command was left out, so judging it again may give another verdict. */

@@ -1,67 +1,91 @@
-import type { Call } from "../model/call";
+import type { Call, Shell } from "../model/call";
 import { PdpError } from "../model/errors";
-import type { JsonObject } from "../util/json";
-import { embeddedObject, stringsAt, withoutUndefined } from "./fields";
-import type { HostName } from "./host";
-import { FILE_FIELDS, FILE_TOOLS } from "./tools/files";
-import { MCP_TOOLS, mcpByName, mcpCall } from "./tools/mcp";
-import { NAMED_TOOLS } from "./tools/named";
-import type { Mapped, Reader } from "./tools/reader";
-import { SHELL_TOOLS } from "./tools/shell";
+import { asString, asStrings, type JsonObject } from "../util/json";
+import { embeddedObject, isWindowsFolder, oneOrList, withoutUndefined } from "./fields";
+import type { CallContext, HostName } from "./host";
+import { HOSTS, hostNamed } from "./registry";
+import { type ShellContext, shellOfProgram } from "./shared/shells";
+import type { HostTools, MappedCall, ToolMapper } from "./shared/tools/mapper";
+import { mcpByName, mcpCall } from "./shared/tools/mcp";
+import { COMMON_TOOLS } from "./shared/tools/vocabulary";
 
-export interface ToolContext {
-  readonly cwd: string;
-  readonly project?: string;
-  readonly agent?: string;
-  /** Settles what a name or a field means where hosts disagree. */
+export interface ToolContext extends CallContext {
+  /** Settles what a name or a field means where hosts disagree, and which shell runs a command. */
   readonly host?: HostName;
-  /** Set when the host says apart from the tool's name that this is an MCP call. */
-  readonly mcp?: { readonly server?: string; readonly tool: string };
+  /** The host's environment, where it is known. */
+  readonly env?: ShellContext["env"];
+  /** The shells that may run a command, where something other than the host's usual choice says so. */
+  readonly shells?: readonly Shell[];
 }
 
-const READERS = Object.entries({ ...SHELL_TOOLS, ...FILE_TOOLS, ...NAMED_TOOLS, ...MCP_TOOLS });
-
-/** Everyday words that are one host's own tool. On another, an extension may have given them any meaning. */
-const OWNERS: ReadonlyMap<string, HostName> = new Map([
-  ["create", "copilot"],
-  ["view", "copilot"],
-  ["replace", "gemini"],
-  ["list", "opencode"],
-  ["patch", "opencode"],
-]);
-
 const SURFACE_TOOL = /^(?:bash|read|write|edit|grep|find|glob|ls|mcp|webfetch|skill|task)$/i;
+const FILE_TOOL = /^(?:read|write|edit|grep|find|ls)$/;
 
-function readerOf(tool: string, host: HostName | undefined): Reader | undefined {
-  if (host && (OWNERS.get(tool) ?? host) !== host) return undefined;
-  const reader = tool.includes(" ") ? undefined : READERS.find((entry) => ` ${entry[0]} `.includes(` ${tool} `))?.[1];
+const ownMapper = (mappers: HostTools["mappers"], tool: string): ToolMapper | undefined =>
+  Object.hasOwn(mappers, tool) ? mappers[tool] : undefined;
+
+/** The tools of a host that has this one. Hosts adopt each other's tools, so every host's names count on any other. */
+function toolsWith(tool: string, caller: HostTools | undefined): HostTools | undefined {
+  if (caller && ownMapper(caller.mappers, tool)) return caller;
+  return HOSTS.find(({ tools }) => ownMapper(tools.mappers, tool) && !(caller && tools.exclusive?.includes(tool)))
+    ?.tools;
+}
+
+function mapperOf(tool: string, owner: HostTools | undefined): ToolMapper | undefined {
+  if (owner) return ownMapper(owner.mappers, tool);
   // Rules ignore case, so `BASH` meets the `bash` rules, and must be read as a shell too.
-  return (
-    reader ?? (tool !== tool.toLowerCase() && SURFACE_TOOL.test(tool) ? readerOf(tool.toLowerCase(), host) : undefined)
-  );
+  return ownMapper(COMMON_TOOLS, SURFACE_TOOL.test(tool) ? tool.toLowerCase() : tool);
 }
 
 /** Free text is kept under `input`. A tool that pdp does not know may take any, but broken JSON is never free text. */
-function inputOf(tool: string, data: unknown, reader: Reader | undefined): JsonObject {
+function inputOf(tool: string, data: unknown, mapper: ToolMapper | undefined): JsonObject {
   const input = embeddedObject(data ?? {});
   if (input) return input;
-  if (typeof data === "string" && !/^\s*\{/.test(data) && (!reader || reader.takesText?.(data))) return { input: data };
+  if (typeof data === "string" && !/^\s*\{/.test(data) && (!mapper || mapper.takesText?.(data))) return { input: data };
   throw new PdpError(`the input of ${tool} must be a JSON object`);
 }
 
-function unchanged(tool: string, input: JsonObject): Mapped {
-  const fields = FILE_FIELDS.get(tool);
-  return { tool, input: fields ? { ...input, paths: stringsAt(input, ["paths", ...fields]) } : input };
+/** Adds each other path that the host may make of the paths that a file tool was given. */
+function withPathVariants(mapped: MappedCall, tools: HostTools | undefined, cwd: string): MappedCall {
+  const variantsOf = tools?.pathVariants;
+  if (!variantsOf || !FILE_TOOL.test(mapped.tool)) return mapped;
+  const paths = asStrings(mapped.input.path).flatMap((path) => variantsOf(path, cwd));
+  return { ...mapped, input: { ...mapped.input, path: oneOrList([...new Set(paths)]) } };
+}
+
+function shellsOf(tool: string, mapped: MappedCall, context: ToolContext): readonly Shell[] | undefined {
+  const { host, env = {}, cwd, project = cwd } = context;
+  const named = mapped.tool === "bash" ? shellOfProgram(asString(mapped.input.shell)) : undefined;
+  if (named) return [named];
+  if (context.shells || host === undefined) return context.shells;
+  return hostNamed(host).shells({ isWindows: isWindowsFolder(project) || isWindowsFolder(cwd), env, tool });
 }
 
 /** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
-export function toCall(tool: string, data: unknown, { cwd, project, agent, host, mcp }: ToolContext): Call {
-  const reader = mcp ? undefined : readerOf(tool, host);
-  const input = inputOf(tool, data, reader);
-  const mapped = mcp
+export function toCall(tool: string, data: unknown, context: ToolContext): Call {
+  const { cwd, project, agent, host, mcp } = context;
+  const caller = host === undefined ? undefined : hostNamed(host).tools;
+  const owner = toolsWith(tool, caller);
+  const mapper = mcp ? undefined : mapperOf(tool, owner);
+  const input = inputOf(tool, data, mapper);
+  const known = mcp
     ? mcpCall(mcp.server, mcp.tool, input)
-    : ((reader ? reader(input, host) : mcpByName(tool, input, host)) ?? unchanged(tool, input));
-  return { tool: mapped.tool, input: withoutUndefined(mapped.input), cwd, project, agent, sent: { tool, input } };
+    : mapper
+      ? mapper(input, caller)
+      : mcpByName(tool, input, caller);
+  const mapped = withPathVariants(known ?? { tool, input }, caller ?? owner, cwd);
+  const leavesSandbox =
+    context.leavesSandbox || (!mcp && HOSTS.some(({ tools }) => tools.leavesSandbox?.(tool, input)));
+  return {
+    tool: mapped.tool,
+    input: withoutUndefined(mapped.input),
+    cwd,
+    project,
+    agent,
+    shells: shellsOf(tool, mapped, context),
+    leavesSandbox: leavesSandbox || undefined,
+    sent: { tool, input },
+  };
 }
 
 /** The surface that judges a host's tool. */

@@ -31,6 +31,8 @@ export interface Call {
    * Defaults to bash. A shell that `input.shell` names takes the place of this list.
    */
   readonly shells?: readonly Shell[];
+  /** The call asks to run outside the host's sandbox, or to widen it. Only the host's own prompt may approve that. */
+  readonly leavesSandbox?: boolean;
   /** The host's own name and input for the tool, which rules and `shellTools` may also name. */
   readonly sent?: { readonly tool: string; readonly input: Readonly<Record<string, unknown>> };
 }

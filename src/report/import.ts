@@ -1,7 +1,7 @@
-import { INSTALLABLE } from "../hosts/install";
+import { hostNamed } from "../hosts/registry";
+import type { DraftRule, Note } from "../hosts/shared/rules/draft";
 import { printable, shorten } from "../util/printable";
 import type { Imported } from "../workflows/import";
-import type { DraftRule, Note } from "../workflows/import/draft";
 import type { Layout, Section } from "../workflows/import/layout";
 
 const LONGEST_RULE = 100;
@@ -53,7 +53,7 @@ export function policyText({ file, format, notes }: Imported, layout: Layout, ba
     ...(agents.length > 0 ? object("agents", agents) : []),
   ];
   return [
-    `// Imported from ${printable(file)} (${INSTALLABLE[format].title}). The last matching rule wins.`,
+    `// Imported from ${printable(file)} (${hostNamed(format).title}). The last matching rule wins.`,
     ...notes.map((note) => `// ${noteLine(note, file)}`),
     "{",
     ...indented(body),

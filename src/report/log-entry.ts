@@ -10,13 +10,13 @@ import { maskSecrets } from "./secrets";
 const LONGEST_TEXT = 8000;
 const MOST_ITEMS = 50;
 
-const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath"];
+const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath", "uploads"];
 /** Only fields that rules look at are kept, since any other may hold a file's contents. */
 const KEPT_FIELDS: ReadonlyMap<string, readonly string[]> = new Map([
   ["bash", ["command", "workdir", "shell"]],
   ["apply_patch", ["patch", "workdir"]],
   ["read", ["path", "glob"]],
-  ["edit", ["path", "removes"]],
+  ["edit", ["path", "removes", "searches"]],
   ["grep", ["path", "glob", "exclude"]],
   ["find", ["path", "pattern"]],
   ["mcp", ["server", "tool", "arguments"]],
@@ -115,6 +115,8 @@ export function logEntryOf({ host, request, outcome, reply, observe }: Decision,
     cwd: bounded(call?.cwd),
     project: bounded(call?.project),
     agent: bounded(call?.agent),
+    shells: call?.tool === "bash" && call.shells?.some((shell) => shell !== "bash") ? call.shells : undefined,
+    leavesSandbox: call?.leavesSandbox,
     sentTool: bounded(call?.sent?.tool),
     cut: excerpt.cut || undefined,
   };

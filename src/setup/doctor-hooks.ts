@@ -2,53 +2,63 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { getNodeValue } from "jsonc-parser";
-import { HOST_NAMES, type HostName } from "../hosts/host";
-import { INSTALLABLE, isPluginHost } from "../hosts/install";
-import { forPowerShell, forShell, OR_BLOCK } from "../hosts/install/command";
-import { isPluginText, type PluginHost, pluginText, readPluginSettings } from "../hosts/install/plugin-hosts";
-import type { SettingsHost } from "../hosts/install/settings-hosts";
+import { getNodeValue, type Node } from "jsonc-parser";
+import type { Host } from "../hosts/host";
+import { type Installer, loadInstaller } from "../hosts/load";
+import { HOSTS } from "../hosts/registry";
+import { forPowerShell, forPowerShellWithoutOperator, forShell, OR_BLOCK } from "../hosts/shared/install/command";
+import { isPluginText, type PluginInstaller, pluginText, readPluginSettings } from "../hosts/shared/install/plugin";
+import type { SettingsInstaller } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { memberOf, parseSaved } from "../policy/load/jsonc-edit";
-import { HOST_FOLDERS, systemFolders } from "../system/host-folders";
+import { systemFolders } from "../system/host-folders";
 import { bundleUrl, isSameFile, ownProgram } from "../system/installation";
+import { userFolder } from "../system/locations";
 import { readSaved } from "../system/saved-files";
 import { asObject, asStrings, type JsonObject } from "../util/json";
-import { codexRemarks } from "./codex-trust";
 import { type Diagnosis, note, problem, type Remark } from "./diagnosis";
 import { type HookEntry, hookEntries, rejection } from "./hook-entries";
+import { flagRemarks } from "./hook-flags";
 import { type Flags, proveHook, provePlugin } from "./probes";
 
 /** A file that a host reads its hooks from. */
-interface Candidate {
-  readonly name: HostName;
+interface HookFile {
+  readonly host: Host;
   readonly file: string;
   readonly level: "system" | "user" | "project";
 }
 
-const reinstall = ({ name, level }: Candidate): string =>
-  `run \`pdp install ${name}${level === "project" ? " --project" : ""}\``;
+/** The machine whose hooks are examined. */
+export interface HookSearch {
+  readonly projects: readonly string[];
+  readonly home: string;
+  /** The administrator's policy, if there is one. */
+  readonly systemPolicy?: string;
+}
+
+const reinstall = ({ host, level }: HookFile): string =>
+  `run \`pdp install ${host.name}${level === "project" ? " --project" : ""}\``;
 
 /** A project's files may have come with a clone, so running what they name would run a stranger's code. */
-const foreign = (candidate: Candidate): Remark =>
-  problem(`not run, as the project's file names something other than this pdp: read it, then ${reinstall(candidate)}`);
+const foreign = (hookFile: HookFile): Remark =>
+  problem(`not run, as the project's file names something other than this pdp: read it, then ${reinstall(hookFile)}`);
 
-function candidatesOf(name: HostName, projects: readonly string[], home: string): Candidate[] {
-  const host = INSTALLABLE[name];
-  const folders = HOST_FOLDERS[name];
-  const within = (level: Candidate["level"], folder: string): Candidate[] =>
-    (isPluginHost(host) ? [host.file] : host.files).map((file) => ({ name, level, file: join(folder, file) }));
+function hookFilesOf(host: Host, installer: Installer, { projects, home }: HookSearch): HookFile[] {
+  const { folders } = host;
+  const names = installer.kind === "plugin" ? [installer.file] : installer.files;
+  const within = (level: HookFile["level"], folder: string): HookFile[] =>
+    names.map((name) => ({ host, level, file: join(folder, name) }));
   return [
     ...systemFolders(folders).flatMap((folder) => within("system", folder)),
-    ...within("user", folders.user(home)),
+    ...within("user", userFolder(folders, home)),
     ...projects.flatMap((project) => within("project", join(project, folders.project))),
   ].filter(({ file }, at, all) => all.findIndex((other) => other.file === file) === at);
 }
 
-function flagsOf(entry: HookEntry): Flags & { readonly grant: boolean } {
-  const options = { policy: { type: "string", multiple: true } } as const;
-  const { values } = parseArgs({ args: [...entry.arguments], options, strict: false });
-  return { observe: values.observe === true, grant: values.grant === true, policy: asStrings(values.policy) };
+function flagsOf(entry: HookEntry): Flags {
+  const list = { type: "string", multiple: true } as const;
+  const { values } = parseArgs({ args: [...entry.arguments], options: { policy: list, shell: list }, strict: false });
+  return { observe: values.observe === true, policy: asStrings(values.policy), shell: asStrings(values.shell) };
 }
 
 /** The line is this installation, or the `pdp` on PATH, and holds nothing that a shell would expand. */
@@ -58,20 +68,25 @@ function isOwn({ program, arguments: flags, line }: HookEntry): boolean {
   const is = (word: string, file: string): boolean => isAbsolute(word) && isSameFile(word, file);
   const named = second === undefined ? first === "pdp" || is(first, script) : is(first, node) && is(second, script);
   const words = [...program, ...flags];
-  const spellings = [forShell(words), forShell(words) + OR_BLOCK, forPowerShell(words)];
+  const spellings = [
+    forShell(words),
+    forShell(words) + OR_BLOCK,
+    forPowerShell(words),
+    forPowerShellWithoutOperator(words),
+  ];
   return named && (spellings.includes(line) || /^[\w ./=-]*$/.test(line));
 }
 
-function proof(candidate: Candidate, host: SettingsHost, entry: HookEntry): Remark {
+function proof(hookFile: HookFile, installer: SettingsInstaller, entry: HookEntry): Remark {
   const gone = entry.program.find((word) => isAbsolute(word) && !existsSync(word));
-  if (gone) return problem(`its program is gone (${gone}): ${reinstall(candidate)}`);
-  if (candidate.level === "project" && !isOwn(entry)) return foreign(candidate);
-  return proveHook(host, entry.line, flagsOf(entry));
+  if (gone) return problem(`its program is gone (${gone}): ${reinstall(hookFile)}`);
+  if (hookFile.level === "project" && !isOwn(entry)) return foreign(hookFile);
+  return proveHook(installer, entry, flagsOf(entry));
 }
 
-function weaknesses(candidate: Candidate, host: SettingsHost, entries: readonly HookEntry[]): Remark[] {
-  const again = reinstall(candidate);
-  const missing = host
+function weaknesses(hookFile: HookFile, installer: SettingsInstaller, entries: readonly HookEntry[]): Remark[] {
+  const again = reinstall(hookFile);
+  const missing = installer
     .events({})
     .filter((event) => !entries.some((entry) => entry.event.toLowerCase() === event.toLowerCase()));
   const remarks = missing.map((event) => problem(`has no entry for ${event}: ${again}`));
@@ -80,12 +95,12 @@ function weaknesses(candidate: Candidate, host: SettingsHost, entries: readonly 
     if (!entry.matchesAll) remarks.push(problem(`its matcher leaves some tools unchecked: ${again}`));
     if (setting("async") === true) remarks.push(problem(`is async, so nothing waits for its answer: ${again}`));
     if (
-      host.failClosed &&
+      installer.failClosed &&
       !flagsOf(entry).observe &&
-      setting(host.failClosed) !== "block" &&
-      setting(host.failClosed) !== true
+      setting(installer.failClosed) !== "block" &&
+      setting(installer.failClosed) !== true
     ) {
-      remarks.push(problem(`lacks "${host.failClosed}", so a crash or a timeout lets the call run: ${again}`));
+      remarks.push(problem(`lacks "${installer.failClosed}", so a crash or a timeout lets the call run: ${again}`));
     }
     if (!isAbsolute(entry.program[0] ?? "")) remarks.push(note("depends on the agent's PATH"));
   }
@@ -101,70 +116,95 @@ function settingsIn(file: string): JsonObject {
   }
 }
 
-function switchesOff(candidate: Candidate, host: SettingsHost, all: readonly Candidate[]): Remark[] {
+function switchesOff(hookFile: HookFile, installer: SettingsInstaller, all: readonly HookFile[]): Remark[] {
   return all.flatMap(({ file, level }) => {
     const settings = settingsIn(file);
-    const isOutranked = level === "system" && candidate.level !== "system" && settings.allowManagedHooksOnly === true;
-    const reaches = candidate.level !== "system" || level === "system";
-    const cause = isOutranked ? '"allowManagedHooksOnly" is true' : reaches && host.switchedOff?.(settings);
+    const isOutranked = level === "system" && hookFile.level !== "system" && settings.allowManagedHooksOnly === true;
+    const reaches = hookFile.level !== "system" || level === "system";
+    const cause = isOutranked ? '"allowManagedHooksOnly" is true' : reaches && installer.switchedOff?.(settings);
     return cause ? [problem(`is switched off: ${cause} in ${file}`)] : [];
   });
 }
 
-function settingsRemarks(
-  candidate: Candidate,
-  host: SettingsHost,
-  text: string,
-  all: readonly Candidate[],
+const positionOf = (node: Node | undefined): number | undefined => node?.parent?.children?.indexOf(node);
+
+function skippedByHost(
+  { host, file, level }: HookFile,
+  installer: SettingsInstaller,
+  entries: readonly HookEntry[],
   home: string,
 ): Remark[] {
-  const { name, file } = candidate;
-  const entries = hookEntries({ host, file, text });
-  const distinct = entries.filter(({ line }, at) => entries.findIndex((other) => other.line === line) === at);
-  const first = entries.find(({ event }) => event === host.events({})[0]);
+  const entry = entries.find(({ event }) => event === installer.events({})[0]);
+  if (!entry || level === "system") return [];
+  const why = installer.whySkipped?.({
+    file,
+    position: [positionOf(entry.group), positionOf(entry.node)],
+    userFolder: userFolder(host.folders, home),
+    readFile: readSaved,
+    isSameFile,
+  });
+  return why ? [problem(why)] : [];
+}
+
+function settingsRemarks(
+  hookFile: HookFile,
+  installer: SettingsInstaller,
+  text: string,
+  all: readonly HookFile[],
+  search: HookSearch,
+): Remark[] {
+  const { host, file } = hookFile;
+  const entries = hookEntries({ installer, file, text });
   if (entries.length === 0) return [];
-  const rejected = rejection({ host, file, text });
+  const distinct = entries.filter(({ line }, at) => entries.findIndex((other) => other.line === line) === at);
+  const rejected = rejection({ installer, file, text }, host.title);
   return [
-    ...distinct.map((entry) => proof(candidate, host, entry)),
+    ...distinct.map((entry) => proof(hookFile, installer, entry)),
+    ...distinct.flatMap((entry) => flagRemarks(host, flagsOf(entry), search.systemPolicy)),
     ...(rejected ? [problem(rejected)] : []),
-    ...weaknesses(candidate, host, entries),
-    ...switchesOff(candidate, host, all),
-    ...(name === "codex" && first && candidate.level !== "system" ? codexRemarks(file, first, home) : []),
+    ...weaknesses(hookFile, installer, entries),
+    ...switchesOff(hookFile, installer, all),
+    ...skippedByHost(hookFile, installer, entries, search.home),
   ];
 }
 
-function pluginRemarks(candidate: Candidate, host: PluginHost, text: string): Remark[] {
+function pluginRemarks(hookFile: HookFile, installer: PluginInstaller, text: string, search: HookSearch): Remark[] {
   if (!isPluginText(text)) return [];
   const settings = readPluginSettings(text);
-  if (!settings?.bundle.startsWith("file:///")) return [problem(`has been changed: ${reinstall(candidate)}`)];
+  if (!settings?.bundle.startsWith("file:///")) return [problem(`has been changed: ${reinstall(hookFile)}`)];
   const bundle = fileURLToPath(settings.bundle);
-  if (!existsSync(bundle)) return [problem(`its program is gone (${bundle}): ${reinstall(candidate)}`)];
-  const own = pluginText(host, { bundle: bundleUrl(host.bundle), options: settings.options });
-  if (candidate.level === "project" && text.replaceAll("\r\n", "\n").trimStart() !== own) return [foreign(candidate)];
-  return [provePlugin(host, text, settings.options)];
+  if (!existsSync(bundle)) return [problem(`its program is gone (${bundle}): ${reinstall(hookFile)}`)];
+  const own = pluginText(installer, { bundle: bundleUrl(installer.bundle), options: settings.options });
+  if (hookFile.level === "project" && text.replaceAll("\r\n", "\n").trimStart() !== own) return [foreign(hookFile)];
+  return [
+    provePlugin(installer, text, settings.options),
+    ...flagRemarks(hookFile.host, settings.options, search.systemPolicy),
+  ];
 }
 
-function remarksOn(candidate: Candidate, all: readonly Candidate[], home: string): Remark[] {
-  const host = INSTALLABLE[candidate.name];
+function remarksOn(hookFile: HookFile, installer: Installer, all: readonly HookFile[], search: HookSearch): Remark[] {
   try {
-    const text = readSaved(candidate.file);
+    const text = readSaved(hookFile.file);
     if (!text?.trim()) return [];
-    return isPluginHost(host)
-      ? pluginRemarks(candidate, host, text)
-      : settingsRemarks(candidate, host, text, all, home);
+    return installer.kind === "plugin"
+      ? pluginRemarks(hookFile, installer, text, search)
+      : settingsRemarks(hookFile, installer, text, all, search);
   } catch (error) {
     if (error instanceof PdpError) return [problem(error.message)];
     throw error;
   }
 }
 
-/** Every hook and plugin of pdp's that the hosts would find from these project folders. */
-export function diagnoseHooks(projects: readonly string[], home: string): Diagnosis[] {
-  return HOST_NAMES.flatMap((name) => {
-    const all = candidatesOf(name, projects, home);
-    return all.flatMap((candidate) => {
-      const remarks = [...new Map(remarksOn(candidate, all, home).map((remark) => [remark.text, remark])).values()];
-      return remarks.length > 0 ? [{ name, file: candidate.file, remarks }] : [];
-    });
+async function diagnoseHost(host: Host, search: HookSearch): Promise<Diagnosis[]> {
+  const installer = await loadInstaller(host);
+  const all = hookFilesOf(host, installer, search);
+  return all.flatMap((hookFile) => {
+    const found = remarksOn(hookFile, installer, all, search);
+    const remarks = [...new Map(found.map((remark) => [remark.text, remark])).values()];
+    return remarks.length > 0 ? [{ name: host.name, file: hookFile.file, remarks }] : [];
   });
 }
+
+/** Every hook and plugin of pdp's that the hosts would find from these project folders. */
+export const diagnoseHooks = async (search: HookSearch): Promise<Diagnosis[]> =>
+  (await Promise.all(HOSTS.map((host) => diagnoseHost(host, search)))).flat();

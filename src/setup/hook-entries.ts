@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from "node:util";
 import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
-import { type HookCommand, readHookCommand } from "../hosts/install/command";
-import type { Laxity, SettingsHost } from "../hosts/install/settings-hosts";
+import { forShell, type HookCommand, readHookCommand, readHookWords } from "../hosts/shared/install/command";
+import type { JsonExtension, SettingsInstaller } from "../hosts/shared/install/settings";
 import {
   contentOf,
   expectType,
@@ -16,7 +17,10 @@ import { asString, type JsonObject } from "../util/json";
 /** One of pdp's entries in a host's settings. */
 export interface HookEntry extends HookCommand {
   readonly event: string;
+  /** The command line. For an entry that needs no shell, it is the line that would run the same words. */
   readonly line: string;
+  /** The entry gives a program and its `args`, which the host runs without a shell. */
+  readonly isDirect: boolean;
   readonly node: Node;
   readonly group: Node | undefined;
   /** It is run for every tool. */
@@ -24,7 +28,7 @@ export interface HookEntry extends HookCommand {
 }
 
 export interface Settings {
-  readonly host: SettingsHost;
+  readonly installer: SettingsInstaller;
   readonly file: string;
   readonly text: string;
 }
@@ -33,10 +37,15 @@ const itemsOf = (node: Node | undefined): Node[] => (node?.type === "array" ? (n
 const rootOf = ({ text, file }: Settings): Node => expectType(parseSaved(text, file), "object", "the top level", file);
 
 function entryAt(event: string, node: Node, group?: Node): HookEntry[] {
-  const line = asString((memberOf(node, "command") ?? memberOf(node, "bash"))?.value) ?? "";
-  const command = readHookCommand(line);
+  const written = asString((memberOf(node, "command") ?? memberOf(node, "bash"))?.value) ?? "";
+  const args = memberOf(node, "args");
+  const command = args
+    ? readHookWords([written, ...itemsOf(args).map(({ value }) => value)])
+    : readHookCommand(written);
+  if (!command) return [];
+  const line = args ? forShell([...command.program, ...command.arguments]) : written;
   const matchesAll = ["", "*", ".*"].includes(memberOf(group ?? node, "matcher")?.value ?? "");
-  return command ? [{ ...command, event, line, node, group, matchesAll }] : [];
+  return [{ ...command, event, line, isDirect: args !== undefined, node, group, matchesAll }];
 }
 
 export function hookEntries(settings: Settings): HookEntry[] {
@@ -44,7 +53,7 @@ export function hookEntries(settings: Settings): HookEntry[] {
   if (!hooks) return [];
   return (expectType(hooks, "object", '"hooks"', settings.file).children ?? []).flatMap((event) =>
     itemsOf(contentOf(event)).flatMap((item) =>
-      settings.host.grouped
+      settings.installer.grouped
         ? itemsOf(memberOf(item, "hooks")).flatMap((node) => entryAt(keyOf(event), node, item))
         : entryAt(keyOf(event), item),
     ),
@@ -52,16 +61,16 @@ export function hookEntries(settings: Settings): HookEntry[] {
 }
 
 /** Why the host will not read a file that pdp can. */
-export function rejection({ host, text }: Settings): string | undefined {
+export function rejection({ installer, text }: Settings, title: string): string | undefined {
   const errors: ParseError[] = [];
   parseTree(text.trimStart(), errors);
-  const found: Record<Laxity, boolean> = {
+  const found: Record<JsonExtension, boolean> = {
     "a byte order mark": text.startsWith("\ufeff"),
     comments: stripComments(text) !== text,
     "trailing commas": errors.length > 0,
   };
-  const faults = host.rejects.filter((laxity) => found[laxity]).join(" and ");
-  return faults ? `${host.title} does not read this file, or run its hooks, while it has ${faults}` : undefined;
+  const faults = installer.rejects.filter((extension) => found[extension]).join(" and ");
+  return faults ? `${title} does not read this file, or run its hooks, while it has ${faults}` : undefined;
 }
 
 /** Removes the entry, and with it each container that held nothing else. */
@@ -84,7 +93,7 @@ function removeEntry(text: string, { node, group }: HookEntry): string {
 function setMember(text: string, object: Node, wanted: JsonObject): string | undefined {
   for (const [key, value] of Object.entries(wanted)) {
     const present = memberOf(object, key);
-    if ((present && getNodeValue(present)) === value) continue;
+    if (isDeepStrictEqual(present && getNodeValue(present), value)) continue;
     if (!present) return insertChild(text, object, { key, value });
     return value === undefined ? removeChild(text, present.parent ?? present) : replaceValue(text, present, value);
   }
@@ -92,8 +101,8 @@ function setMember(text: string, object: Node, wanted: JsonObject): string | und
 }
 
 function addEntry(settings: Settings, event: string, entry: JsonObject): string {
-  const { host, file, text } = settings;
-  const item = host.grouped ? { matcher: "*", hooks: [entry] } : entry;
+  const { installer, file, text } = settings;
+  const item = installer.grouped ? { matcher: "*", hooks: [entry] } : entry;
   const root = rootOf(settings);
   const hooks = memberOf(root, "hooks");
   if (!hooks) return insertChild(text, root, { key: "hooks", value: { [event]: [item] } });
@@ -103,7 +112,7 @@ function addEntry(settings: Settings, event: string, entry: JsonObject): string 
 }
 
 function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): string | undefined {
-  const { host, text } = settings;
+  const { installer, text } = settings;
   const entries = hookEntries(settings);
   // The matcher of a group that holds other hooks is theirs too, so pdp's entry moves out instead of widening it.
   const unwanted = entries.find(
@@ -115,7 +124,7 @@ function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): 
   if (unwanted) return removeEntry(text, unwanted);
   for (const [event, members] of wanted) {
     const root = rootOf(settings);
-    const missing = Object.entries(host.required ?? {}).find(([key]) => !memberOf(root, key));
+    const missing = Object.entries(installer.required ?? {}).find(([key]) => !memberOf(root, key));
     if (missing) return insertChild(text, root, { key: missing[0], value: missing[1] }, 0);
     const entry = entries.find((one) => one.event === event);
     if (!entry) return addEntry(settings, event, members);

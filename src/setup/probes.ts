@@ -4,14 +4,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { decide } from "../engine";
 import { embeddedObject } from "../hosts/fields";
-import { forShell } from "../hosts/install/command";
-import type { PluginHost } from "../hosts/install/plugin-hosts";
-import type { Probe, SettingsHost } from "../hosts/install/settings-hosts";
+import { HOSTS } from "../hosts/registry";
+import { forShell, isPowerShellLine } from "../hosts/shared/install/command";
+import type { PluginInstaller } from "../hosts/shared/install/plugin";
+import type { Probe, SettingsInstaller } from "../hosts/shared/install/settings";
 import { compose } from "../policy/load/compose";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/world";
 import { shorten } from "../util/printable";
 import { note, ok, problem, type Remark } from "./diagnosis";
+import type { HookEntry } from "./hook-entries";
 import { sampleOf } from "./rule-effect";
 
 const PROBE_COMMAND = "pdp-doctor-probe";
@@ -22,6 +24,7 @@ const OBSERVES = note("runs, but only observes: nothing is blocked");
 export interface Flags {
   readonly observe?: boolean;
   readonly policy?: readonly string[];
+  readonly shell?: readonly string[];
 }
 
 /** A line that these policy files deny, made from their own rules. It is only ever judged, never run. */
@@ -56,9 +59,7 @@ function run([program = "", ...words]: readonly string[], input: string, cwd: st
   const env = {
     ...process.env,
     XDG_STATE_HOME: cwd,
-    CLAUDE_PROJECT_DIR: cwd,
-    GEMINI_PROJECT_DIR: cwd,
-    COPILOT_PROJECT_DIR: cwd,
+    ...Object.fromEntries(HOSTS.flatMap(({ projectVariable }) => (projectVariable ? [[projectVariable, cwd]] : []))),
   };
   return spawnSync(program, words, { input, cwd, env, encoding: "utf8", timeout: TIMEOUT_MILLISECONDS });
 }
@@ -75,24 +76,27 @@ function outcome(blocked: boolean, mustDeny: boolean, flags: Flags): Remark {
   return blocked ? PROVEN : problem("let through a call that it had to deny");
 }
 
-/** Runs the hook's exact command line, through a shell as its host does. */
-export const proveHook = (host: SettingsHost, line: string, flags: Flags): Remark =>
+function argvOf({ program, arguments: flags, line, isDirect }: HookEntry): string[] {
+  if (isDirect) return [...program, ...flags];
+  if (isPowerShellLine(line)) return ["powershell", "-NoProfile", "-Command", line];
+  return [process.platform === "win32" ? "bash" : "/bin/sh", "-c", line];
+}
+
+/** Runs the hook's exact command, as its host does. */
+export const proveHook = (installer: SettingsInstaller, entry: HookEntry, flags: Flags): Remark =>
   withProbe(flags, (probe, mustDeny) => {
-    const shell = line.startsWith("& ")
-      ? ["powershell", "-NoProfile", "-Command"]
-      : [process.platform === "win32" ? "bash" : "/bin/sh", "-c"];
-    const result = run([...shell, line], JSON.stringify(host.payload(probe)), probe.cwd);
+    const result = run(argvOf(entry), JSON.stringify(installer.probePayload(probe)), probe.cwd);
     // With --observe a failure is only reported on stderr.
     if (result.status !== 0 || (flags.observe && result.stderr.trim())) return failureOf(result);
-    return outcome(host.decision(embeddedObject(result.stdout) ?? {}) === "deny", mustDeny, flags);
+    return outcome(installer.decision(embeddedObject(result.stdout) ?? {}) === "deny", mustDeny, flags);
   });
 
 /** Loads the plugin's exact text in a process of its own, and calls it as its host does. */
-export const provePlugin = (host: PluginHost, text: string, flags: Flags): Remark =>
+export const provePlugin = (installer: PluginInstaller, text: string, flags: Flags): Remark =>
   withProbe(flags, (probe, mustDeny) => {
     const script = `const probe = ${JSON.stringify(probe)};
 const plugin = await import(${JSON.stringify(`data:text/javascript,${encodeURIComponent(text)}`)});
-console.log(JSON.stringify({ reason: await (async () => { ${host.driver} })() }));`;
+console.log(JSON.stringify({ reason: await (async () => { ${installer.probeScript} })() }));`;
     const result = run([process.execPath, "--input-type=module"], script, probe.cwd);
     if (result.status !== 0) return failureOf(result);
     const { reason } = embeddedObject(result.stdout) ?? {};

@@ -1,13 +1,13 @@
 import { homedir } from "node:os";
 import { basename, isAbsolute, join, resolve, sep } from "node:path";
+import type { HostFolders } from "../hosts/host";
+import { HOSTS } from "../hosts/registry";
 import { expandHome } from "../paths/spelling";
 
 export type ScopeName = "system" | "user" | "project";
 
 /** Where these are left out, the process's own count. */
 export type Variables = Readonly<Record<string, string | undefined>>;
-
-const PI_POLICY = "extensions/pi-permission-system/config.json";
 
 /** `path.join` goes through every character, which shows at each start of the hook, so it is kept for folding `..`. */
 export const below = (folder: string, names: string): string =>
@@ -31,8 +31,15 @@ export const configFolder = (home: string, env?: Variables): string => below(con
 export const stateFolder = (home: string, env?: Variables): string =>
   below(placeFrom("XDG_STATE_HOME", home, env) ?? below(home, ".local/state"), "pdp");
 
-export const piFolder = (home: string, env?: Variables): string =>
-  placeFrom("PI_CODING_AGENT_DIR", home, env) ?? below(home, ".pi/agent");
+/** The folder of a host's settings for this user. */
+export function userFolder({ user }: HostFolders, home: string, env?: Variables): string {
+  const named = user.variable === undefined ? undefined : placeFrom(user.variable, home, env);
+  return join(named ?? join(home, user.fromHome), user.subfolder ?? "");
+}
+
+/** The files of hosts that serve as a policy, given the folder that each host has for the scope. */
+const hostPolicies = (folderOf: (folders: HostFolders) => string): string[] =>
+  HOSTS.flatMap(({ folders }) => (folders.policyFile ? below(folderOf(folders), folders.policyFile) : []));
 
 export const SYSTEM_CONFIG: string =
   process.platform === "win32" ? (process.env.ProgramData ?? "C:\\ProgramData") : "/etc";
@@ -44,8 +51,8 @@ export const policyPlaces = (
   env?: Variables,
 ): Record<ScopeName, readonly [string, ...string[]]> => ({
   system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
-  user: [below(configFolder(home, env), "policy.json"), below(piFolder(home, env), PI_POLICY)],
-  project: [below(root, ".pdp/policy.json"), below(root, `.pi/${PI_POLICY}`)],
+  user: [below(configFolder(home, env), "policy.json"), ...hostPolicies((folders) => userFolder(folders, home, env))],
+  project: [below(root, ".pdp/policy.json"), ...hostPolicies(({ project }) => below(root, project))],
 });
 
 /** The package's folder. This module runs from `dist`, or under test from `src/system`. */

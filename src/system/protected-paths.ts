@@ -1,4 +1,6 @@
-import { HOST_FOLDERS, type HostFolders, systemFolders } from "./host-folders";
+import type { HostFolders } from "../hosts/host";
+import { HOSTS } from "../hosts/registry";
+import { systemFolders } from "./host-folders";
 import {
   below,
   configFolder,
@@ -7,6 +9,7 @@ import {
   policyPlaces,
   SYSTEM_CONFIG,
   stateFolder,
+  userFolder,
   type Variables,
 } from "./locations";
 
@@ -14,7 +17,7 @@ const within = (folder: string, names: readonly string[]): string[] => names.map
 
 const hostPaths = (host: HostFolders, projects: readonly string[], home: string, env: Variables): string[] => [
   ...systemFolders(host),
-  ...within(host.user(home, env), host.hookFiles),
+  ...within(userFolder(host, home, env), host.hookFiles),
   ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, home, env) ?? []),
   ...projects.flatMap((project) =>
     within(project, [...within(host.project, host.hookFiles), ...(host.projectFiles ?? [])]),
@@ -30,7 +33,7 @@ function settingsPaths(root: string, cwd: string, home: string, env: Variables):
     ...within(SYSTEM_CONFIG, ["pdp"]),
     configFolder(home, env),
     stateFolder(home, env),
-    ...Object.values(HOST_FOLDERS).flatMap((host) => hostPaths(host, projects, home, env)),
+    ...HOSTS.flatMap(({ folders }) => hostPaths(folders, projects, home, env)),
   ];
 }
 

@@ -1,19 +1,20 @@
 import { createHash } from "node:crypto";
 import { dirname, resolve, sep } from "node:path";
-import type { Place } from "../hosts/transcripts/format";
-import { type Entry, Ledger } from "../hosts/transcripts/ledger";
-import { Records } from "../hosts/transcripts/records";
-import { type Problem, Transcript } from "../hosts/transcripts/transcript";
+import type { TranscriptFile } from "../hosts/shared/transcript/format";
 import { causeOf } from "../system/files";
 import { realWorld } from "../system/world";
+import { CallCollector, type TranscriptCall } from "./collector";
+import { loadFormats, type NamedFormat } from "./formats";
 import { chunksOf, Lines } from "./lines";
-import { ASSUMED_FOLDER, type Machine, recordedMachines } from "./recorded-worlds";
+import { type Problem, TranscriptReader } from "./reader";
+import { ASSUMED_FOLDER, type RecordedMachine, recordedMachines } from "./recorded-worlds";
+import { RecordSplitter } from "./records";
 import { findCandidates, STANDARD_INPUT } from "./search";
 
 export type { Problem };
 
 /** Judge it in its `world`, under the `recordedPolicy` for its `protectedPaths`. */
-export type RecordedCall = Entry & Machine;
+export type RecordedCall = TranscriptCall & RecordedMachine;
 
 export interface Progress {
   readonly bytes: number;
@@ -41,13 +42,9 @@ export interface ReadOptions {
 
 const STANDARD_INPUT_NAME = "<stdin>";
 
-const ADVICE: readonly (readonly [RegExp, string])[] = [
-  [/\.(?:zst|gz|xz|bz2|zip)$/, "compressed: unpack it, or pipe it to standard input"],
-  [/opencode\.db$/, "a database: audit what `opencode export SESSION` prints instead"],
-];
-
-function whyUnknown(file: string, binary: boolean): string {
-  const advice = ADVICE.find(([name]) => name.test(file))?.[1];
+function whyUnknown(file: string, binary: boolean, formats: readonly NamedFormat[]): string {
+  if (/\.(?:zst|gz|xz|bz2|zip)$/.test(file)) return "compressed: unpack it, or pipe it to standard input";
+  const advice = formats.find(({ unreadableStore }) => unreadableStore?.name.test(file))?.unreadableStore?.advice;
   return advice ?? (binary ? "not UTF-8 text" : "not a transcript in any known format");
 }
 
@@ -61,49 +58,55 @@ const isBinary = (opening: Buffer): boolean => opening.subarray(0, 32).includes(
 export async function* readCalls(paths: readonly string[], options: ReadOptions = {}): AsyncIterable<RecordedCall> {
   const { onProblem = () => {}, onProgress = () => {} } = options;
   const machineOf = recordedMachines(options);
-  const candidates = findCandidates(paths, onProblem);
+  const formats = await loadFormats();
+  const isCompanion = (name: string): boolean => formats.some(({ companionFiles }) => companionFiles?.test(name));
+  const candidates = findCandidates(paths, isCompanion, onProblem);
   const sized = candidates.every(({ bytes }) => bytes !== undefined);
   const totalBytes = sized ? candidates.reduce((sum, { bytes = 0 }) => sum + bytes, 0) : undefined;
-  const ledger = new Ledger();
+  const collector = new CallCollector();
   const projects = new Map<string, string>();
   const disk = realWorld();
   let bytes = 0;
   let calls = 0;
   let transcripts = 0;
 
-  const placeOf = (path: string): Place => ({
+  const sourceOf = (path: string): TranscriptFile => ({
     names: path === STANDARD_INPUT ? [] : resolve(path).split(sep),
     assumedFolder: options.cwd ?? ASSUMED_FOLDER,
     projects,
-    beside: (name) => (path === STANDARD_INPUT ? undefined : disk.read(resolve(dirname(path), name))),
+    readNearby: (name) => (path === STANDARD_INPUT ? undefined : disk.read(resolve(dirname(path), name))),
     sha256: (text) => createHash("sha256").update(text).digest("hex"),
   });
-  const progress = (): void => onProgress({ bytes, totalBytes, calls, transcripts, repeats: ledger.repeats });
-  function located(entry: Entry): RecordedCall {
+  const progress = (): void => onProgress({ bytes, totalBytes, calls, transcripts, repeats: collector.repeats });
+  function located(entry: TranscriptCall): RecordedCall {
     calls++;
     return Object.assign(entry, machineOf(entry.call, entry.signature));
   }
 
   for (const { path, bytes: size = 0 } of candidates) {
     const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;
-    const transcript = new Transcript(file, placeOf(path), ledger, onProblem);
-    const records = new Records(transcript);
+    const transcript = new TranscriptReader(file, sourceOf(path), formats, collector, onProblem);
+    const records = new RecordSplitter(transcript);
     const lines = new Lines(records);
     const before = bytes;
     let binary = false;
     try {
       for await (const chunk of path === STANDARD_INPUT ? process.stdin : chunksOf(path)) {
         binary = bytes === before && isBinary(chunk);
-        if (binary || transcript.hopeless) break;
+        if (binary || transcript.isSurelyNoTranscript) break;
         bytes += chunk.length;
         lines.push(chunk);
-        for (const entry of ledger.take()) yield located(entry);
+        for (const entry of collector.take()) yield located(entry);
         progress();
       }
       lines.end();
       records.end();
       if (!transcript.recognised) {
-        onProblem({ kind: "file", file, message: bytes === before && !binary ? "empty" : whyUnknown(file, binary) });
+        onProblem({
+          kind: "file",
+          file,
+          message: bytes === before && !binary ? "empty" : whyUnknown(file, binary, formats),
+        });
       }
     } catch (error) {
       onProblem({ kind: "file", file, message: `cannot be read: ${causeOf(error)}` });
@@ -114,7 +117,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     }
     bytes = Math.max(bytes, before + size);
   }
-  ledger.finish();
-  for (const entry of ledger.take()) yield located(entry);
+  collector.finish();
+  for (const entry of collector.take()) yield located(entry);
   progress();
 }

@@ -1,4 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
+import { isWindowsFolder } from "../hosts/fields";
 import type { Call } from "../model/call";
 import { PdpError } from "../model/errors";
 import type { Platform, World } from "../model/world";
@@ -23,7 +24,7 @@ const HOME_IN_TEXT =
 const homeOf = (folder: string): string | undefined => HOME_OF_FOLDER.exec(folder)?.[0];
 
 function platformOf(folder: string): Platform | undefined {
-  if (/^(?:[A-Za-z]:[\\/]|\\\\|\/[a-z]\/[Uu]sers\/)/.test(folder)) return "win32";
+  if (isWindowsFolder(folder)) return "win32";
   if (/^\/(?:Users|Volumes|private|var\/folders|var\/root)(?:\/|$)/.test(folder)) return "darwin";
   return homeOf(folder) ? "linux" : undefined;
 }
@@ -42,20 +43,23 @@ const CALLS_PER_SNAPSHOT = 20_000;
 const MOST_MACHINES = 500;
 
 /** The machine that a call was recorded on. */
-export interface Machine {
+export interface RecordedMachine {
   readonly world: World;
   /** What self-protection covered there. A loaded policy lists this machine's paths instead. */
   readonly protectedPaths: readonly string[];
 }
 
 /** Finds the machine of each call, from the call and its input as JSON. */
-export function recordedMachines(options: { home?: string; root?: string }): (call: Call, text: string) => Machine {
+export function recordedMachines(options: {
+  home?: string;
+  root?: string;
+}): (call: Call, text: string) => RecordedMachine {
   const checkout = options.root === undefined ? undefined : realFolder(options.root);
-  const machines = new Map<string, Machine>();
+  const machines = new Map<string, RecordedMachine>();
   let disk = realWorld();
   let calls = 0;
 
-  function machineAt(project: string, home: string): Machine {
+  function machineAt(project: string, home: string): RecordedMachine {
     const platform = platformOf(project) ?? platformOf(home) ?? "linux";
     const world =
       checkout === undefined

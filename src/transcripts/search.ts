@@ -1,8 +1,8 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Problem } from "../hosts/transcripts/transcript";
 import { PdpError } from "../model/errors";
 import { causeOf } from "../system/files";
+import type { Problem } from "./reader";
 
 export const STANDARD_INPUT = "-";
 
@@ -13,11 +13,16 @@ export interface Candidate {
 }
 
 const UNSEARCHED_FOLDERS = new Set([".git", "node_modules"]);
-/** Files that hosts keep beside their transcripts. */
-const COMPANION = /^(?:\.project_root|agent-.*\.meta\.json|workspace\.yaml)$/;
 
-/** The files at or below `paths`, each once, in an order that is the same on every machine. */
-export function findCandidates(paths: readonly string[], report: (problem: Problem) => void): Candidate[] {
+/**
+ * The files at or below `paths`, each once, in an order that is the same on every machine. In a folder, the files
+ * that a host keeps beside its transcripts are passed over.
+ */
+export function findCandidates(
+  paths: readonly string[],
+  isCompanion: (name: string) => boolean,
+  report: (problem: Problem) => void,
+): Candidate[] {
   const candidates: Candidate[] = [];
   const visited = new Set<string>();
 
@@ -37,7 +42,7 @@ export function findCandidates(paths: readonly string[], report: (problem: Probl
 
   function search(folder: string): void {
     const entries = readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !UNSEARCHED_FOLDERS.has(name) && !COMPANION.test(name))
+      .filter(({ name }) => !UNSEARCHED_FOLDERS.has(name) && !isCompanion(name))
       // Files first, so that a session is read before its subagents; links last, so that files go by their own names.
       .map((entry) => ({ name: entry.name, rank: entry.isFile() ? 0 : entry.isDirectory() ? 1 : 2 }))
       .sort((a, b) => a.rank - b.rank || (a.name < b.name ? -1 : 1));

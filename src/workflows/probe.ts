@@ -2,7 +2,7 @@ import { decide } from "../engine";
 import type { Effect, RunEffect } from "../model/effect";
 import { virtualWorld } from "../paths/virtual-world";
 import { policyOf } from "../policy/load/compose";
-import { PLAIN_WORDS } from "./command-pattern";
+import { PLAIN_WORDS } from "../policy/match/pattern-syntax";
 
 const world = virtualWorld({ home: "/home/dev" });
 const NO_RULES = policyOf([]);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { askMessage } from "../../src/hook/message";
-import { HOOK_HOSTS } from "../../src/hosts/host";
+import { HOOK_HOST_NAMES } from "../../src/hosts/registry";
 import { payloadsOf } from "../hosts/payloads";
 import { project } from "./project";
 
@@ -39,7 +39,7 @@ async function replyOf(running) {
 
 const reasonOf = async (running) => (await replyOf(running)).hookSpecificOutput.permissionDecisionReason;
 
-describe.each(HOOK_HOSTS)("%s", (host) => {
+describe.each(HOOK_HOST_NAMES)("%s", (host) => {
   test("every recorded payload gets its reply, in the host's shape", async () => {
     const { home, hook } = project();
     const payloads = payloadsOf(host, home);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decodeCall, hookHostOf } from "../../src/hosts/decode";
-import { HOOK_HOSTS, HOST_NAMES } from "../../src/hosts/host";
+import { HOOK_HOST_NAMES, HOST_NAMES } from "../../src/hosts/registry";
 import { payloadsOf } from "./payloads";
 
 const APP = "/home/dev/app";
@@ -16,7 +16,7 @@ const TOOLS = {
   pi: "bash codemode edit grep ls mcp read write",
 };
 
-test.each(HOOK_HOSTS)("every recorded payload of %s is told from the others'", (host) => {
+test.each(HOOK_HOST_NAMES)("every recorded payload of %s is told from the others'", (host) => {
   expect(new Set(payloadsOf(host).map((payload) => hookHostOf(payload).name))).toEqual(new Set([host]));
 });
 
@@ -60,7 +60,7 @@ test("the project is the host's own, wherever the agent has gone", () => {
     cwd: "/launch",
     env: { CLAUDE_PROJECT_DIR: "/c", GEMINI_PROJECT_DIR: "/g", COPILOT_PROJECT_DIR: "/p" },
   };
-  expect(HOOK_HOSTS.map((host) => decode(payloadsOf(host)[0], process).project)).toEqual([
+  expect(HOOK_HOST_NAMES.map((host) => decode(payloadsOf(host)[0], process).project)).toEqual([
     "/c",
     "/launch",
     "/g",

@@ -1,20 +1,25 @@
 import { describe, expect, test } from "vitest";
-import { entriesFor, SETTINGS_HOSTS } from "../../src/hosts/install/settings-hosts";
+import { loadInstaller } from "../../src/hosts/load";
+import { HOOK_HOSTS } from "../../src/hosts/registry";
+import { entriesFor } from "../../src/hosts/shared/install/settings";
 import { rejection, withEntries, withoutEntries } from "../../src/setup/hook-entries";
 
+const INSTALLERS = Object.fromEntries(
+  await Promise.all(HOOK_HOSTS.map(async (host) => [host.name, await loadInstaller(host)])),
+);
 const PROGRAM = ["/usr/bin/node", "/opt/pdp/bin/pdp.js"];
 const COMMAND = "/usr/bin/node /opt/pdp/bin/pdp.js hook";
-const settings = (name, text) => ({ host: SETTINGS_HOSTS[name], file: "settings.json", text });
+const settings = (name, text) => ({ installer: INSTALLERS[name], file: "settings.json", text });
 const install = (name, text, options = {}) =>
-  withEntries(settings(name, text), entriesFor(SETTINGS_HOSTS[name], PROGRAM, options, false));
+  withEntries(settings(name, text), entriesFor(INSTALLERS[name], PROGRAM, options, false));
 const uninstall = (name, text) => withoutEntries(settings(name, text));
 
 const theirs = { type: "command", command: "./lint.sh" };
 const ours = { type: "command", command: COMMAND, timeout: 10, onFailure: "block" };
 const grouped = (...groups) => JSON.stringify({ hooks: { PreToolUse: groups } }, null, 2);
 
-describe.each(Object.keys(SETTINGS_HOSTS))("%s", (name) => {
-  const [event] = SETTINGS_HOSTS[name].events({});
+describe.each(Object.keys(INSTALLERS))("%s", (name) => {
+  const [event] = INSTALLERS[name].events({});
   test.each([
     '{\n  "version": 1\n}\n',
     '\ufeff{\r\n\t// mine\r\n\t"version": 1, // and this\r\n\r\n\t"n": 1.50,\r\n}\r\n',
@@ -90,5 +95,5 @@ test.each([
   ["codex", "\ufeff{}", "a byte order mark"],
   ["gemini", "{} // c", undefined],
 ])("what %s makes of %j", (name, text, fault) => {
-  expect(rejection(settings(name, text))?.split("while it has ")[1]).toBe(fault);
+  expect(rejection(settings(name, text), name)?.split("while it has ")[1]).toBe(fault);
 });

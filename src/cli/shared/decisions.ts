@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { getNodeValue } from "jsonc-parser";
 import { decide } from "../../engine";
 import { decodeCall } from "../../hosts/decode";
-import type { Call } from "../../model/call";
+import type { Call, Shell } from "../../model/call";
 import { messageOf, PdpError } from "../../model/errors";
 import type { Action, Policy } from "../../model/policy";
 import type { Verdict } from "../../model/verdict";
@@ -15,7 +15,7 @@ import { loadPolicy } from "../../system/discovery";
 import { realWorld } from "../../system/world";
 import { remember } from "../../util/remember";
 import { tuneForLongRun } from "./long-run";
-import { policyOption, printError, printWarnings } from "./options";
+import { policyOption, printError, printWarnings, shellOption } from "./options";
 import { readInput, readLines, tooLong } from "./stdin";
 
 interface Options {
@@ -23,6 +23,7 @@ interface Options {
   readonly cwd?: string;
   readonly root?: string;
   readonly agent?: string;
+  readonly shell?: readonly Shell[];
   readonly json?: boolean;
   readonly batch?: boolean;
 }
@@ -106,7 +107,7 @@ class Decider {
 
   private decide(payload: unknown, world: World): Decision {
     const { options, root } = this;
-    const decoded = decodeCall(payload, { cwd: this.cwd });
+    const decoded = decodeCall(payload, { cwd: this.cwd, shells: options.shell });
     const call = root || options.agent ? { ...decoded, root, agent: options.agent ?? decoded.agent } : decoded;
     const cwd = call.project ?? call.cwd;
     const policy = remember(this.policies, cwd, () => {
@@ -131,6 +132,7 @@ export function decides(command: Command, view: View): Command {
     .option("--cwd <dir>", "the folder the call runs in, unless it names its own")
     .option("--root <dir>", "the project root, rather than the nearest folder with .pdp or .git")
     .option("--agent <name>", "also apply this entry of the policy's agents")
+    .addOption(shellOption("the shell that runs the line, instead of bash or the payload's host's own"))
     .option("--json", "print one line of JSON")
     .option("--batch", "answer one JSON call a line with one line of JSON")
     .addHelpText("after", "\nExit codes: 0 allow, 2 deny, 3 ask, 1 could not decide.")

@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
+import { shellsFrom } from "../../hosts/decode";
+import { SHELLS } from "../../hosts/shared/shells";
 import { formatSource } from "../../model/errors";
 import type { Policy } from "../../model/policy";
 import { filesOf } from "../../policy/load/compose";
@@ -17,6 +19,11 @@ export function wholeNumber(text: string): number {
 export const policyOption = (
   description = "a policy file or preset to use in place of the scopes; repeatable, later wins",
 ): Option => new Option("--policy <file>", description).argParser(collect);
+
+export const shellOption = (description: string): Option =>
+  new Option("--shell <name>", `${description}; repeatable`)
+    .choices(SHELLS)
+    .argParser((name, earlier: readonly string[] = []) => shellsFrom([...earlier, name], "--shell"));
 
 /** A `--policy` that is to be stored: it must load, and must mean the same from any folder. */
 export function storablePolicy(reference: string): string {

@@ -1,7 +1,7 @@
 import { isAbsolute, relative, sep } from "node:path";
-import type { Problem } from "../../hosts/transcripts/transcript";
 import type { Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
+import type { Problem } from "../../transcripts/reader";
 import { counted, number } from "../../util/counted";
 import { printable } from "../../util/printable";
 import {

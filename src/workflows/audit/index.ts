@@ -1,7 +1,7 @@
-import type { FormatName } from "../../hosts/transcripts/format";
-import type { Entry } from "../../hosts/transcripts/ledger";
+import type { FormatName } from "../../hosts/shared/transcript/format";
 import { type Action, isStricter, STRICTNESS } from "../../model/policy";
 import type { Verdict } from "../../model/verdict";
+import type { TranscriptCall } from "../../transcripts/collector";
 import { remember } from "../../util/remember";
 import { type Judgement, judgesFor, type PlacedCall, type Policies } from "./judge";
 import {
@@ -18,7 +18,7 @@ import {
 } from "./result";
 import { TimeTally } from "./timeline";
 
-export interface AuditedCall extends Entry, PlacedCall {
+export interface AuditedCall extends TranscriptCall, PlacedCall {
   /** Under the policy and then the baseline, when another thread has worked them out. */
   judgements?: readonly Judgement[];
 }

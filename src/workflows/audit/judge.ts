@@ -1,17 +1,17 @@
 import { decide } from "../../engine";
-import type { Entry } from "../../hosts/transcripts/ledger";
 import { formatSource } from "../../model/errors";
 import type { Policy } from "../../model/policy";
 import type { Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { filesOf } from "../../policy/load/compose";
+import type { TranscriptCall } from "../../transcripts/collector";
 import { remember } from "../../util/remember";
 import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { commandName } from "./command-name";
 import type { Ground } from "./result";
 
 /** A call, and the machine that it was made on. */
-export interface PlacedCall extends Pick<Entry, "call" | "signature"> {
+export interface PlacedCall extends Pick<TranscriptCall, "call" | "signature"> {
   /** With `blindListings`, a World that has part of a disk, and counts the times that it fell short. */
   readonly world: World & { readonly blindListings?: number };
   readonly protectedPaths: readonly string[];
@@ -52,7 +52,7 @@ export class Judge {
       this.judgements = new WeakMap();
       this.remembered = 0;
     }
-    const key = [call.cwd, call.project, call.agent, sentAs, signature].join("\0");
+    const key = [call.cwd, call.project, call.agent, call.shells, call.leavesSandbox, sentAs, signature].join("\0");
     return remember(
       remember(this.judgements, world, () => new Map()),
       key,

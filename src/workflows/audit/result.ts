@@ -1,4 +1,4 @@
-import type { FormatName, Outcome } from "../../hosts/transcripts/format";
+import type { FormatName, Outcome } from "../../hosts/shared/transcript/format";
 import type { Action, Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
 

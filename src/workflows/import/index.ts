@@ -1,20 +1,23 @@
+import type { HostName } from "../../hosts/host";
+import { loadRuleImporter } from "../../hosts/load";
+import { HOSTS } from "../../hosts/registry";
+import type { Note } from "../../hosts/shared/rules/draft";
+import { hasFrontmatter } from "../../hosts/shared/rules/frontmatter";
+import { CONFIDENCES, type RuleImporter, type RuleSource } from "../../hosts/shared/rules/importer";
 import { PdpError } from "../../model/errors";
-import { asString } from "../../util/json";
-import { withoutHarmlessWords } from "../probe";
-import { childOf, jsonTree, type Tree } from "../tree";
-import { importClaude } from "./claude";
-import { importCodex } from "./codex";
-import type { Draft, Note } from "./draft";
-import { FORMATS, type Format } from "./formats";
-import { frontmatterTree, hasFrontmatter } from "./frontmatter";
-import { importGemini } from "./gemini";
+import { withoutHarmlessWords, writesItsArguments } from "../probe";
 import { type Layout, layOut } from "./layout";
-import { importOpenCode, importOpenCodeAgent } from "./opencode";
-import { importPi } from "./pi";
+
+export type Importers = ReadonlyMap<HostName, RuleImporter>;
+
+export async function loadImporters(): Promise<Importers> {
+  const hosts = HOSTS.filter(({ importsRules }) => importsRules);
+  return new Map(await Promise.all(hosts.map(async (host) => [host.name, await loadRuleImporter(host)] as const)));
+}
 
 export interface ImportOptions {
   /** Detected when absent. */
-  readonly format?: Format;
+  readonly format?: HostName;
   /** The file's absolute path, which tells whose it is and where its paths start. */
   readonly location?: string;
   readonly home?: string;
@@ -22,64 +25,48 @@ export interface ImportOptions {
 
 export interface Imported {
   readonly file: string;
-  readonly format: Format;
+  readonly format: HostName;
   /** Absent when the file is a policy that pdp loads as it is. */
   readonly layout?: Layout;
   readonly notes: readonly Note[];
 }
 
-const OPENCODE_KEY = /^(?:agent|mode|tools|mcp|model|small_model|provider|plugin|instructions|keybinds|theme)$/;
-const PDP_KEY = /^(?:extends|agents|yoloMode|unresolved|recursive|shellTools|debugLog|permissionReviewLog|_comment)$/;
-const PDP_SURFACE = /^(?:path|path_(?:read|write)|external_directory_(?:read|write)|mcp)$/;
-
-const hasKey = (tree: Tree | undefined, key: RegExp): boolean =>
-  tree?.children.some((one) => key.test(one.key)) ?? false;
-
-const isOpenCodeConfig = (tree: Tree): boolean =>
-  hasKey(tree, OPENCODE_KEY) ||
-  hasKey(childOf(tree, "permission"), /^doom_loop$/) ||
-  /opencode/.test(asString(childOf(tree, "$schema")?.value) ?? "");
-
-const inOpenCodeFolder = (location: string): boolean => /opencode(?:\/(?:agents?\/)?[^/]*|\.jsonc?)$/.test(location);
-
-function detectJson(tree: Tree, location: string): Format {
-  if (childOf(tree, "permissions")) return "claude";
-  if (isOpenCodeConfig(tree) && (childOf(tree, "permission") || !location.includes(".claude/"))) return "opencode";
-  if (hasKey(tree, PDP_KEY) || hasKey(childOf(tree, "permission"), PDP_SURFACE)) return "pi";
-  if (childOf(tree, "permission")) return "opencode";
-  throw new PdpError(`found no "permissions" or "permission" in ${tree.source.file}`);
+function syntaxOf(text: string): RuleSource["syntax"] {
+  if (hasFrontmatter(text)) return "frontmatter";
+  return /^\s*(?:\{|\/[/*])/.test(text) ? "json" : "other";
 }
 
-function detect(text: string, file: string, location: string): Format {
-  if (hasFrontmatter(text)) return inOpenCodeFolder(location) ? "opencode" : "pi";
-  if (/^\s*(?:\{|\/[/*])/.test(text)) return detectJson(jsonTree(text, file), location);
-  if (file.endsWith(".toml") || /^\s*\[\[\s*rule\s*]]/m.test(text)) return "gemini";
-  if (file.endsWith(".rules") || /\bprefix_rule\s*\(/.test(text)) return "codex";
-  throw new PdpError(`cannot tell whose rules are in ${file}; name the tool with --from ${FORMATS.join("|")}`);
-}
-
-function draftOf(text: string, file: string, format: Format, options: ImportOptions, location: string): Draft {
-  if (format === "codex") return importCodex(text, file);
-  if (format === "gemini") return importGemini(text, file);
-  if (format === "pi") return importPi(frontmatterTree(text, file));
-  if (format === "opencode" && hasFrontmatter(text)) return importOpenCodeAgent(frontmatterTree(text, file));
-  const tree = jsonTree(text, file);
-  if (format === "claude") {
-    return importClaude(tree, location === `${options.home?.replaceAll("\\", "/")}/.claude/settings.json`);
-  }
-  return importOpenCode(tree, options.format !== undefined || isOpenCodeConfig(tree) || inOpenCodeFolder(location));
+function detectHost(source: RuleSource, importers: Importers): HostName {
+  const answers = [...importers].map(([name, importer]) => ({ name, confidence: importer.recognises(source) }));
+  const [surest] = CONFIDENCES.flatMap((level) => answers.filter(({ confidence }) => confidence === level));
+  if (surest) return surest.name;
+  const { file, syntax } = source;
+  if (syntax === "json") throw new PdpError(`found no "permissions" or "permission" in ${file}`);
+  throw new PdpError(
+    `cannot tell whose rules are in ${file}; name the tool with --from ${[...importers.keys()].join("|")}`,
+  );
 }
 
 /** Turns another tool's rules into pdp's. What has no exact form errs strict, and is in the notes. */
-export function importRules(text: string, file: string, options: ImportOptions = {}): Imported {
+export function importRules(text: string, file: string, importers: Importers, options: ImportOptions = {}): Imported {
   if (text.trim() === "") throw new PdpError(`${file} is empty`);
-  const location = (options.location ?? file).replaceAll("\\", "/");
-  const format = options.format ?? detect(text, file, location);
-  if (format === "pi" && !hasFrontmatter(text)) {
+  const source: RuleSource = {
+    text,
+    file,
+    location: (options.location ?? file).replaceAll("\\", "/"),
+    home: options.home?.replaceAll("\\", "/"),
+    syntax: syntaxOf(text),
+    isHostNamed: options.format !== undefined,
+    writesItsArguments,
+  };
+  const format = options.format ?? detectHost(source, importers);
+  const importer = importers.get(format);
+  if (!importer) throw new PdpError(`pdp cannot import the rules of ${format}`);
+  const draft = importer.read(source);
+  if (!draft) {
     const message = "pdp loads this file as it is, so it is printed unchanged";
     return { file, format, notes: [{ change: "note", rule: null, line: null, message }] };
   }
-  const draft = draftOf(text, file, format, options, location);
   const rules = draft.allRules;
   for (const { surface, pattern, action, native } of rules) {
     const plain = surface === "bash" && action === "allow" ? withoutHarmlessWords(pattern) : undefined;

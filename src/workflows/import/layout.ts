@@ -1,5 +1,5 @@
+import type { Draft, DraftRule } from "../../hosts/shared/rules/draft";
 import { hasWildcard, matches } from "../../policy/match/wildcard";
-import type { Draft, DraftRule } from "./draft";
 
 /** The rules under one key of a `permission` object. */
 export interface Section {

@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/policy";
+import { fixedWords, operatorsIn, PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { remember } from "../../util/remember";
-import { fixedWords, operatorsIn, PLAIN_WORDS } from "../command-pattern";
 import { powerOf } from "../powers";
 import { accessToArguments, runOf, withoutHarmlessWords } from "../probe";
 import type { Fault, Problem } from "./problem";

@@ -3,8 +3,8 @@ import type { Path, Root } from "../../model/path";
 import { hasGap } from "../../model/value";
 import type { Finding, Suggestion } from "../../model/verdict";
 import { inside } from "../../paths/spelling";
+import { operatorsIn } from "../../policy/match/pattern-syntax";
 import { hasWildcard } from "../../policy/match/wildcard";
-import { operatorsIn } from "../command-pattern";
 import { hasSubcommands, powerOf, readWords } from "../powers";
 import { isDestructive, isHarmfulName, isOpenEnded, isSensitivePath } from "./harm";
 

@@ -3,9 +3,9 @@ import type { Suggestion } from "../../model/verdict";
 import { expandHome, nameOf } from "../../paths/spelling";
 import { compose, withRules } from "../../policy/load/compose";
 import { mayOverlap } from "../../policy/load/edit";
+import { fixedWords } from "../../policy/match/pattern-syntax";
 import { hasWildcard, isCatchAll, matches } from "../../policy/match/wildcard";
 import { remember } from "../../util/remember";
-import { fixedWords } from "../command-pattern";
 import { readWords } from "../powers";
 
 /** The home folder and project root of a recorded call. */

@@ -6,8 +6,8 @@ import type { World } from "../../model/world";
 import { expandHome, join } from "../../paths/spelling";
 import { virtualWorld } from "../../paths/virtual-world";
 import { nearMiss } from "../../policy/load/near-miss";
+import { childOf, childrenOf, dataOf, jsonTree, type Tree } from "../../policy/load/tree";
 import { asObject } from "../../util/json";
-import { childOf, childrenOf, dataOf, jsonTree, type Tree } from "../tree";
 
 /** Cases run here, whatever the machine. */
 export const TEST_HOME = "/home/dev";

@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { PLUGIN_HOSTS, pluginText } from "../../../src/hosts/install/plugin-hosts";
+import { installer as opencode } from "../../../src/hosts/opencode/install";
+import { installer as pi } from "../../../src/hosts/pi/install";
+import { pluginText } from "../../../src/hosts/shared/install/plugin";
 import { provePlugin } from "../../../src/setup/probes";
 import { machine, PROJECT, rules } from "./machine";
 
@@ -81,7 +83,7 @@ describe("pdp install", () => {
     ]);
   });
 
-  test.each(Object.values(PLUGIN_HOSTS))("$title's file blocks when its bundle is gone", (host) => {
+  test.each([opencode, pi])("$file blocks when its bundle is gone", (host) => {
     const text = pluginText(host, { bundle: "file:///gone/bundle.mjs", options: {} });
     expect(provePlugin(host, text, {}).text).toMatch(/^blocks every call: pdp could not be loaded/);
   });
@@ -125,7 +127,7 @@ describe("pdp doctor", () => {
     chmodSync(box.path("app/pdp"), 0o755);
     box.write(FILES.claude[1], hooked(`${box.path("app/pdp")} hook`));
     box.write("app/.claude/settings.local.json", hooked(`pdp hook "\`${box.path("app/pdp")}\`"`));
-    const plugin = pluginText(PLUGIN_HOSTS.pi, { bundle: `file://${box.path("app/pdp")}`, options: {} });
+    const plugin = pluginText(pi, { bundle: `file://${box.path("app/pdp")}`, options: {} });
     box.write(FILES.pi[1], plugin);
     expect(box.run("doctor").stdout.match(/not run/g)).toHaveLength(3);
     expect(existsSync(box.path("ran"))).toBe(false);

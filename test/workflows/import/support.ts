@@ -1,12 +1,14 @@
 import { decide } from "../../../src/engine";
 import { toCall } from "../../../src/hosts/tools";
 import { policyText } from "../../../src/report/import";
-import { importRules } from "../../../src/workflows/import";
+import { importRules, loadImporters } from "../../../src/workflows/import";
 import { CWD, HOME, policyFrom, world } from "../../support";
+
+const importers = await loadImporters();
 
 /** Imports a file, loads the printed policy, and judges calls by it. */
 export function imported(source, file, options = {}) {
-  const result = importRules(typeof source === "string" ? source : JSON.stringify(source, null, 1), file, {
+  const result = importRules(typeof source === "string" ? source : JSON.stringify(source, null, 1), file, importers, {
     home: HOME,
     ...options,
   });
