@@ -40,7 +40,7 @@ const ROWS = [
     "exec_command",
     '{"cmd":"ls","workdir":"src","shell":"/bin/zsh"}',
     "bash",
-    { command: "ls", workdir: "src" },
+    { command: "ls", workdir: "src", shell: "zsh" },
   ],
   ["codex", "exec_command", { cmd: "ls", shell: "./bash" }, "bash", { command: "ls", shell: "./bash" }],
   ["codex", "shell", { command: ["bash", "-lc", "ls"] }, "bash", { command: ["bash", "-lc", "ls"] }],
