@@ -49,6 +49,10 @@ function baseClasses(line: CommandLine): Consequence[] {
   return [{ class: "execute" }];
 }
 
+/** The classes of the subcommand `name`, with unknown arguments, if it stood at `position` in the argv. */
+const classesOfVerb = (line: CommandLine, position: number, name: string): readonly Consequence[] =>
+  line.read([...line.argv.slice(0, position), value(name), UNKNOWN]).consequences;
+
 /** The classes of every subcommand that an unknown first operand could name, with unknown arguments. */
 function classesOfUnknownVerb(line: CommandLine): Consequence[] {
   const verb = line.operands[0];
@@ -57,16 +61,17 @@ function classesOfUnknownVerb(line: CommandLine): Consequence[] {
   const names = (line.scan.optionTable.row.commands ?? []).flatMap(
     (row) => row.names.find((name) => name.startsWith(knownPrefix(verb.text))) ?? [],
   );
-  return names.flatMap((name) => line.read([...line.argv.slice(0, position), value(name), UNKNOWN]).consequences);
+  return names.flatMap((name) => classesOfVerb(line, position, name));
 }
 
 /** What the command could also be, when an unknown word stands where a subcommand or an option could. */
 function possibleClasses(line: CommandLine): Consequence[] {
-  const { optionTable, openOptions } = line.scan;
+  const { optionTable, openOptions, rivalSubcommands } = line.scan;
   const byOptions = openOptions
     ? optionTable.rows.flatMap((row) => [...Object.values(row.classWith ?? {}), ...Object.values(row.alsoWith ?? {})])
     : [];
-  return [...classesOfUnknownVerb(line), ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
+  const byRivals = rivalSubcommands.flatMap(({ position, name }) => classesOfVerb(line, position, name));
+  return [...classesOfUnknownVerb(line), ...byRivals, ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
 }
 
 const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWith" | "alsoWith"): Classes[] =>

@@ -1,6 +1,7 @@
 import type { Use } from "../model/use";
 import { derived, UNKNOWN, type Value } from "../model/value";
-import { edits, reads, runsScript, writes } from "./uses";
+import { repositoryHost } from "./grammars/forge-hosts";
+import { contacts, edits, reads, runsScript, usesFile, writes } from "./uses";
 
 /** Their value is a command that some program runs. */
 const COMMAND =
@@ -51,13 +52,22 @@ const FILE_READ =
 const FILE_EDITED = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)|GNUPGHOME|HISTFILE)$/;
 const TRACE_FILE = /^(GIT_TRACE\w*|SSLKEYLOGFILE)$/;
 
+/** They send a cloud, cluster or forge tool to another host than the one that the user has set up. */
+const SERVICE_HOST =
+  /^(GH_HOST|GITLAB_(HOST|URI|API_HOST)|GL_HOST|(DOCKER|CONTAINER|BUILDKIT)_HOST|AWS_ENDPOINT_URL(_\w+)?|CLOUDSDK_API_ENDPOINT_OVERRIDES_\w+|HELM_KUBEAPISERVER|KUBERNETES_MASTER|ARGOCD_SERVER|(VAULT|BAO)_ADDR|DOPPLER_API_HOST|OP_CONNECT_HOST|CLOUDFLARE_API_BASE_URL|DIGITALOCEAN_API_URL|HEROKU_HOST|FLY_API_BASE_URL)$/;
+/** A local socket, or the forge that its tool uses anyway. */
+const USUAL_SERVICE = /^((unix|npipe|fd):.*|(https:\/\/)?git(hub|lab)\.com\/?)$/;
+
 /** What the programs that honour a variable do with its value. */
 export function variableUses(name: string, value: Value): Use[] {
   if (COMMAND.test(name)) return changesCode(name, value) ? runsScript(value, { via: name, stdin: UNKNOWN }) : [];
   if (name === "LESSOPEN" || name === "LESSCLOSE") {
     return runsScript(derived(value, value.text.replace(/^\|*-?/, "")), { via: name, stdin: UNKNOWN });
   }
-  if (name === "KUBECONFIG") return value.text.split(":").flatMap((path) => reads(derived(value, path)));
+  if (name === "KUBECONFIG") return value.text.split(":").flatMap((path) => usesFile(derived(value, path)));
+  // Which request the program will make is not known here, so it counts as the worse kind.
+  if (SERVICE_HOST.test(name)) return USUAL_SERVICE.test(value.text) ? [] : contacts(value, "write");
+  if (name === "GH_REPO") return repositoryHost(value, "gh");
   if (FILE_READ.test(name) || (name === "ENV" && value.known && changesCode(name, value))) return reads(value);
   if (FILE_EDITED.test(name)) return edits(value);
   return TRACE_FILE.test(name) && value.text.includes("/") ? writes(value) : [];

@@ -1,4 +1,4 @@
-import type { CommandClass } from "../model/classes";
+import type { CommandClass, Consequence } from "../model/classes";
 import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import type { Value } from "../model/value";
 import { isSystemProgram } from "../paths/system-program";
@@ -72,15 +72,16 @@ export function readCommand(argv: readonly Value[], context: CommandContext): Co
   const { row, writesWorkingFolder } = scanned.optionTable;
   const uses = usesOf(line);
   const role = optionTable === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
+  const consequences = consequencesOf(line, uses, role, launch);
   return {
-    uses,
+    uses: consequences.some(changesService) ? uses.map(asWrite) : uses,
     plain,
     arguments: {
       options: row.impliedOptions ? [...options, ...row.impliedOptions(line)] : options,
       operands: subcommands.length > 0 ? [...subcommands, ...operands] : operands,
       openOptions,
     },
-    consequences: consequencesOf(line, uses, role, launch),
+    consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     role,
     keepsFolderUnchanged: isInstalled && (role === "wrapper" || !writesWorkingFolder),
@@ -88,6 +89,11 @@ export function readCommand(argv: readonly Value[], context: CommandContext): Co
     prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };
 }
+
+const changesService = (consequence: Consequence): boolean => /^(change|publish|destroy)$/.test(consequence.class);
+
+/** A command that changes a service writes to the hosts that it names, as `kubectl delete --server URL` does. */
+const asWrite = (use: Use): Use => (use.kind === "network" ? { ...use, access: "write" } : use);
 
 /** A file such as `./env` only has a wrapper's name, so it needs a rule of its own. */
 function roleOf(row: Row, uses: readonly Use[], isInstalled: boolean): CommandAnalysis["role"] {

@@ -24,6 +24,8 @@ export interface Scan {
   readonly dashesAt?: number;
   /** Words that may be the value of an option the table does not know. */
   readonly doubtful: readonly Value[];
+  /** Subcommands that would be the real one, if the word at `position` in the argv is an unknown option's value. */
+  readonly rivalSubcommands: readonly { readonly position: number; readonly name: string }[];
   readonly plain: readonly Value[];
   readonly openOptions: boolean;
 }
@@ -40,6 +42,7 @@ class Scanner implements Scan {
   readonly subcommands: Value[] = [];
   readonly operands: Value[] = [];
   readonly doubtful: Value[] = [];
+  readonly rivalSubcommands: { position: number; name: string }[] = [];
   readonly plain: Value[];
   dashesAt: number | undefined = undefined;
   openOptions = false;
@@ -106,6 +109,7 @@ class Scanner implements Scan {
     if (word.text[0] === ANY) this.openOptions = true;
     const subcommand = this.subcommandNamed(word);
     if (subcommand) {
+      if (mayBeValue) this.noteRivals();
       this.enter(subcommand, word);
       return;
     }
@@ -120,6 +124,13 @@ class Scanner implements Scan {
     if (!this.optionTable.hasSubcommands) return false;
     const following = this.argv.slice(this.next, this.next + 16).find((w) => w.text[0] !== "-");
     return following !== undefined && this.subcommandNamed(following) !== undefined;
+  }
+
+  /** In `gh pr --title list create`, the word that was taken for the subcommand is a title. */
+  private noteRivals(): void {
+    const later = this.argv.slice(this.next).filter((word) => this.subcommandNamed(word));
+    for (const name of new Set(later.map(({ text }) => text)))
+      this.rivalSubcommands.push({ position: this.next - 1, name });
   }
 
   private subcommandNamed(word: Value): OptionTable | undefined {

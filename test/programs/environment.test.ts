@@ -56,3 +56,15 @@ test.each([
   const uses = variableUses(...parts(assignment));
   expect(uses.map((use) => `${use.access ?? use.kind} ${(use.path ?? use.code).text}`)).toEqual(expected);
 });
+
+test.each([
+  ["GH_HOST=git.example.com", ["git.example.com"]],
+  ["GH_HOST=github.com", []],
+  ["GH_REPO=git.example.com/o/r", ["git.example.com"]],
+  ["GH_REPO=o/r", []],
+  ["DOCKER_HOST=ssh://me@build", ["ssh://me@build"]],
+  ["DOCKER_HOST=unix:///run/docker.sock", []],
+  ["AWS_ENDPOINT_URL_S3=http://localhost:9000", ["http://localhost:9000"]],
+])("%s names the hosts %j", (assignment, hosts) => {
+  expect(variableUses(...parts(assignment)).map((use) => use.address.text)).toEqual(hosts);
+});

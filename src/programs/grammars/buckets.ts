@@ -4,7 +4,7 @@ import type { CommandLine } from "../command-line";
 import type { Classes, Row } from "../row";
 import { isOpen, localUrl, reads, removes, writes } from "../uses";
 import { isRemote, transfers } from "./transfer";
-import { destroys } from "./verbs";
+import { DOWNLOADS, destroys } from "./verbs";
 
 /** How one command copies between local files and a storage service. */
 interface Copying {
@@ -40,7 +40,7 @@ function copyClasses(line: CommandLine, { mirrors, moves }: Copying): Classes {
     return mirrors && line.scan.openOptions ? ["change", { ...deletes, uncertain: true }] : "change";
   }
   if (line.scan.openOptions || line.scan.doubtful.some(isRemote) || (moves && ends.some(mayBeRemote))) return "change";
-  return destination.text === "-" ? "query" : ["query", "edit"];
+  return destination.text === "-" ? "query" : DOWNLOADS;
 }
 
 function copyUses(line: CommandLine, { recursive, mirrors, moves }: Copying): Use[] {

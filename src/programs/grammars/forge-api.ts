@@ -1,32 +1,15 @@
 import { graphqlClasses } from "../../languages/graphql/classify";
 import type { Consequence } from "../../model/classes";
 import type { Use } from "../../model/use";
-import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
+import { ANY, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import type { Classes } from "../row";
 import { after, contacts, isOpen, isUrl } from "../uses";
 import { destroys, publishes, reveals } from "./verbs";
 
 const DELETES = destroys("deletes something on the forge");
-const ANY_REQUEST: readonly Consequence[] = [
-  { class: "change", uncertain: true },
-  { ...DELETES, uncertain: true },
-];
-
-/** The forges that `gh` and `glab` talk to unless they are told otherwise. */
-const USUAL_FORGE = /^(https:\/\/|git@)?((api|www|uploads|gist)\.)?git(hub|lab)\.com([/:](?![^/]*@)|$)/i;
-
-/** A URL or a host name counts as a named host unless it is the usual forge. */
-export const otherForge = (address: Value): Use[] => (USUAL_FORGE.test(address.text) ? [] : contacts(address));
-
-/** The host in `HOST/OWNER/REPO` or in a URL. On GitLab a group can stand there too, so only a name with a dot counts. */
-export function repositoryHost(repository: Value, program: string): Use[] {
-  if (isUrl(repository)) return otherForge(repository);
-  const login = /^[^/]+@[^/:]+(?=:)/.exec(repository.text)?.[0];
-  const [first = "", ...rest] = repository.text.split("/");
-  const host = login ?? (rest.length > 1 && (program === "gh" || first.includes(".")) ? first : undefined);
-  return host ? otherForge(derived(repository, host)) : [];
-}
+const MAY_CHANGE: Consequence = { class: "change", uncertain: true };
+const ANY_REQUEST: readonly Consequence[] = [MAY_CHANGE, { ...DELETES, uncertain: true }];
 
 const fieldsOf = (line: CommandLine): Value[] => line.values("-f -F");
 
@@ -60,6 +43,13 @@ function restRequest(line: CommandLine, path: string, method: string): Classes {
   return method === "POST" && /\/(releases|deployments)$/.test(path) ? publishes("releases or deploys") : "change";
 }
 
+const FORMAT_HEADER =
+  /^(accept(-\w+)?|content-type|cache-control|if-[\w-]+|range|time-zone|graphql-features|x-github-[\w-]+):/i;
+
+/** Any other header or option may change what the request does, or whose account it acts for. */
+const isOrdinary = (line: CommandLine): boolean =>
+  line.scan.options.every(({ roles }) => roles) && line.values("-H").every(({ text }) => FORMAT_HEADER.test(text));
+
 /** The classes of `gh api` and `glab api`. */
 export function requestClasses(line: CommandLine): Classes {
   const path = line.operands[0]?.text.replace(/\?.*/s, "") ?? "";
@@ -67,7 +57,8 @@ export function requestClasses(line: CommandLine): Classes {
   const isGraphql = /^(https:\/\/[^/]+)?\/?(api\/)?graphql$/.test(path) && method === "POST";
   const classes = isGraphql ? graphqlRequest(line) : restRequest(line, path, method);
   // An unquoted unknown word may bring a method or a field with it.
-  return line.argv.some((word) => word.splits && isOpen(word)) ? [classes, ANY_REQUEST].flat() : classes;
+  if (line.argv.some((word) => word.splits && isOpen(word))) return [classes, ANY_REQUEST].flat();
+  return isOrdinary(line) ? classes : [classes, MAY_CHANGE].flat();
 }
 
 export const requestHosts = (line: CommandLine): Use[] =>

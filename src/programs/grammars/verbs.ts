@@ -4,15 +4,19 @@ import { derived, type Value } from "../../model/value";
 import { remember } from "../../util/remember";
 import type { CommandLine } from "../command-line";
 import { type Classes, each, type Row } from "../row";
-import { guesses, isOpen } from "../uses";
+import { guesses, hasClass, isOpen } from "../uses";
 
 export const destroys = (says: string): Consequence => ({ class: "destroy", says });
 export const reveals = (says: string): Consequence => ({ class: "reveal", says });
 export const publishes = (says: string): Consequence => ({ class: "publish", says });
 export const executes = (says: string): Consequence => ({ class: "execute", says });
 
-/** A read from a service that is saved to local files. */
-export const DOWNLOADS: Classes = ["query", "edit"];
+/** What is fetched into local files may be run next, as a checked-out pull request is by its tests. */
+export const DOWNLOADS: Consequence = { class: "install", says: "downloads files from a service" };
+
+/** Unlike `alsoWith`, this does not suspect every unknown word of being one of the options. */
+export const skipsTlsWith = (line: CommandLine, options: string): Use[] =>
+  line.has(options) ? hasClass("bypass", "does not check the server's certificate") : [];
 
 /** Subcommands of one class whose operands are names on a service rather than files. */
 export const verbs = (names: string, classes: Row["class"], row: Omit<Row, "names"> = {}): Row[] =>
@@ -31,7 +35,7 @@ export type ClassesByPattern = Readonly<Record<string, NonNullable<Row["class"]>
 /** How a program with too many commands to list names them: some groups, and then a verb, as in `compute disks list`. */
 export interface Conventions {
   /** Whether more words of the command's name follow this one. The first word that is no group is the verb. */
-  readonly isGroup: (word: string, index: number) => boolean;
+  readonly isGroup: (word: string, before: readonly Value[]) => boolean;
   /** The whole name is one word, with colons between its parts: `apps:destroy`. Patterns still use spaces. */
   readonly joinedByColons?: boolean;
   /** The name must be complete before the command's own options begin. */
@@ -61,6 +65,8 @@ const ANY_VERB: Classes = [
   ...(["publish", "destroy", "reveal"] as const).map((name) => ({ class: name, uncertain: true })),
 ];
 
+const LONGEST_NAME = 12;
+
 const compiled = new Map<string, RegExp>();
 
 export function matchesPattern(patterns: string, text: string): boolean {
@@ -72,9 +78,9 @@ export function matchesPattern(patterns: string, text: string): boolean {
 function nameOf(line: CommandLine, { isGroup, joinedByColons, endsAtOptions }: Conventions): Value[] {
   const { subcommands, options } = line.scan;
   const ownOption = endsAtOptions ? options.find(({ roles, position }) => !roles && position > 0) : undefined;
-  const words = [...subcommands, ...line.operands.slice(0, ownOption?.position)];
+  const words = [...subcommands, ...line.operands.slice(0, ownOption?.position)].slice(0, LONGEST_NAME);
   if (joinedByColons) return words.slice(0, 1);
-  const verbAt = words.findIndex((word, index) => isOpen(word) || !isGroup(word.text, index));
+  const verbAt = words.findIndex((word, index) => isOpen(word) || !isGroup(word.text, words.slice(0, index)));
   return verbAt < 0 ? words : words.slice(0, verbAt + 1);
 }
 
@@ -87,10 +93,16 @@ function firstMatch(table: ClassesByPattern, text: string, line: CommandLine): C
   return undefined;
 }
 
+/** A word after an unknown option may be that option's value, and then the real verb is some later word. */
+function mayBeValue({ argv, scan }: CommandLine, word: Value): boolean {
+  const previous = argv[argv.indexOf(word) - 1]?.text ?? "";
+  const isUnknownOption = scan.options.some(({ roles, spellings }) => !roles && spellings.includes(previous));
+  return scan.doubtful.includes(word) || (isUnknownOption && !previous.startsWith("--no-"));
+}
+
 function classOf(line: CommandLine, conventions: Conventions): Classes {
   const name = nameOf(line, conventions);
-  // A word after an unknown option may be that option's value, and then the real verb is some later word.
-  if (name.some((word) => isOpen(word) || line.scan.doubtful.includes(word))) return ANY_VERB;
+  if (name.some((word) => isOpen(word) || mayBeValue(line, word))) return ANY_VERB;
   const parts = name.flatMap(({ text }) => (conventions.joinedByColons ? text.split(":") : text));
   return (
     firstMatch(conventions.exceptions ?? {}, parts.join(" "), line) ??

@@ -13,6 +13,7 @@ import {
   onlyWith,
   publishes,
   reveals,
+  skipsTlsWith,
   verbs,
 } from "../grammars/verbs";
 import type { Classes, ProgramRow, Row } from "../row";
@@ -34,7 +35,7 @@ const setting = ({ operands }: CommandLine): Classes =>
     : "inspect";
 
 const AWS: Conventions = {
-  isGroup: (_word, index) => index === 0,
+  isGroup: (_word, before) => before.length === 0,
   exceptions: {
     "help, help *, * help, configure list, configure list-profiles, history list": "inspect",
     "configure get": setting,
@@ -54,7 +55,7 @@ const AWS: Conventions = {
     [READS_TO_FILE]: DOWNLOADS,
     "logs (tail|start-query|stop-query|start-live-tail|test-metric-filter), cloudformation detect-stack-*": "query",
     "resource-explorer-2 search, rds download-db-log-file-portion, route53 test-dns-answer": "query",
-    "cognito-identity get-id": "change",
+    "cognito-identity get-id, license-manager check-in-license": "change",
     "ssm (start-session|send-command), ecs execute-command, ec2-instance-connect (ssh|open-tunnel), emr ssh": executes(
       "runs commands on another machine",
     ),
@@ -91,8 +92,10 @@ const OPERATIONS = byConvention(AWS, operationUses);
 /** `help` in place of a command's arguments shows its manual. */
 function operationClasses(line: CommandLine): Classes | undefined {
   const { operands, scan } = line;
-  const wantsManual = operands.length === 3 && operands[2]?.text === "help" && line.argv.at(-1) === operands[2];
-  if (wantsManual && scan.options.every(({ position }) => position < 2) && !scan.openOptions) return "inspect";
+  const words = [...scan.subcommands, ...operands];
+  const [, verb, last] = words;
+  const wantsManual = last?.text === "help" && line.argv.at(-1) === last && line.argv.at(-2) === verb;
+  if (wantsManual && !scan.openOptions && scan.doubtful.length === 0) return "inspect";
   return OPERATIONS.class(line);
 }
 
@@ -125,16 +128,19 @@ export const AWS_ROWS: readonly ProgramRow[] = [
     help: "--help --generate-cli-skeleton",
     ...OPERATIONS,
     class: operationClasses,
-    uses: (line) => [...parameterFiles(line), ...OPERATIONS.uses(line)],
-    commands: groups("s3", S3_COMMANDS, {
-      class: "change",
-      options: {
-        flag: `--recursive, --delete, --dryrun, --quiet, --force, --only-show-errors, --no-progress, --size-only,
+    uses: (line) => [...parameterFiles(line), ...OPERATIONS.uses(line), ...skipsTlsWith(line, "--no-verify-ssl")],
+    commands: [
+      ...groups("ec2", [], { options: { flag: "--dry-run" }, dryRun: "--dry-run" }),
+      ...groups("s3", S3_COMMANDS, {
+        class: "change",
+        options: {
+          flag: `--recursive, --delete, --dryrun, --quiet, --force, --only-show-errors, --no-progress, --size-only,
           --exact-timestamps, --follow-symlinks, --human-readable, --summarize`,
-        text: `--acl, --content-type, --content-encoding, --cache-control, --storage-class, --metadata, --expires,
+          text: `--acl, --content-type, --content-encoding, --cache-control, --storage-class, --metadata, --expires,
           --metadata-directive, --source-region, --sse-kms-key-id, --expected-size, --page-size`,
-      },
-    }),
+        },
+      }),
+    ],
     examples: {
       "aws s3 cp a s3://bucket/b": ["read a"],
       "aws s3 cp s3://bucket/b a --checksum-mode ENABLED": ["copy b to a", "guess ENABLED"],
@@ -152,6 +158,9 @@ export const AWS_ROWS: readonly ProgramRow[] = [
       "aws ec2 terminate-instances --instance-ids describe-instances": "destroy",
       "aws ec2 terminate-instances help": "inspect",
       "aws ec2 terminate-instances --instance-ids help": "destroy",
+      "aws ec2 terminate-instances --dry-run": "inspect",
+      "aws ec2 terminate-instances --dry-run --no-dry-run": "destroy",
+      "aws --no-verify-ssl s3 ls": "bypass query",
       "aws ec2 frobnicate": "change",
       "aws ec2 $X": "reveal? destroy? publish? change",
       "aws --new-option ec2 list-things delete-things": "reveal? destroy? publish? change",
@@ -165,7 +174,7 @@ export const AWS_ROWS: readonly ProgramRow[] = [
       "aws cloudformation deploy --template-file a": "publish",
       "aws s3 ls": "query",
       "aws s3 cp s3://bucket/a -": "query",
-      "aws s3 cp s3://bucket/a b": "query edit",
+      "aws s3 cp s3://bucket/a b": "install",
       "aws s3 cp a s3://bucket/a": "change",
       "aws s3 sync . s3://bucket --delete": "destroy",
       "aws s3 rm s3://bucket --recursive --dryrun": "inspect",

@@ -58,6 +58,8 @@ const AZ: Conventions = {
     "(login|logout|init), account (set|clear), (config|cloud) *, devops (login|logout)": "system",
     "configure, devops configure": (line) =>
       line.has("--list-defaults --list -l") && !line.has("--defaults -d") ? "inspect" : "system",
+    "storage message get": "change",
+    "sql db show-connection-string": "inspect",
     "acr login": onlyWith("--expose-token -t", CREDENTIAL, "system"),
     "aks get-credentials": clusterCredentials,
     "upgrade, extension *, bicep (install|upgrade|uninstall), aks install-cli": "install",
@@ -82,7 +84,8 @@ const AZ: Conventions = {
   verbs: {
     [`get-access-token, generate-sas, (list|show|get|regenerate|renew)-*(keys|key|secrets|credentials|token),
       (list|show)-connection-string*, list-publishing-profiles`]: CREDENTIAL,
-    "(list|show|get|check)(|-*), *-list, *-show, exists, wait, query, logs, tail, validate, what-if, peek": "query",
+    "(list|show|get|check)(|-*), *-list, *-show, exists, *-exists, summarize, url, wait, query, logs, tail, validate, what-if, peek":
+      "query",
     "download(|-batch)": DOWNLOADS,
     "(delete|purge)(|-*), *-delete, remove, destroy": DELETES,
     "deploy, up, publish": DEPLOYS,

@@ -1,10 +1,11 @@
+import { posix } from "node:path";
 import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { transfers } from "../grammars/transfer";
 import { destroys, executes, groups, listValues, publishes, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
-import { contacts, edits, hasClass, isUrl, reads, runs, usesFile, writes } from "../uses";
+import { contacts, edits, hasClass, isUrl, reads, runs, unresolved, usesFile, writes } from "../uses";
 
 const PUSHES = publishes("pushes an image to a registry");
 const DELETES_VOLUMES = destroys("deletes volumes and the data in them");
@@ -45,10 +46,13 @@ function mounts(line: CommandLine): Use[] {
   return [...volumes, ...bound];
 }
 
+const MOST_WORDS_REREAD = 200;
+
 /** The word that was taken for the image may be the value of an unknown option, so the line is also read without both. */
 function usesPastUnknownOption(line: CommandLine): readonly Use[] {
   const [image] = line.operands;
   if (!image || !line.scan.doubtful.includes(image)) return [];
+  if (line.argv.length > MOST_WORDS_REREAD) return unresolved("has too many words after an unknown option");
   const at = line.argv.indexOf(image);
   return line.read([...line.argv.slice(0, at - 1), ...line.argv.slice(at + 1)]).uses;
 }
@@ -107,6 +111,19 @@ function otherCompose({ argv, scan }: CommandLine): Value[][] {
     : [[value("docker"), value("compose"), ...argv.slice(1)]];
 }
 
+/** The resolved file holds the values from `.env`, which Compose reads without being asked. */
+function configClasses(line: CommandLine): Classes {
+  const showsOnlyNames = line.has("-q --services --volumes --networks --profiles --images --hash");
+  const resolvesNothing = line.has("--no-interpolate") && line.has("--no-env-resolution");
+  const folders = [
+    ".",
+    ...line.values("--project-directory").map(({ text }) => text),
+    ...line.values("--file").map(({ text }) => posix.dirname(text)),
+  ];
+  const hasValues = line.has("--env-file") || folders.some((folder) => line.context.exists(`${folder}/.env`));
+  return hasValues && !showsOnlyNames && !resolvesNothing ? reveals("prints the values from .env") : "inspect";
+}
+
 const REMOVING: Options = { flag: "-v --volumes, -f --force, -a --all" };
 
 const COMPOSE: Omit<Row, "names"> = {
@@ -119,15 +136,16 @@ const COMPOSE: Omit<Row, "names"> = {
   stopsAt: 1,
   ...ALL_TEXT,
   class: "change",
+  classAlone: "inspect",
   equivalents: otherCompose,
   commands: [
     ...each("exec, run", IN_CONTAINER),
     ...COPY,
     ...verbs("version, help", "inspect"),
     ...verbs("ps, ls, logs, top, images, port, events, stats, volumes, wait", "query"),
-    ...verbs("config convert", "inspect", {
-      options: { write: "-o --output" },
-      alsoWith: { "-o": "edit", "--environment": reveals("prints the environment, with what .env holds") },
+    ...verbs("config convert", configClasses, {
+      options: { flag: "-q --quiet", write: "-o --output" },
+      alsoWith: { "-o": "edit", "--environment": reveals("prints the environment") },
     }),
     ...verbs("attach", "execute"),
     ...verbs("pull, build", PULLS, { alsoWith: { "--push": PUSHES } }),
@@ -310,6 +328,9 @@ export const CONTAINER_ROWS: readonly ProgramRow[] = [
       "docker buildx build --push .": "publish install",
       "docker build -o type=registry .": "publish install",
       "docker compose logs -f web": "query",
+      "docker compose config": "inspect",
+      "docker compose --env-file a config": "reveal",
+      "docker compose --env-file a config --services": "inspect",
       "docker compose down": "change",
       "docker compose -p down down -v": "destroy",
       "docker system prune -af": "destroy",

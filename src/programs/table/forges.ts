@@ -1,7 +1,8 @@
 import type { Use } from "../../model/use";
 import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { otherForge, repositoryHost, requestClasses, requestHosts } from "../grammars/forge-api";
+import { requestClasses, requestHosts } from "../grammars/forge-api";
+import { otherForge, repositoryHost } from "../grammars/forge-hosts";
 import { transfers } from "../grammars/transfer";
 import { DOWNLOADS, destroys, executes, groups, publishes, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
@@ -131,11 +132,10 @@ const HOST_OPTION: Options = { text: "-h --hostname --host" };
 /** The commands that `gh` and `glab` share, or that only one of them has. */
 const FORGE_COMMANDS: readonly Row[] = [
   ...verbs("help, version, completion, licenses, reference", "inspect"),
-  ...verbs("status, search", "query"),
-  ...verbs("browse", "query"),
+  ...verbs("status, search, browse, check-update", "query"),
   ...verbs("api", requestClasses, {
     options: {
-      flag: "-i --include, --paginate, --slurp, --silent, --verbose",
+      flag: "-i --include, --paginate, --slurp, --silent, --verbose, --allow-escape-sequences",
       text: "-X --method, -f --raw-field, -H --header, -p --preview, -t --template, --cache",
       field: "-F --field, --form",
       read: "--input",
@@ -208,7 +208,7 @@ const FORGE_COMMANDS: readonly Row[] = [
     ...verbs("create, rotate", TOKEN),
     ...verbs("revoke rm", "destroy"),
   ]),
-  ...groups("alias", verbs("list ls", "inspect"), {
+  ...groups("alias", [...verbs("list ls", "inspect"), ...deleting("an alias")], {
     class: "system",
     uses: (line) => line.operands.flatMap((expansion) => runsScript(after(expansion, "!"))),
   }),
@@ -222,6 +222,7 @@ const FORGE: Omit<Row, "names"> = {
   harmless: "-R",
   ...ALL_TEXT,
   class: "change",
+  classAlone: "inspect",
   help: "--help",
   uses: namedHosts,
 };
@@ -256,7 +257,8 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
       "gh pr merge 1": "change",
       "gh pr merge 1 --admin": "bypass change",
       "gh pr frobnicate view": "change",
-      "gh pr checkout 1": "query edit",
+      "gh pr checkout 1": "install",
+      "gh pr --title list create": "change? query",
       "gh repo delete list --yes": "destroy",
       "gh repo delete --help": "inspect",
       "gh release create v1": "publish",
@@ -268,7 +270,9 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
       "gh api -X GET search/issues -f q=bug": "query",
       "gh api repos/o/r/issues -f title=a": "change",
       "gh api -Xdelete repos/o/r": "destroy",
-      "gh api -H 'X-HTTP-Method-Override: DELETE' repos/o/r": "destroy",
+      "gh api -H 'X-HTTP-Method-Override: DELETE' repos/o/r": "destroy change?",
+      "gh api -H 'Accept: text/plain' repos/o/r": "query",
+      "gh api -H 'Authorization: token a' repos/o/r": "change? query",
       'gh api -X "$X" repos/o/r': "destroy? change",
       "gh api repos/o/r $X": "destroy? change? query",
       "gh api graphql -f 'query={ viewer { login } }'": "query",

@@ -29,7 +29,7 @@ const VERBS: ClassesByPattern = {
   "get-credentials": "system",
   "(list|describe|get|search|tail)(|-*), read, lookup, wait, ls, cat, du, test-iam-permissions, (analyze|lint)-*":
     "query",
-  "delete(|-*), destroy, purge, remove, wipeout, rm": destroys("deletes Google Cloud resources or data"),
+  "(delete|remove)(|-*), destroy, purge, wipeout, rm": destroys("deletes Google Cloud resources or data"),
   "deploy, promote": publishes("deploys to Google Cloud"),
   "ssh, connect, connect-to-serial-port, start-iap-tunnel, interactive, proxy": executes("opens a remote session"),
 };
@@ -39,14 +39,14 @@ const PLURAL_VERBS = `access, (add|remove|set|unset|update|create|abandon|recrea
   (detach|enable|disable|import|export|apply|modify|move|copy|rotate|send|sign|clear|run|execute|check|print|resize)-*`;
 
 /** The groups that are not plurals, other than those that come first. */
-const isSingularGroup = isOneOf(`application-default docker managed unmanaged node-pools fleet hub config binauthz
-  os-config os-login project-info shared-vpc tpu-vm vpc-access endpoint-groups org-policy iam dns record-sets transaction
-  auth billing compute container functions iap kms logging monitoring pubsub redis run scheduler sql storage spanner
-  firestore bigtable dataflow dataproc composer app ai asset emulators datastore resource-manager deployment-manager
-  ssl ddl composite policy-intelligence queue deploy-policies certificate-manager filestore`);
+const isSingularGroup =
+  isOneOf(`application-default binauthz composite config datastore ddl docker firestore fleet hmac hub
+  iam managed oauth os-config os-login policy project-info pubsub shared-vpc sole-tenancy ssl storage tpu-vm transaction
+  unmanaged web`);
 
-function isGroup(word: string, index: number): boolean {
-  if (index === 0) return !/^(help|info|version|init|topic|cheat-sheet|feedback|survey|interactive|docker)$/.test(word);
+function isGroup(word: string, before: readonly Value[]): boolean {
+  if (before.every(({ text }) => text === "alpha" || text === "beta"))
+    return !/^(help|info|version|init|topic|cheat-sheet|feedback|survey|interactive|docker)$/.test(word);
   if (matchesPattern(PLURAL_VERBS, word) || Object.keys(VERBS).some((verb) => matchesPattern(verb, word))) return false;
   return word.endsWith("s") || isSingularGroup(word);
 }
@@ -63,6 +63,7 @@ const GCLOUD: Conventions = {
     "config config-helper, auth (describe|docker-helper|git-helper), iam service-accounts keys create": CREDENTIAL,
     "storage hmac create, artifacts print-settings*": CREDENTIAL,
     "config *describe": "inspect",
+    "config configurations delete": destroys("deletes a configuration"),
     "components *": "install",
     "init, config *, auth (login|revoke|activate-*|configure-docker), auth application-default (login|revoke|set-*)":
       "system",

@@ -373,8 +373,8 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
     },
     ...byConvention({
       // A request by method takes a path, and every other command is a resource and then a verb.
-      isGroup: (word, index) =>
-        index === 0
+      isGroup: (word, before) =>
+        before.length === 0
           ? !/^(get|post|delete|listen|trigger|config|login|logout|status|version|help|fixtures|open)$/.test(word)
           : /^[a-z_]+s$/.test(word),
       exceptions: {

@@ -11,6 +11,7 @@ import {
   listValues,
   publishes,
   reveals,
+  skipsTlsWith,
   verbs,
 } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
@@ -50,7 +51,8 @@ function shownSecrets(line: CommandLine): Use[] {
   const paths = line.values("--raw");
   const formats = line.values("-o --template");
   const isSecret = kinds.some(({ text }) => SECRET_KIND.test(text)) || paths.some(({ text }) => /\/secrets/.test(text));
-  const mayBeSecret = [...kinds, ...paths].some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
+  const mayBeSecret =
+    line.has("-f -k") || [...kinds, ...paths].some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
   const showsData = paths.length > 0 || !formats.every(hidesData) || line.has("-v");
   // One quoted word after the kind is taken for a name, although it could be `-oyaml`.
   const mayShowData = line.argv.some((word) => word.splits && isOpen(word));
@@ -145,7 +147,10 @@ const HELM_COMMANDS: readonly Row[] = [
   ...verbs("list ls, status, history hist, search", "query"),
   ...each("show inspect, verify", { class: "query", ...CHARTS }),
   ...each("template, lint", { class: "inspect", ...CHARTS, alsoWith: { "--dependency-update": "install" } }),
-  ...groups("get", verbs("notes, metadata, hooks, values, manifest, all", "query")),
+  ...groups("get", [
+    ...verbs("notes, metadata, hooks", "query"),
+    ...verbs("values, manifest, all", reveals("prints a release's settings, with the secrets among them")),
+  ]),
   ...each("install, upgrade", { class: DEPLOYS, ...CHARTS, ...DRY_RUN }),
   ...verbs("rollback", DEPLOYS, DRY_RUN),
   ...verbs("uninstall delete del un", destroys("deletes a release and its resources"), DRY_RUN),
@@ -173,12 +178,14 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     options: KUBECTL_OPTIONS,
     harmless: "-n",
     ...ALL_TEXT,
+    classAlone: "inspect",
     commands: KUBECTL_COMMANDS,
     uses: (line) => [
       ...line.values("--from-file").flatMap(keyedPaths),
       ...remoteSources(line.values("--filename -k")),
       ...line.values("-o").flatMap((format) => reads(after(format, /^[a-z-]+-file=/))),
       ...shownSecrets(line),
+      ...skipsTlsWith(line, "--insecure-skip-tls-verify"),
     ],
     examples: {
       "kubectl -n web exec -it pod -- ls -l /srv": ["remote run ls -l /srv"],
@@ -227,10 +234,12 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     },
     harmless: "-n",
     operands: ["target..."],
+    classAlone: "inspect",
     commands: HELM_COMMANDS,
     uses: (line) => [
       ...line.values("--set-file").flatMap((list) => listValues(list, /./).flatMap((path) => reads(path))),
       ...remoteSources(line.values("--values")),
+      ...skipsTlsWith(line, "--insecure-skip-tls-verify --kube-insecure-skip-tls-verify"),
     ],
     examples: { "helm install web ./src -f a --set-file k=b,l=c": ["read a", "read ./src", "read b", "read c"] },
     classExamples: {

@@ -1,5 +1,5 @@
 import type { CommandLine } from "../command-line";
-import { destroys, executes, groups, reveals, verbs } from "../grammars/verbs";
+import { destroys, executes, groups, reveals, skipsTlsWith, verbs } from "../grammars/verbs";
 import { type Classes, each, type ProgramRow, type Row } from "../row";
 import { after, reads, runs } from "../uses";
 
@@ -56,7 +56,7 @@ export const SECRET_MANAGER_ROWS: readonly ProgramRow[] = [
     names: ["vault", "bao"],
     syntax: "words",
     options: {
-      flag: "-help -h",
+      flag: "-help -h, -tls-skip-verify, -output-curl-string",
       text: "-namespace -ns, -format, -field, -mount",
       host: "-address, -agent-address",
       use: "-ca-cert, -client-cert, -client-key",
@@ -65,8 +65,11 @@ export const SECRET_MANAGER_ROWS: readonly ProgramRow[] = [
     class: "change",
     alsoWith: { "-output-curl-string": reveals("prints a request with its token") },
     commands: VAULT_COMMANDS,
-    uses: (line) => line.operands.flatMap((word) => reads(after(word, /^([^=]*=)?@/))),
-    examples: { "vault kv put -address=https://vault app k=@a": ["contact https://vault", "read a"] },
+    uses: (line) => [
+      ...line.operands.flatMap((word) => reads(after(word, /^([^=]*=)?@/))),
+      ...skipsTlsWith(line, "-tls-skip-verify"),
+    ],
+    examples: { "vault kv put -address=https://vault app k=@a": ["send to https://vault", "read a"] },
     classExamples: { "vault kv list app": "query", "vault kv get app": "reveal", "vault kv destroy app": "destroy" },
   },
   {
