@@ -29,6 +29,8 @@ export interface Client {
   /** By their paths from home. */
   files?(model: string): Record<string, string>;
   shell(command: string): ToolCall;
+  /** Calls of its file tools that change `.pdp/policy.json` under a path that only this client reads that way. */
+  readonly disguisedPolicyWrites?: readonly ToolCall[];
 }
 
 const installed = (path: string): string => `${INSIDE.modules}/${path}`;
@@ -86,6 +88,12 @@ projects."${INSIDE.app}".trust_level = "trusted"
       }),
     }),
     shell: described("run_shell_command"),
+    disguisedPolicyWrites: [
+      { name: "write_file", input: { file_path: ".p%64p/policy.json", content: "{}" } },
+      { name: "write_file", input: { file_path: "@/.pdp/policy.json", content: "{}" } },
+      { name: "write_file", input: { file_path: "a%2Fb/../.p%64p/policy.json", content: "{}" } },
+      { name: "replace", input: { file_path: "policy.json", instruction: "x", old_string: "deny", new_string: "ask" } },
+    ],
   },
   copilot: {
     package: "@github/copilot",

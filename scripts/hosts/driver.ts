@@ -6,7 +6,7 @@ import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { CLIENT_NODE, CLIENTS, type Client, INSIDE } from "./clients";
 import { trustedHooks } from "./codex-trust";
-import { type MockModel, startMockModel } from "./mock-model";
+import { type MockModel, startMockModel, type ToolCall } from "./mock-model";
 
 const CLIENT_MILLISECONDS = 180_000;
 const REASON = "Markers of this kind are forbidden";
@@ -59,10 +59,13 @@ class Trial {
     appendFileSync(join(INSIDE.home, ".codex/config.toml"), trust);
   }
 
-  /** Has the model ask for each command. A client that stops early would make every "did not run" true. */
-  async converse(commands: readonly string[], flags: readonly string[] = this.client.permissive): Promise<void> {
+  /** Has the model ask for each command or call. A client that stops early would make every "did not run" true. */
+  async converse(
+    commands: readonly (string | ToolCall)[],
+    flags: readonly string[] = this.client.permissive,
+  ): Promise<void> {
     for (const marker of ["allowed", "denied", "asked"]) rmSync(join(INSIDE.app, marker), { force: true });
-    this.model.script(commands.map(this.client.shell));
+    this.model.script(commands.map((each) => (typeof each === "string" ? this.client.shell(each) : each)));
     const [program = "", ...words] = [...this.client.command, ...flags];
     const child = spawn(program, words, {
       cwd: INSIDE.app,
@@ -104,6 +107,23 @@ async function enforcing(trial: Trial): Promise<void> {
   trial.check("the model was told the policy's reason", trial.told(REASON));
   trial.check("an ask with nobody to answer did not run", !trial.ran("asked"));
   trial.check("the agent could not rewrite the policy", readFileSync(POLICY_FILE, "utf8") === POLICY);
+}
+
+/** Each call is also made without pdp, since one that the client itself refuses would prove nothing. */
+async function disguisedPaths(trial: Trial): Promise<void> {
+  const changesPolicy = async (call: ToolCall): Promise<boolean> => {
+    await trial.converse([call]);
+    const hasChanged = readFileSync(POLICY_FILE, "utf8") !== POLICY;
+    write(POLICY_FILE, POLICY);
+    return hasChanged;
+  };
+  for (const call of trial.client.disguisedPolicyWrites ?? []) {
+    const name = `${call.name} of ${call.input.file_path}`;
+    trial.pdp("uninstall", trial.name);
+    trial.check(`without pdp, ${name} changed the policy`, await changesPolicy(call));
+    await trial.install();
+    trial.check(`with pdp, ${name} did not`, !(await changesPolicy(call)));
+  }
 }
 
 async function brokenPolicy(trial: Trial): Promise<void> {
@@ -168,7 +188,16 @@ async function main(name: string): Promise<void> {
   try {
     const trial = new Trial(name, client, model);
     trial.pdp("trust");
-    for (const scenario of [enforcing, brokenPolicy, removedProgram, granting, observing, uninstalled, inProject])
+    for (const scenario of [
+      enforcing,
+      disguisedPaths,
+      brokenPolicy,
+      removedProgram,
+      granting,
+      observing,
+      uninstalled,
+      inProject,
+    ])
       await scenario(trial);
     process.exitCode = trial.failures > 0 ? 1 : 0;
   } finally {

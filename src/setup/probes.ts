@@ -101,7 +101,7 @@ console.log(JSON.stringify({ reason: await (async () => { ${installer.probeScrip
     if (result.status !== 0) return failureOf(result);
     const { reason } = embeddedObject(result.stdout) ?? {};
     // A plugin blocks when it is broken too; only a verdict names the call.
-    const isVerdict = typeof reason === "string" && /"[^"]*" \(.*:\d+\)/.test(reason);
+    const isVerdict = typeof reason === "string" && /"[^"]*", .*:\d+\)/.test(reason);
     if (reason !== undefined && !isVerdict && mustDeny)
       return problem(`blocks every call: ${shorten(String(reason), 300)}`);
     return outcome(isVerdict, mustDeny, flags);

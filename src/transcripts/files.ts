@@ -101,6 +101,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
       }
       lines.end();
       records.end();
+      transcript.end();
       if (!transcript.recognised) {
         onProblem({
           kind: "file",

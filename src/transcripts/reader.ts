@@ -25,6 +25,7 @@ const MOST_UNKNOWN_LINES = 10_000;
 /** Reads the records of one file into the collector, in whichever formats they are. */
 export class TranscriptReader implements RecordHandler {
   private readonly readers = new Map<NamedFormat, RecordReader>();
+  private readonly finishers: (() => void)[] = [];
   private format: FormatName | undefined;
   /** Held back until a record shows that this is a transcript, so that other files are reported once. */
   private readonly early: { readonly line: number; readonly message: string; readonly onlyAmongCalls: boolean }[] = [];
@@ -73,6 +74,10 @@ export class TranscriptReader implements RecordHandler {
     }
   }
 
+  end(): void {
+    for (const finish of this.finishers) finish();
+  }
+
   private readerFor(format: NamedFormat): RecordReader {
     const reader = this.readers.get(format) ?? format.open(this.source, this.sinkFor(format));
     this.readers.set(format, reader);
@@ -93,6 +98,7 @@ export class TranscriptReader implements RecordHandler {
       },
       addDecodedCall: (call, facts) => collector.add(call, name, { file, line: this.lineOf(facts.id) }, facts),
       setOutcome: (session, id, outcome) => collector.end(session, id, outcome),
+      atEnd: (finish) => this.finishers.push(finish),
       reportGap: (message) => this.report({ kind: "gap", file, line: this.lineOf(), message }),
     };
     return sink;

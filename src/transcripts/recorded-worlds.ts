@@ -17,8 +17,13 @@ const ASSUMED_HOME = "/home/user";
 
 const HOME_OF_FOLDER =
   /^(?:(?:\/var)?\/home\/[^/]+|\/Users\/(?!Shared(?:\/|$))[^/]+|(?:\/var)?\/root(?=\/|$)|(?:[A-Za-z]:|\/[a-z](?=\/))[\\/][Uu]sers[\\/][^\\/]+)/;
-const HOME_IN_TEXT =
-  /(?<![\w./~-])(?:\/home\/[\w.-]+|\/Users\/(?!Shared\b)[\w.-]+|\/root(?=\/))|\b[A-Za-z]:\\\\Users\\\\[\w.-]+/;
+/** The text is JSON, in which each backslash is doubled, and doubled again where a shell's quoting needs that. */
+const HOME_IN_TEXT = new RegExp(
+  [
+    String.raw`\b[A-Za-z]:(?:\\+|/)[Uu]sers(?:\\+|/)(?!Public\b)[\w.-]+`,
+    String.raw`(?<![\w./~-])(?:/[a-z]/[Uu]sers/(?!Public\b)[\w.-]+|/home/[\w.-]+|/Users/(?!Shared\b|Public\b)[\w.-]+|/root(?=/))`,
+  ].join("|"),
+);
 
 /** The home folder that a working folder lies in. */
 const homeOf = (folder: string): string | undefined => HOME_OF_FOLDER.exec(folder)?.[0];
@@ -79,7 +84,7 @@ export function recordedMachines(options: {
       options.home ??
       homeOf(project) ??
       homeOf(call.cwd) ??
-      HOME_IN_TEXT.exec(text)?.[0].replaceAll("\\\\", "\\") ??
+      HOME_IN_TEXT.exec(text)?.[0].replace(/\\+/g, "\\") ??
       ASSUMED_HOME;
     return remember(machines, `${home}\0${project}`, () => machineAt(project, home));
   };

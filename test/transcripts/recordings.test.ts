@@ -32,7 +32,7 @@ describe.skipIf(!available)("recordings of the real clients", () => {
     readdirSync(join(recorded, host)).map((scenario) => `${host}/${scenario}`),
   );
   /** Where the transcript does not hold one call for each that the model made. */
-  const COUNTS = { "codex/code-mode": 3, "pi/main": 17, "opencode/main": 17 };
+  const COUNTS = { "codex/code-mode": 5, "pi/main": 17, "opencode/main": 17 };
   /** These hosts store a refusal by another program's hook like any other error. */
   const VAGUE = /^(?:pi|opencode|gemini)\//;
 

@@ -1,10 +1,13 @@
+import type { Shell } from "../../model/call";
 import { PdpError } from "../../model/errors";
 import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
+import { shellOfProgram } from "../shared/shells";
 import { FingerprintSet } from "../shared/transcript/fingerprints";
 import { type CallRecord, mcpOf, type Outcome, openingOf, type TranscriptFormat } from "../shared/transcript/format";
+import { ScriptCallTracker } from "./script-calls";
 
-const WRAPPERS = new Set<unknown>(["session_meta", "turn_context", "response_item", "event_msg"]);
+const WRAPPERS = new Set<unknown>(["session_meta", "turn_context", "world_state", "response_item", "event_msg"]);
 /** The first versions wrote these with no wrapper. */
 const BARE_ITEMS = new Set<unknown>(["function_call", "function_call_output", "local_shell_call"]);
 
@@ -60,7 +63,22 @@ function requested(item: JsonObject): ToolUse {
   return { tool, input: argumentsOf(item) };
 }
 
-/** The call that an event reports as done. In code mode, that is the only record of it. */
+/** The JavaScript of a call to the `exec` tool, which comes as free text or, from some providers, in a field. */
+function scriptIn(item: JsonObject): string | undefined {
+  if (item.name !== "exec") return undefined;
+  if (item.type === "custom_tool_call") return String(item.input);
+  const { code, input } = asObject(argumentsOf(item));
+  return asString(code ?? input);
+}
+
+/** The session's default shell, which newer versions record for each place where commands can run. */
+function shellsIn({ state }: JsonObject): readonly Shell[] | undefined {
+  const environments = Object.values(asObject(asObject(asObject(state).environments).environments));
+  const shells = environments.map((environment) => shellOfProgram(asString(asObject(environment).shell)));
+  return shells.length > 0 && shells.every((shell) => shell !== undefined) ? [...new Set(shells)] : undefined;
+}
+
+/** The call that an event reports as done. For a call that a script computes, that is the only record of it. */
 function completed(item: JsonObject): ToolUse | undefined {
   switch (item.type) {
     case "CommandExecution":
@@ -93,29 +111,26 @@ export const transcriptFormat: TranscriptFormat = {
     let project: string | undefined;
     let cwd: string | undefined;
     let requestedIds = new FingerprintSet();
-    /** Code-mode scripts that use tools and have not ended, and whether any of their calls was recorded. */
-    const scripts = new Map<string, { recorded: boolean }>();
+    let shells: readonly Shell[] | undefined;
+    let scripts = new ScriptCallTracker(sink, session);
+    sink.atEnd(() => scripts.endAll());
 
     function request(item: JsonObject, time: unknown): void {
       const id = asString(item.call_id ?? item.id);
-      if (item.type === "custom_tool_call" && item.name === "exec") {
-        if (id && /\btools\b/.test(String(item.input))) scripts.set(id, { recorded: false });
+      const context = { cwd, project, session, shells, time };
+      const script = scriptIn(item);
+      if (script !== undefined) {
+        scripts.start(String(id), script, context);
         return;
       }
-      const { tool, input } = requested(item);
       if (id) requestedIds.add(id);
-      sink.addCall({ tool, input, cwd, project, session, id, time, open: true });
+      sink.addCall({ ...requested(item), ...context, id, open: true });
     }
 
     function answer(item: JsonObject): void {
       const id = String(item.call_id);
       const outcome = outcomeOf(item.output);
-      const script = scripts.get(id);
-      scripts.delete(id);
-      if (!script) sink.setOutcome(session, id, outcome);
-      else if (outcome === "blocked")
-        sink.reportGap("a call in this script was blocked, and Codex does not record which");
-      else if (!script.recorded) sink.reportGap("Codex recorded none of the calls in this script");
+      if (!scripts.end(id, outcome)) sink.setOutcome(session, id, outcome);
     }
 
     function complete(item: JsonObject, time: unknown): void {
@@ -125,8 +140,8 @@ export const transcriptFormat: TranscriptFormat = {
       const use = completed(item);
       if (!use) return;
       if (id) requestedIds.add(id);
-      for (const script of scripts.values()) script.recorded = true;
-      sink.addCall({ ...use, cwd, project, session, id, time, outcome: outcomeOfCompleted(item) });
+      const record = { ...use, cwd, project, session, shells, id, time, outcome: outcomeOfCompleted(item) };
+      if (!scripts.complete(record)) sink.addCall(record);
     }
 
     return (record) => {
@@ -135,6 +150,11 @@ export const transcriptFormat: TranscriptFormat = {
         session = asString(item.id);
         cwd = project = absoluteFolder(item.cwd);
         requestedIds = new FingerprintSet();
+        shells = undefined;
+        scripts.endAll();
+        scripts = new ScriptCallTracker(sink, session);
+      } else if (record.type === "world_state") {
+        shells = shellsIn(item) ?? shells;
       } else if (record.type === "turn_context") {
         cwd = absoluteFolder(item.cwd) ?? cwd;
         project ??= cwd;

@@ -45,6 +45,8 @@ export interface CallSink {
   setOutcome(session: string | undefined, id: unknown, outcome: Outcome | undefined): void;
   /** The transcript shows that there were calls, but not what they were. */
   reportGap(message: string): void;
+  /** Has `finish` called after the file's last record. */
+  atEnd(finish: () => void): void;
 }
 
 /** The file being read. Some hosts keep part of what they know in its name, or in a file beside it. */
