@@ -10,6 +10,7 @@ import { asksLifted, deniesLifted, obstacleTo } from "../setup/rule-effect";
 import { recordApproval } from "../system/approvals";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/world";
+import { worseClass } from "../workflows/lint/classes";
 import { policyOption, warn } from "./shared/options";
 import { say, shown } from "./shared/output";
 import { placeOf, rootOption } from "./shared/place";
@@ -49,6 +50,8 @@ function reportEffect(rule: Suggestion, options: Options, { root, home }: Place)
   const denies = options.session ? [] : deniesLifted(rule, policy, home);
   const asks = asksLifted(rule, policy, home);
   if (denies.length > 0) warn(`where both match, it overrides the deny ${listed(denies)}`);
+  const admitted = rule.surface === "bash" && worseClass({ pattern: rule.pattern, action: "allow" }, "bash", []);
+  if (admitted) warn(`it ${admitted.message}; ${admitted.fix}`);
   if (asks.length > 0) warn(`it overrides the narrower ask ${listed(asks)}`);
 }
 
@@ -80,7 +83,7 @@ export function register(program: Command): void {
   program
     .command("allow")
     .description("add an allow rule to the policy, or approve something for one agent session")
-    .argument("<surface>", "bash, path, external_directory, write, webfetch, mcp, …")
+    .argument("<surface>", "bash, path, external_directory, write, network, mcp, …")
     .argument("<pattern>", "what to allow; * is any text")
     .option("--session <id>", "only for this agent session; never lifts a deny")
     .addOption(new Option("--project", "in the project's policy").conflicts(["session", "user"]))
@@ -93,9 +96,9 @@ export function register(program: Command): void {
 The rule goes in the project's policy, else in yours; with neither, the project's is created.
 
 Examples:
-  pdp allow bash 'make test *'
+  pdp allow bash 'git push @change'
   pdp allow external_directory_read '~/notes/*' --user
-  pdp allow webfetch 'https://docs.rs/*' --session 4f1c9a`,
+  pdp allow network_read docs.rs --session 4f1c9a`,
     )
     .action(allow);
 }

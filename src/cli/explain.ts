@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { suggestionsFor } from "../policy/judge/suggestion";
 import { effectData } from "../report/answer";
 import { explain } from "../report/explanation";
 import { colorsFor } from "../report/terminal";
+import { offersFor } from "../workflows/offers";
 import { decides } from "./shared/decisions";
 
 const EXAMPLES = `
@@ -15,7 +15,7 @@ export function register(program: Command): void {
     text: ({ verdict, call, policy, world }) => explain(verdict, call, policy, world, colorsFor(process.stdout)),
     data: ({ verdict, call, policy, world }) => ({
       effects: verdict.effects.map((effect) => effectData(effect, verdict, world.home)),
-      suggestions: suggestionsFor(verdict, call, policy, world),
+      suggestions: offersFor({ verdict, call, policy, world }, "lasting"),
     }),
   }).addHelpText("after", EXAMPLES);
 }

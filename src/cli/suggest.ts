@@ -52,8 +52,8 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
 }
 
 const EXAMPLES = `
-It never proposes a rule that overrides a deny or an ask rule, nor one for an
-interpreter, a wrapper, sudo, or a command that deletes or publishes.
+It proposes the rules that the hook offers for good. None overrides a deny or a
+specific ask, and none is for inline code, sudo, or harm that cannot be undone.
 
 Examples:
   pdp suggest ~/.claude/projects                 what would end the most prompts?
@@ -63,7 +63,7 @@ Exit codes: 0 done, 1 could not run or found no calls.`;
 
 export function register(program: Command): void {
   withRecordedOptions(program.command("suggest"))
-    .description("propose the narrowest allow rules that would end the most prompts")
+    .description("propose the allow rules that would end the most prompts")
     .argument("[path...]", "transcripts, pdp's log, or folders of them; - or nothing for standard input")
     .addOption(policyOption())
     .option("--limit <count>", "the most rules to propose", wholeNumber, 20)

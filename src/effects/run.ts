@@ -33,7 +33,7 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
     options.push({ spellings: [word.text] });
     for (const letter of word.text.slice(1)) options.push({ spellings: [`-${letter}`] });
   }
-  return { options, operands: argv.slice(index), openOptions: argv[index]?.text[0] === ANY };
+  return { options, operands: argv.slice(index), subcommandCount: 0, openOptions: argv[index]?.text[0] === ANY };
 }
 
 export interface Launch {

@@ -6,7 +6,6 @@ import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
 import type { World } from "../model/world";
-import { suggestionsFor } from "../policy/judge/suggestion";
 import { compose } from "../policy/load/compose";
 import { logEntryOf, type Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
@@ -49,9 +48,9 @@ function replyTo(request: Request, verdict: Verdict, policy: Policy, world: Worl
   const why = verdictMessage(verdict, world.home);
   if (verdict.verdict !== "ask")
     return { action, message: `pdp ${action === "deny" ? "denied" : "allowed"} this call: ${why}` };
-  const suggestions = suggestionsFor(verdict, request.call, policy, world);
-  const place = { session: request.session, policy: options.policy?.at(-1) };
-  return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, suggestions, place) };
+  const decided = { call: request.call, policy, world, verdict };
+  const targets = { session: request.session, policy: options.policy?.at(-1) };
+  return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, decided, targets) };
 }
 
 function answer(ask: Ask, options: GuardOptions, progress: Progress): Reply {

@@ -1,11 +1,13 @@
 import type { Suggestion } from "../model/verdict";
+import { PRESETS } from "../system/presets";
 import { printable } from "../util/printable";
 import { quoteWord } from "../util/quote";
+import { type DecidedCall, offersFor } from "../workflows/offers";
 
 const LONGEST_OFFER = 1000;
 
-/** Where an approval is kept: with the agent's session, or failing that in a policy file. */
-export interface ApprovalPlace {
+/** Where an approval can be kept. */
+export interface ApprovalTargets {
   readonly session?: string;
   /** The last `--policy`, if any. */
   readonly policy?: string;
@@ -15,29 +17,49 @@ export interface ApprovalPlace {
 const pasteable = (pattern: string): string =>
   pattern.replace(/[^ -~]/g, (character) => (printable(character) === character ? character : "?"));
 
-function allowCommand({ surface, pattern }: Suggestion, { session, policy }: ApprovalPlace): string {
+export function allowCommand({ surface, pattern }: Suggestion, flags: readonly string[]): string {
   const operands = [pasteable(surface), pasteable(pattern)];
-  const flags = session ? ["--session", session] : policy ? ["--policy", policy] : [];
   const words = operands.some((word) => word.startsWith("-")) ? [...flags, "--", ...operands] : [...operands, ...flags];
   return printable(["pdp", "allow", ...words].map(quoteWord).join(" "));
 }
 
-function offerOf(suggestions: readonly Suggestion[], place: ApprovalPlace): string | undefined {
-  const offer = suggestions.map((suggestion) => allowCommand(suggestion, place)).join(" && ");
-  return offer !== "" && offer.length <= LONGEST_OFFER ? offer : undefined;
+function offerLine(label: string, rules: readonly Suggestion[], flags: readonly string[]): string[] {
+  const commands = rules.map((rule) => allowCommand(rule, flags)).join(" && ");
+  return commands !== "" && commands.length <= LONGEST_OFFER ? [`${label}: ${commands}`] : [];
 }
 
+/** A line for each way to stop being asked. A preset cannot be added to, and an untrusted policy cannot loosen. */
+function offerLines(decided: DecidedCall, { session, policy }: ApprovalTargets): string[] {
+  const canLast = policy === undefined ? !decided.policy.distrust : !PRESETS.has(policy);
+  return [
+    ...(session ? offerLine("For this session", offersFor(decided, "session"), ["--session", session]) : []),
+    ...(canLast ? offerLine("For good", offersFor(decided, "lasting"), policy ? ["--policy", policy] : []) : []),
+  ];
+}
+
+const trustLines = ({ policy: { distrust } }: DecidedCall): string[] =>
+  distrust
+    ? [`The project's policy ${distrust}, so its allows do not count. The user can read it, then run: pdp trust`]
+    : [];
+
 /** For the user, in the host's prompt. */
-export function askMessage(why: string, suggestions: readonly Suggestion[], place: ApprovalPlace): string {
-  const offer = offerOf(suggestions, place);
-  return offer ? `pdp asks: ${why}\nTo stop being asked: ${offer}` : `pdp asks: ${why}`;
+export function askMessage(why: string, decided: DecidedCall, targets: ApprovalTargets): string {
+  const offers = offerLines(decided, targets);
+  const heading = offers.length > 0 ? ["To stop being asked:"] : [];
+  return [`pdp asks: ${why}`, ...trustLines(decided), ...heading, ...offers].join("\n");
 }
 
 /** For the agent, when nobody can be asked. */
-export function unaskedMessage(why: string, suggestions: readonly Suggestion[], place: ApprovalPlace): string {
-  const offer = offerOf(suggestions, place);
-  const remedy = offer
-    ? `Ask the user to run this in their own terminal, then try again: ${offer}`
-    : "No `pdp allow` rule fits it: make the call narrower, or ask the user to do this step.";
-  return `pdp blocked this call, which needs the user's approval: ${why}\n${remedy}`;
+export function unaskedMessage(why: string, decided: DecidedCall, targets: ApprovalTargets): string {
+  const offers = offerLines(decided, targets);
+  const remedy =
+    offers.length > 0
+      ? "Ask the user to run one of these in their own terminal, then try again."
+      : "No `pdp allow` rule fits it: make the call narrower, or ask the user to do this step.";
+  return [
+    `pdp blocked this call, which needs the user's approval: ${why}`,
+    ...trustLines(decided),
+    remedy,
+    ...offers,
+  ].join("\n");
 }

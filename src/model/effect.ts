@@ -22,6 +22,8 @@ export interface Arguments {
   readonly options: readonly Option[];
   /** Subcommands, under their main names, and then operands. */
   readonly operands: readonly Value[];
+  /** How many of `operands` are subcommands. */
+  readonly subcommandCount: number;
   /** An unknown word stands where it could be an option. */
   readonly openOptions: boolean;
 }

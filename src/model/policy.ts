@@ -79,4 +79,6 @@ export interface Policy {
   readonly layers: readonly [Layer, ...Layer[]];
   /** Absolute files and folders that self-protection covers, besides the layers' own files. */
   readonly protectedPaths: readonly string[];
+  /** Why the project's policy can only tighten, as the rest of a sentence about it: `is not trusted`. */
+  readonly distrust?: string;
 }

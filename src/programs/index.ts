@@ -79,6 +79,7 @@ export function readCommand(argv: readonly Value[], context: CommandContext): Co
     arguments: {
       options: row.impliedOptions ? [...options, ...row.impliedOptions(line)] : options,
       operands: subcommands.length > 0 ? [...subcommands, ...operands] : operands,
+      subcommandCount: subcommands.length,
       openOptions,
     },
     consequences,

@@ -7,9 +7,9 @@ import type { World } from "../model/world";
 import { matchSet } from "../paths/forms";
 import { rulesMatching } from "../policy/judge/effect";
 import { layerRules } from "../policy/judge/findings";
-import { nearsDeny, suggestionsFor, tighteningFor } from "../policy/judge/suggestion";
 import { printable, shorten } from "../util/printable";
 import { remember } from "../util/remember";
+import { nearsDeny, offersFor, tighteningFor } from "../workflows/offers";
 import { effectPhrase, ruleLabel, verdictMessage } from "./message";
 import { type Colors, paintAction } from "./terminal";
 
@@ -90,14 +90,17 @@ function adviceOn(stops: readonly Finding[]): string {
 function changeLines(verdict: Verdict, call: Call, policy: Policy, world: World): [title: string, lines: string[]] {
   const asJson = (surface: string, pattern: string, action: string): string =>
     printable(`  ${JSON.stringify(surface)}: { ${JSON.stringify(pattern)}: "${action}" }`);
+  const decided = { verdict, call, policy, world };
   if (verdict.verdict === "allow") {
-    const rule = tighteningFor(verdict, world);
+    const rule = tighteningFor(decided);
     return ["To deny it, add last", rule ? [asJson(rule.surface, rule.pattern, "deny")] : []];
   }
   const stops = verdict.findings.filter((finding) => finding.verdict !== "allow");
-  const rules = suggestionsFor(verdict, call, policy, world);
+  const rules = offersFor(decided, "lasting");
   if (rules.length > 0)
     return ["To allow it, add last", rules.map(({ surface, pattern }) => asJson(surface, pattern, "allow"))];
+  if (verdict.verdict === "ask" && offersFor(decided, "session").length > 0)
+    return ["To allow it", ["  Approve it when asked. No lasting rule is offered for a call of this kind."]];
   return ["To allow it", [`  ${adviceOn(stops)}`]];
 }
 

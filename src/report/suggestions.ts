@@ -1,3 +1,4 @@
+import { classIn } from "../policy/match/command-pattern";
 import { counted } from "../util/counted";
 import { printable, shorten } from "../util/printable";
 import type { Reason, Suggestions } from "../workflows/suggest";
@@ -15,7 +16,8 @@ function ruleLines({ rules }: Suggestions, colors: Colors): string[] {
   const texts = rules.map(({ surface, pattern }) => printable(`${surface} ${JSON.stringify(pattern)}`));
   const width = Math.min(Math.max(...texts.map(({ length }) => length)), WIDEST_RULE);
   const rows = rules.map(({ saves, pattern, example }, index) => {
-    const instance = pattern.endsWith("*") && pattern !== "*" ? colors.dim(printable(shorten(example, 50))) : "";
+    const instance =
+      (pattern.endsWith("*") && pattern !== "*") || classIn(pattern) ? colors.dim(printable(shorten(example, 50))) : "";
     return `${String(saves).padStart(5)}  ${texts[index]?.padEnd(width)}  ${instance}`.trimEnd();
   });
   return [colors.bold("saves  allow"), ...rows, ""];

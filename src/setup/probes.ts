@@ -9,12 +9,12 @@ import { forShell, isPowerShellLine } from "../hosts/shared/install/command";
 import type { PluginInstaller } from "../hosts/shared/install/plugin";
 import type { Probe, SettingsInstaller } from "../hosts/shared/install/settings";
 import { compose } from "../policy/load/compose";
+import { sampleOf } from "../policy/match/pattern-syntax";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/world";
 import { shorten } from "../util/printable";
 import { note, ok, problem, type Remark } from "./diagnosis";
 import type { HookEntry } from "./hook-entries";
-import { sampleOf } from "./rule-effect";
 
 const PROBE_COMMAND = "pdp-doctor-probe";
 const TIMEOUT_MILLISECONDS = 20_000;

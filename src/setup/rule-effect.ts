@@ -7,6 +7,8 @@ import { expandHome } from "../paths/spelling";
 import { decidingOf } from "../policy/judge/findings";
 import { compose } from "../policy/load/compose";
 import { mayOverlap } from "../policy/load/edit";
+import { classIn } from "../policy/match/command-pattern";
+import { sampleOf } from "../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../policy/match/wildcard";
 import { surfaceNamed, surfacesUnder, withoutDirection } from "../policy/surfaces";
 
@@ -17,9 +19,6 @@ const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
   ["skill", "name"],
   ["task", "agent"],
 ]);
-
-/** One text that the pattern matches. */
-export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");
 
 /** A surface that judges every file of a call, as opposed to the path that one tool is given. */
 const judgesFiles = (surface: string): boolean =>
@@ -32,7 +31,8 @@ function sampleCall(surface: string, pattern: string, cwd: string): Call {
 
 /** What still stops a call that the new rule was meant to allow, as the engine judges one. */
 export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
-  if (hasWildcard(rule.surface)) return undefined;
+  // No one sample can stand for every surface, or for every command of a class.
+  if (hasWildcard(rule.surface) || classIn(rule.pattern)) return undefined;
   for (const surface of surfacesUnder(rule.surface).filter(
     (name) => !/^(?:path_(?:list|use|init)|network|env)/.test(name),
   )) {

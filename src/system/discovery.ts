@@ -126,9 +126,11 @@ export function loadPolicy(options: PolicyOptions, world: World = realWorld(opti
   const approvals = session ? readApprovals(session, home) : [];
   const { platform } = world;
   const cwd = resolve(options.cwd);
+  const scopes = files.length > 0 ? undefined : discoverScopes(root, home, world);
+  const trust = scopes?.project?.trust ?? "trusted";
   return {
-    layers:
-      files.length > 0 ? givenLayers(files, approvals) : scopeLayers(discoverScopes(root, home, world), approvals),
+    layers: scopes ? scopeLayers(scopes, approvals) : givenLayers(files, approvals),
+    distrust: trust === "trusted" ? undefined : DISTRUST[trust],
     // Only a call that writes needs these.
     get protectedPaths() {
       return protectedPaths(root, cwd, home).map((path) => portable(path, platform));

@@ -1,7 +1,6 @@
 import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import { UNKNOWN, value } from "../model/value";
-import { ROWS, readCommand } from "../programs";
-import type { Row } from "../programs/row";
+import { readCommand } from "../programs";
 
 /**
  * What a command can be made to do by adding arguments.
@@ -63,11 +62,4 @@ export function powerOf(words: readonly string[]): Power | undefined {
   const isOpen = words.slice(1).every((word) => /^-\w+$/.test(word));
   const throughOptions = isOpen ? CODE_OPTIONS.flatMap(powerAfter).filter((power) => power !== "wrapper") : [];
   return [...OPERANDS.flatMap(powerAfter), ...throughOptions][0];
-}
-
-/** Whether the table knows of subcommands below these words. */
-export function hasSubcommands(words: readonly string[]): boolean {
-  let rows: readonly Row[] | undefined = ROWS;
-  for (const word of words) rows = rows?.find(({ names }) => names.includes(word))?.commands;
-  return rows !== undefined;
 }

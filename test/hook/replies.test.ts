@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { askMessage } from "../../src/hook/message";
+import { allowCommand } from "../../src/hook/message";
 import { HOOK_HOST_NAMES } from "../../src/hosts/registry";
 import { payloadsOf } from "../hosts/payloads";
 import { project } from "./project";
@@ -112,7 +112,7 @@ test.each(["deploy now", "deploy \"it's\" '$(b)' '`c`' '!d'", "cat ../notes.txt 
   "the command offered for %s approves it, in that session only",
   async (command) => {
     const { hook, bash, run } = project();
-    const offer = (await reasonOf(hook(bash(command), "--host", "codex"))).split("try again: ")[1];
+    const offer = (await reasonOf(hook(bash(command), "--host", "codex"))).match(/For this session: (.*)/)[1];
     const echoed = execFileSync("bash", ["--norc", "-c", `pdp() { printf '%s\\0' "$@"; echo; }; ${offer}`], {
       encoding: "utf8",
       env: {},
@@ -145,11 +145,24 @@ test("Gemini's read_many_files reads all that is in a folder", async () => {
   for (const name of ["src", "README.md", ".env.example"]) expect(await reply(name)).toEqual({});
 });
 
+test("an ask offers both ways, and says when the project's policy is not trusted", async () => {
+  const { hook, bash, write, run } = project({ extends: "balanced" });
+  const lines = async (...flags) => (await reasonOf(hook(bash("tickets sync"), ...flags))).split("\n").slice(1);
+  const session = expect.stringMatching(/^For this session: pdp allow bash 'tickets sync @execute' --session /);
+  const both = ["To stop being asked:", session, "For good: pdp allow bash 'tickets sync @execute'"];
+  expect(await lines()).toEqual(both);
+  expect(await lines("--policy", "balanced")).toEqual(both.slice(0, 2));
+  write("app/.pdp/policy.json", { permission: { bash: { "other *": "allow" } } });
+  expect(await lines()).toEqual([expect.stringMatching(/is not trusted.*pdp trust$/), ...both.slice(0, 2)]);
+  await run(["trust"], "");
+  expect(await lines()).toEqual(both);
+});
+
 test("an offer is safe to show and to paste", () => {
-  const offer = (pattern, place) => askMessage("", [{ surface: "read", pattern }], place).split("asked: ")[1];
-  expect(offer("a\u001b[2J", { session: "x; y" })).toBe("pdp allow read 'a?[2J' --session 'x; y'");
-  expect(offer("-a", { policy: "/p.json" })).toBe("pdp allow --policy /p.json -- read -a");
-  expect(offer("~/a", {})).toBe("pdp allow read '~/a'");
+  const offer = (pattern, flags) => allowCommand({ surface: "read", pattern }, flags);
+  expect(offer("a\u001b[2J", ["--session", "x; y"])).toBe("pdp allow read 'a?[2J' --session 'x; y'");
+  expect(offer("-a", ["--policy", "/p.json"])).toBe("pdp allow --policy /p.json -- read -a");
+  expect(offer("~/a", [])).toBe("pdp allow read '~/a'");
 });
 
 test("a payload with a byte order mark, sent slowly and in pieces, is read whole", async () => {

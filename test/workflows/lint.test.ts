@@ -233,3 +233,11 @@ test("every code is in the manual", () => {
   const page = readFileSync("docs/lint.md", "utf8");
   expect(CODES.filter((code) => !page.includes(`| \`${code}\` |`))).toEqual([]);
 });
+
+test.each([
+  [{ "terraform *": "allow" }, ["worse-class"]],
+  [{ "kubectl *": "allow", "@destroy": "ask", "kubectl @reveal": "deny", "@publish": "ask" }, []],
+  [{ "terraform @query": "allow", "terraform validate *": "allow", "terraform destroy *": "allow" }, []],
+])("an allow that admits a worse class than it seems to: %j", (bash, codes) => {
+  expect(codesOf({ bash })).toEqual(codes);
+});

@@ -1,6 +1,8 @@
 import { getNodeValue, type Node } from "jsonc-parser";
+import type { CommandClass } from "../../model/classes";
 import type { Block, Rule } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
+import { classIn } from "../match/command-pattern";
 import { covers, hasWildcard, isCatchAll, Wildcard } from "../match/wildcard";
 import { keyNames, normalKey } from "../surfaces";
 import { contentOf, insertChild, keyOf, memberOf, parseSaved, removeChild, replaceValue } from "./jsonc-edit";
@@ -23,16 +25,24 @@ export function mayOverlap(one: string, other: string): boolean {
   return (leadA.startsWith(leadB) || leadB.startsWith(leadA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA));
 }
 
+/** A pattern's class, and its text with a `*` in the place of that class. */
+function textAndClass(pattern: string): [text: string, commandClass: CommandClass | undefined] {
+  const commandClass = classIn(pattern);
+  return [commandClass ? `${pattern.slice(0, pattern.lastIndexOf("@"))}*` : pattern, commandClass];
+}
+
 /** The rule that a new allow goes before: it must follow those that would hide it, and lift no exception to it. */
 function firstException(rules: readonly Rule[], pattern: string): Rule | undefined {
-  const hiding = rules.findLastIndex((rule) => rule.action !== "allow" && covers(rule.pattern, pattern));
-  return rules
-    .slice(hiding + 1)
-    .find((rule) =>
-      rule.action === "deny"
-        ? mayOverlap(pattern, rule.pattern)
-        : rule.action === "ask" && covers(pattern, rule.pattern),
-    );
+  const [text, commandClass] = textAndClass(pattern);
+  const restrictions = rules.flatMap((rule) => {
+    const [ruleText, ruleClass] = textAndClass(rule.pattern);
+    if (rule.action === "allow" || (ruleClass && commandClass && ruleClass !== commandClass)) return [];
+    // A command that is spelled out must not carry a denied class past that deny.
+    const hides = covers(ruleText, text) && !(ruleClass && !commandClass && rule.action === "deny");
+    return { rule, hides, isException: rule.action === "deny" ? mayOverlap(text, ruleText) : covers(text, ruleText) };
+  });
+  return restrictions.slice(restrictions.findLastIndex(({ hides }) => hides) + 1).find(({ isException }) => isException)
+    ?.rule;
 }
 
 /** A plain action overrides inherited rules and a map's leading `*` does not, so a second catch-all takes that over. */

@@ -26,3 +26,6 @@ export const fixedWords = (pattern: string): string[] => (pattern.split(/[*?]/, 
 
 /** Patterns that read as a command line once their wildcards are filled in. */
 export const PLAIN_WORDS = /^[\w *?./:=@~+,-]+$/;
+
+/** One text that the pattern matches. */
+export const sampleOf = (pattern: string): string => pattern.replace(/ \*+$/, "").replace(/\*+|\?/g, "x");

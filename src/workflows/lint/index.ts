@@ -2,6 +2,7 @@ import { formatSource } from "../../model/errors";
 import type { Block, Policy, PolicyFile, Rule } from "../../model/policy";
 import { normalKey, surfaceNamed, withoutDirection } from "../../policy/surfaces";
 import { blocksOf, ownFiles, rulesOf } from "../own-rules";
+import { worseClass } from "./classes";
 import * as commands from "./commands";
 import { orderProblems } from "./order";
 import { overruled } from "./overruled";
@@ -29,6 +30,7 @@ const COMMANDS: readonly Check[] = [
   commands.wholesale,
   commands.openCommand,
   commands.openArguments,
+  worseClass,
   globstar,
 ];
 

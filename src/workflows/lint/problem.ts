@@ -22,6 +22,7 @@ export const CODES = [
   "open-arguments",
   "open-command",
   "open-host",
+  "worse-class",
   "spellings",
   "unknown-surface",
   "unknown-key",

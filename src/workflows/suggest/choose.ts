@@ -1,60 +1,44 @@
-/** Calls that ask for the same reasons. Each of `asks` lists the rules that would lift it, the narrowest first. */
-export interface Demand<Option> {
+/** Calls that would all be saved by the same rules together. */
+export interface PromptGroup<Rule> {
   readonly count: number;
-  readonly asks: readonly (readonly Option[])[];
+  readonly needs: readonly Rule[];
 }
 
-/** Each call's worth is shared among the asks that it has left, so that rules which finish calls come first. */
-function best<Option>(
-  demands: readonly Demand<Option>[],
-  narrower: (a: Option, b: Option) => boolean,
-): Option | undefined {
-  const worth = new Map<Option, number>();
-  for (const { count, asks } of demands) {
-    for (const option of asks.flat()) worth.set(option, (worth.get(option) ?? 0) + count / asks.length);
-  }
-  let found: Option | undefined;
-  let most = 0;
-  for (const [option, score] of worth) {
-    const isTie = found !== undefined && Math.abs(score - most) < 1e-9;
-    if (isTie ? found !== undefined && narrower(option, found) : score > most) [found, most] = [option, score];
-  }
-  return found;
+function totalsBy<Rule>(
+  groups: readonly PromptGroup<Rule>[],
+  share: (group: PromptGroup<Rule>) => number,
+): Map<Rule, number> {
+  const totals = new Map<Rule, number>();
+  for (const group of groups) for (const rule of group.needs) totals.set(rule, (totals.get(rule) ?? 0) + share(group));
+  return totals;
 }
 
-/** Leaves out the options that too few calls could use, and then the calls that nothing would save. */
-function worthwhile<Option>(demands: readonly Demand<Option>[], least: number): readonly Demand<Option>[] {
-  for (let left = demands; ; ) {
-    const support = new Map<Option, number>();
-    for (const { count, asks } of left) {
-      for (const option of new Set(asks.flat())) support.set(option, (support.get(option) ?? 0) + count);
-    }
-    const next = left
-      .map(({ count, asks }) => ({
-        count,
-        asks: asks.map((ask) => ask.filter((one) => (support.get(one) ?? 0) >= least)),
-      }))
-      .filter(({ asks }) => asks.every((ask) => ask.length > 0));
-    if (next.length === left.length) return next;
-    left = next;
-  }
+/** Leaves out the calls that need a rule which too few calls could use. That can make another rule too rare in turn. */
+function withoutRareRules<Rule>(groups: readonly PromptGroup<Rule>[], least: number): readonly PromptGroup<Rule>[] {
+  const uses = totalsBy(groups, ({ count }) => count);
+  const kept = groups.filter(({ needs }) => needs.every((rule) => (uses.get(rule) ?? 0) >= least));
+  return kept.length === groups.length ? groups : withoutRareRules(kept, least);
 }
 
-/** Picks up to `most` options, greedily, by the calls they would save. */
-export function choose<Option>(
-  demands: readonly Demand<Option>[],
-  { most, least }: { most: number; least: number },
-  narrower: (a: Option, b: Option) => boolean,
-): Option[] {
-  const chosen: Option[] = [];
-  let open = worthwhile(demands, least);
-  while (chosen.length < most) {
-    const option = best(open, narrower);
-    if (option === undefined) break;
-    chosen.push(option);
+/** Picks up to `most` rules greedily, and returns the calls that they save, in which each is used `least` times. */
+export function chooseRules<Rule>(
+  groups: readonly PromptGroup<Rule>[],
+  most: number,
+  least: number,
+): readonly PromptGroup<Rule>[] {
+  const chosen = new Set<Rule>();
+  let open = withoutRareRules(groups, least);
+  while (chosen.size < most && open.length > 0) {
+    // A call's worth is shared among the rules that it still needs, so rules that finish calls come first.
+    const worth = [...totalsBy(open, ({ count, needs }) => count / needs.length)];
+    const [best] = worth.reduce((one, other) => (other[1] > one[1] ? other : one));
+    chosen.add(best);
     open = open
-      .map(({ count, asks }) => ({ count, asks: asks.filter((ask) => !ask.includes(option)) }))
-      .filter(({ asks }) => asks.length > 0);
+      .map(({ count, needs }) => ({ count, needs: needs.filter((rule) => rule !== best) }))
+      .filter(({ needs }) => needs.length > 0);
   }
-  return chosen;
+  return withoutRareRules(
+    groups.filter(({ needs }) => needs.every((rule) => chosen.has(rule))),
+    least,
+  );
 }

@@ -90,7 +90,8 @@ describe("pdp allow", () => {
     [["bash", "cat .env"], "still deny: cat reads .env (path"],
     [["bash", "deploy", "--session", "s"], "never lifts a deny"],
     [["path", "/srv/*"], "overrides the deny path"],
-    [["bash", "git *"], 'narrower ask bash "git '],
+    [["bash", "npm *"], "also admits @"],
+    [["path_write", "*/.github/*"], 'narrower ask path_write "*/.github/workflows/*"'],
     [["git", "status"], "name of a tool"],
   ])("%j warns", (words, warning) => {
     const box = machine({ [USER]: rules({ deploy: "deny" }, { extends: "balanced" }) });
