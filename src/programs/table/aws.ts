@@ -43,7 +43,11 @@ const AWS: Conventions = {
     "configure, configure *, sso (login|logout), login, logout, eks update-kubeconfig, codeartifact login": "system",
     "secretsmanager (get|batch-get)-secret-value, kms (decrypt|generate-data-key|generate-data-key-pair)":
       reveals("prints a secret"),
-    "ssm get-parameter*": onlyWith("--with-decryption", reveals("prints a decrypted parameter"), "query"),
+    "ssm get-parameter*": onlyWith(
+      "--with-decryption --cli-input-json --cli-input-yaml",
+      reveals("prints a decrypted parameter"),
+      "query",
+    ),
     "apigateway get-api-key*": onlyWith("--include-value --include-values", CREDENTIAL, "query"),
     "iam (get-account-password-policy|get-credential-report), secretsmanager get-random-password": "query",
     "iam generate-(credential-report|service-last-accessed-details), sts decode-authorization-message": "query",

@@ -242,6 +242,7 @@ const DOCKER_COMMANDS: readonly Row[] = [
     ...LOOKING,
     ...verbs("ps, logs, top, stats", "query"),
     ...verbs("install, upgrade", "install"),
+    ...verbs("push", PUSHES),
     ...removing(destroys("deletes what the daemon holds")),
   ]),
   ...groups("system", [

@@ -1,5 +1,5 @@
 import type { Use } from "../../model/use";
-import { derived } from "../../model/value";
+import { derived, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { requestClasses, requestHosts } from "../grammars/forge-api";
 import { otherForge, repositoryHost } from "../grammars/forge-hosts";
@@ -19,20 +19,26 @@ const WITH_BODY: Options = {
 
 const LISTING = verbs("list ls, view show", "query");
 const deleting = (what: string): Row[] => verbs("delete remove rm del", destroys(`deletes ${what}`));
-const downloading = (options: Options): Row[] => verbs("download", DOWNLOADS, { options, writesWorkingFolder: true });
 
-/** Only a leading operand names a repository, a pull request or an issue, and so perhaps a host. */
+/** An operand that names a repository, a pull request or an issue may also name its host. */
 function namedHosts(line: CommandLine): Use[] {
-  const [group] = line.scan.subcommands;
-  const [subject] = line.operands.filter((word) => !line.scan.doubtful.includes(word));
-  const takesText = /^(search|alias|config|secret|variable|label)$/.test(group?.text ?? "");
-  const repositories = group?.text === "repo" && subject ? [subject] : [];
+  const name = line.scan.subcommands.map(({ text }) => text).join(" ");
+  // The word after an unknown option counts too, since that option may take no value.
+  const { operands } = line;
+  const takesText = /^(search|alias|config|secret|variable|label)\b/.test(name);
+  const repositories = /^repo (?!read-|deploy-key|autolink)/.test(name) ? operands.slice(0, 1) : [];
   return [
     ...line.values("--hostname").flatMap(otherForge),
     ...[...line.values("-R"), ...repositories].flatMap((repository) => repositoryHost(repository, line.program)),
     ...(takesText || repositories.length > 0 ? [] : line.operands.filter(isUrl).flatMap(otherForge)),
   ];
 }
+
+/** A `--jq` filter can print the environment, as jq itself can. */
+const shownVariables = (line: CommandLine): Use[] =>
+  line
+    .values("--jq")
+    .flatMap((filter) => line.read([value("jq"), filter]).uses.filter(({ kind }) => kind === "variable"));
 
 const TRACKER_COMMANDS: readonly Row[] = [
   ...verbs("create new", "change", { options: WITH_BODY }),
@@ -65,7 +71,7 @@ const RELEASE_COMMANDS: readonly Row[] = [
   }),
   ...verbs("edit", RELEASES),
   ...verbs("delete, delete-asset", destroys("deletes a release or one of its files")),
-  ...downloading({ write: "-D --dir, -O --output" }),
+  ...verbs("download", DOWNLOADS, { options: { write: "-D --dir, -O --output" }, writesWorkingFolder: true }),
 ];
 
 /** What follows `--` is handed to `git clone`, whose options can run programs. */
@@ -84,7 +90,7 @@ const KEY_COMMANDS: readonly Row[] = [
 ];
 
 const REPOSITORY_COMMANDS: readonly Row[] = [
-  ...LISTING,
+  ...verbs("list ls, view show", "query", { options: { text: "-b --branch, -t --template, -L --limit" } }),
   ...verbs("read-dir, search, contributors", "query"),
   ...verbs("read-file", "query", { options: { write: "-o --output" }, alsoWith: { "-o": "edit" } }),
   {
@@ -170,7 +176,8 @@ const FORGE_COMMANDS: readonly Row[] = [
   ...groups("run", [
     ...LISTING,
     ...verbs("watch", "query"),
-    ...downloading({ write: "-D --dir" }),
+    // The artifacts of a run are what the project itself has made.
+    ...verbs("download", ["query", "edit"], { options: { write: "-D --dir" }, writesWorkingFolder: true }),
     ...deleting("a run"),
   ]),
   ...groups("workflow", LISTING, { options: { text: "-f --raw-field, -r --ref", field: "-F --field" } }),
@@ -199,7 +206,12 @@ const FORGE_COMMANDS: readonly Row[] = [
   ]),
   ...groups(
     "extension ext extensions, skill skills",
-    [...verbs("list ls", "inspect"), ...verbs("search, preview", "query"), ...verbs("exec", "execute")],
+    [
+      ...verbs("list ls", "inspect"),
+      ...verbs("search, preview", "query"),
+      ...verbs("exec", "execute"),
+      ...verbs("publish", publishes("publishes a skill")),
+    ],
     { class: "install" },
   ),
   ...verbs("copilot, duo", "execute"),
@@ -224,7 +236,7 @@ const FORGE: Omit<Row, "names"> = {
   class: "change",
   classAlone: "inspect",
   help: "--help",
-  uses: namedHosts,
+  uses: (line) => [...namedHosts(line), ...shownVariables(line)],
 };
 
 export const FORGE_ROWS: readonly ProgramRow[] = [
@@ -249,6 +261,8 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
       "gh pr list -R git.example.com/o/r": ["contact git.example.com"],
       "gh api https://example.com/a": ["contact https://example.com/a"],
       "gh api --hostname example.com user": ["contact example.com"],
+      "gh repo view --web git.example.com/o/r": ["contact git.example.com"],
+      "gh repo read-file docs/a/b.md": [],
       "gh search code https://example.com": [],
       "gh repo clone o/r a -- --upload-pack=x": ["write a", "unresolved"],
     },

@@ -33,7 +33,10 @@ const VERBS: ClassesByPattern = {
 };
 
 /** Groups that list what they hold when no verb follows. */
-const listsAlone = (names: string): ClassesByPattern => ({ [names]: "query" });
+const listsAlone = (names: string): ClassesByPattern => ({
+  [names]: ({ operands, scan }) =>
+    operands.slice(1).every((word) => scan.doubtful.includes(word)) ? "query" : undefined,
+});
 
 const HOSTING = { syntax: "exact", help: "--help", writesWorkingFolder: true } as const;
 const neverGroup = (): boolean => false;
@@ -41,10 +44,10 @@ const neverGroup = (): boolean => false;
 /** SQL that is given as an option, and is unknown when it comes from a file or a prompt. */
 const statementClasses = (_line: CommandLine, _options: string, _dialect: string): Classes => "change";
 
-/** With no command, or with a folder in its place, `vercel` deploys. */
-const VERCEL_COMMANDS = `alias, api, bisect, blob, build, cache, certs, curl, deploy, dev, dns, domains, env, git, help, init,
-  inspect, install, integration, integration-resource, link, list, login, logout, logs, ls, open, project, projects, promote,
-  pull, redeploy, remove, rm, rollback, secrets, switch, target, teams, telemetry, whoami`;
+const isVercelCommand =
+  isOneOf(`alias api bisect blob build cache certs curl deploy dev dns domains env git help init inspect
+  install integration integration-resource link list login logout logs ls open project projects promote pull redeploy remove
+  rm rollback secrets switch target teams telemetry whoami`);
 
 const VERCEL = byConvention(
   {
@@ -54,7 +57,8 @@ const VERCEL = byConvention(
       "dev, build": "build",
       "pull, env pull": SETTINGS,
       "env run": executes("runs a command with the project's secrets"),
-      [`(?!(${VERCEL_COMMANDS.replace(/,\s+/g, "|")})( |$))*`]: DEPLOYS,
+      // With no command, or with a folder in its place, it deploys.
+      "*": ({ operands: [first] }) => (isVercelCommand(first?.text ?? "") ? undefined : DEPLOYS),
     },
     verbs: VERBS,
   },
@@ -63,6 +67,12 @@ const VERCEL = byConvention(
     return name === "env pull" ? writes(operands[0]) : [];
   },
 );
+
+/** Wrangler's `--dry-run` can be switched off again, by a value or by its negation. */
+const onlyBundles = (line: CommandLine): boolean =>
+  line.has("--dry-run") &&
+  !(line.last("--dry-run") || line.has("--no-dry-run") || line.scan.openOptions) &&
+  !line.operands.some(({ text }) => text === "false");
 
 const remoteCommand = (line: CommandLine, options: string): Use[] =>
   line.values(options).flatMap((code) => runsScript(code, { remote: true }));
@@ -109,6 +119,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
       folder: "--cwd",
       host: "--api",
     },
+    help: "--help --version",
     ...VERCEL,
     examples: { "vercel env pull a": ["write a"] },
     classExamples: {
@@ -141,8 +152,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         "dev, pages dev": (line) => (line.has("--remote") ? "change" : "build"),
         "types, check, build": "build",
         "init, generate": "install",
-        "deploy, publish, versions upload": (line) =>
-          line.last("--dry-run") || !line.has("--dry-run") ? DEPLOYS : "build",
+        "deploy, publish, versions upload": (line) => (onlyBundles(line) ? "build" : DEPLOYS),
         "d1 execute": (line) => statementClasses(line, "--command", "sqlite"),
         "d1 export, r2 object get": DOWNLOADS,
         "d1 time-travel restore": WIPES_DATABASE,
@@ -153,6 +163,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
     classExamples: {
       "wrangler deploy": "publish",
       "wrangler deploy --dry-run": "build",
+      "wrangler deploy --dry-run false": "publish",
       "wrangler kv key list": "query",
       "wrangler r2 bucket delete a": "destroy",
     },
@@ -167,8 +178,9 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         joinedByColons: true,
         exceptions: {
           ...listsAlone(`apps, addons, ps, releases, domains, pg, redis, pipelines, access, buildpacks, certs, features,
-            regions, maintenance, stack, teams, spaces, drains, pg (backups|ps|diagnose|locks|outliers), releases output`),
-          "config, config get, releases info": SETTINGS,
+            regions, maintenance, stack, teams, spaces, drains, pg (backups|ps|diagnose|locks|outliers)`),
+          "releases output": "query",
+          "(|ci )config(| get), releases info": SETTINGS,
           "auth token, authorizations (create|info|rotate), (pg|redis) credentials*": CREDENTIAL,
           "run, run *, redis cli": REMOTE_SESSION,
           "(pg psql|psql)": (line) => statementClasses(line, "--command", "postgres"),
@@ -185,6 +197,8 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
     classExamples: {
       "heroku logs --tail -a web": "query",
       "heroku config -a web": "reveal",
+      "heroku apps": "query",
+      "heroku apps destroy web": "change",
       "heroku config:set A=1": "change",
       "heroku pg:reset": "destroy",
       "heroku apps:destroy web": "destroy",
@@ -206,10 +220,10 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         config domains snippets sso seed`),
       exceptions: {
         "projects api-keys, branches get, gen (keys|signing-key|bearer-jwt)": CREDENTIAL,
-        "inspect db, gen types, db lint": "query",
+        "inspect db *, gen types, db lint": "query",
         "db (diff|dump), functions download": DOWNLOADS,
         "init, (migration|migrations|functions|test) new": "edit",
-        "functions serve, test db": "build",
+        "functions serve, test db*": "build",
         stop: onlyWith("--no-backup", WIPES_DATABASE, "change"),
         "db reset, (migration|migrations) down, backups restore": WIPES_DATABASE,
         "db query": (line) => statementClasses(line, "", "postgres"),

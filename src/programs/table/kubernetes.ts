@@ -1,5 +1,5 @@
 import type { Use } from "../../model/use";
-import { ANY, derived, type Value } from "../../model/value";
+import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { transfers } from "../grammars/transfer";
 import {
@@ -15,7 +15,7 @@ import {
   verbs,
 } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
-import { after, contacts, isOpen, isUrl, reads, runs } from "../uses";
+import { after, contacts, hasClass, isOpen, isUrl, reads, runs } from "../uses";
 
 const CREDENTIAL = reveals("prints a credential for the cluster");
 const DELETES = destroys("deletes resources from the cluster");
@@ -87,19 +87,18 @@ const KUSTOMIZE_BUILD: Omit<Row, "names"> = {
   uses: (line) => remoteSources(line.operands),
 };
 
+/** Whatever follows `--` is the command, even when the pod is named by a file or an unknown option comes first. */
+const commandInPod = (line: CommandLine): Use[] => runs(line.operands.slice(line.scan.dashesAt ?? 1), { remote: true });
+
 const KUBECTL_COMMANDS: readonly Row[] = [
   ...verbs("help, options, completion", "inspect"),
   ...verbs("get, describe, explain, top, events, diff, wait, version, api-resources, api-versions", "query"),
   ...verbs("cluster-info", "query", { alsoWith: { "--output-directory": "edit" } }),
   ...verbs("logs", "query", { options: { flag: "-f --follow, -p --previous" } }),
   { names: ["kustomize"], ...KUSTOMIZE_BUILD },
-  ...each("exec, run, debug, rsh", {
-    class: IN_POD,
-    operands: ["text..."],
-    // Whatever follows `--` is the command, even when the pod is named by a file or an unknown option comes first.
-    uses: (line) => runs(line.operands.slice(line.scan.dashesAt ?? 1), { remote: true }),
-  }),
-  ...verbs("attach, port-forward, proxy, edit", "execute"),
+  ...verbs("exec, debug, rsh", IN_POD, { uses: commandInPod }),
+  ...verbs("run", IN_POD, { uses: commandInPod, ...DRY_RUN }),
+  ...verbs("attach, port-forward, proxy", "execute"),
   ...verbs("cp, rsync", "change", { uses: (line) => transfers(line, {}) }),
   ...groups("apply", verbs("view-last-applied", "query", { uses: lastApplied }), {
     ...DRY_RUN,
@@ -110,7 +109,10 @@ const KUBECTL_COMMANDS: readonly Row[] = [
   ...verbs("patch, scale, autoscale, expose, label, annotate, taint, cordon, uncordon, set", "change", DRY_RUN),
   ...verbs("drain", destroys("evicts every pod from a node"), DRY_RUN),
   // A raw request is sent even when a dry run is asked for.
-  ...verbs("delete", DELETES, { ...DRY_RUN, uses: (line) => (line.has("--raw") ? [rawDelete] : []) }),
+  ...verbs("delete", DELETES, {
+    ...DRY_RUN,
+    uses: (line) => (line.has("--raw") ? hasClass(DELETES.class, DELETES.says) : []),
+  }),
   ...groups("rollout", [...verbs("status, history", "query"), ...verbs("undo, restart, pause, resume", "change")]),
   ...groups("auth", verbs("can-i, whoami", "query")),
   ...groups("plugin", verbs("list", "inspect")),
@@ -131,12 +133,10 @@ const KUBECTL_COMMANDS: readonly Row[] = [
   ...verbs("extract, view-secret", reveals("prints or stores the values of secrets")),
 ];
 
-const rawDelete: Use = { kind: "class", consequence: DELETES };
-
 /** The last applied configuration of a secret holds its values. */
 function lastApplied(line: CommandLine): Use[] {
   const isSecret = line.operands.some((word) => isOpen(word) || SECRET_KIND.test(word.text));
-  return isSecret ? [{ kind: "class", consequence: reveals("prints the values of secrets") }] : [];
+  return isSecret ? hasClass("reveal", "prints the values of secrets") : [];
 }
 
 /** A chart is a folder, an archive, a URL or a name in a repository. */
@@ -167,6 +167,17 @@ const HELM_COMMANDS: readonly Row[] = [
   }),
   ...groups("secrets", each("decrypt, view, dec", { class: reveals("prints decrypted values") })),
 ];
+
+/** Small distributions of Kubernetes carry their own kubectl. */
+const BUNDLED_KUBECTL: Row = {
+  names: ["kubectl"],
+  role: "wrapper",
+  ...ALL_TEXT,
+  uses: ({ argv, scan }) => {
+    const [program = UNKNOWN, ...words] = argv.slice(argv.indexOf(scan.subcommands[0] ?? UNKNOWN));
+    return runs([program, ...(words[0]?.text === "--" ? words.slice(1) : words)]);
+  },
+};
 
 const COBRA = { syntax: "exact", help: "--help -h", class: "change" } as const;
 const CLUSTER_ACCESS: Options = { text: "-n --namespace, --context, -o --output", use: "--kubeconfig" };
@@ -302,16 +313,22 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
       ...groups("addons, profile, image, node, service, config", verbs("list ls, view, get", "inspect")),
       ...verbs("delete", DELETES_CLUSTER),
       { names: ["ssh"], class: IN_POD, operands: ["remoteCommand"] },
-      {
-        names: ["kubectl"],
-        role: "wrapper",
-        operands: ["text..."],
-        stopsAt: 1,
-        uses: (line) => runs([...line.scan.subcommands, ...line.operands]),
-      },
+      BUNDLED_KUBECTL,
     ],
     examples: { "minikube kubectl -- get pods": ["run kubectl get pods"] },
     classExamples: { "minikube status": "inspect", "minikube start": "system", "minikube delete --all": "destroy" },
+  },
+  {
+    names: ["microk8s", "k3s", "k0s"],
+    ...COBRA,
+    class: "system",
+    commands: [
+      BUNDLED_KUBECTL,
+      ...verbs("status, version", "inspect"),
+      ...verbs("config, token", CREDENTIAL),
+      ...verbs("reset", DELETES_CLUSTER),
+    ],
+    examples: { "k3s kubectl -n web delete pod a": ["run kubectl -n web delete pod a"] },
   },
   {
     names: ["k9s"],
