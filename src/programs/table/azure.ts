@@ -119,7 +119,8 @@ export const AZURE_ROWS: readonly ProgramRow[] = [
     options: {
       flag: "-h --help, --debug, --verbose, --only-show-errors, -y --yes, --show-values, --expose-token",
       text: `--subscription, -o --output, --query, -n --name, -g --resource-group, --scope, --id, --mode, -f --file,
-        -s --source, --destination, --dest, --path, --log-file, --scripts, --command, --resource`,
+        -s --source, --destination, --dest, --path, --log-file, --scripts, --command, --resource, --vault-name,
+        --account-name, --container-name, --location`,
     },
     help: "--help",
     ...COMMANDS,

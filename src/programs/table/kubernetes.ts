@@ -47,12 +47,14 @@ function hidesData({ text, known }: Value): boolean {
 function shownSecrets(line: CommandLine): Use[] {
   const verb = line.scan.subcommands[0]?.text;
   if (verb === "exec" || verb === "logs" || verb === "describe" || verb === "create" || verb === "explain") return [];
-  const kinds = [...line.operands.slice(0, 1), ...line.operands.filter(({ text }) => text.includes("/"))];
+  // The kind comes first, perhaps after the values of unknown options, or else before the slash of each name.
+  const first = line.operands.findIndex((word) => !line.scan.doubtful.includes(word));
+  const kinds = line.operands.filter(({ text }, index) => first < 0 || index <= first || text.includes("/"));
   const paths = line.values("--raw");
   const formats = line.values("-o --template");
   const isSecret = kinds.some(({ text }) => SECRET_KIND.test(text)) || paths.some(({ text }) => /\/secrets/.test(text));
   const mayBeSecret =
-    line.has("-f -k") || [...kinds, ...paths].some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
+    line.has("-f -k") || paths.some(isOpen) || kinds.some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
   const showsData = paths.length > 0 || !formats.every(hidesData) || line.has("-v");
   // One quoted word after the kind is taken for a name, although it could be `-oyaml`.
   const mayShowData = line.argv.some((word) => word.splits && isOpen(word));
@@ -219,6 +221,7 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
       "kubectl get pod secret -o yaml": "query",
       "kubectl get secrets -o jsonpath={.items[*].metadata.name}": "query",
       "kubectl get secret db -o jsonpath={.data.password}": "reveal query",
+      "kubectl get --new value secrets -o yaml": "reveal query",
       "kubectl get cm,secrets -oyaml": "reveal query",
       "kubectl get pod/a secret/b -o json": "reveal query",
       "kubectl get --raw /api/v1/secrets": "reveal query",
