@@ -39,6 +39,8 @@ export interface Request<Subject = Call> {
   readonly session?: string;
   /** An `ask` would reach a person, and the call would wait for the answer. */
   readonly canAsk: boolean;
+  /** The call may be one that leaves the host's sandbox, and the payload does not say. So it is never granted. */
+  readonly mayLeaveSandbox?: boolean;
   /** The host puts the same call again in an event of its own, which can ask or which names the MCP server. */
   readonly repeatedTo?: "ask" | "name";
 }
@@ -61,10 +63,22 @@ export interface HostFolders {
   readonly hookFiles: readonly string[];
   /** More such files, relative to the project. */
   readonly projectFiles?: readonly string[];
+  /** Those of `hookFiles` that are protected in every project, not only this one: an agent may start there next. */
+  readonly protectedInAnyProject?: readonly string[];
   /** Environment variables that name more such files. */
   readonly variables?: readonly string[];
   /** A file in the user's or the project's folder that pdp loads as a policy when that scope has none of its own. */
   readonly policyFile?: string;
+}
+
+/** Recognises a host's own way of writing rules. */
+export interface RuleSyntax {
+  /** Whether a key of `permission` belongs to the host's settings, and names no surface. */
+  isOwnKey(key: string): boolean;
+  /** What a pattern in the host's syntax is meant to be in pdp's. Undefined for any other pattern. */
+  translate(pattern: string, surface: string): string | undefined;
+  /** What the host writes after a command to match any arguments. */
+  readonly prefixMark: string;
 }
 
 /**
@@ -87,6 +101,8 @@ export interface Host {
   readonly folders: HostFolders;
   /** The folder has a `rules.ts`, with which `pdp import` reads the host's own permission rules. */
   readonly importsRules?: boolean;
+  /** For `pdp lint`, when users are apt to paste the host's own rules into a policy. */
+  readonly ruleSyntax?: RuleSyntax;
 }
 
 /** A host that starts `pdp hook` and talks to it over stdin and stdout. */

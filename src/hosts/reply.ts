@@ -17,7 +17,8 @@ export interface ReplyOptions {
 export function replyAction(verdict: Action, request: Request, options: ReplyOptions): Reply["action"] {
   if (options.observe) return "pass";
   if (verdict === "deny") return "deny";
-  if (verdict === "allow") return options.grant && !request.call.leavesSandbox ? "allow" : "pass";
+  const needsHostsPrompt = request.call.leavesSandbox || request.mayLeaveSandbox;
+  if (verdict === "allow") return options.grant && !needsHostsPrompt ? "allow" : "pass";
   if (options.paired && request.repeatedTo) return "pass";
   return options.onAsk ?? (request.canAsk ? "ask" : "deny");
 }

@@ -82,3 +82,6 @@ export interface Policy {
   /** Why the project's policy can only tighten, as the rest of a sentence about it: `is not trusted`. */
   readonly distrust?: string;
 }
+
+/** At the start of a protected path, it stands for every folder on the machine. */
+export const ANY_FOLDER = "/**";

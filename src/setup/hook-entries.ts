@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
+import { findNodeAtOffset, getNodeValue, type Node, type ParseError, parseTree, stripComments } from "jsonc-parser";
 import { forShell, type HookCommand, readHookCommand, readHookWords } from "../hosts/shared/install/command";
 import type { JsonExtension, SettingsInstaller } from "../hosts/shared/install/settings";
 import {
@@ -100,6 +100,14 @@ function setMember(text: string, object: Node, wanted: JsonObject): string | und
   return undefined;
 }
 
+/** Sets every wanted member at once, since an entry with a new `command` and old `args` is not recognised as pdp's. */
+function setMembers(settings: Settings, entry: Node, wanted: JsonObject): string | undefined {
+  const text = setMember(settings.text, entry, wanted);
+  if (text === undefined) return undefined;
+  const edited = findNodeAtOffset(rootOf({ ...settings, text }), entry.offset);
+  return (edited && setMembers({ ...settings, text }, edited, wanted)) ?? text;
+}
+
 function addEntry(settings: Settings, event: string, entry: JsonObject): string {
   const { installer, file, text } = settings;
   const item = installer.grouped ? { matcher: "*", hooks: [entry] } : entry;
@@ -129,7 +137,7 @@ function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): 
     const entry = entries.find((one) => one.event === event);
     if (!entry) return addEntry(settings, event, members);
     if (entry.group && !entry.matchesAll) return setMember(text, entry.group, { matcher: "*" });
-    const edited = setMember(text, entry.node, members);
+    const edited = setMembers(settings, entry.node, members);
     if (edited !== undefined) return edited;
   }
   return undefined;

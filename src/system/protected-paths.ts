@@ -1,5 +1,6 @@
 import type { HostFolders } from "../hosts/host";
 import { HOSTS } from "../hosts/registry";
+import { ANY_FOLDER } from "../model/policy";
 import { systemFolders } from "./host-folders";
 import {
   below,
@@ -17,6 +18,7 @@ const within = (folder: string, names: readonly string[]): string[] => names.map
 
 const hostPaths = (host: HostFolders, projects: readonly string[], home: string, env: Variables): string[] => [
   ...systemFolders(host),
+  ...(host.protectedInAnyProject ?? []).map((file) => `${ANY_FOLDER}/${host.project}/${file}`),
   ...within(userFolder(host, home, env), host.hookFiles),
   ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, home, env) ?? []),
   ...projects.flatMap((project) =>

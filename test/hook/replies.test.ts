@@ -19,7 +19,11 @@ const cursorShape = (permission) => ({ permission, user_message: why, agent_mess
 function repliesOf(host, payload) {
   const event = payload.hook_event_name;
   if (event === "PermissionRequest")
-    return [requestShape({ behavior: "deny", message: why }), {}, requestShape({ behavior: "allow" })];
+    return [
+      requestShape({ behavior: "deny", message: why }),
+      {},
+      host === "codex" ? {} : requestShape({ behavior: "allow" }),
+    ];
   if (host === "codex") return [shapeA("deny"), shapeA("deny"), {}];
   if (host === "gemini") return ["deny", "deny", "allow"].map(geminiShape);
   if (host === "cursor")

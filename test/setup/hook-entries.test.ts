@@ -97,3 +97,29 @@ test.each([
 ])("what %s makes of %j", (name, text, fault) => {
   expect(rejection(settings(name, text), name)?.split("while it has ")[1]).toBe(fault);
 });
+
+describe("on Windows", () => {
+  const program = ["C:\\Program Files\\nodejs\\node.exe", "C:\\pdp\\bin\\pdp.js"];
+  const onWindows = (name, text) => withEntries(settings(name, text), entriesFor(INSTALLERS[name], program, {}, true));
+
+  test("Claude Code's entry needs no shell, and takes the place of an older one", () => {
+    expect(JSON.parse(onWindows("claude", install("claude", "{}"))).hooks.PreToolUse).toEqual([
+      {
+        matcher: "*",
+        hooks: [{ ...ours, command: "C:/Program Files/nodejs/node.exe", args: ["C:/pdp/bin/pdp.js", "hook"] }],
+      },
+    ]);
+  });
+
+  test("Cursor's line does not start with the call operator", () => {
+    expect(JSON.parse(onWindows("cursor", "{}")).hooks.beforeReadFile[0].command).toBe(
+      "C:/Program` Files/nodejs/node.exe 'C:/pdp/bin/pdp.js' 'hook'; exit $LASTEXITCODE",
+    );
+  });
+
+  test.each(Object.keys(INSTALLERS))("%s's entry is found again", (name) => {
+    const text = onWindows(name, "{}");
+    expect(onWindows(name, text)).toBe(text);
+    expect(uninstall(name, text)).not.toContain("pdp");
+  });
+});

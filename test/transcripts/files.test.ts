@@ -111,6 +111,11 @@ describe("the recorded machine", () => {
     expect((await machineOf("/workspace", "cat /home/ann/.ssh/id_rsa")).world.home).toBe("/home/ann");
   });
 
+  it.each(["C:/Users/bob", "/c/Users/bob", "C:\\Users\\bob"])("sees %s as a home on Windows", async (home) => {
+    const { world } = await machineOf("/workspace", `cat '${home}/.ssh/id_rsa'`);
+    expect(world).toMatchObject({ home, platform: "win32" });
+  });
+
   it("prefers the home that is given", async () => {
     expect((await machineOf("/home/ann/app", "ls", { home: "/srv/ann" })).world.home).toBe("/srv/ann");
   });

@@ -38,7 +38,7 @@ export async function withCalls<Result>(
   work: (calls: AsyncIterable<RecordedCall>) => Promise<Result>,
 ): Promise<{ result: Result; coverage: Coverage }> {
   if (paths.length === 0 && process.stdin.isTTY)
-    throw new PdpError("name a transcript or a folder of them, such as ~/.claude/projects");
+    throw new PdpError("name a transcript or a folder of them (see --help for examples)");
   const problems: Problem[] = [];
   const problemCounts = { line: 0, file: 0, gap: 0 };
   const bar = progressBar(process.stderr);

@@ -2,6 +2,7 @@ import { asObject, asString, type JsonObject } from "../../util/json";
 import type { CallContext, HookHost } from "../host";
 import { callOf, hookSpecificOutput, sessionOf, toolNameOf } from "../shared/payload";
 import { usersBashOrZsh } from "../shared/shells";
+import { ruleSyntax } from "./rule-syntax";
 import { tools } from "./tools";
 
 /** The tool's name holds the server's with its punctuation replaced, letter for letter. */
@@ -32,6 +33,8 @@ export const claude: HookHost = {
     project: ".claude",
     system: { linux: "claude-code", elsewhere: "ClaudeCode" },
     hookFiles: ["settings.json", "settings.local.json"],
+    protectedInAnyProject: ["settings.json", "settings.local.json"],
   },
   importsRules: true,
+  ruleSyntax,
 };

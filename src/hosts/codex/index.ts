@@ -1,6 +1,7 @@
+import { asObject } from "../../util/json";
 import { optionalString } from "../fields";
 import type { HookHost } from "../host";
-import { callOf, hookSpecificOutput, isPermissionRequest, sessionOf } from "../shared/payload";
+import { callOf, hookSpecificOutput, isPermissionRequest, sessionOf, toolNameOf } from "../shared/payload";
 import { BASH_OR_ZSH } from "../shared/shells";
 import { tools } from "./tools";
 
@@ -11,10 +12,15 @@ export const codex: HookHost = {
   read(payload, defaults) {
     // Codex starts its hooks in the folder it was launched from.
     const project = optionalString(payload, "workspace_cwd") ?? defaults.process?.cwd;
+    // Codex also prompts when a command or a patch is to run outside its sandbox, and it drops the field that says so.
+    // Only a justification, which the model may leave out, tells such a prompt from any other.
+    const mayLeaveSandbox = isPermissionRequest(payload) && !toolNameOf(payload).startsWith("mcp__");
+    const leavesSandbox = mayLeaveSandbox && Boolean(asObject(payload.tool_input).description);
     return {
-      call: callOf(payload, defaults, { project }),
+      call: callOf(payload, defaults, { project, leavesSandbox }),
       session: sessionOf(payload),
       canAsk: isPermissionRequest(payload),
+      mayLeaveSandbox,
     };
   },
   // Before a tool, Codex counts an allow as a failed hook.
@@ -29,6 +35,7 @@ export const codex: HookHost = {
     project: ".codex",
     system: { linux: "codex", elsewhere: "OpenAI/Codex" },
     hookFiles: ["hooks.json", "config.toml"],
+    protectedInAnyProject: ["hooks.json"],
   },
   importsRules: true,
 };

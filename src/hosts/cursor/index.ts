@@ -63,5 +63,6 @@ export const cursor: HookHost = {
     project: ".cursor",
     system: { linux: "cursor", elsewhere: "Cursor" },
     hookFiles: ["hooks.json"],
+    protectedInAnyProject: ["hooks.json"],
   },
 };

@@ -1,6 +1,6 @@
 import type { Effect, FileEffect, RunEffect } from "../../model/effect";
 import type { Path } from "../../model/path";
-import type { Policy } from "../../model/policy";
+import { ANY_FOLDER, type Policy } from "../../model/policy";
 import { ANY } from "../../model/value";
 import type { Finding } from "../../model/verdict";
 import type { World } from "../../model/world";
@@ -10,9 +10,8 @@ import { foldName, inside, isAbsolute, nameOf, portable } from "../../paths/spel
 import { filesOf } from "../load/compose";
 
 const CHANGING_COMMANDS = new Set(["allow", "init", "install", "trust", "uninstall"]);
-/** A policy folder or a host's hook settings, in any project: an agent can be started there next. */
-const PROTECTED_NAME =
-  /(?:^|\/)(?:\.pdp(?:\/|$)|\.claude\/settings(?:\.local)?\.json$|\.(?:codex|cursor)\/hooks\.json$|\.gemini\/settings\.json$)/i;
+/** A policy folder is protected in any project, because an agent can be started there next. */
+const POLICY_FOLDER = /(?:^|\/)\.pdp(?:\/|$)/i;
 
 const isPdp = (word: string): boolean => /^pdp(?:@.*|\.[cm]?js|\.cmd)?$/i.test(nameOf(word));
 
@@ -32,6 +31,7 @@ function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
 /** Finds the effects by which an agent could change what pdp decides. */
 export class Protection {
   private spellings: Set<string> | undefined;
+  private protectedEndings: readonly string[] | undefined;
 
   constructor(
     private readonly policy: Policy,
@@ -59,7 +59,8 @@ export class Protection {
     return this.formsOf(path).some((form) => {
       for (let end = form.length; end > 0; end = form.lastIndexOf("/", end - 1))
         if (this.paths().has(form.slice(0, end))) return true;
-      return PROTECTED_NAME.test(form);
+      const ending = `/${form.toLowerCase()}`;
+      return POLICY_FOLDER.test(form) || this.endings().some((name) => ending.endsWith(name));
     });
   }
 
@@ -75,11 +76,19 @@ export class Protection {
     return (lexical === canonical ? [lexical] : [lexical, canonical]).map((form) => this.fold(form));
   }
 
+  /** The names, such as a host's settings file, that are protected in every folder. */
+  private endings(): readonly string[] {
+    this.protectedEndings ??= this.policy.protectedPaths
+      .filter((path) => path.startsWith(`${ANY_FOLDER}/`))
+      .map((path) => path.slice(ANY_FOLDER.length).toLowerCase());
+    return this.protectedEndings;
+  }
+
   private paths(): ReadonlySet<string> {
     if (!this.spellings) {
       const { policy, world } = this;
       const given = [...policy.protectedPaths, ...filesOf(policy).map(({ file }) => file)]
-        .filter((path) => isAbsolute(portable(path, world.platform), world.platform))
+        .filter((path) => !path.startsWith(ANY_FOLDER) && isAbsolute(portable(path, world.platform), world.platform))
         .map((path) => absolute(path, world));
       const both = given.flatMap((path) => [path, canonicalFolder(path, world)]);
       this.spellings = new Set(both.map((path) => this.fold(path)));

@@ -1,3 +1,4 @@
+import { HOSTS } from "../../hosts/registry";
 import type { Rule } from "../../model/policy";
 import { fixedWords, operatorsIn, PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
@@ -41,11 +42,14 @@ export function prefixSyntax({ pattern }: Rule): Fault | undefined {
       fix: `write "${pattern.replace(/ ?\.\*$/, " *")}"`,
     };
   }
-  const prefix = pattern.slice(0, -":*".length);
-  if (!pattern.endsWith(":*") || (COLON_IN_NAME.test(prefix) && !/ -\S+$/.test(prefix))) return undefined;
+  const host = HOSTS.find(({ ruleSyntax }) => ruleSyntax && pattern.endsWith(ruleSyntax.prefixMark));
+  if (!host?.ruleSyntax) return undefined;
+  const { prefixMark } = host.ruleSyntax;
+  const prefix = pattern.slice(0, -prefixMark.length);
+  if (COLON_IN_NAME.test(prefix) && !/ -\S+$/.test(prefix)) return undefined;
   return {
     code: "foreign-syntax",
-    message: "ends in Claude Code's :*, which here matches only a colon",
+    message: `ends in ${host.title}'s ${prefixMark}, which here matches only a colon`,
     fix: `write "${prefix} *"`,
   };
 }

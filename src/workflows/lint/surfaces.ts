@@ -1,3 +1,4 @@
+import { HOSTS } from "../../hosts/registry";
 import { surfaceOf } from "../../hosts/tools";
 import type { Block } from "../../model/policy";
 import { nearMiss } from "../../policy/load/near-miss";
@@ -22,8 +23,12 @@ export function surfaceProblem({ surface, source, rules }: Block): Problem | und
   const key = surface.toLowerCase();
   if (hasWildcard(key) || KNOWN_SURFACES.includes(key) || OTHER_TOOLS.test(key)) return undefined;
   const problem = (message: string, fix: string): Problem => ({ code: "unknown-surface", source, message, fix });
-  if (/^(?:allow|ask|deny)$|\(/.test(key)) {
-    return problem(`"${surface}" is in Claude Code's syntax, and names no surface`, "convert the file with pdp import");
+  const host = HOSTS.find(({ ruleSyntax }) => ruleSyntax?.isOwnKey(key));
+  if (host) {
+    return problem(
+      `"${surface}" is in ${host.title}'s syntax, and names no surface`,
+      "convert the file with pdp import",
+    );
   }
   const meant = MEANINGS.find(([names]) => names.test(key))?.[1] ?? nearMiss(key, KNOWN_SURFACES);
   if (meant)

@@ -1,8 +1,8 @@
+import { HOSTS } from "../../hosts/registry";
 import type { Rule } from "../../model/policy";
 import { isCatchAll } from "../../policy/match/wildcard";
 import type { Fault } from "./problem";
 
-const CLAUDE_RULE = /^(?:Bash|Read|Edit|Write|WebFetch|Skill|Agent|Task)\((.*)\)$/s;
 const WINDOWS_PATH = /(?:^|\s)(?:[a-z]:|~|\*|\$HOME)\\/i;
 const REGEX = /^\^|(?:^|[^\s$])\$$|\\[sdw][*+]|\\s-|\\b$|\.\+|\((?:\?[:!i]|[^()]*\|[^()]*\))|\.\*\\\./;
 const GLOB_CLASS = /\[(?:[!^][^\]]+|[^\]]*(?:[a-z]-z|A-Z|0-9)[^\]]*)\]|(?<![$%@])\{[^{}\s'"]*,[^{}\s'"]*\}/;
@@ -10,19 +10,16 @@ const GLOB_CLASS = /\[(?:[!^][^\]]+|[^\]]*(?:[a-z]-z|A-Z|0-9)[^\]]*)\]|(?<![$%@]
 const INVISIBLE = /[\u00a0\u200b\u2060\ufeff]/;
 
 export function foreignSyntax({ pattern }: Rule, surface: string): Fault | undefined {
-  const inner = CLAUDE_RULE.exec(pattern)?.[1] ?? pattern;
-  let meant = inner === pattern ? undefined : inner.replace(/:\*$/, " *");
-  if (surface === "webfetch" && inner.startsWith("domain:")) meant = `https://${inner.slice("domain:".length)}/*`;
-  if (surface === "mcp" && inner.startsWith("mcp__")) {
-    const [server, ...tool] = inner.slice("mcp__".length).split("__");
-    meant = server === "*" ? "*" : `${server}:${tool.join("__") || "*"}`;
+  for (const { title, ruleSyntax } of HOSTS) {
+    const meant = ruleSyntax?.translate(pattern, surface);
+    if (meant === undefined) continue;
+    return {
+      code: "foreign-syntax",
+      message: `is in ${title}'s syntax, and never matches here`,
+      fix: `write "${meant}", or convert the whole file with pdp import`,
+    };
   }
-  if (meant === undefined) return undefined;
-  return {
-    code: "foreign-syntax",
-    message: "is in Claude Code's syntax, and never matches here",
-    fix: `write "${meant}", or convert the whole file with pdp import`,
-  };
+  return undefined;
 }
 
 export function regexSyntax({ pattern }: Rule): Fault | undefined {

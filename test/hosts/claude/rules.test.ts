@@ -257,3 +257,59 @@ test("a deny that cannot be read is an error, with its place", () => {
   expect(() => claude({ deny: ["Bash(rm"] })).toThrow(/settings.json:4:4: "Bash\(rm" is not of the form/);
   expect(() => claude({ deny: "Bash" })).toThrow('"deny" must be a list');
 });
+
+describe("nothing is left out without a word", () => {
+  const denying = (...deny) => imported({ permissions: { allow: ["Bash", "Skill", "Edit"], deny } }, "settings.json");
+
+  test("a parameter that is the rule's subject is tested", () => {
+    const { call, bash, read } = denying(
+      "Agent(subagent_type:Explore)",
+      "Skill(skill:deploy)",
+      "Bash(command:rm *)",
+      "Read(file_path:*.md)",
+    );
+    expect([
+      call("task", { agent: "Explore" }),
+      call("skill", { name: "deploy" }),
+      bash("rm a"),
+      read("README.md"),
+    ]).toEqual(Array(4).fill("deny"));
+    expect([call("task", { agent: "Plan" }), call("skill", { name: "other" }), bash("ls")]).toEqual(
+      Array(3).fill("allow"),
+    );
+  });
+
+  test.each([
+    ["Agent(model:opus)", "task", { agent: "Plan" }],
+    ["Agent(max_turns:9)", "task", { agent: "Plan" }],
+    ["Bash(description:*x*)", "bash", { command: "ls" }],
+    ["Edit(replace_all:true)", "edit", { path: "a" }],
+    ["Grep(output_mode:content)", "grep", { path: "src" }],
+  ])("%s is widened to the whole tool", (rule, tool, input) => {
+    const { call, changes } = denying(rule);
+    expect(changes).toContain(`widened ${rule}`);
+    expect(call(tool, input)).toBe("deny");
+  });
+
+  test("a colon in a command or a name is no parameter", () => {
+    const { bash, call } = denying("Bash(git:*)", "Skill(team:deploy)");
+    expect([bash("git log"), bash("ls"), call("skill", { name: "team:deploy" })]).toEqual(["deny", "allow", "deny"]);
+  });
+
+  test("the sandbox's denies are kept, and its other settings are reported", () => {
+    const sandbox = {
+      enabled: true,
+      filesystem: { denyRead: ["~/notes", "/srv/keys"], denyWrite: ["./src"], allowWrite: ["/tmp"] },
+      network: { deniedDomains: ["example.com"] },
+    };
+    const { read, write, fetch, changes, text } = imported({ sandbox, model: "x" }, "settings.json");
+    expect([read("~/notes/a"), read("/srv/keys/a"), write("src/a"), fetch("https://example.com/")]).toEqual(
+      Array(4).fill("deny"),
+    );
+    expect(read("src/a")).toBe("allow");
+    expect(changes).toEqual(
+      expect.arrayContaining(["dropped sandbox.enabled", "dropped sandbox.filesystem.allowWrite"]),
+    );
+    expect(text).toContain('are left out: "model"');
+  });
+});

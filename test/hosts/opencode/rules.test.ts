@@ -96,3 +96,17 @@ test("wildcard keys that overlap keep their order", () => {
   const { call } = opencode({ permission: { "plugin_get_*": "allow", "*_key": "deny" } });
   expect([call("plugin_get_key", {}), call("plugin_get_name", {})]).toEqual(["deny", "allow"]);
 });
+
+test("the permissions list is read, for agents too, and other settings are named", () => {
+  const rule = (action, resource, effect) => ({ action, resource, effect });
+  const config = {
+    permissions: [rule("bash", "*", "ask"), rule("bash", "git *", "allow"), rule("bash", "git push *", "deny")],
+    agents: { plan: { permissions: [rule("edit", "*", "deny")] } },
+    share: "disabled",
+  };
+  const { format, bash, edit, text } = imported(config, "rules.json");
+  expect([format, bash("ls"), bash("git log"), bash("git push")]).toEqual(["opencode", "ask", "allow", "deny"]);
+  expect([edit("a"), edit("a", "plan")]).toEqual(["allow", "deny"]);
+  expect(text).toContain('are left out: "share"');
+  expect(() => imported({ permissions: [{ action: "bash" }] }, "rules.json")).toThrow(/rules.json:3:3: a rule needs/);
+});

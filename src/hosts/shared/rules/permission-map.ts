@@ -4,7 +4,7 @@ import { childOf, type Tree } from "../../../policy/load/tree";
 import { asString } from "../../../util/json";
 import type { Native } from "./draft";
 
-/** One rule of a `permission` value, in the shape that OpenCode and Pi share. */
+/** One rule of a `permission` value, in the shape that several hosts share. */
 export interface MapRule {
   readonly name: string;
   readonly pattern: string;
