@@ -9,8 +9,8 @@ import { absolute } from "../paths/root";
 import { expandHome, nameOf } from "../paths/spelling";
 import { asString, asStrings } from "../util/json";
 import { EffectCollector } from "./collector";
-import { Commands } from "./commands";
-import { Files } from "./files";
+import { CommandRuntime } from "./commands";
+import { FileRecorder } from "./file-recorder";
 import { Tool } from "./tools";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
@@ -19,11 +19,11 @@ const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir"
 function runLine(
   input: Call["input"],
   { commandArgument, workdirArgument }: ShellTool,
-  files: Files,
+  files: FileRecorder,
   cwd: string,
 ): void {
   const { world } = files;
-  const commands = new Commands(files, cwd);
+  const commands = new CommandRuntime(files, cwd);
   const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
   const first = commands.environment.firstState(cwd);
   const folder = workdir ? value(foreign(expandHome(workdir, absolute(world.home, world)))) : undefined;
@@ -49,7 +49,7 @@ export function effectsOf(
   root: Root,
 ): { effects: Effect[]; needsDisk: boolean } {
   const collector = new EffectCollector();
-  const files = new Files(collector, world, root);
+  const files = new FileRecorder(collector, world, root);
   const cwd = absolute(call.cwd, world);
   const sent = call.sent?.input ?? call.input;
   const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);

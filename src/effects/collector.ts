@@ -5,7 +5,7 @@ import type { Access } from "../model/path";
 import type { Span, Value } from "../model/value";
 import { sameRuns } from "./run";
 
-/** The effects of one call, each once, and the work spent on finding them. */
+/** Collects the effects of one call without duplicates, and counts the work done against the step limit. */
 export class EffectCollector {
   readonly effects: Effect[] = [];
   needsDisk = false;
@@ -32,7 +32,7 @@ export class EffectCollector {
     return { actor, via: movedBy === undefined ? via : [...via, movedBy], span: span ?? this.provenance.span };
   }
 
-  /** Effects of one kind with the same `key` are one, unless `isSame` tells them apart. */
+  /** Adds an effect, unless one of the same kind and `key` is already there and `isSame` does not tell them apart. */
   add<Kind extends Effect>(key: string, effect: Kind, isSame?: (a: Kind, b: Kind) => boolean): void {
     const alike = this.byKey.get(key);
     if (alike) {

@@ -6,12 +6,14 @@ import { canonical } from "../paths/canonical";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, inside, parentOf } from "../paths/spelling";
-import type { Files } from "./files";
+import type { FileRecorder } from "./file-recorder";
 
-/** What the program table may ask about one state of the shell. Few rows ask anything, so nothing is worked out ahead. */
+/**
+ * What the program table may ask about one state of the shell. Few rows ask anything, so nothing is worked out ahead.
+ */
 export class ShellCommandContext implements CommandContext {
   constructor(
-    private readonly files: Files,
+    private readonly files: FileRecorder,
     private readonly state: State,
   ) {}
 
@@ -52,13 +54,15 @@ export class ShellCommandContext implements CommandContext {
   }
 
   exists(path: string): boolean {
-    return !this.files.collector.provenance.remote && formsOf(path, this.files.place(this.state)).kind !== "missing";
+    return (
+      !this.files.collector.provenance.remote && formsOf(path, this.files.pathContext(this.state)).kind !== "missing"
+    );
   }
 
   resolved(path: string): Value {
     const { files, state } = this;
     const [real, ...others] = new Set(
-      files.disks.distinct.map((disk) => formsOf(path, files.place(state, disk)).canonical),
+      files.disks.distinct.map((disk) => formsOf(path, files.pathContext(state, disk)).canonical),
     );
     return real === undefined || others.length > 0 || files.collector.provenance.remote ? UNKNOWN : value(real);
   }

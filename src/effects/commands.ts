@@ -26,11 +26,11 @@ import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
 import { builtinConsequences } from "../programs/builtins";
 import { variableUses } from "../programs/environment";
-import { Changes } from "./changes";
 import { ShellCommandContext } from "./command-context";
+import { DiskChanges } from "./disk-changes";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
+import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
-import type { Files } from "./files";
 import { addRequest } from "./network";
 import { builtinArguments, programOf, runEffect } from "./run";
 
@@ -42,22 +42,22 @@ const isComputed = (name: Value, program: string): boolean =>
 
 const isCopy = ({ kind }: Use): boolean => kind === "copy";
 
-/** Runs the shell's commands by the program table. */
-export class Commands implements Runtime {
+/** Connects the shell interpreter to the program table: turns each command that the shell would run into effects. */
+export class CommandRuntime implements Runtime {
   readonly shell: Interpreter;
   readonly world: World;
   readonly environment: Environment;
-  private readonly changes: Changes;
+  private readonly changes: DiskChanges;
 
   /** `start` is the folder the call begins in. */
   constructor(
-    private readonly files: Files,
+    private readonly files: FileRecorder,
     private readonly start: string,
   ) {
     this.shell = new Interpreter(this);
     this.world = files.world;
     this.environment = Environment.of(files.world);
-    this.changes = new Changes(files);
+    this.changes = new DiskChanges(files);
   }
 
   get provenance(): Provenance {
@@ -85,7 +85,7 @@ export class Commands implements Runtime {
   }
 
   wrote(path: string, text: string): void {
-    this.changes.wroteText(value(path), text, { cwd: undefined });
+    this.changes.noteText(value(path), text, { cwd: undefined });
   }
 
   written(path: Value, state: State): readonly string[] {
@@ -131,22 +131,22 @@ export class Commands implements Runtime {
     if (isComputed(name, run.program))
       this.unresolved("bash", "runs a command that is computed", name.written ?? name.text);
     if (variables.length > 0 && run.role !== "wrapper") this.applyVariables(variables, state, run);
-    if (name.text.includes("/") || settings !== "") this.lookBehind(name, state, run);
+    if (name.text.includes("/") || settings !== "") this.followIndirectCommand(name, state, run);
 
-    const { site, outcomes } = this.applyAll(reading.uses, state, run);
-    if (!reading.keepsFolderUnchanged) this.writeFolder(site, run.program);
+    const { moved, outcomes } = this.applyAll(reading.uses, state, run);
+    if (!reading.keepsFolderUnchanged) this.writeFolder(moved, run.program);
     const rest = afterReading(state, !reading.readsBytes);
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
     const printed = print(rest, reading.prints?.text ?? ANY);
-    const hasMoved = reading.uses.some(isCopy) && this.changes.hasLost(state);
+    const hasMoved = reading.uses.some(isCopy) && this.changes.hasRemovedWorkingFolder(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 
   /** The state in a folder that a program or a tool changes to. */
   changeFolder(path: Value, state: State, actor: string): State {
     this.files.touch(path, "read", state, { actor });
-    const forms = path.known && !this.provenance.remote ? formsOf(path.text, this.files.place(state)) : undefined;
+    const forms = path.known && !this.provenance.remote ? formsOf(path.text, this.files.pathContext(state)) : undefined;
     return movedTo(state, path.text.includes("..") ? forms?.canonical : forms?.lexical, `${actor} in ${path.text}`);
   }
 
@@ -171,7 +171,10 @@ export class Commands implements Runtime {
     return { run: runEffect(launch, provenance), reading };
   }
 
-  /** A pager or an editor that a variable names is run without that variable, or it would start itself. */
+  /**
+   * Applies variables such as `PAGER`. The command that one names is analysed with it unset, to avoid endless
+   * recursion.
+   */
   private applyVariables(variables: RelevantVariables["variables"], state: State, run: RunEffect): void {
     const detached = withDescriptor(withDescriptor(state, "0", {}), "1", {});
     const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), detached);
@@ -179,7 +182,7 @@ export class Commands implements Runtime {
   }
 
   /** A command word may be a script that the line wrote, or a link to another program, or a copy of one. */
-  private lookBehind(name: Value, state: State, run: RunEffect): void {
+  private followIndirectCommand(name: Value, state: State, run: RunEffect): void {
     for (const code of name.text.includes("/") ? this.written(name, state) : []) {
       if (!OTHER_INTERPRETER.test(code)) this.nested({ kind: "script", code: value(code), args: run.argv }, state, run);
     }
@@ -192,39 +195,42 @@ export class Commands implements Runtime {
     }
   }
 
-  /** A command that may write where it runs writes to that folder, unless the project is where the call began. */
+  /**
+   * A command that may change its working folder's contents counts as writing that folder, unless it is the project
+   * folder in which the call began.
+   */
   private writeFolder(state: State, actor: string): void {
     const { files, start } = this;
-    const isAtHome =
-      state.cwd === start && (start === files.root.lexical || !formsOf(start, files.place(state)).outside);
-    if (!isAtHome) files.touch(value(state.cwd ?? "."), "write", state, { actor });
+    const isInProject =
+      state.cwd === start && (start === files.root.lexical || !formsOf(start, files.pathContext(state)).outside);
+    if (!isInProject) files.touch(value(state.cwd ?? "."), "write", state, { actor });
   }
 
-  /** `site` is the state after any change of folder; `outcomes` hold what nested commands printed. */
+  /** `moved` is the state after any change of folder; `outcomes` hold what nested commands printed. */
   private applyAll(
     uses: readonly Use[],
     state: State,
     run: RunEffect,
-  ): { site: State; outcomes: Outcomes | undefined } {
-    let site = state;
+  ): { moved: State; outcomes: Outcomes | undefined } {
+    let moved = state;
     let outcomes: Outcomes | undefined;
-    if (uses.length === 0) return { site, outcomes };
+    if (uses.length === 0) return { moved, outcomes };
     for (const use of uses) {
       if (use.kind === "class") continue;
       if (use.kind === "network") addRequest(this.files.collector, use, run);
       else if (use.kind === "variable") this.files.collector.addVariable(use.name, run.program, run);
-      else if (use.kind === "folder") site = this.changeFolder(use.path, site, run.program);
-      else if (use.kind === "scriptFile") this.scriptFile(use.path, use.args, site, run);
+      else if (use.kind === "folder") moved = this.changeFolder(use.path, moved, run.program);
+      else if (use.kind === "scriptFile") this.scriptFile(use.path, use.args, moved, run);
       else if (use.kind !== "command" && use.kind !== "script")
-        applyToFiles(use, site, run.program, this.files, this.changes);
+        applyToFiles(use, moved, run.program, this.files, this.changes);
       else {
-        const printed = (outcomes ?? ending(site)).map((outcome) => outcome.state.printed);
-        outcomes = merge(printed.flatMap((text) => this.nested(use, withPrinted(site, text), run)));
+        const printed = (outcomes ?? ending(moved)).map((outcome) => outcome.state.printed);
+        outcomes = merge(printed.flatMap((text) => this.nested(use, withPrinted(moved, text), run)));
       }
     }
-    // Last, so that `mv` is still seen to copy what it removes.
-    for (const use of uses) if (use.kind === "file" && use.removes) this.changes.removed(use.path, site);
-    return { site, outcomes };
+    // Removals are noted last, so that `mv` still finds the source that it copies.
+    for (const use of uses) if (use.kind === "file" && use.removes) this.changes.noteRemoval(use.path, moved);
+    return { moved, outcomes };
   }
 
   private scriptFile(path: Value, args: readonly Value[], state: State, run: RunEffect): void {
@@ -237,7 +243,7 @@ export class Commands implements Runtime {
     const { shell, provenance } = this;
     this.spend(use.kind === "command" ? 1 + use.argv.length : 10);
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
-    if (use.dropsVariables) state = this.environment.thinned(state);
+    if (use.dropsVariables) state = this.environment.withInheritanceDropped(state);
     for (const [name, { text }] of use.environment ?? []) state = withVariable(state, name, scalar(text, "x"));
     if (use.stdin) state = withDescriptor(state, "0", use.stdin.text === "" ? {} : { input: use.stdin.text });
     const changes = {

@@ -5,7 +5,10 @@ import { absolute } from "../paths/root";
 import { changesCode, variableUses } from "../programs/environment";
 import { remember } from "../util/remember";
 
-/** In every shell, and read by no program. Most lines set no others, and so never compile the table's tests. */
+/**
+ * Variables that only the shell reads. Most lines set no others, so skipping these avoids the table's regular
+ * expressions.
+ */
 const SHELL_STATE = new Set(["PWD", "OLDPWD", "IFS", "CDPATH", "GLOBIGNORE", "TMPDIR"]);
 const UNFOLLOWED_OPTION = /keyword|xtrace|compat/;
 
@@ -18,7 +21,7 @@ export interface RelevantVariables {
   readonly settings: string;
 }
 
-/** The variables that a call inherits, and those it sets that programs heed. */
+/** The variables that a call inherits, and those it sets that change what programs do. */
 export class Environment {
   /** `$HOME` as inherited, which changes nothing. */
   private readonly home: Variable;
@@ -76,8 +79,11 @@ export class Environment {
     textIn(variable) !== undefined &&
     (variable.flags.includes("x") || name === name.toUpperCase());
 
-  /** After `env -i` and the like: any variable may be gone, and those that matter may still be there. */
-  thinned(state: State): State {
+  /**
+   * The state after `env -i`, `env -u` or `sudo`. Any variable may be gone, but those that change what runs are kept,
+   * as the worse case.
+   */
+  withInheritanceDropped(state: State): State {
     return withoutVariables(state, this.isRelevant);
   }
 

@@ -2,8 +2,8 @@ import type { State } from "../languages/bash/state";
 import type { Access } from "../model/path";
 import type { Use } from "../model/use";
 import { ANY, derived } from "../model/value";
-import type { Changes } from "./changes";
-import type { Files } from "./files";
+import type { DiskChanges } from "./disk-changes";
+import type { FileRecorder } from "./file-recorder";
 import { findMentions, guessFile } from "./guess";
 import { filesInPatch } from "./patch";
 
@@ -15,16 +15,27 @@ export type UseOfFiles = Exclude<
 
 const BOTH: readonly Access[] = ["read", "write"];
 
-export function applyToFiles(use: UseOfFiles, state: State, actor: string, files: Files, changes: Changes): void {
+export function applyToFiles(
+  use: UseOfFiles,
+  state: State,
+  actor: string,
+  files: FileRecorder,
+  changes: DiskChanges,
+): void {
   switch (use.kind) {
     case "file": {
-      const how = { actor, walk: use.walk, purpose: use.purpose, entry: use.removes ? "removed" : undefined } as const;
-      if (use.access !== "write") files.touch(use.path, "read", state, how);
-      if (use.access !== "read") files.touch(use.path, "write", state, how);
+      const options = {
+        actor,
+        walk: use.walk,
+        purpose: use.purpose,
+        entry: use.removes ? "removed" : undefined,
+      } as const;
+      if (use.access !== "write") files.touch(use.path, "read", state, options);
+      if (use.access !== "read") files.touch(use.path, "write", state, options);
       if (use.access === "read" || use.removes) break;
-      changes.made(use.path, state, use.makesFolder ? "folder" : "file");
-      if (use.access === "both" && !use.walk) changes.edited(use.path, state);
-      if (use.content) changes.wroteText(use.path, use.content.text, state);
+      changes.noteWrite(use.path, state, use.makesFolder ? "folder" : "file");
+      if (use.access === "both" && !use.walk) changes.noteEdit(use.path, state);
+      if (use.content) changes.noteText(use.path, use.content.text, state);
       break;
     }
     case "copy":

@@ -46,7 +46,7 @@ function matcherFor({ on, pattern, ignoreCase }: NameTest): Matcher {
     compiled.match(isAnchored ? printed.replace(/^(?:\.\/)+/, "") : name);
 }
 
-/** Undefined when it may hold or not. */
+/** Whether the filter selects the entry, or undefined when pdp cannot tell. */
 export function holds(filter: Filter, candidate: Candidate): boolean | undefined {
   switch (filter.on) {
     case "maybe":

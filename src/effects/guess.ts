@@ -3,49 +3,58 @@ import { ANY, DIGITS, derived, hasGap, knownPrefix, type Value } from "../model/
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { expandHome, inside, portable } from "../paths/spelling";
-import type { Files, Site } from "./files";
+import type { FileRecorder, PathBase } from "./file-recorder";
 
 const LONGEST_GUESS = 1024;
 const URL = /^[a-z][\w+.-]*:\/\//i;
-/** What stands between two quotes of a kind. Text between two strings counts too, so a stray quote hides nothing. */
+/** The text between two matching quotes. Text between two strings counts too, so a stray quote hides nothing. */
 const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 
 /** The mode in Perl's `open F, "<file"`, and the backslash of an escaped quote. */
 const AROUND_A_NAME = /^\+?[<>]+ *|\\$/g;
 
-const withHome = (text: string, { world }: Files): string =>
+const withHome = (text: string, { world }: FileRecorder): string =>
   expandHome(text.replace(/^file:\/\//, ""), absolute(world.home, world));
 
-function hasFirstFolder(text: string, files: Files, site: Site): boolean {
+function hasFirstFolder(text: string, files: FileRecorder, base: PathBase): boolean {
   const { world } = files;
   const path = portable(text, world.platform);
   const end = path.indexOf("/", 1);
   if (end < 0) return false;
   if (!world.hasDisk) return /^\.\.?\//.test(path) || inside(absolute(world.home, world), path) !== undefined;
-  return formsOf(path.slice(0, end + 1), files.place(site)).kind === "folder";
+  return formsOf(path.slice(0, end + 1), files.pathContext(base)).kind === "folder";
 }
 
-/** An argument of unknown meaning is a file if it exists or looks like a path, and otherwise if a rule names it. */
-export function guessFile(files: Files, word: Value, accesses: readonly Access[], site: Site, actor: string): void {
+/**
+ * Records an argument of unknown meaning. It counts as a file if it exists or looks like a path. Otherwise it is marked
+ * as a guess, which only a rule that names it can stop.
+ */
+export function guessFile(
+  files: FileRecorder,
+  word: Value,
+  accesses: readonly Access[],
+  base: PathBase,
+  actor: string,
+): void {
   const text = withHome(word.text, files);
   if (text === "" || URL.test(text) || (word.known && text.length > LONGEST_GUESS)) return;
   const isProse = /\s/.test(text.includes(ANY) && !word.splits ? knownPrefix(text) : text);
   const isOpen = !word.known && hasGap(text.replaceAll(DIGITS, ""));
   const isFile = isOpen
     ? !isProse || word.splits
-    : formsOf(text, files.place(site)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, site));
+    : formsOf(text, files.pathContext(base)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, base));
   if (!isFile && isProse) return;
   const path = derived(word, text);
-  for (const access of accesses) files.touch(path, access, site, { actor, guess: isFile ? undefined : "word" });
+  for (const access of accesses) files.touch(path, access, base, { actor, guess: isFile ? undefined : "word" });
 }
 
 /** The existing files that string literals in inline code name. */
-export function findMentions(files: Files, code: Value, site: Site, actor: string): void {
+export function findMentions(files: FileRecorder, code: Value, base: PathBase, actor: string): void {
   const literals = new Set<string>();
   for (const [, , literal = ""] of code.text.matchAll(STRING_LITERAL)) literals.add(literal.replace(AROUND_A_NAME, ""));
   const home = absolute(files.world.home, files.world);
   const exists = (text: string): boolean => {
-    const { kind } = formsOf(text, files.place(site));
+    const { kind } = formsOf(text, files.pathContext(base));
     return kind === "file" || (kind === "folder" && /.\//.test(text));
   };
   files.collector.needsDisk ||= literals.size > 0 && !files.world.hasDisk;
@@ -56,7 +65,7 @@ export function findMentions(files: Files, code: Value, site: Site, actor: strin
       : [withHome(literal, files)];
     for (const text of spellings.filter(exists)) {
       for (const access of ["read", "write"] as const)
-        files.touch(derived(code, text), access, site, { actor, guess: "mention" });
+        files.touch(derived(code, text), access, base, { actor, guess: "mention" });
     }
   }
 }

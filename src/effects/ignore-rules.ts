@@ -8,7 +8,7 @@ interface Level {
 }
 
 /** As with globs, a line with many wildcards could backtrack for long. Without it, more files count as reached. */
-const isTame = (line: string): boolean => line.split(/\*+/).length <= 7;
+const hasFewWildcards = (line: string): boolean => line.split(/\*+/).length <= 7;
 
 /** The ignore files in force in one folder of a walk. */
 export class IgnoreRules {
@@ -19,7 +19,7 @@ export class IgnoreRules {
     private readonly inRepository: boolean,
   ) {}
 
-  /** Those of the folders above `folder`. */
+  /** The rules from the ignore files of the folders above `folder`. */
   static above(folder: string, names: readonly string[], world: World): IgnoreRules {
     const parent = parentOf(folder);
     if (parent === folder || names.length === 0) return new IgnoreRules(world, names, [], false);
@@ -36,8 +36,8 @@ export class IgnoreRules {
     const files = this.names.filter((name) => (inRepository || name !== ".gitignore") && holds(name));
     if (files.length === 0 && !isTop) return this;
     const lines = files.flatMap((name) => this.world.read(child(folder, name))?.split(/\r?\n/) ?? []);
-    // A line that cannot be matched safely might have brought files back, so it does that for all.
-    const usable = lines.flatMap((line) => (isTame(line) ? line : line.startsWith("!") ? "!*" : []));
+    // A `!` line that is too costly to match might re-include any file, so it is taken to re-include them all.
+    const usable = lines.flatMap((line) => (hasFewWildcards(line) ? line : line.startsWith("!") ? "!*" : []));
     const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(usable);
     return new IgnoreRules(this.world, this.names, [...(isTop ? [] : this.levels), { folder, rules }], inRepository);
   }

@@ -1,7 +1,7 @@
 import { ANY, isNameGap, NAME_GAPS } from "../model/value";
 
 /** The names that one gap stands for. */
-export interface Names {
+export interface NameSet {
   /** The folder they are under, as the names spell it. */
   readonly folder: string;
   list(): readonly string[];
@@ -9,10 +9,10 @@ export interface Names {
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
 export class NameGaps {
-  private readonly sets: (Names & { readonly key: string })[] = [];
+  private readonly sets: (NameSet & { readonly key: string })[] = [];
 
   /** Sets with the same `key` share a gap. When the gaps run out, the names are just unknown. */
-  gapFor(key: string, { folder, list }: Names): string {
+  gapFor(key: string, { folder, list }: NameSet): string {
     let index = this.sets.findIndex((set) => set.key === key);
     if (index < 0) {
       if (NAME_GAPS.first + this.sets.length > NAME_GAPS.last) return ANY;
@@ -22,12 +22,12 @@ export class NameGaps {
     return String.fromCharCode(NAME_GAPS.first + index);
   }
 
-  of(gap: string): Names | undefined {
+  of(gap: string): NameSet | undefined {
     return this.sets[gap.charCodeAt(0) - NAME_GAPS.first];
   }
 
-  /** The text with each name in the place of its first gap for names. */
-  filledIn(text: string): readonly string[] {
+  /** Every text that results from replacing the first name gap in `text` with one of its names. */
+  expansionsOf(text: string): readonly string[] {
     const gap = [...text].find(isNameGap) ?? "";
     return (
       this.of(gap)

@@ -12,7 +12,7 @@ const textOf = ({ text }: Value): string => text;
 const isQuoted = ({ text, written }: Value): boolean => written !== undefined && written !== text;
 const unquoted = (text: string): string => text.replace(/['"\\]/g, "");
 
-/** Quotes stay as written, but never an expansion, whose text could borrow an allow. */
+/** The word with its quotes as typed. An expansion is never kept, since its source text could match an allow rule. */
 const withQuotes = ({ text, written }: Value): string =>
   written !== undefined && written !== text && (written.slice(1, -1) === text || unquoted(written) === unquoted(text))
     ? written
@@ -36,7 +36,7 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
   return { options, operands: argv.slice(index), subcommandCount: 0, openOptions: argv[index]?.text[0] === ANY };
 }
 
-export interface Launch {
+export interface Invocation {
   readonly program: string;
   readonly argv: readonly Value[];
   readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences">;
@@ -50,7 +50,7 @@ export interface Launch {
 
 const INJECTED_CODE: Consequence = { class: "execute", says: "runs code that a variable chooses" };
 
-export function runEffect(launch: Launch, provenance: Provenance): RunEffect {
+export function runEffect(launch: Invocation, provenance: Provenance): RunEffect {
   const { program, argv, reading, settings, assignments, equivalents, cwd, tail } = launch;
   const words = reading.plain;
   const plain = settings + words.map(textOf).join(" ");

@@ -4,7 +4,7 @@ const MOST_SEPARATORS = 16;
 
 const namesOf = (server: string, tool: string): string[] => [`${server}:${tool}`, server, `${server}_${tool}`, tool];
 
-/** Where one name holds both the server's and the tool's, every way to part it. */
+/** Where one name holds both the server's and the tool's, every way to split it. */
 function splits(name: string): string[] {
   const separators = [...name.matchAll(name.includes(":") ? /:/g : /[-_]/g)].slice(0, MOST_SEPARATORS);
   return separators.flatMap(({ index }) => namesOf(name.slice(0, index), name.slice(index + 1)));

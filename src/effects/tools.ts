@@ -9,7 +9,7 @@ import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
 import { asObject, asString, asStrings, type JsonObject } from "../util/json";
-import { type Files, type How, LONGEST_PATH, type Site } from "./files";
+import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "./file-recorder";
 import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
@@ -64,8 +64,8 @@ export class Tool {
 
   constructor(
     private readonly call: Call,
-    private readonly files: Files,
-    private readonly site: Site & { readonly cwd: string },
+    private readonly files: FileRecorder,
+    private readonly site: PathBase & { readonly cwd: string },
   ) {
     this.actor = call.sent?.tool ?? call.tool;
   }
@@ -157,11 +157,16 @@ export class Tool {
     });
   }
 
-  private file(surface: string | undefined, given: string, access: Access, how: Omit<How, "actor"> = {}): void {
+  private file(
+    surface: string | undefined,
+    given: string,
+    access: Access,
+    how: Omit<AccessOptions, "actor"> = {},
+  ): void {
     const { files, site, actor } = this;
     for (const text of this.spellings(given, access)) {
       files.touch(value(text), access, site, { actor, ...how });
-      if (surface) this.named(surface, [], formsOf(text, files.place(site), !how.entry));
+      if (surface) this.named(surface, [], formsOf(text, files.pathContext(site), !how.entry));
     }
   }
 
@@ -183,7 +188,7 @@ export class Tool {
     const tidied = portable(foreign(expandHome(local, absolute(world.home, world))), world.platform) || ".";
 
     // Hosts fold `..` as text before they open a file.
-    const place = files.place(site);
+    const place = files.pathContext(site);
     const folded = join(site.cwd, tidied);
     const main = formsOf(tidied, place).canonical === formsOf(folded, place).canonical ? tidied : folded;
     const reachesFile = (text: string): boolean => {

@@ -8,7 +8,7 @@ import { holds } from "./filter";
 import { IgnoreRules } from "./ignore-rules";
 
 /** An entry that a walk reaches. */
-export interface Reached {
+export interface WalkEntry {
   /** As the program would print it. */
   readonly printed: string;
   /** From the starting folder; empty for that folder itself. */
@@ -17,32 +17,38 @@ export interface Reached {
   readonly kind: EntryKind;
 }
 
-/** They are large, and hold no one's own secrets. */
+/** Walks skip these folders, which are large and do not hold the user's secrets. */
 const NOT_ENTERED = new Set([".git", "node_modules"]);
 
 /** What a program reaches from `start`, by its own filters and ignore rules. */
-export function walk(start: Path, how: Walk, disk: Disk, world: World, spend: (steps: number) => void): Reached[] {
-  const { select, prune, force, minDepth = 0, maxDepth = Number.POSITIVE_INFINITY } = how;
+export function walk(
+  start: Path,
+  options: Walk,
+  disk: Disk,
+  world: World,
+  spend: (steps: number) => void,
+): WalkEntry[] {
+  const { select, prune, force, minDepth = 0, maxDepth = Number.POSITIVE_INFINITY } = options;
   const top = start.canonical;
   if (top === undefined || start.kind === "missing") return [];
-  const reached: Reached[] = [];
-  const isSelected = (entry: Reached, name: string, depth: number): boolean =>
+  const reached: WalkEntry[] = [];
+  const isSelected = (entry: WalkEntry, name: string, depth: number): boolean =>
     depth >= minDepth && (!select || holds(select, { name, printed: entry.printed, kind: entry.kind }) !== false);
 
-  function enter(folder: Reached, depth: number, outer: IgnoreRules, ancestors: readonly string[]): void {
+  function enter(folder: WalkEntry, depth: number, outer: IgnoreRules, ancestors: readonly string[]): void {
     if (depth > maxDepth || ancestors.includes(folder.canonical)) return;
     const entries = disk.list(folder.canonical);
     spend(entries.length / 2);
     const rules = outer.enter(folder.canonical, (wanted) => entries.some(({ name }) => name === wanted));
     for (const { name, kind: own } of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = child(folder.canonical, name);
-      const target = own === "link" && how.followsLinks ? canonical(path, disk) : undefined;
+      const target = own === "link" && options.followsLinks ? canonical(path, disk) : undefined;
       const kind = target === undefined ? own : disk.entry(target)?.kind === "folder" ? "folder" : "file";
       const printed = child(folder.printed, name);
       const candidate = { name, printed, kind };
       if (prune && holds(prune, candidate) === true) continue;
       const isForced = force !== undefined && holds(force, candidate) !== false;
-      if (!isForced && ((how.skipsHidden && name[0] === ".") || rules.ignores(path, kind === "folder", top ?? "")))
+      if (!isForced && ((options.skipsHidden && name[0] === ".") || rules.ignores(path, kind === "folder", top ?? "")))
         continue;
       const entry = {
         printed,
@@ -52,12 +58,12 @@ export function walk(start: Path, how: Walk, disk: Disk, world: World, spend: (s
       };
       if (isSelected(entry, name, depth)) reached.push(entry);
       if (kind === "folder" && !NOT_ENTERED.has(name))
-        enter(entry, depth + 1, rules, how.followsLinks ? [...ancestors, folder.canonical] : []);
+        enter(entry, depth + 1, rules, options.followsLinks ? [...ancestors, folder.canonical] : []);
     }
   }
 
-  const first: Reached = { printed: start.literal, below: "", canonical: top, kind: start.kind };
+  const first: WalkEntry = { printed: start.literal, below: "", canonical: top, kind: start.kind };
   if (start.kind === "file" || isSelected(first, nameOf(start.literal), 0)) reached.push(first);
-  if (start.kind === "folder") enter(first, 1, IgnoreRules.above(top, how.ignoreFiles ?? [], world), []);
+  if (start.kind === "folder") enter(first, 1, IgnoreRules.above(top, options.ignoreFiles ?? [], world), []);
   return reached;
 }

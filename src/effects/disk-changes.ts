@@ -6,10 +6,11 @@ import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
 import { isSystemProgram } from "../paths/system-program";
 import { remember } from "../util/remember";
-import type { Files, Site } from "./files";
+import type { FileRecorder, PathBase } from "./file-recorder";
 
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
-export class Changes {
+export class DiskChanges {
+  /** The known texts that the line wrote, by canonical path. */
   private scripts: Map<string, Set<string>> | undefined;
 
   /** The file that each copy was made from. */
@@ -17,29 +18,29 @@ export class Changes {
 
   private readonly packed: (Pick<CopyUse, "source" | "walk"> & { readonly member: string })[] = [];
 
-  constructor(private readonly files: Files) {}
+  constructor(private readonly files: FileRecorder) {}
 
-  /** Notes a write that has been judged already. */
-  made(word: Value, site: Site, kind: "file" | "folder"): void {
+  /** Notes that the file or folder now exists. The caller has already recorded the write as an effect. */
+  noteWrite(word: Value, base: PathBase, kind: "file" | "folder"): void {
     const { disks } = this.files;
-    const path = this.locate(word, site);
+    const path = this.locate(word, base);
     if (path !== undefined && !path.startsWith("/dev/") && !disks.latest.entry(path)) disks.change(path, { kind });
   }
 
-  removed(word: Value, site: Site): void {
-    const path = this.locate(word, site, false);
+  noteRemoval(word: Value, base: PathBase): void {
+    const path = this.locate(word, base, false);
     if (path !== undefined && !path.startsWith("/dev/")) this.files.disks.change(path, null);
   }
 
   /** A program that edits a file in place may put a new file where a link was. */
-  edited(word: Value, site: Site): void {
+  noteEdit(word: Value, base: PathBase): void {
     const { disks } = this.files;
-    const path = this.locate(word, site, false);
+    const path = this.locate(word, base, false);
     if (path !== undefined && disks.latest.entry(path)?.kind === "link") disks.change(path, { kind: "file" });
   }
 
   /** Whether the line has removed or moved the working folder, or one above it. */
-  hasLost({ cwd }: Site): boolean {
+  hasRemovedWorkingFolder({ cwd }: PathBase): boolean {
     const { disks, world } = this.files;
     const real = cwd === undefined || disks.distinct.length === 1 ? undefined : folderAt(cwd, world);
     for (let folder = real; folder !== undefined && folder !== parentOf(folder); folder = parentOf(folder)) {
@@ -48,8 +49,8 @@ export class Changes {
     return false;
   }
 
-  wroteText(word: Value, text: string, site: Site): void {
-    const path = text === "" || hasGap(text) ? undefined : this.locate(word, site);
+  noteText(word: Value, text: string, base: PathBase): void {
+    const path = text === "" || hasGap(text) ? undefined : this.locate(word, base);
     if (path !== undefined) this.addText(path, text);
   }
 
@@ -59,8 +60,8 @@ export class Changes {
   }
 
   /** The known texts that the line put into a file. */
-  textsIn(word: Value, site: Site): string[] {
-    return [...(this.scripts?.get(this.locate(word, site) ?? "") ?? [])];
+  textsIn(word: Value, base: PathBase): string[] {
+    return [...(this.scripts?.get(this.locate(word, base) ?? "") ?? [])];
   }
 
   /** The programs of another name that a command word is a link to, or a copy of. */
@@ -70,7 +71,8 @@ export class Changes {
       : state.variables.get("PATH")
         ? (textOf(state, "PATH")?.split(":") ?? []).map((folder) => child(folder || ".", ""))
         : [];
-    // A system's own links lead to programs that go by the name they are called with.
+    // Links in the system's folders (`sh` to `dash`, `ls` to `busybox`) lead to programs that act on the name they are
+    // called by, so that name is the one to judge.
     const paths = folders
       .map((folder) => folder + text)
       .filter((path) => known && !hasGap(path) && !isSystemProgram(path));
@@ -81,28 +83,29 @@ export class Changes {
     });
   }
 
-  copy({ source, destination, into, walk }: CopyUse, site: Site, actor: string): void {
+  copy({ source, destination, into, walk }: CopyUse, base: PathBase, actor: string): void {
     const { files } = this;
     const { disks } = files;
-    const original = this.locate(source, site, !walk || source.text.endsWith("/"));
+    const original = this.locate(source, base, !walk || source.text.endsWith("/"));
     const entry = original === undefined ? undefined : disks.lastSeen(original);
     const links = files.names
-      .filledIn(source.text)
-      .map((text) => disks.lastSeen(this.locate(value(text), site, false) ?? ""));
-    for (const target of this.destinations(source, destination, into, site)) {
-      files.touch(target, "write", site, { actor });
-      const copy = this.locate(target, site);
+      .expansionsOf(source.text)
+      .map((text) => disks.lastSeen(this.locate(value(text), base, false) ?? ""));
+    for (const target of this.destinations(source, destination, into, base)) {
+      files.touch(target, "write", base, { actor });
+      const copy = this.locate(target, base);
       // Some programs replace a link rather than write through it.
-      if (copy !== this.locate(target, site, false)) files.touch(target, "write", site, { actor, entry: "removed" });
-      // Told not to follow links, a program copies the link, which then leads from its new folder.
-      const place = this.locate(target, site, false);
-      for (const link of links) if (link?.kind === "link" && link !== entry) this.makeLink(place, link.target, actor);
+      if (copy !== this.locate(target, base, false)) files.touch(target, "write", base, { actor, entry: "removed" });
+      // With `cp -P` and the like the link itself is copied, and a relative target then resolves from the new folder.
+      const location = this.locate(target, base, false);
+      for (const link of links)
+        if (link?.kind === "link" && link !== entry) this.makeLink(location, link.target, actor);
       if (copy === undefined || original === undefined) continue;
       if (entry?.kind === "folder" && walk) {
-        const place = files.place(site);
-        const folder = formsOf(target.text, place);
+        const context = files.pathContext(base);
+        const folder = formsOf(target.text, context);
         const reached = files.walk(
-          { ...formsOf(source.text, place), canonical: original, kind: "folder" },
+          { ...formsOf(source.text, context), canonical: original, kind: "folder" },
           walk,
           disks.latest,
         );
@@ -111,13 +114,13 @@ export class Changes {
           .filter(({ below }) => below !== "")
           .map(({ below, kind }) =>
             exists
-              ? formsOf(child(target.text, below), place)
+              ? formsOf(child(target.text, below), context)
               : pathFrom(
                   child(folder.literal, below),
                   child(folder.lexical ?? copy, below),
                   child(copy, below),
                   kind === "folder" ? kind : "file",
-                  place,
+                  context,
                 ),
           );
         files.addTree(files.collector.origin(actor, destination.span), folder, "write", written, walk.exclusion);
@@ -125,42 +128,42 @@ export class Changes {
         if (inside(original, copy)) files.addTree(files.collector.origin(actor, source.span), folder, "read", written);
         disks.copyFolder(original, copy);
       } else if (entry?.kind === "link") {
-        files.touch(target, "write", site, { actor, entry: "linked" });
-        this.makeLink(this.locate(target, site, false), entry.target, actor);
-      } else this.made(target, site, "file");
+        files.touch(target, "write", base, { actor, entry: "linked" });
+        this.makeLink(this.locate(target, base, false), entry.target, actor);
+      } else this.noteWrite(target, base, "file");
       this.originals ??= new Map();
       this.originals.set(copy, this.originals.get(original) ?? original);
       for (const text of this.scripts?.get(original) ?? []) this.addText(copy, text);
     }
   }
 
-  pack({ text }: Value, walk: CopyUse["walk"], { cwd }: Site): void {
+  pack({ text }: Value, walk: CopyUse["walk"], { cwd }: PathBase): void {
     const source = value(isAbsolute(text, this.files.world.platform) ? text : child(cwd ?? ANY, text));
     this.packed.push({ source, member: text.replace(/^(?:.*\.\.(?:\/|$)|\/+)/, ""), walk });
   }
 
   /** What an archive holds is not known, unless the line packed it: `tar c src | tar x -C copy`. */
-  unpack(folder: Value, renames: boolean, site: Site, actor: string): void {
+  unpack(folder: Value, renames: boolean, base: PathBase, actor: string): void {
     for (const { source, member, walk } of this.packed) {
       const destination = derived(folder, child(folder.text, renames ? ANY : member));
-      this.copy({ kind: "copy", source, destination, into: "never", walk }, site, actor);
+      this.copy({ kind: "copy", source, destination, into: "never", walk }, base, actor);
     }
   }
 
-  link({ target, path, into, fromWorkingFolder }: LinkUse, site: Site, actor: string): void {
+  link({ target, path, into, fromWorkingFolder }: LinkUse, base: PathBase, actor: string): void {
     const { platform } = this.files.world;
-    // Each place is found before any link is made, as one link would change where the other goes.
-    const links = this.destinations(target, path, into, site).map(
-      (link) => [link, this.locate(link, site, false)] as const,
+    // Resolve every candidate location before making any link, since one link would change where the next resolves.
+    const links = this.destinations(target, path, into, base).map(
+      (link) => [link, this.locate(link, base, false)] as const,
     );
     for (const [link, location] of links) {
-      this.files.touch(link, "write", site, { actor, entry: "linked" });
-      const from = fromWorkingFolder ? site : { ...site, cwd: location === undefined ? undefined : parentOf(location) };
+      this.files.touch(link, "write", base, { actor, entry: "linked" });
+      const from = fromWorkingFolder ? base : { ...base, cwd: location === undefined ? undefined : parentOf(location) };
       // What is linked to can be read through the link, also by a program that pdp does not see into.
       this.files.touch(target, "read", from, { actor });
       const isWhole = !fromWorkingFolder || isAbsolute(target.text, platform);
       if (!/\/\.\.?$/.test(link.text))
-        this.makeLink(location, isWhole ? target.text : child(site.cwd ?? ANY, target.text), actor);
+        this.makeLink(location, isWhole ? target.text : child(base.cwd ?? ANY, target.text), actor);
     }
   }
 
@@ -171,8 +174,8 @@ export class Changes {
       files.collector.unresolved(files.collector.origin(actor), "makes a link that cannot be followed");
   }
 
-  /** The destination itself, or the source's name inside it, or both when the disk leaves that open. */
-  private destinations(source: Value, destination: Value, into: CopyUse["into"], site: Site): Value[] {
+  /** Where a copy lands: the destination, or the source's name inside it, or both if it may or may not be a folder. */
+  private destinations(source: Value, destination: Value, into: CopyUse["into"], base: PathBase): Value[] {
     const { files } = this;
     const gap = source.text.length === 1 && !source.known ? source.text : undefined;
     const name =
@@ -180,18 +183,20 @@ export class Changes {
     const within = derived(destination, child(destination.text, name));
     if (into === "never" || destination.text === "") return [destination];
     if (into === "always" || destination.text.endsWith("/")) return [within];
-    const texts = files.names.filledIn(destination.text);
-    const kinds = files.disks.all.flatMap((disk) => texts.map((text) => formsOf(text, files.place(site, disk)).kind));
-    const isOpen = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || site.cwd === undefined;
+    const texts = files.names.expansionsOf(destination.text);
+    const kinds = files.disks.all.flatMap((disk) =>
+      texts.map((text) => formsOf(text, files.pathContext(base, disk)).kind),
+    );
+    const isOpen = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || base.cwd === undefined;
     return [
       ...(kinds.length === 0 || kinds.some((kind) => kind !== "folder") ? [destination] : []),
       ...(isOpen || kinds.includes("folder") ? [within] : []),
     ];
   }
 
-  private locate({ text, known }: Value, site: Site, follow = true): string | undefined {
+  private locate({ text, known }: Value, base: PathBase, follow = true): string | undefined {
     return known && text !== "" && !this.files.collector.provenance.remote
-      ? formsOf(text, this.files.place(site), follow).canonical
+      ? formsOf(text, this.files.pathContext(base), follow).canonical
       : undefined;
   }
 }

@@ -8,7 +8,7 @@ import { remember } from "../util/remember";
 
 const MOST_VERSIONS = 16;
 
-type Made = Entry & Pick<FolderEntry, "kind">;
+type CreatedEntry = Entry & Pick<FolderEntry, "kind">;
 
 interface Listing {
   readonly entries: readonly FolderEntry[];
@@ -16,7 +16,7 @@ interface Listing {
 }
 
 /** The disk as it is before the call, with one budget for listing it. */
-class Before implements Disk {
+class InitialDisk implements Disk {
   readonly platform: World["platform"];
   private listings: Map<string, Listing> | undefined;
   private readonly kinds: ReturnType<typeof kindsOf>;
@@ -56,31 +56,31 @@ class Before implements Disk {
 }
 
 /** The disk with the line's changes on top. Null marks what was removed. */
-class After implements Disk {
+class ChangedDisk implements Disk {
   readonly platform: World["platform"];
-  /** The line has only added files and folders, so every path leads where it did. */
-  isPlain = false;
+  /** The line has only added files and folders, so every path still resolves as it did before. */
+  onlyAdds = false;
 
   constructor(
-    private readonly before: Before,
-    readonly changes: Map<string, Made | null>,
+    private readonly initial: InitialDisk,
+    readonly changes: Map<string, CreatedEntry | null>,
     readonly copies: { readonly copy: string; readonly original: string }[],
   ) {
-    this.platform = before.platform;
+    this.platform = initial.platform;
   }
 
   entry(path: string): Entry | undefined {
-    const changed = this.changes.get(path);
-    if (changed !== undefined) return changed ?? undefined;
+    const change = this.changes.get(path);
+    if (change !== undefined) return change ?? undefined;
     for (const original of this.originalsOf(path)) {
-      const entry = this.changes.get(original) ?? this.before.entry(original);
+      const entry = this.changes.get(original) ?? this.initial.entry(original);
       if (entry) return entry;
     }
-    return this.before.entry(path);
+    return this.initial.entry(path);
   }
 
   directKind(path: string): Path["kind"] | undefined {
-    const kind = this.isPlain ? this.before.directKind(path) : undefined;
+    const kind = this.onlyAdds ? this.initial.directKind(path) : undefined;
     const made = kind && this.changes.get(path)?.kind;
     return made === "file" || made === "folder" ? made : kind;
   }
@@ -88,10 +88,10 @@ class After implements Disk {
   list(folder: string): readonly FolderEntry[] {
     const entries = new Map<string, FolderEntry>();
     for (const source of [folder, ...this.originalsOf(folder)]) {
-      for (const entry of this.before.list(source)) entries.set(entry.name, entry);
-      for (const [path, changed] of this.changes) {
+      for (const entry of this.initial.list(source)) entries.set(entry.name, entry);
+      for (const [path, change] of this.changes) {
         if (parentOf(path) !== source) continue;
-        if (changed) entries.set(nameOf(path), { name: nameOf(path), kind: changed.kind });
+        if (change) entries.set(nameOf(path), { name: nameOf(path), kind: change.kind });
         else if (source === folder) entries.delete(nameOf(path));
       }
     }
@@ -113,24 +113,24 @@ class After implements Disk {
   }
 }
 
-/** The changed disk without what was in the folders that the line removed, which `After` still shows. */
-class Emptied implements Disk {
+/** The changed disk without what was in the folders that the line removed, which `ChangedDisk` still shows. */
+class DiskWithoutRemovedTrees implements Disk {
   readonly platform: World["platform"];
   readonly folders = new Set<string>();
 
-  constructor(private readonly after: After) {
-    this.platform = after.platform;
+  constructor(private readonly changed: ChangedDisk) {
+    this.platform = changed.platform;
   }
 
   entry(path: string): Entry | undefined {
-    return this.isEmptied(parentOf(path)) ? undefined : this.after.entry(path);
+    return this.isRemoved(parentOf(path)) ? undefined : this.changed.entry(path);
   }
 
   list(folder: string): readonly FolderEntry[] {
-    return this.isEmptied(folder) ? [] : this.after.list(folder);
+    return this.isRemoved(folder) ? [] : this.changed.list(folder);
   }
 
-  private isEmptied(folder: string): boolean {
+  private isRemoved(folder: string): boolean {
     for (let above = folder; above !== parentOf(above); above = parentOf(above))
       if (this.folders.has(above)) return true;
     return false;
@@ -138,31 +138,32 @@ class Emptied implements Disk {
 }
 
 /**
- * The ways the disk could be at a point in the line. Any change may have failed or been skipped, so the disk as it
+ * The versions of the disk that are possible at a point in the line. Any change may have failed or been skipped, so the disk as it
  * was stays possible, and so does each link that was later replaced.
  */
-export class Disks {
+export class DiskVersions {
   /** With every change so far. */
   latest: Disk;
+  /** Every version that is still possible. */
   all: readonly Disk[];
-  /** Those that could lead a path to different files. */
+  /** The versions on which one path could resolve to different files. */
   distinct: readonly Disk[];
-  /** Counts the changes. */
+  /** Increases with each change, so that a result that depends on the disk can be keyed by it. */
   version = 0;
-  private readonly before: Before;
-  private changed: After | undefined;
+  private readonly initial: InitialDisk;
+  private overlay: ChangedDisk | undefined;
   private earlier: readonly Disk[];
-  private emptied: Emptied | undefined;
+  private withoutRemovedTrees: DiskWithoutRemovedTrees | undefined;
 
   constructor(world: World) {
-    this.before = new Before(world);
-    this.latest = this.before;
-    this.all = this.distinct = this.earlier = [this.before];
+    this.initial = new InitialDisk(world);
+    this.latest = this.initial;
+    this.all = this.distinct = this.earlier = [this.initial];
   }
 
-  private get after(): After {
-    this.changed ??= new After(this.before, new Map(), []);
-    return this.changed;
+  private get changed(): ChangedDisk {
+    this.overlay ??= new ChangedDisk(this.initial, new Map(), []);
+    return this.overlay;
   }
 
   /** The entry as it last was, even if it has been removed since. */
@@ -171,37 +172,37 @@ export class Disks {
   }
 
   /** Puts an entry at a canonical path, or with null removes it. */
-  change(path: string, entry: Made | null): void {
-    const { after } = this;
+  change(path: string, entry: CreatedEntry | null): void {
+    const { changed } = this;
     const replaced = this.latest.entry(path);
-    if (replaced?.kind === "link" && (after.changes.has(path) || after.copies.length > 0)) {
+    if (replaced?.kind === "link" && (changed.changes.has(path) || changed.copies.length > 0)) {
       if (this.earlier.length > MOST_VERSIONS) throw new LimitExceeded("changes too many links to follow");
-      this.earlier = [...this.earlier, new After(this.before, new Map(after.changes), [...after.copies])];
+      this.earlier = [...this.earlier, new ChangedDisk(this.initial, new Map(changed.changes), [...changed.copies])];
     }
     if (!entry && replaced?.kind === "folder") {
-      this.emptied ??= new Emptied(after);
-      this.emptied.folders.add(path);
+      this.withoutRemovedTrees ??= new DiskWithoutRemovedTrees(changed);
+      this.withoutRemovedTrees.folders.add(path);
     }
-    after.changes.set(path, entry);
+    changed.changes.set(path, entry);
     for (
       let folder = parentOf(path);
-      entry && folder !== parentOf(folder) && !after.entry(folder);
+      entry && folder !== parentOf(folder) && !changed.entry(folder);
       folder = parentOf(folder)
     ) {
-      after.changes.set(folder, { kind: "folder" });
+      changed.changes.set(folder, { kind: "folder" });
     }
-    this.latest = after;
+    this.latest = changed;
     this.version++;
-    const versions = [...this.earlier, after];
-    this.all = this.emptied ? [...versions, this.emptied] : versions;
-    this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? versions : [after];
-    after.isPlain = this.distinct.length === 1;
+    const versions = [...this.earlier, changed];
+    this.all = this.withoutRemovedTrees ? [...versions, this.withoutRemovedTrees] : versions;
+    this.distinct = this.distinct.length > 1 || entry?.kind === "link" || !entry ? versions : [changed];
+    changed.onlyAdds = this.distinct.length === 1;
   }
 
   copyFolder(original: string, copy: string): void {
     this.change(copy, { kind: "folder" });
-    this.after.copies.push({ copy, original });
-    this.distinct = [...this.earlier, this.after];
-    this.after.isPlain = false;
+    this.changed.copies.push({ copy, original });
+    this.distinct = [...this.earlier, this.changed];
+    this.changed.onlyAdds = false;
   }
 }

@@ -1,0 +1,229 @@
+import { glob } from "../languages/bash/expand/glob";
+import { descriptorIn } from "../languages/bash/run/redirect";
+import type { Disk } from "../languages/bash/runtime";
+import type { State } from "../languages/bash/state";
+import { escapePattern } from "../languages/bash/syntax/pattern";
+import type { FileEffect, Origin } from "../model/effect";
+import { LimitExceeded } from "../model/limits";
+import type { Access, Path, Root } from "../model/path";
+import {
+  ANY,
+  DIGITS,
+  derived,
+  firstGap,
+  foreign,
+  hasGap,
+  isNameGap,
+  knownPrefix,
+  type Value,
+  value,
+} from "../model/value";
+import type { FileSet, Walk } from "../model/walk";
+import type { World } from "../model/world";
+import { formsOf, type PathContext, pathFrom } from "../paths/forms";
+import { child, isAbsolute, portable } from "../paths/spelling";
+import type { EffectCollector } from "./collector";
+import { DiskVersions } from "./disk-versions";
+import { NameGaps, type NameSet } from "./names";
+import { type WalkEntry, walk } from "./walk";
+
+/** What a relative path or `/dev/fd/N` is resolved against: the working folder and the open descriptors. */
+export type PathBase = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "descriptors">>;
+
+export interface AccessOptions extends Pick<FileEffect, "entry" | "guess" | "purpose"> {
+  readonly actor: string;
+  readonly walk?: Walk;
+}
+
+/** No system opens a longer path. */
+export const LONGEST_PATH = 8192;
+
+const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
+  a.access === b.access &&
+  a.guess === b.guess &&
+  a.purpose === b.purpose &&
+  a.entry === b.entry &&
+  a.path.lexical === b.path.lexical &&
+  a.path.canonical === b.path.canonical;
+
+/** Records each file access of a call as an effect, resolving the path on every version of the disk. */
+export class FileRecorder {
+  readonly disks: DiskVersions;
+  readonly names = new NameGaps();
+  /** False once the line may have changed an ignore file, after which walks honour none. */
+  private trustsIgnoreFiles = true;
+
+  constructor(
+    readonly collector: EffectCollector,
+    readonly world: World,
+    readonly root: Root,
+  ) {
+    this.disks = new DiskVersions(world);
+  }
+
+  pathContext({ cwd }: PathBase, disk: Disk = this.disks.latest): PathContext {
+    return { disk, root: this.root, base: cwd };
+  }
+
+  touch(word: Value, access: Access, base: PathBase, options: AccessOptions): void {
+    const { text } = word;
+    if (text === "" || this.collector.provenance.remote) return;
+    if (text.endsWith("\r")) this.touch(derived(word, text.slice(0, -1)), access, base, options);
+    const through = descriptorIn(text);
+    const opened = through && base.descriptors?.get(through.number)?.path;
+    if (opened) this.touch(derived(word, opened + through.below), access, { cwd: base.cwd }, options);
+
+    const { platform } = this.world;
+    const isAnchored = base.cwd !== undefined || isAbsolute(portable(text, platform), platform);
+    const gap = word.known ? undefined : [...text].find(isNameGap);
+    const names = gap && isAnchored && !hasGap(text.replaceAll(gap, "")) ? this.names.of(gap) : undefined;
+    if (gap && names) this.touchNames(word, gap, names, access, base, options);
+    else if (gap || !isAnchored || text.includes(ANY)) this.touchUnknown(word, access, base, options, isAnchored);
+    else {
+      for (const disk of this.disks.distinct) this.touchKnown(word, access, base, options, disk);
+      if (!word.known) this.touchNumbered(word, access, base, options);
+    }
+  }
+
+  /** A word that stands for any one of the names that a program such as `find` would print. */
+  nameFrom({ folders, walk: walkOptions, bare, dots, from }: FileSet, base: PathBase): Value {
+    const { disks, collector } = this;
+    const cwd = from ? (from.known ? formsOf(from.text, this.pathContext(base)).canonical : undefined) : base.cwd;
+    if (collector.provenance.remote || cwd === undefined || folders.some(({ known }) => !known)) return value(ANY);
+    const list = (): string[] =>
+      disks.distinct.flatMap((disk) =>
+        folders.flatMap(({ text }) => {
+          const start = formsOf(text, this.pathContext({ cwd }, disk));
+          const reached = this.walk(start, walkOptions, disk).map(({ printed, below }) =>
+            bare && below ? below : printed,
+          );
+          if (dots) reached.push(".", "..");
+          // Some programs print the names below `.` without it, which matters once text is put before them.
+          return reached
+            .flatMap((name) => (text === "." && name.length > 2 && !bare ? [name, name.slice(2)] : name))
+            .map(foreign);
+        }),
+      );
+    const key = JSON.stringify([folders.map(({ text }) => text), walkOptions, bare, dots, cwd, disks.version]);
+    return value(this.names.gapFor(key, { folder: bare ? "." : (folders[0]?.text ?? "."), list }));
+  }
+
+  walk(start: Path, options: Walk, disk: Disk): WalkEntry[] {
+    this.collector.needsDisk ||= !this.world.hasDisk;
+    return walk(start, this.trustsIgnoreFiles ? options : { ...options, ignoreFiles: [] }, disk, this.world, (steps) =>
+      this.collector.spend(steps),
+    );
+  }
+
+  /** The path of an entry that a walk reached from `start`. */
+  pathOf({ printed, below, canonical, kind }: WalkEntry, start: Path, context: PathContext): Path {
+    return pathFrom(
+      printed,
+      child(start.lexical ?? "", below),
+      canonical,
+      kind === "folder" ? "folder" : "file",
+      context,
+    );
+  }
+
+  addTree(origin: Origin, folder: Path, access: Access, files: readonly Path[], exclusion?: string): void {
+    if (files.length === 0) return;
+    const key = `tree ${access} ${folder.literal} ${files.map(({ canonical }) => canonical).join("\0")}`;
+    this.collector.add(key, { kind: "tree", ...origin, folder, access, files, exclusion });
+  }
+
+  private originOf(word: Value, base: PathBase, options: AccessOptions): Origin {
+    return this.collector.origin(options.actor, word.span, word.text[0] === "/" ? undefined : base.movedBy);
+  }
+
+  private addFile(origin: Origin, path: Path, access: Access, { guess, entry, purpose }: AccessOptions): void {
+    if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
+      this.trustsIgnoreFiles = false;
+    const { actor, via, span } = origin;
+    this.collector.add(
+      path.literal,
+      { kind: "file", actor, via, span, path, access, purpose, guess, entry },
+      sameFiles,
+    );
+  }
+
+  private touchKnown(word: Value, access: Access, base: PathBase, options: AccessOptions, disk: Disk): void {
+    const context = this.pathContext(base, disk);
+    this.collector.spend(word.text.length / 100);
+    if (word.text.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
+    const path = formsOf(word.text, context, !options.entry);
+    const origin = this.originOf(word, base, options);
+    this.addFile(origin, path, access, options);
+    if (options.walk && path.kind !== "file") {
+      const below = this.filesBelow(path, access, options.walk, context, disk);
+      this.addTree(origin, path, access, below, options.walk.exclusion);
+    }
+  }
+
+  private filesBelow(start: Path, access: Access, options: Walk, context: PathContext, disk: Disk): Path[] {
+    // Reading passes over folders, and over links that it does not follow.
+    const counts = ({ below, kind }: WalkEntry): boolean => below !== "" && (kind === "file" || access === "write");
+    return this.walk(start, options, disk)
+      .filter(counts)
+      .map((entry) => this.pathOf(entry, start, context));
+  }
+
+  private touchUnknown(word: Value, access: Access, base: PathBase, options: AccessOptions, isAnchored: boolean): void {
+    const origin = this.originOf(word, base, options);
+    const text =
+      word.text.length > LONGEST_PATH
+        ? word.text.slice(0, Math.min(firstGap(word.text), LONGEST_PATH)) + ANY
+        : word.text;
+    this.addFile(
+      origin,
+      formsOf(text, this.pathContext(knownPrefix(text) === "" ? { cwd: undefined } : base), !options.entry),
+      access,
+      options,
+    );
+    const why =
+      isAnchored || !word.known ? `${access}s a path that is computed` : `${access}s a file in an unknown folder`;
+    if (!options.guess) this.collector.unresolved(origin, why, word.written ?? text, access);
+  }
+
+  /** A name with unknown digits, such as `log.$$`, may be any existing file that fits it. */
+  private touchNumbered(word: Value, access: Access, base: PathBase, options: AccessOptions): void {
+    const pattern = escapePattern(word.text).replaceAll(DIGITS, "*([0-9a-f-])");
+    const globOptions = { hidden: true, ignoreCase: false, globstar: false, dots: false };
+    const found = glob(pattern, base.cwd ?? "/", this.disks.latest, globOptions).filter((name) => !hasGap(name));
+    for (const name of found) this.touch(derived(word, name), access, base, options);
+  }
+
+  private touchNames(
+    word: Value,
+    gap: string,
+    set: NameSet,
+    access: Access,
+    base: PathBase,
+    options: AccessOptions,
+  ): void {
+    const names = set.list();
+    const origin = this.originOf(word, base, options);
+    const folder = formsOf(knownPrefix(word.text) + (word.text[0] === gap ? set.folder : "."), this.pathContext(base));
+    if (word.text[0] === gap) this.addFile(origin, folder, access, { actor: options.actor });
+
+    // An unquoted name is split at blanks, and a program that finds nothing leaves only the text around the gap.
+    const pieces = word.splits ? names.filter((name) => /\s/.test(name)).flatMap((name) => name.split(/\s+/)) : [];
+    const texts = new Set([...names, ...pieces].map((name) => word.text.replaceAll(gap, () => name)));
+    const emptied = word.text.replaceAll(gap, "");
+    if (emptied !== "" && formsOf(emptied, this.pathContext(base)).kind === "file") texts.add(emptied);
+    if ([...texts].some(hasGap)) this.touchUnknown(derived(word, ANY), access, base, options, true);
+    for (const disk of this.disks.distinct) {
+      const context = this.pathContext(base, disk);
+      this.collector.spend(texts.size);
+      const files = [...texts].flatMap((text) => {
+        const path = formsOf(text, context, !options.entry);
+        if (path.kind !== "folder") return path;
+        return [
+          ...(access === "write" ? [path] : []),
+          ...(options.walk ? this.filesBelow(path, access, options.walk, context, disk) : []),
+        ];
+      });
+      this.addTree(origin, folder, access, files);
+    }
+  }
+}
