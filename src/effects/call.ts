@@ -1,3 +1,4 @@
+import { BASH as BASH_DIALECT } from "../languages/bash";
 import type { Call } from "../model/call";
 import type { Effect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
@@ -37,7 +38,7 @@ function runLine(
   if (words.length === 0) commands.unresolved("bash", "is given no command");
   if (words.some((word) => word.includes("\0"))) throw new LimitExceeded("holds a NUL byte");
   if (words.some((word) => word.length > LIMITS.inputBytes)) throw new LimitExceeded("is longer than 32 MiB");
-  if (typeof command === "string") commands.shell.runShell(words[0] ?? "", state);
+  if (typeof command === "string") commands.shell.runShell(words[0] ?? "", state, BASH_DIALECT);
   else if (words.length > 0) commands.program(words.map(value), state);
 }
 

@@ -1,3 +1,4 @@
+import { BASH } from "../languages/bash";
 import { Interpreter } from "../languages/bash/run/interpreter";
 import { merge } from "../languages/bash/run/merge";
 import { ending, type Outcomes } from "../languages/bash/run/outcomes";
@@ -95,6 +96,10 @@ export class CommandRuntime implements Runtime {
   unresolved(actor: string, why: string, subject?: string): void {
     const { collector } = this.files;
     collector.unresolved(collector.origin(actor), why, subject);
+  }
+
+  gapForNames(names: readonly string[]): string {
+    return this.files.names.gapForList(names);
   }
 
   renamed(gap: string, rewrite: (name: string) => string): string {
@@ -270,7 +275,7 @@ export class CommandRuntime implements Runtime {
     const file = isInput ? parent.descriptors.get("0")?.path : undefined;
     const texts = file === undefined ? [code.text] : this.written(value(file), parent);
     const outcomes = texts.flatMap((text) =>
-      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state),
+      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state, BASH),
     );
     if (outcomes.length === 0) return ending(print(parent, ANY));
     return outcomes.flatMap((outcome) => ending(withPrinted(parent, outcome.state.printed)));

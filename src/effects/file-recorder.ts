@@ -188,7 +188,7 @@ export class FileRecorder {
   /** A name with unknown digits, such as `log.$$`, may be any existing file that fits it. */
   private touchNumbered(word: Value, access: Access, base: PathBase, options: AccessOptions): void {
     const pattern = escapePattern(word.text).replaceAll(DIGITS, "*([0-9a-f-])");
-    const globOptions = { hidden: true, ignoreCase: false, globstar: false, dots: false };
+    const globOptions = { hidden: true, ignoreCase: false, recursion: () => undefined, dots: false };
     const found = glob(pattern, base.cwd ?? "/", this.disks.latest, globOptions).filter((name) => !hasGap(name));
     for (const name of found) this.touch(derived(word, name), access, base, options);
   }

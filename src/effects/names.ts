@@ -22,6 +22,10 @@ export class NameGaps {
     return String.fromCharCode(NAME_GAPS.first + index);
   }
 
+  gapForList(names: readonly string[]): string {
+    return this.gapFor(names.join("\0"), { folder: ".", list: () => names });
+  }
+
   of(gap: string): NameSet | undefined {
     return this.sets[gap.charCodeAt(0) - NAME_GAPS.first];
   }
@@ -38,6 +42,6 @@ export class NameGaps {
 
   renamed(gap: string, rewrite: (name: string) => string): string {
     const rewritten = this.of(gap)?.list().map(rewrite);
-    return rewritten ? this.gapFor(rewritten.join("\0"), { folder: ".", list: () => rewritten }) : ANY;
+    return rewritten ? this.gapForList(rewritten) : ANY;
   }
 }

@@ -6,6 +6,7 @@ import { assign, assignArray, lookUp } from "./expand/variables";
 import { runCompound } from "./run/compound";
 import type { Dialect } from "./run/dialect";
 import { expandCommand, redirectionTargets } from "./run/expand-command";
+import { withOption } from "./state";
 import { parseCode } from "./syntax/parse";
 
 /** Bash, which also stands in for the plain POSIX shells when the `posix` option is on. */
@@ -16,7 +17,7 @@ export const BASH: Dialect = {
   resumesAtNextLine: true,
   hasMultios: false,
   parse: parseCode,
-  startUp: (_, state) => state,
+  startUp: (_, state, options) => options.reduce((current, option) => withOption(current, option, true), state),
   expandCommand,
   redirectionTargets,
   runCompound,

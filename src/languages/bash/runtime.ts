@@ -63,6 +63,8 @@ export interface Runtime {
   unresolved(actor: string, why: string, subject?: string): void;
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect;
   program(argv: readonly Value[], state: State): readonly Outcome[];
+  /** A gap that stands for any one of these names. */
+  gapForNames(names: readonly string[]): string;
   /** A gap for the names of `gap`, each rewritten. */
   renamed(gap: string, rewrite: (name: string) => string): string;
 }

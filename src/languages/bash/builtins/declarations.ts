@@ -3,11 +3,21 @@ import type { ArrayItem, Evaluation } from "../expand/evaluation";
 import { assign, assignArray, keyOf, referenceIn, resolveNameref, variableNamed } from "../expand/variables";
 import { arrayElementsOf, expandArray } from "../run/assignment";
 import type { Builtin, Builtins } from "../run/dialect";
-import { hasOption, INHERITED, print, type State, type Status, scalar, UNSET, withVariable } from "../state";
+import {
+  hasOption,
+  INHERITED,
+  print,
+  type State,
+  type Status,
+  scalar,
+  UNSET,
+  type Variable,
+  withVariable,
+} from "../state";
 import { parseCode } from "../syntax/parse";
 import { type Flags, flagsOf } from "./flags";
 
-const DECLARATION = /^([^=[+]*(?:\[.*?\])?)(?:(\+?)=(.*))?$/s;
+export const DECLARATION = /^([^=[+]*(?:\[.*?\])?)(?:(\+?)=(.*))?$/s;
 const IMPLIED_FLAGS: Readonly<Record<string, string>> = { export: "x", readonly: "r" };
 
 /** `declare -a list='(a $(b))'` parses its quoted value as an array, and expands it. */
@@ -23,12 +33,12 @@ function itemsInText(run: Evaluation, text: string): ArrayItem[] {
   );
 }
 
-function makeLocal(state: State, name: string, inherits: boolean): State {
+/** Makes a variable local to the running function. `initial` gives the local from the variable that it hides. */
+export function makeLocal(state: State, name: string, initial: (outer: Variable) => Variable): State {
   if (!state.shadowed || state.shadowed.get(name)) return state;
   const outer = state.variables.get(name) ?? INHERITED;
   if (outer.flags.includes("r")) return state;
-  const local = inherits ? outer : { ...UNSET, flags: outer.flags.replace(/[^x]/g, "") };
-  return { ...withVariable(state, name, local), shadowed: state.shadowed.with(name, outer) };
+  return { ...withVariable(state, name, initial(outer)), shadowed: state.shadowed.with(name, outer) };
 }
 
 function changeFlags(run: Evaluation, name: string, added: string, cleared: string): void {
@@ -65,7 +75,9 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
     const mayShow = text === undefined && variableNamed(run, reference.name).flags.includes("x");
     const inherits =
       flags.has("I") || hasOption(run.state, "localvar_inherit") || (mayShow && run.choose([true, false]) !== false);
-    run.state = makeLocal(run.state, reference.name, inherits);
+    run.state = makeLocal(run.state, reference.name, (outer) =>
+      inherits ? outer : { ...UNSET, flags: outer.flags.replace(/[^x]/g, "") },
+    );
   }
   if (added.includes("n")) {
     const target = text ?? variableNamed(run, reference.name).elements[0]?.[1];

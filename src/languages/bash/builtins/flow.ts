@@ -33,7 +33,7 @@ const test: Builtin = {
 };
 
 /** It prints something, and changes nothing that matters here. */
-const onlyPrints: Builtin = { run: (_, state) => ending(print(state, ANY)) };
+export const onlyPrints: Builtin = { run: (_, state) => ending(print(state, ANY)) };
 
 export const FLOW: Builtins = {
   ":": { run: (_, state) => ending(state, "success") },

@@ -20,7 +20,15 @@ function searchPath(state: State, { text }: Value): string[] {
   return [...(folders ? folders.split(":") : []).map((folder) => child(folder || ".", text)), text];
 }
 
-function changeFolder(shell: Interpreter, state: State, target: Value, name: string, physical: boolean): Outcome[] {
+/** Changes to the first of the `candidates` that is a folder. One that may or may not exist gives both outcomes. */
+export function changeFolder(
+  shell: Interpreter,
+  state: State,
+  target: Value,
+  name: string,
+  physical: boolean,
+  candidates = searchPath(state, target),
+): Outcome[] {
   const { runtime } = shell;
   const { platform } = runtime.world;
   const disks = runtime.disks();
@@ -31,7 +39,7 @@ function changeFolder(shell: Interpreter, state: State, target: Value, name: str
   };
   const byVariable =
     hasOption(state, "cdable_vars") && /^\w+$/.test(target.text) ? [textOf(state, target.text) ?? ""] : [];
-  for (const text of [...searchPath(state, target), ...byVariable]) {
+  for (const text of [...candidates, ...byVariable]) {
     const typed = portable(text, platform);
     const whole = isAbsolute(typed, platform) ? typed : child(state.cwd ?? ANY, typed);
     if (

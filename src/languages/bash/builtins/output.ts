@@ -8,7 +8,7 @@ import { hasOption, isCaptured, print } from "../state";
 import { unescaped } from "../syntax/escapes";
 import { flagsOf } from "./flags";
 
-const CONVERSION = /%([-+ #0]*)(\d*|\*)(?:\.(\d*|\*))?(\([^)]*\)T|[a-zA-Z%])/;
+export const CONVERSION = /%([-+ #0]*)(\d*|\*)(?:\.(\d*|\*))?(\([^)]*\)T|[a-zA-Z%])/;
 const WIDEST = 4096;
 
 /** Up to `\c`, which ends the output. */
@@ -40,7 +40,7 @@ function converted(letter: string, argument: string): string {
   return "uox".includes(letter) ? DIGITS : ANY;
 }
 
-function formatted(format: Value, args: readonly Value[]): string {
+export function formatted(format: Value, args: readonly Value[]): string {
   const parts = format.text.split(CONVERSION);
   if (!format.known || parts.some((part, index) => index % 5 === 0 && part.includes("%"))) return ANY;
   if (args.some(({ splits }) => splits))

@@ -65,7 +65,8 @@ const trap: Builtin = {
   },
 };
 
-const unfollowed = (why: string, matters: (args: readonly Value[]) => boolean): Builtin => ({
+/** A builtin whose effect is not followed. It is a doubt when `matters` holds for its arguments. */
+export const unfollowed = (why: string, matters: (args: readonly Value[]) => boolean): Builtin => ({
   run(shell, state, args, name) {
     if (matters(args)) shell.runtime.unresolved(name, why);
     return ending(print(state, ANY));

@@ -27,7 +27,7 @@ function setOption(shell: Interpreter, state: State, actor: string, option: stri
   return withOption(state, option, on);
 }
 
-const withParameters = (state: State, words: readonly Value[]): State => ({
+export const withParameters = (state: State, words: readonly Value[]): State => ({
   ...state,
   parameters: [...state.parameters.slice(0, 1), ...words],
 });

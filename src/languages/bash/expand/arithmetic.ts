@@ -43,7 +43,7 @@ function operate(operator: string, a: Integer, b: Integer): Integer {
 const textOf = ({ shell }: Evaluation, amount: Integer): string =>
   amount === undefined || shell.unboundedLoops > 0 ? DIGITS : String(amount);
 
-function numberIn(token: string): Integer {
+export function numberIn(token: string): Integer {
   const [, prefix, digits = token] = /^(\d+#|0[xX]|0)(.+)$/.exec(token) ?? [];
   const base = prefix === undefined ? 10 : prefix === "0" ? 8 : prefix.endsWith("#") ? Number.parseInt(prefix, 10) : 16;
   if (digits.length > 64 || base > 64) return undefined;
@@ -56,7 +56,21 @@ function numberIn(token: string): Integer {
   return BigInt.asIntN(64, amount);
 }
 
-/** Bash evaluates a variable's text as an expression in turn, and runs the substitutions in its subscripts. */
+/** What differs between the arithmetic of one shell and another. */
+export interface ArithmeticRules {
+  /** The binary operators, from the loosest to the tightest. The first two levels are `||` and `&&`. */
+  readonly precedence: readonly (readonly string[])[];
+  numberIn(token: string): Integer;
+  assign(run: Evaluation, reference: Reference, text: string): void;
+}
+
+const BASH_RULES: ArithmeticRules = {
+  precedence: PRECEDENCE,
+  numberIn,
+  assign: (run, reference, text) => run.assign(reference, text),
+};
+
+/** A shell evaluates a variable's text as an expression in turn, and runs the substitutions in its subscripts. */
 class Expression {
   private at = 0;
   private token: string | undefined;
@@ -66,6 +80,7 @@ class Expression {
 
   constructor(
     private readonly run: Evaluation,
+    private readonly rules: ArithmeticRules,
     private readonly text: string,
     private depth: number,
   ) {}
@@ -100,7 +115,7 @@ class Expression {
   }
 
   private binary(level: number): Integer {
-    const operators = PRECEDENCE[level];
+    const operators = this.rules.precedence[level];
     if (!operators) return this.unary();
     let amount = this.binary(level + 1);
     for (let operator = this.peek(); operator !== undefined && operators.includes(operator); operator = this.peek()) {
@@ -129,7 +144,7 @@ class Expression {
     }
     if (hasGap(token)) return this.unknown(token);
     if (/^[A-Za-z_]\w*$/.test(token)) return this.variable(this.reference(token));
-    const amount = numberIn(token);
+    const amount = this.rules.numberIn(token);
     this.hasError ||= amount === undefined || token === "";
     return amount;
   }
@@ -168,14 +183,14 @@ class Expression {
 
   private fetch(reference: Reference): Integer {
     return this.run.shell.nested(() =>
-      new Expression(this.run, this.run.lookUp(reference) ?? "", this.depth).evaluate(),
+      new Expression(this.run, this.rules, this.run.lookUp(reference) ?? "", this.depth).evaluate(),
     );
   }
 
   private store(reference: Reference, amount: Integer): Integer {
     const isSure = !this.isConditional && !this.hasError;
     const keepsText = !isSure && !/^[-\d\ufdd1]*$/.test(this.run.lookUp(reference) ?? "");
-    this.run.assign(reference, keepsText ? ANY : isSure ? textOf(this.run, amount) : DIGITS);
+    this.rules.assign(this.run, reference, keepsText ? ANY : isSure ? textOf(this.run, amount) : DIGITS);
     return amount;
   }
 
@@ -223,11 +238,11 @@ class Expression {
 }
 
 /** Evaluates expanded text as arithmetic, with its assignments. An unknown result is `DIGITS`. */
-export function arithmetic(run: Evaluation, text: string): string {
+export function arithmetic(run: Evaluation, text: string, rules = BASH_RULES): string {
   if (/^ *(?:0|-?[1-9]\d{0,14})$/.test(text)) return text.trimStart();
   const unquoted = text.includes("[") ? text.replace(/"(?![^[]*\])/g, "") : text.replaceAll('"', "");
   return textOf(
     run,
-    run.shell.nested(() => new Expression(run, unquoted, 0).evaluate()),
+    run.shell.nested(() => new Expression(run, rules, unquoted, 0).evaluate()),
   );
 }

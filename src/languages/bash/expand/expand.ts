@@ -1,7 +1,7 @@
-import type { CommandExpansionPart, ProcessSubstitutionPart, Word, WordPart } from "unbash";
+import type { Word, WordPart } from "unbash";
 import { LIMITS, LimitExceeded } from "../../../model/limits";
 import { ANY, foreign, hasGap, makeValue, type Value } from "../../../model/value";
-import { afterReading, hasOption, print, withDescriptor } from "../state";
+import { hasOption } from "../state";
 import { parseCode } from "../syntax/parse";
 import { arithmetic } from "./arithmetic";
 import { expandBraces } from "./braces";
@@ -9,12 +9,12 @@ import type { Evaluation, ExpansionContext } from "./evaluation";
 import { type Context, joined, type Piece, toWords } from "./fields";
 import { tooManyWords } from "./glob";
 import { expandParameter } from "./parameters";
+import { commandOutput, processSubstitutionPath } from "./substitutions";
 import { tildeFolder } from "./tilde";
 
 const PLAIN_WORD = /^[\w+=:,./@%^-]+$/;
 const PLAINLY_QUOTED = /^(?:'[^']*'|"[^"$`\\]*(?:\\[^"$`\\\n][^"$`\\]*){0,50}")$/;
 const ASSIGNMENT_START = /^[A-Za-z_]\w*\+?=/;
-const FIRST_SUBSTITUTED_DESCRIPTOR = 63;
 
 /** Unquoted source text: a backslash quotes, and `~` expands where `tildes` finds it. */
 function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, pieces: Piece[]): void {
@@ -48,22 +48,6 @@ function tildesIn(source: string, context: Context, isFirst: boolean, isLast: bo
   const end = context === "assignment" ? `:|${slash}` : `(?::[^/\\\\]*)?${slash}`;
   const starts = [...(isFirst ? ["^"] : []), ...(context === "assignment" ? ["(?<!\\\\):", "^\\w+\\+?="] : [])];
   return starts.length > 0 ? new RegExp(`(?<=${starts.join("|")})~([^/:\\\\]*?)(?=${end}|=~)`, "g") : undefined;
-}
-
-function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
-  let earlier = run.replays.outputs?.get(part);
-  if (earlier?.state !== run.state) {
-    earlier = { state: run.state, texts: run.shell.substitute(part, run.state) };
-    run.replays.outputs = (run.replays.outputs ?? new Map()).set(part, earlier);
-  }
-  run.state = afterReading(run.state);
-  return run.oneOf(earlier.texts);
-}
-
-function withoutFinalNewlines(text: string): string {
-  let end = text.length;
-  while (text[end - 1] === "\n") end--;
-  return text.slice(0, end).replaceAll("\0", "");
 }
 
 function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece[]): void {
@@ -112,15 +96,10 @@ function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece
       break;
     }
     case "CommandExpansion":
-      pieces.push({ kind, text: withoutFinalNewlines(outputOf(run, part)) });
+      pieces.push({ kind, text: commandOutput(run, part).replaceAll("\0", "") });
       break;
-    case "ProcessSubstitution": {
-      let number = FIRST_SUBSTITUTED_DESCRIPTOR;
-      while (number > 10 && run.state.descriptors.get(String(number))) number--;
-      const input = outputOf(run, part);
-      run.state = withDescriptor(part.operator === ">" ? print(run.state, ANY) : run.state, String(number), { input });
-      pieces.push({ kind: "quoted", text: `/dev/fd/${number}` });
-    }
+    case "ProcessSubstitution":
+      pieces.push({ kind: "quoted", text: processSubstitutionPath(run, part) });
   }
 }
 

@@ -5,7 +5,7 @@ import { isAbsolute, portable } from "../../../paths/spelling";
 import { hasOption, textOf } from "../state";
 import { escapePattern, Pattern } from "../syntax/pattern";
 import type { Evaluation } from "./evaluation";
-import { glob, tooManyWords } from "./glob";
+import { type GlobOptions, glob, tooManyWords } from "./glob";
 
 /**
  * A stretch of an expanded word.
@@ -74,10 +74,12 @@ function globbed(run: Evaluation, pattern: string, text: string): Value[] {
   if (state.cwd === undefined && !isAbsolute(portable(text, platform), platform)) return [several(text), ...unknown];
 
   runtime.needDisk();
-  const options = {
+  // At the start of a pattern, `**` passes over links to folders, unless it is all of the pattern.
+  const globstar = pattern.startsWith("**") && !pattern.endsWith("**/") ? "folders" : "foldersAndLinks";
+  const options: GlobOptions = {
     hidden: hasOption(state, "dotglob") || ignored !== "",
     ignoreCase: hasOption(state, "nocaseglob"),
-    globstar: hasOption(state, "globstar"),
+    recursion: (segment) => (segment === "**" && hasOption(state, "globstar") ? globstar : undefined),
     dots: (!hasOption(state, "globskipdots") || hasOption(state, "posix")) && ignored === "",
   };
   // In GLOBIGNORE a star stops at a slash.

@@ -5,11 +5,18 @@ import { beforeEachParentStep, child, isAbsolute, portable } from "../../../path
 import type { Disk } from "../runtime";
 import { Pattern, unescapePattern } from "../syntax/pattern";
 
+type Recursion = "folders" | "foldersAndLinks" | "throughLinks";
+
 export interface GlobOptions {
   readonly hidden: boolean;
   readonly ignoreCase: boolean;
-  /** `**` goes down through folders. */
-  readonly globstar: boolean;
+  /** A segment with no pattern character in it is also matched without regard to case. */
+  readonly foldsLiterals?: boolean;
+  /**
+   * How a segment such as `**` goes down through folders, or undefined when it does not. It may match only `folders`,
+   * or `foldersAndLinks` without entering the links, or go on `throughLinks`. As the last segment it matches files too.
+   */
+  recursion(segment: string, isLast: boolean): Recursion | undefined;
   /** `.*` matches `.` and `..`, as before bash 5.2. */
   readonly dots: boolean;
 }
@@ -31,15 +38,15 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
     const folder = folderOf(path);
     return folder === undefined ? [] : disk.list(folder);
   };
-  const below = (path: string, foldersOnly: boolean): string[] =>
+  const below = (path: string, foldersOnly: boolean, recursion: Recursion): string[] =>
     entriesAt(path)
       .filter(({ name }) => options.hidden || name[0] !== ".")
       .flatMap(({ name, kind }) => {
-        const own =
-          foldersOnly && (kind === "file" || (kind === "link" && pattern.startsWith("**") && !pattern.endsWith("**/")))
-            ? []
-            : [path + name];
-        return kind === "folder" ? own.concat(below(`${path}${name}/`, foldersOnly)) : own;
+        const isEntered =
+          kind === "folder" || (recursion === "throughLinks" && kind === "link" && !!folderOf(path + name));
+        const isMatch = !foldersOnly || isEntered || (kind === "link" && recursion === "foldersAndLinks");
+        const own = isMatch ? [path + name] : [];
+        return isEntered ? own.concat(below(`${path}${name}/`, foldersOnly, recursion)) : own;
       });
 
   const segments = pattern.split("/");
@@ -48,9 +55,11 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";
     const matcher = new Pattern(segment, { extended: true, ignoreCase: options.ignoreCase });
-    if (segment === "**" && options.globstar) {
-      paths = paths.flatMap((path) => [path, ...below(path, slash !== "").map((name) => name + slash)]);
-    } else if (matcher.isLiteral) {
+    const recursion = options.recursion(segment, slash === "");
+    const isLiteral = matcher.isLiteral && !(options.foldsLiterals && /[a-z]/i.test(segment));
+    if (recursion) {
+      paths = paths.flatMap((path) => [path, ...below(path, slash !== "", recursion).map((name) => name + slash)]);
+    } else if (isLiteral) {
       paths = paths.map((path) => path + unescapePattern(segment) + slash);
     } else {
       const dots = options.dots && matcher.matchesHidden ? [".", ".."] : [];
@@ -60,7 +69,7 @@ export function glob(pattern: string, cwd: string, disk: Disk, options: GlobOpti
           .map((name) => path + name + slash),
       );
     }
-    isVerified = !matcher.isLiteral && segment !== "**";
+    isVerified = !isLiteral && !recursion && segment !== "**";
     if (paths.length > LIMITS.folderEntries) throw tooManyWords();
   }
 

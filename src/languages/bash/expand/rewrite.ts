@@ -12,12 +12,12 @@ import { Pattern } from "../syntax/pattern";
 import type { Evaluation } from "./evaluation";
 import { asPattern, joined, type OperandExpander, type Piece } from "./fields";
 
-type Rewrite = (text: string) => string;
+export type Rewrite = (text: string) => string;
 type Operation =
   ParameterRemoveOperation | ParameterReplaceOperation | ParameterCaseOperation | ParameterTransformOperation;
 
 /** Matching takes quadratic time, and no file name is longer. */
-const LONGEST_TEXT = 1024;
+export const LONGEST_TEXT = 1024;
 /** Places in a text are counted in UTF-16 units, and must not fall inside a character. */
 const GAP_OR_SURROGATE = /[\ud800-\udfff\ufdd0-\ufdef]/;
 
@@ -37,9 +37,35 @@ function suffixStarts(pattern: Pattern, text: string): number[] {
   );
 }
 
-function remover(pattern: Pattern, operator: ParameterRemoveOperation["operator"]): Rewrite {
+export function remover(pattern: Pattern, operator: ParameterRemoveOperation["operator"]): Rewrite {
   if (operator[0] === "#") return (text) => text.slice(pattern.ends(text, 0).at(operator === "#" ? 0 : -1) ?? 0);
   return (text) => text.slice(0, suffixStarts(pattern, text).at(operator === "%" ? -1 : 0));
+}
+
+/** Replaces the first match, every match, or one at the start or the end, as the operator says. */
+export function substituter(
+  pattern: Pattern,
+  operator: ParameterReplaceOperation["operator"],
+  replacement: Rewrite,
+): Rewrite {
+  return (text) => {
+    if (operator === "/#" || operator === "/%") {
+      const [start, end] =
+        operator === "/#" ? [0, pattern.ends(text, 0).at(-1)] : [suffixStarts(pattern, text)[0], text.length];
+      return start === undefined || end === undefined
+        ? text
+        : text.slice(0, start) + replacement(text.slice(start, end)) + text.slice(end);
+    }
+    if (text === "") return !pattern.isLiteral && pattern.matches("") ? replacement("") : "";
+    let result = "";
+    for (let start = 0; start < text.length; ) {
+      const end = pattern.ends(text, start).at(-1) ?? start;
+      result += end > start ? replacement(text.slice(start, end)) : text[start];
+      if (end > start && operator === "/") return result + text.slice(end);
+      start = Math.max(end, start + 1);
+    }
+    return result;
+  };
 }
 
 function replacer(
@@ -62,31 +88,10 @@ function replacer(
           )
           .join("")
       : joined(pieces);
-  const { operator } = operation;
-  return (
-    pattern &&
-    ((text) => {
-      if (operator === "/#" || operator === "/%") {
-        const [start, end] =
-          operator === "/#" ? [0, pattern.ends(text, 0).at(-1)] : [suffixStarts(pattern, text)[0], text.length];
-        return start === undefined || end === undefined
-          ? text
-          : text.slice(0, start) + replacement(text.slice(start, end)) + text.slice(end);
-      }
-      if (text === "") return !pattern.isLiteral && pattern.matches("") ? replacement("") : "";
-      let result = "";
-      for (let start = 0; start < text.length; ) {
-        const end = pattern.ends(text, start).at(-1) ?? start;
-        result += end > start ? replacement(text.slice(start, end)) : text[start];
-        if (end > start && operator === "/") return result + text.slice(end);
-        start = Math.max(end, start + 1);
-      }
-      return result;
-    })
-  );
+  return pattern && substituter(pattern, operation.operator, replacement);
 }
 
-function recaser(operator: string, pattern?: Pattern): Rewrite {
+export function recaser(operator: string, pattern?: Pattern): Rewrite {
   const recase: Rewrite = (letter) =>
     pattern?.matches(letter) === false ? letter : operator[0] === "^" ? letter.toUpperCase() : letter.toLowerCase();
   return (text) => (/[^\t-~]/.test(text) ? ANY : text.replace(operator.length === 2 ? /./gsu : /^./su, recase));
@@ -118,12 +123,18 @@ function exactRewriter(run: Evaluation, operation: Operation, expandOperand: Ope
 /** What `${name#…}`, `${name/…}`, `${name^}` or `${name@…}` does to one text. */
 export function rewriterFor(run: Evaluation, operation: Operation, expandOperand: OperandExpander): Rewrite {
   if (operation.type === "Transform" && operation.operand.text === "P") return (text) => expandPrompt(run, text);
-  const { shell } = run;
-  const exact = exactRewriter(run, operation, expandOperand);
+  return rewritingGaps(run, exactRewriter(run, operation, expandOperand), operation.end - operation.pos);
+}
+
+/**
+ * Extends a rewriting of known text to text with gaps. `exact` is undefined when the rewriting itself is not known.
+ * `patternLength` sets how much work each text counts as.
+ */
+export function rewritingGaps({ shell }: Evaluation, exact: Rewrite | undefined, patternLength: number): Rewrite {
   return (text) => {
     if (exact && text.length === 1 && isNameGap(text)) return shell.runtime.renamed(text, exact);
     if (exact && !GAP_OR_SURROGATE.test(text) && text.length <= LONGEST_TEXT) {
-      shell.runtime.spend((text.length ** 2 * (operation.end - operation.pos)) / 2000);
+      shell.runtime.spend((text.length ** 2 * patternLength) / 2000);
       return exact(text);
     }
     return text === ANY ? ANY : shell.computed(ANY);

@@ -69,7 +69,8 @@ export function lookUp(run: Evaluation, reference: Reference): string | undefine
   return elementOf(run, variable, keyOf(run, variable, target.subscript));
 }
 
-function converted(run: Evaluation, flags: string, text: string, before: string | undefined): string {
+/** The text that a variable with the attributes `flags` stores. `before` is what it held, when appending. */
+export function convertedByFlags(run: Evaluation, flags: string, text: string, before: string | undefined): string {
   if (flags.includes("i")) return run.arithmetic(before ? `(${before})+(${text || 0})` : text);
   const whole = (before ?? "") + text;
   if (!/[lu]/.test(flags)) return whole;
@@ -77,7 +78,7 @@ function converted(run: Evaluation, flags: string, text: string, before: string 
 }
 
 /** Every element becomes one of any number that may hold what any of them did, or `text`. */
-function withUnknownElements({ flags, elements, rest }: Variable, text: string): Variable {
+export function withUnknownElements({ flags, elements, rest }: Variable, text: string): Variable {
   const all = elements.reduce((sum, [, each]) => joinTexts(sum, each), joinTexts(rest ?? text, text));
   return { flags, elements: [], rest: all.length === 1 && hasGap(all) ? all : ANY };
 }
@@ -107,7 +108,7 @@ export function assign(run: Evaluation, reference: Reference, text: string, appe
     return;
   }
   const flags = NUMBERS.test(target.name) || target.name === "OPTIND" ? "i" : variable.flags;
-  const stored = converted(run, flags, text, appends ? elementOf(run, variable, key) : undefined);
+  const stored = convertedByFlags(run, flags, text, appends ? elementOf(run, variable, key) : undefined);
   // Only scalars come from the environment, so an inherited variable has no other elements.
   const isScalar = target.subscript === undefined && !/[aA]/.test(variable.flags);
   if (isScalar) store(run, target.name, scalar(stored, variable.flags));
@@ -134,7 +135,7 @@ export function assignArray(run: Evaluation, name: string, given: readonly Array
   const elements = new Map(variable.elements);
   let next = variable.rest === undefined ? String(nextIndex(variable.elements)) : DIGITS;
   for (const item of items) {
-    const text = converted(run, before.flags, item.text, undefined);
+    const text = convertedByFlags(run, before.flags, item.text, undefined);
     const key = "key" in item ? item.key : item.subscript === undefined ? next : keyOf(run, variable, item.subscript);
     if (hasGap(key) || ("splits" in item && item.splits)) {
       variable = withUnknownElements({ ...variable, elements: [...elements] }, text);

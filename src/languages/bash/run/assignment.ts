@@ -25,6 +25,11 @@ const arrayArguments = new WeakMap<Value, readonly ArrayItem[]>();
 /** The elements behind an argument such as `list=(a b)`, which `declare` takes as one word. */
 export const arrayElementsOf = (word: Value): readonly ArrayItem[] | undefined => arrayArguments.get(word);
 
+export function withArrayElements(word: Value, items: readonly ArrayItem[]): Value {
+  arrayArguments.set(word, items);
+  return word;
+}
+
 /** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
 export function assignmentWords(run: Evaluation, node: Assignment): Value[] {
   const { name, index, append, value: right, text: written } = node;
@@ -35,7 +40,5 @@ export function assignmentWords(run: Evaluation, node: Assignment): Value[] {
     if (sources) return sources.flatMap((source) => wordsOfSource(run, `${left}=${source}`));
     return [{ ...value(`${left}=${expandText(run, right, "assignment")}`), written, span }];
   }
-  const word = { ...value(written), written, span };
-  arrayArguments.set(word, expandArray(run, right));
-  return [word];
+  return [withArrayElements({ ...value(written), written, span }, expandArray(run, right))];
 }

@@ -3,7 +3,6 @@ import { LIMITS, LimitExceeded } from "../../../model/limits";
 import { ANY, type Span } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
 import { type Evaluated, type Evaluation, type ExpansionContext, evaluate } from "../expand/evaluation";
-import { BASH } from "../index";
 import { type Provenance, provenanceWith, type Runtime } from "../runtime";
 import {
   capturing,
@@ -50,11 +49,11 @@ export class Interpreter implements ExpansionContext {
   constructor(readonly runtime: Runtime) {}
 
   /** Runs code as a shell of its own, to its end. */
-  runShell(text: string, state: State, dialect = BASH): Outcomes {
+  runShell(text: string, state: State, dialect: Dialect, options: readonly string[] = []): Outcomes {
     const { loops, conditions, dialect: outerDialect } = this;
     this.loops = this.conditions = 0;
     this.dialect = dialect;
-    const outcomes = this.finish(this.runCode(text, dialect.startUp(this, state)));
+    const outcomes = this.finish(this.runCode(text, dialect.startUp(this, state, options)));
     this.dialect = outerDialect;
     this.loops = loops;
     this.conditions = conditions;

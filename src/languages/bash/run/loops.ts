@@ -1,6 +1,6 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
-import { ANY, type Value } from "../../../model/value";
+import { ANY, type Value, value } from "../../../model/value";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { merge, sameStates, widen } from "./merge";
@@ -79,9 +79,14 @@ export function runWhile(shell: Interpreter, { kind, clause, body }: While, stat
   });
 }
 
-export function runFor(shell: Interpreter, node: For | Select, start: State): Outcomes {
-  const name = node.name.value;
-  const setTo = (text: string, entering: Outcomes): Outcomes =>
+/** With several `names`, which only zsh allows, each round takes a word for each of them. */
+export function runFor(
+  shell: Interpreter,
+  node: For | Select,
+  start: State,
+  names: readonly string[] = [node.name.value],
+): Outcomes {
+  const setTo = (name: string, text: string, entering: Outcomes): Outcomes =>
     after(entering, (state) => {
       // A loop points a name reference at each word, rather than assigning through it.
       if (state.variables.get(name)?.flags.includes("n")) return ending(withVariable(state, name, scalar(text, "n")));
@@ -97,15 +102,26 @@ export function runFor(shell: Interpreter, node: For | Select, start: State): Ou
     .flatMap(({ state, result: words }) =>
       new Loop(shell).run(`${node.type.toLowerCase()} loop`, (loop) => {
         const rounds = (texts: readonly string[]) => (entering: Outcomes) =>
-          texts.flatMap((text) => loop.body(node.body, setTo(text, entering)));
+          texts.flatMap((text) => loop.body(node.body, setTo(node.name.value, text, entering)));
+        const roundWith = (textAt: (index: number) => string) => (entering: Outcomes) =>
+          loop.body(
+            node.body,
+            names.reduce((current, name, index) => setTo(name, textAt(index), current), entering),
+          );
         if (node.type === "Select") {
           const asked = withVariable(afterReading(state), "REPLY", scalar(shell.computed(ANY)));
           return loop.repeat(ending(asked), rounds([...words.map(textOfEach), ""]));
         }
         let outcomes = ending(state, "success");
-        for (const word of words) {
-          const round = rounds([textOfEach(word)]);
-          outcomes = word.splits ? loop.repeat(outcomes, round) : round(outcomes);
+        // With an unknown number of words, it is not known which name gets which.
+        if (names.length > 1 && words.some(({ splits }) => splits))
+          return loop.repeat(
+            outcomes,
+            roundWith(() => ANY),
+          );
+        for (let first = 0; first < words.length; first += names.length) {
+          const round = roundWith((index) => textOfEach(words[first + index] ?? value("")));
+          outcomes = words[first]?.splits ? loop.repeat(outcomes, round) : round(outcomes);
         }
         return outcomes;
       }),

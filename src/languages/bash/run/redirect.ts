@@ -21,12 +21,14 @@ import type { Interpreter } from "./interpreter";
 export interface Redirections {
   /** The descriptors to put back afterwards. */
   readonly changed: string[];
+  /** With MULTIOS, the files that get standard output besides the last. */
+  readonly alsoWritten: string[];
   mayFail: boolean;
   /** Standard output goes to this file, and `printedBefore` is the output it was collecting until then. */
   output?: { readonly path: string; readonly printedBefore: string };
 }
 
-const NO_REDIRECTIONS: Redirections = { changed: [], mayFail: false };
+const NO_REDIRECTIONS: Redirections = { changed: [], alsoWritten: [], mayFail: false };
 const FIRST_NAMED_DESCRIPTOR = 10;
 const SUBSTITUTED_DESCRIPTORS = ["63", "62", "61", "60"];
 const DESCRIPTOR_PATH =
@@ -61,8 +63,13 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
   );
 }
 
+/** What a descriptor gives when it reads one source and then another. */
+function joinedInput(first: Descriptor | undefined, second: Descriptor | undefined): Descriptor {
+  return { input: first?.partlyRead || second?.partlyRead ? ANY : (first?.input ?? ANY) + (second?.input ?? ANY) };
+}
+
 class Redirector {
-  readonly done: Redirections = { changed: [], mayFail: false };
+  readonly done: Redirections = { changed: [], alsoWritten: [], mayFail: false };
 
   constructor(
     private readonly run: Evaluation,
@@ -130,7 +137,10 @@ class Redirector {
   private duplicate(number: string, source: string): void {
     const { run } = this;
     const original = source.includes(DIGITS) ? { path: ANY } : run.state.descriptors.get(source);
-    if (number === source) return;
+    if (number === source) {
+      if (this.dialect.hasMultios) this.done.changed.push(number);
+      return;
+    }
     // Output by way of another descriptor is not followed.
     if (original?.captured) run.state = print(run.state, ANY);
     // The two share a position, so neither knows how much the other has read.
@@ -142,12 +152,18 @@ class Redirector {
 
   private set(number: string, descriptor: Descriptor | undefined): void {
     const { run, done } = this;
+    const earlier = this.dialect.hasMultios && done.changed.includes(number) ? run.state.descriptors.get(number) : null;
+    const wroteFile = done.output !== undefined;
     if (number === "1" && done.output) {
+      if (earlier !== null) done.alsoWritten.push(done.output.path);
       run.state = withPrinted(run.state, done.output.printedBefore);
       done.output = undefined;
     }
+    // The command's output also goes where it went before, and its input comes from one source after the other.
+    if (earlier?.captured && !wroteFile) run.state = print(run.state, ANY);
+    const isJoinedInput = earlier !== null && number !== "1" && number !== "2";
     if (Number(number) < FIRST_NAMED_DESCRIPTOR) done.changed.push(number);
-    run.state = withDescriptor(run.state, number, descriptor);
+    run.state = withDescriptor(run.state, number, isJoinedInput ? joinedInput(earlier, descriptor) : descriptor);
   }
 }
 
@@ -187,6 +203,7 @@ export function undoRedirections(
   const undone = outcomes.map((outcome) => {
     let { state } = outcome;
     if (state.descriptors === before.descriptors) return outcome;
+    for (const path of done.alsoWritten) shell.runtime.wrote(path, done.output ? state.printed : ANY);
     if (done.output) {
       shell.runtime.wrote(done.output.path, state.printed);
       state = withPrinted(state, done.output.printedBefore);

@@ -1,0 +1,33 @@
+import type { CommandExpansionPart, ProcessSubstitutionPart } from "unbash";
+import { ANY } from "../../../model/value";
+import { afterReading, print, withDescriptor } from "../state";
+import type { Evaluation } from "./evaluation";
+
+const FIRST_SUBSTITUTED_DESCRIPTOR = 63;
+
+function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
+  let earlier = run.replays.outputs?.get(part);
+  if (earlier?.state !== run.state) {
+    earlier = { state: run.state, texts: run.shell.substitute(part, run.state) };
+    run.replays.outputs = (run.replays.outputs ?? new Map()).set(part, earlier);
+  }
+  run.state = afterReading(run.state);
+  return run.oneOf(earlier.texts);
+}
+
+/** The text of `$(…)`: what the commands print, without its final newlines. */
+export function commandOutput(run: Evaluation, part: CommandExpansionPart): string {
+  const text = outputOf(run, part);
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
+/** Opens a descriptor for `<(…)` or `>(…)`, and returns the path that leads to it. */
+export function processSubstitutionPath(run: Evaluation, part: ProcessSubstitutionPart): string {
+  let number = FIRST_SUBSTITUTED_DESCRIPTOR;
+  while (number > 10 && run.state.descriptors.get(String(number))) number--;
+  const input = outputOf(run, part);
+  run.state = withDescriptor(part.operator === ">" ? print(run.state, ANY) : run.state, String(number), { input });
+  return `/dev/fd/${number}`;
+}

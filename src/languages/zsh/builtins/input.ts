@@ -1,0 +1,54 @@
+import { ANY, derived, type Value, value } from "../../../model/value";
+import { flagsOf } from "../../bash/builtins/flags";
+import { INPUT as SHARED } from "../../bash/builtins/input";
+import type { Builtin, Builtins } from "../../bash/run/dialect";
+import { ending } from "../../bash/run/outcomes";
+import { print, textOf } from "../../bash/state";
+
+/** `-t` and `-k` take a number only when one follows. This drops that number, and leaves the flag. */
+function withoutCounts(args: readonly Value[]): Value[] {
+  return args.flatMap((word, index) => {
+    if (/^[\d.]+$/.test(word.text) && /^-\w*[tk]$/.test(args[index - 1]?.text ?? "")) return [];
+    return /^-\w*[tk][\d.]+$/.test(word.text) ? derived(word, word.text.replace(/[\d.]+$/, "")) : word;
+  });
+}
+
+/** Zsh's `read` is bash's with other flags, so its arguments are rewritten as bash would spell them. */
+const read: Builtin = {
+  run(shell, state, args, name) {
+    const { flags, operands, knows } = flagsOf(withoutCounts(args), "du");
+    if (!knows("rszpqAclneEtkdu")) return ending(state, "failure");
+    if (args.some(({ text }) => /^-\w*t[^\d.]*[[=]/.test(text)))
+      shell.runtime.unresolved(name, "evaluates its timeout");
+    // The first name may carry a prompt, as in `answer?Continue`.
+    const names = operands.map((word, index) =>
+      index === 0 ? derived(word, word.text.replace(/\?.*/s, "") || "REPLY") : word,
+    );
+    const ifs = textOf(state, "IFS") ?? "";
+    // Zsh keeps the empty field after a final separator, which bash drops.
+    const splitsAlike =
+      /^[ \t\n\0]*$/.test(ifs) ||
+      (names.length <= 1 && !flags.has("A")) ||
+      !/[^\w\n]$|\n./s.test(state.descriptors.get("0")?.input?.replace(/\n$/, "") ?? "");
+    const takesPart = [..."zpqclntk"].some((flag) => flags.has(flag)) || !splitsAlike;
+    const passed = [..."du"].flatMap((flag) =>
+      flags.has(flag) ? [value(`-${flag}`), flags.get(flag) ?? value("")] : [],
+    );
+    const targets = flags.has("A")
+      ? [value("-a"), names[0] ?? value("reply")]
+      : names.length > 0
+        ? names
+        : [value("REPLY")];
+    const spelled = [
+      ...(flags.has("r") ? [value("-r")] : []),
+      ...(takesPart ? [value("-n1")] : []),
+      ...passed,
+      ...targets,
+    ];
+    const start = flags.has("e") || flags.has("E") ? print(state, ANY) : state;
+    const outcomes = SHARED.read?.run(shell, start, spelled, name) ?? [];
+    return flags.has("e") || takesPart ? [...outcomes, ...ending(start)] : outcomes;
+  },
+};
+
+export const INPUT: Builtins = { read };

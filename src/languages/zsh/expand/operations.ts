@@ -1,0 +1,89 @@
+import { ANY, DIGITS, hasGap } from "../../../model/value";
+import type { Evaluation } from "../../bash/expand/evaluation";
+import { LONGEST_TEXT, type Rewrite, remover, rewritingGaps, substituter } from "../../bash/expand/rewrite";
+import { type Pattern, unescapePattern } from "../../bash/syntax/pattern";
+import type { Operation, Segment } from "../syntax/tree";
+import { patternOfField, type SegmentExpander } from "./fields";
+import { expandFilename } from "./filenames";
+import { modifiersRewriter } from "./modifiers";
+import { textPattern } from "./patterns";
+import { type Content, scalarContent, UNKNOWN_CONTENT } from "./subscripts";
+
+/** Applies a rewriting to each member. One that stands for several words may no longer be any of them. */
+export const rewritten = (content: Content, rewrite: Rewrite): Content => ({
+  ...content,
+  members: content.members.map((member) => ({ ...member, text: rewrite(member.text) })),
+});
+
+/** An operand as one word, after its `~` or `=` has been expanded. It is returned as a pattern. */
+function operandPattern(run: Evaluation, segments: readonly Segment[], expand: SegmentExpander): string {
+  return expandFilename(run, expand(segments, true).map(patternOfField).join(" "));
+}
+
+function withoutMatches(run: Evaluation, content: Content, pattern: Pattern | undefined, keeps: boolean): Content {
+  const members = content.members.flatMap((member) => {
+    const { text } = member;
+    if (!pattern || hasGap(text) || text.length > LONGEST_TEXT)
+      return { text: hasGap(text) ? text : ANY, splits: true };
+    run.shell.runtime.spend(text.length / 20);
+    return pattern.matches(text) === keeps ? member : [];
+  });
+  return content.isArray || members.length > 0 ? { ...content, members } : scalarContent("");
+}
+
+function sliced(run: Evaluation, content: Content, offsetSource: string, lengthSource: string | undefined): Content {
+  const amount = (source: string): number => Number(run.arithmetic(run.expandSource(source)));
+  const offset = amount(offsetSource);
+  const length = lengthSource === undefined ? Number.POSITIVE_INFINITY : amount(lengthSource);
+  const { members, isArray } = content;
+  const text = members[0]?.text ?? "";
+  if (!(length >= 0)) run.mayFail("abandon");
+  if (Number.isNaN(offset + length) || (isArray ? members.some(({ splits }) => splits) : hasGap(text))) {
+    return isArray ? { ...content, ...UNKNOWN_CONTENT } : scalarContent(text === DIGITS ? DIGITS : ANY);
+  }
+  const slice = <Item>(items: readonly Item[]): Item[] => {
+    const start = offset < 0 ? Math.max(0, items.length + offset) : offset;
+    return items.slice(start, length < 0 ? length : start + length);
+  };
+  return isArray ? { ...content, members: slice(members) } : scalarContent(slice([...text]).join(""));
+}
+
+/** Applies any operation but a default. With `keepsMatches`, as under the flag `M`, what matched is the result. */
+export function operate(
+  run: Evaluation,
+  content: Content,
+  operation: Exclude<Operation, { kind: "default" }>,
+  expand: SegmentExpander,
+  keepsMatches: boolean,
+): Content {
+  switch (operation.kind) {
+    case "invalid":
+      run.mayFail("abandon");
+      return content;
+    case "openSubstitution":
+      return rewritten(content, () => ANY);
+    case "modifiers":
+      return rewritten(content, modifiersRewriter(run, operation.modifiers));
+    case "slice":
+      return sliced(run, content, operation.offset, operation.length);
+    case "remove": {
+      const source = operandPattern(run, operation.pattern, expand);
+      const pattern = textPattern(run, source);
+      if (operation.operator === ":#") return withoutMatches(run, content, pattern, keepsMatches);
+      const remove = pattern && !keepsMatches ? remover(pattern, operation.operator) : undefined;
+      return rewritten(content, rewritingGaps(run, remove, source.length));
+    }
+    case "replace": {
+      const { operator } = operation;
+      const source = operandPattern(run, operation.pattern, expand);
+      const pattern = textPattern(run, source);
+      const replacement = unescapePattern(run.conditionally(() => operandPattern(run, operation.replacement, expand)));
+      let replace: Rewrite | undefined;
+      if (pattern && operator === ":/") replace = (text) => (pattern.matches(text) ? replacement : text);
+      // Where a pattern also matches nothing, zsh and bash put the replacement in different places.
+      else if (pattern && operator !== ":/" && (/[#%]/.test(operator) || !pattern.matches("") || source === "*"))
+        replace = substituter(pattern, operator, () => replacement);
+      return rewritten(content, rewritingGaps(run, replace, source.length));
+    }
+  }
+}
