@@ -3,13 +3,14 @@ import type { Call } from "../model/call";
 import type { ToolEffect } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
-import { foreign, value } from "../model/value";
+import { ANY, foreign, value } from "../model/value";
 import type { Filter, Walk } from "../model/walk";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
 import { asObject, asString, asStrings, type JsonObject } from "../util/json";
 import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "./file-recorder";
+import { addRequest } from "./network";
 import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
@@ -101,7 +102,7 @@ export class Tool {
   }
 
   /** The call as a whole, which rules may know by the host's own name for the tool. */
-  named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): void {
+  named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): ToolEffect {
     const { collector } = this.files;
     const alias = this.actor.toLowerCase() === surface.toLowerCase() ? undefined : this.actor;
     const effect: ToolEffect = {
@@ -113,20 +114,33 @@ export class Tool {
       alias,
     };
     collector.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
+    return effect;
   }
 
   private other(tool: string, input: JsonObject): void {
-    if (tool === "webfetch" && asStrings(input.url).length > 0)
-      for (const url of asStrings(input.url)) this.named(tool, urlSubjects(url));
+    if (tool === "webfetch") this.fetch(asStrings(input.url));
     else if (tool === "mcp") this.named(tool, mcpSubjects(input));
     else this.named(tool, [asString(input[SUBJECT_FIELDS.get(tool) ?? "name"]) ?? tool]);
 
     const fields = tool === "mcp" ? asObject(input.arguments) : input;
-    const fetched = tool === "webfetch" ? asStrings(input.url).filter((url) => /^file:/i.test(url)) : [];
-    for (const path of fetched) this.file(undefined, path, "read");
     for (const path of PATH_FIELDS.flatMap((field) => asStrings(fields[field])).filter(Boolean)) {
       for (const access of ["read", "write"] as const) this.file(undefined, path, access);
     }
+  }
+
+  private fetch(urls: readonly string[]): void {
+    if (urls.length === 0) this.request(ANY, this.named("webfetch", ["webfetch"]));
+    for (const url of urls) {
+      const subjects = urlSubjects(url);
+      const effect = this.named("webfetch", subjects);
+      // A client may tidy the URL as a browser does, or take it as it stands.
+      if (/^\s*file:/i.test(url)) this.file(undefined, url, "read");
+      else for (const address of [url.trim() || ANY, ...subjects]) this.request(address, effect);
+    }
+  }
+
+  private request(address: string, by: ToolEffect): void {
+    addRequest(this.files.collector, { kind: "network", address: value(foreign(address)), access: "read" }, by);
   }
 
   private patch(text: string): void {
