@@ -1,42 +1,15 @@
+import type { Consequence } from "../../model/classes";
+import type { Option } from "../../model/effect";
 import type { Use } from "../../model/use";
-import { derived, isNameGap, UNKNOWN, type Value, value } from "../../model/value";
+import { derived, isNameGap, UNKNOWN, type Value } from "../../model/value";
 import type { FileSet, Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { anyOf, matching } from "../filters";
-import { after, HERE, inside, isOpen, mayRead, reads, runs, runsScript, unresolved } from "../uses";
-import { blankSeparated } from "./xargs";
+import { after, HERE, inside, mayRead, reads } from "../uses";
 
-const COMMAND_KEY =
-  /^(core\.(pager|editor|sshcommand|askpass|fsmonitor|gitproxy|alternaterefscommand)|pager\..*|sequence\.editor|diff\.external|interactive\.difffilter|gpg\.(.*\.)?program|uploadpack\.packobjectshook|.*\.(textconv|command|cmd|driver|clean|smudge|process|uploadpack|receivepack))$/;
-const FILE_KEY = /^(include(if\..*)?\.path|core\.(hookspath|excludesfile|attributesfile)|commit\.template)$/;
-
-/** What one `-c key=value` makes git run or read. */
-function settingUses(setting: Value, line: CommandLine): Use[] {
-  const equals = setting.text.indexOf("=");
-  const key = setting.text.slice(0, equals < 0 ? undefined : equals).toLowerCase();
-  if (isOpen(value(key))) return unresolved("is given a computed setting");
-  const given = derived(setting, equals < 0 ? "" : setting.text.slice(equals + 1));
-  const how = { via: `git -c ${key}`, stdin: UNKNOWN };
-  const [command, ...args] = line.operands;
-  const isCalledAlias = key === `alias.${command?.text.toLowerCase()}`;
-  const shellCode = after(given, "!");
-  if (shellCode && isCalledAlias) {
-    return runsScript(derived(given, `${shellCode.text} "$@"`), { ...how, args: [value("git"), ...args] });
-  }
-  if (shellCode) return runsScript(shellCode, how);
-  if (isCalledAlias && isOpen(given)) return unresolved("runs a computed alias");
-  if (isCalledAlias) {
-    const others = line.values("-c").flatMap((other) => (other === setting ? [] : [value("-c"), other]));
-    const words = blankSeparated(given.text).map((text) => derived(given, text));
-    return runs([value("git"), ...others, ...words, ...args], how);
-  }
-  if (FILE_KEY.test(key)) return given.text === "/dev/null" ? [] : reads(given);
-  return COMMAND_KEY.test(key) && !/^(true|false|cat|:)$/.test(given.text) ? runsScript(given, how) : [];
-}
-
-/** A subcommand's own `-c` has a long spelling too, or no value. */
-export const configuredUses = (line: CommandLine): Use[] =>
-  line.given("-c").flatMap(({ spellings, value }) => (value && spellings.length === 1 ? settingUses(value, line) : []));
+export const FORCE: Option = { spellings: ["-f", "--force"] };
+export const DELETE: Option = { spellings: ["-d", "--delete"] };
+export const SKIPS_HOOKS: Consequence = { class: "bypass", says: "skips the repository's hooks" };
 
 const changedFolders = (line: CommandLine): Value[] =>
   line.given("-C").flatMap((option) => (option.roles?.[0] === "folder" ? (option.value ?? []) : []));
@@ -96,15 +69,4 @@ export function trackedFiles(line: CommandLine, paths: readonly Value[], walk: W
     },
     from: changedFolders(line).reduce<Value | undefined>(inside, undefined),
   };
-}
-
-/** A setting that `git config` stores is judged by what it will run, as a later call no longer shows that. */
-export function storedUses(line: CommandLine): Use[] {
-  const [key, given] = line.operands.slice(line.operands[0]?.text === "set" ? 1 : 0);
-  if (!key?.known || !given) return [];
-  const name = key.text.toLowerCase();
-  if (!name.startsWith("alias.") || given.text.startsWith("!"))
-    return settingUses(derived(given, `${name}=${given.text}`), line);
-  const words = blankSeparated(given.text).map((text) => derived(given, text));
-  return runs([value("git"), ...words], { via: `git config ${name}`, covered: true });
 }

@@ -9,7 +9,12 @@ import { ALL_TEXT, each, type Options, type Row } from "../row";
 import { after, reads } from "../uses";
 
 /** For a subcommand that changes nothing. */
-export const LOOKS = { ...ALL_TEXT, options: { write: "--output" }, writesWorkingFolder: false } as const;
+export const LOOKS = {
+  ...ALL_TEXT,
+  options: { write: "--output" },
+  writesWorkingFolder: false,
+  class: "inspect",
+} as const;
 
 const HISTORY_OPTIONS: Options = {
   flag: "-p -u --patch, -z, --name-only, --no-index, --cached --staged, --stat, --oneline, --all, --reverse, --count",
@@ -57,7 +62,7 @@ function grepUses(line: CommandLine): Use[] {
 
 /** Git's subcommands that look at a repository. */
 export const QUERIES: readonly Row[] = [
-  ...each("log, show, diff, whatchanged, rev-list, diff-tree, diff-index, diff-files", {
+  ...each("log, show, diff, whatchanged, rev-list, diff-tree, diff-index, diff-files, range-diff", {
     ...LOOKS,
     options: HISTORY_OPTIONS,
     uses: historyUses,
@@ -82,6 +87,8 @@ export const QUERIES: readonly Row[] = [
     names: ["difftool", "mergetool"],
     ...ALL_TEXT,
     options: { text: "-t --tool", flag: "--no-index", script: "-x --extcmd" },
+    class: "execute",
+    says: "runs a tool that git's settings choose",
     uses: historyUses,
   },
   {
@@ -130,16 +137,25 @@ export const QUERIES: readonly Row[] = [
       return resolves ? printsDigits() : undefined;
     },
   },
+  {
+    names: ["fast-export"],
+    ...LOOKS,
+    options: { read: "--import-marks, --import-marks-if-exists", write: "--export-marks" },
+  },
   { names: ["merge-base"], ...LOOKS, prints: printsDigits },
   ...each(
-    `status, ls-tree, describe, show-ref, show-branch, for-each-ref, name-rev, cherry, range-diff, check-ignore, \
-check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, var, version, help`,
+    `status, ls-tree, describe, show-ref, show-branch, for-each-ref, name-rev, cherry, check-ignore, \
+check-attr, check-ref-format, count-objects, fsck, verify-commit, verify-tag, var, version, help, merge-tree, \
+patch-id, verify-pack, show-index, stripspace, column, check-mailmap, get-tar-commit-id`,
     LOOKS,
   ),
   {
     names: ["hash-object"],
-    options: { flag: "-w, --stdin", text: "-t, --path" },
+    options: { flag: "-w, --stdin, --stdin-paths", text: "-t, --path" },
     operands: ["read..."],
+    class: "inspect",
+    classWith: { "-w": "edit" },
+    uses: (line) => (line.has("--stdin-paths") ? listedIn(value("-"), line).flatMap((path) => reads(path)) : []),
     prints: printsDigits,
   },
 ];

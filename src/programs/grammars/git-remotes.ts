@@ -1,0 +1,60 @@
+import type { Access } from "../../model/path";
+import type { Use } from "../../model/use";
+import { ANY, derived, type Value, value } from "../../model/value";
+import type { CommandLine } from "../command-line";
+import { after, contacts, hasClass, isUrl, localUrl, runsScript } from "../uses";
+
+/** `[user@]host:path`, which git takes for ssh when no slash comes before the colon. */
+const SSH_ADDRESS = /^(?:[^/@]*@)?(?:\[[^\]]*\]|[^/:]{2,})(?=:)/;
+
+/** The address of a repository on another machine. A remote's name has none. */
+export function addressOf(repository: Value | undefined): Value | undefined {
+  if (!repository || /^file:/i.test(repository.text)) return undefined;
+  if (isUrl(repository)) return repository;
+  const login = SSH_ADDRESS.exec(repository.text)?.[0];
+  return login === undefined ? undefined : derived(repository, login);
+}
+
+/** What it means to reach a repository that is named by a URL, a path or a remote's name. */
+export function repositoryUses(repository: Value | undefined, access: Access): Use[] {
+  if (!repository) return [];
+  if (/^[\w+.-]+::/.test(repository.text)) {
+    return [...hasClass("execute", "runs a transport helper"), ...runsScript(after(repository, "ext::"))];
+  }
+  const address = addressOf(repository);
+  if (address) return contacts(address, access);
+  if (isUrl(repository)) return localUrl(repository, access);
+  if (/^\.{0,2}\//.test(repository.text)) return [{ kind: "file", path: repository, access }];
+  return repository.text.includes(ANY) ? contacts(derived(repository, ANY), access) : [];
+}
+
+/** One `[+]source[:destination]` of a push. */
+export interface Refspec {
+  readonly forces: boolean;
+  readonly deletes: boolean;
+  /** The branch that changes on the remote, by its short name. */
+  readonly destination: Value;
+}
+
+export function refspecsOf(line: CommandLine): Refspec[] {
+  return line.operands.slice(1).map((word) => ({
+    forces: word.text[0] === "+",
+    deletes: /^\+?:./.test(word.text),
+    destination: derived(word, word.text.replace(/^\+?(.*:)?((refs\/)?heads\/)?/s, "")),
+  }));
+}
+
+/** A push as one command for each branch that it changes, so that a rule for `main` meets `+HEAD:refs/heads/main`. */
+export function pushEquivalents(line: CommandLine): Value[][] {
+  const [remote = value("origin"), ...typed] = line.operands;
+  const command = line.argv.filter((word) => !line.operands.includes(word));
+  return refspecsOf(line)
+    .filter(({ destination }) => typed.length > 1 || destination.text !== typed[0]?.text)
+    .map(({ forces, deletes, destination }) => [
+      ...command,
+      ...(forces ? [value("--force")] : []),
+      ...(deletes ? [value("--delete")] : []),
+      remote,
+      destination,
+    ]);
+}
