@@ -1,3 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["test/**/*.test.ts"], testTimeout: 120_000, isolate: false } });
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    testTimeout: 120_000,
+    isolate: false,
+    // Node loads the source through tsx, so that `import` and a lazy `require` share one copy of each module.
+    execArgv: ["--import", "tsx"],
+    server: { deps: { external: [new RegExp(`^${import.meta.dirname.replace(/\W/g, ".")}/src/`)] } },
+  },
+});

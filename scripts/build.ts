@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { commonJs, esModule, script } from "./build/bundles";
+import { commonJs, esModule, hookBundles, script } from "./build/bundles";
 import { noticesFor } from "./build/notices";
 import { warmCaches } from "./build/warm";
 
@@ -15,7 +15,7 @@ async function emitTypes(): Promise<void> {
 
 async function main(): Promise<void> {
   const bundles = await Promise.all([
-    script("src/hook/main.ts", "hook.js"),
+    hookBundles("src/hook/main.ts", "hook"),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
     esModule("src/index.ts", "index.mjs"),
@@ -24,7 +24,7 @@ async function main(): Promise<void> {
   ]);
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST);
-  for (const { name, text } of bundles) writeFileSync(join(DIST, name), text);
+  for (const { name, text } of bundles.flatMap(({ files }) => files)) writeFileSync(join(DIST, name), text);
   writeFileSync(join(DIST, "THIRD-PARTY-NOTICES.txt"), noticesFor(bundles.flatMap((bundle) => bundle.inputs)));
   const types = emitTypes();
   warmCaches(DIST);

@@ -1,11 +1,17 @@
+// Turns the source into the files of dist/. docs/architecture.md describes the result.
 import { createHash } from "node:crypto";
-import { type BuildOptions, build } from "esbuild";
-import { rawText } from "./plugins";
+import { basename, relative, resolve } from "node:path";
+import { type BuildOptions, build, type Metafile, transform } from "esbuild";
+import { dataModules, entriesWith, requiresOfBundles } from "./plugins";
 
-export interface Bundle {
+export interface OutputFile {
   readonly name: string;
   readonly text: string;
-  /** The source files that went into it. */
+}
+
+export interface Built {
+  readonly files: readonly OutputFile[];
+  /** The source files that went into them. */
   readonly inputs: readonly string[];
 }
 
@@ -16,44 +22,83 @@ const COMMON: BuildOptions = {
   mainFields: ["module", "main"],
   minify: true,
   legalComments: "none",
-  plugins: [rawText],
+  plugins: [dataModules],
   logLevel: "warning",
 };
 
-async function bundle(entry: string, name: string, options: BuildOptions): Promise<Bundle> {
-  const built = await build({
-    ...COMMON,
-    ...options,
-    entryPoints: [entry],
-    outfile: name,
-    write: false,
-    metafile: true,
-  });
-  const inputs = Object.values(built.metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-  return { name, text: built.outputFiles.map((file) => file.text).join(""), inputs };
+/** bin/pdp.js compiles its bundles through node:vm, where there is no `import()`. */
+const FOR_LOADER: BuildOptions = { supported: { "dynamic-import": false } };
+
+async function bundle(options: BuildOptions): Promise<Built & { readonly metafile: Metafile }> {
+  const { metafile, outputFiles } = await build({ ...COMMON, ...options, write: false, metafile: true });
+  const files = outputFiles.map(({ path, text }) => ({ name: basename(path), text }));
+  return { files, inputs: Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs)), metafile };
 }
 
-export const commonJs = (entry: string, name: string): Promise<Bundle> => bundle(entry, name, { format: "cjs" });
+/** bin/pdp.js reads a bundle as ASCII, and refuses one that does not end with the line that this adds. */
+function forLoader({ name, text }: OutputFile): OutputFile {
+  if (Buffer.byteLength(text) !== text.length)
+    throw new Error(`${name} holds characters outside ASCII. Write them as \\u escapes in regular expressions.`);
+  return { name, text: `"use strict";${text}// end\n` };
+}
+
+export const commonJs = (entry: string, outfile: string): Promise<Built> =>
+  bundle({ entryPoints: [entry], outfile, format: "cjs" });
 
 const COMMON_JS_NAMES = `import { createRequire as __createRequire } from "node:module";
 import { dirname as __folderOf } from "node:path";
 import { fileURLToPath as __pathOf } from "node:url";
 const require = __createRequire(import.meta.url), __pdpFolder = __folderOf(__pathOf(import.meta.url));`;
 
-export const esModule = (entry: string, name: string): Promise<Bundle> =>
-  bundle(entry, name, { format: "esm", banner: { js: COMMON_JS_NAMES }, define: { __dirname: "__pdpFolder" } });
-
-/** What bin/pdp.js loads: a function expression, under a line with the hash that names its code cache. */
-export async function script(entry: string, name: string): Promise<Bundle> {
-  const built = await bundle(entry, name, {
-    format: "cjs",
-    // A script compiled through node:vm has no `import()`.
-    supported: { "dynamic-import": false },
-    banner: { js: '(function (module, require, __dirname) {"use strict";' },
-    footer: { js: "})" },
+export const esModule = (entry: string, outfile: string): Promise<Built> =>
+  bundle({
+    entryPoints: [entry],
+    outfile,
+    format: "esm",
+    banner: { js: COMMON_JS_NAMES },
+    define: { __dirname: "__pdpFolder" },
   });
-  if (Buffer.byteLength(built.text) !== built.text.length)
-    throw new Error(`${name} holds characters outside ASCII, which double its size in memory`);
-  const hash = createHash("sha256").update(built.text).digest("hex").slice(0, 16);
-  return { ...built, text: `// ${hash}\n${built.text}` };
+
+/** One file for bin/pdp.js to load. */
+export async function script(entry: string, outfile: string): Promise<Built> {
+  const { files, inputs } = await bundle({ ...FOR_LOADER, entryPoints: [entry], outfile, format: "cjs" });
+  return { files: files.map(forLoader), inputs };
+}
+
+/**
+ * Names a bundle for each source file that is loaded with `require`. The names hold a hash of the whole program, so a
+ * process that outlives an upgrade fails to find a bundle rather than load one from another build.
+ */
+async function nameLazyBundles(entry: string): Promise<Map<string, string>> {
+  const { metafile, files } = await bundle({ entryPoints: [entry] });
+  const hash = createHash("sha256").update(JSON.stringify(files)).digest("hex").slice(0, 8);
+  const required = Object.values(metafile.inputs)
+    .flatMap((input) => input.imports)
+    .filter(({ kind, path }) => kind === "require-call" && path.startsWith("src/"));
+  const nameOf = (path: string): string => path.slice("src/".length, -".ts".length).replaceAll("/", "-");
+  return new Map(required.map(({ path }) => [resolve(path), `${nameOf(path)}-${hash}`]));
+}
+
+/**
+ * The hook starts for every tool call, so it is split: one file for all that `entry` imports, one for each module that
+ * is loaded with `require`, and one for each set of modules that only some of those share.
+ */
+export async function hookBundles(entry: string, name: string): Promise<Built> {
+  const lazyBundles = await nameLazyBundles(entry);
+  const lazyEntries = [...lazyBundles].map(([file, out]) => ({ in: relative(".", file), out }));
+  const { files, inputs } = await bundle({
+    ...FOR_LOADER,
+    entryPoints: [{ in: entry, out: name }, ...lazyEntries],
+    outdir: "dist",
+    format: "esm",
+    splitting: true,
+    chunkNames: "shared-[hash]",
+    plugins: [entriesWith(entry), dataModules, requiresOfBundles(lazyBundles)],
+  });
+  // esbuild splits only ES modules, and Node 20 loads only CommonJS synchronously.
+  const converted = files.map(async (file) => {
+    const { code } = await transform(file.text, { format: "cjs", target: "node20", minify: true });
+    return forLoader({ name: file.name, text: code });
+  });
+  return { files: await Promise.all(converted), inputs };
 }

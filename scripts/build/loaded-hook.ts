@@ -1,20 +1,21 @@
 import * as fs from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { Script } from "node:vm";
 
-export interface LoadedScript {
-  readonly source: string;
-  readonly script: Script;
+interface Loader {
+  createLoader(requireBuiltIn: (name: string) => unknown): { load(name: string): unknown; uncached: object[] };
+  saveCache(bundle: object): void;
 }
 
+const { createLoader, saveCache }: Loader = require("../../bin/loader.js");
+
 export interface LoadedHook {
-  readonly scripts: ReadonlyMap<string, LoadedScript>;
+  load(bundle: string): unknown;
+  /** Saves a code cache for each bundle that was loaded without one. */
+  saveCaches(): void;
   answer(payload: object, args?: string[]): { readonly status: number; readonly reply: string };
 }
 
 /** Loads the built hook into this process as bin/pdp.js would, but with its stdin and stdout in memory. */
-export function loadHook(dist: string): LoadedHook {
+export function loadHook(): LoadedHook {
   let stdin = Buffer.alloc(0);
   let reply = "";
   const piped = {
@@ -31,21 +32,14 @@ export function loadHook(dist: string): LoadedHook {
       return bytes.length;
     },
   };
-  const builtIn = (name: string): unknown => (name === "node:fs" ? piped : createRequire(dist)(name));
-  const scripts = new Map<string, LoadedScript>();
-  function load(name: string): { main(args: string[]): number } {
-    const filename = join(dist, `${name}.js`);
-    const source = fs.readFileSync(filename, "utf8");
-    const script = new Script(source, { filename });
-    scripts.set(name, { source, script });
-    const module = { exports: { main: (): number => 2 } };
-    script.runInThisContext()(module, builtIn, dist);
-    return module.exports;
-  }
-
-  const { main } = load("hook");
+  const builtIn = (name: string): unknown => (name === "node:fs" ? piped : require(name));
+  const { load, uncached } = createLoader(builtIn);
+  const { main } = load("./hook.js") as typeof import("../../src/hook/main");
   return {
-    scripts,
+    load,
+    saveCaches() {
+      for (const bundle of uncached) saveCache(bundle);
+    },
     answer(payload, args = []) {
       stdin = Buffer.from(JSON.stringify(payload));
       reply = "";

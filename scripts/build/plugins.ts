@@ -1,15 +1,39 @@
-import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
-/** `import text from "./file?raw"`, as the test runner reads it. */
-export const rawText: Plugin = {
-  name: "raw-text",
+/** A module named `*.data.ts` exports only plain data. The build runs it, and bundles the values in place of its code. */
+export const dataModules: Plugin = {
+  name: "data-modules",
   setup(bundler) {
-    bundler.onResolve({ filter: /\?raw$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace(/\?raw$/, "")),
-      namespace: "raw",
+    bundler.onLoad({ filter: /\.data\.ts$/ }, ({ path }) => ({
+      contents: JSON.stringify(require(path)),
+      loader: "json",
     }));
-    bundler.onLoad({ filter: /./, namespace: "raw" }, ({ path }) => ({ contents: readFileSync(path), loader: "text" }));
   },
 };
+
+/** esbuild puts two modules in one file when the same entries reach both, so this makes every entry reach `core`. */
+export const entriesWith = (core: string): Plugin => ({
+  name: "entries-with-core",
+  setup(bundler) {
+    bundler.onResolve({ filter: /./ }, ({ path, kind }) =>
+      kind === "entry-point" ? { path, namespace: "entry" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "entry" }, ({ path }) => ({
+      contents: `import ${JSON.stringify(resolve(core))}; export * from ${JSON.stringify(resolve(path))};`,
+      resolveDir: resolve("."),
+    }));
+  },
+});
+
+/** Leaves each `require` of a source file in place, and points it at that file's bundle. */
+export const requiresOfBundles = (bundleNames: ReadonlyMap<string, string>): Plugin => ({
+  name: "requires-of-bundles",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, async ({ path, kind, resolveDir }) => {
+      if (kind !== "require-call") return undefined;
+      const name = bundleNames.get((await bundler.resolve(path, { kind: "import-statement", resolveDir })).path);
+      return name === undefined ? undefined : { path: `./${name}.js`, external: true };
+    });
+  },
+});

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { type LoadedScript, loadHook } from "./loaded-hook";
+import { loadHook } from "./loaded-hook";
 
 /** What nearly every session does. A function that few calls run is cheaper to compile than to load every time. */
 const EVERYDAY_LINES = [
@@ -37,29 +37,19 @@ function makeProject(home: string): string {
   return project;
 }
 
-function saveCache(dist: string, name: string, { source, script }: LoadedScript): void {
-  const hash = source.slice("// ".length, source.indexOf("\n"));
-  // A cache is accepted only under the flags it was made with.
-  setFlagsFromString("--sparkplug");
-  const file = join(dist, `${name}.${hash}.${process.versions.v8}-${process.platform}-${process.arch}.cache`);
-  fs.writeFileSync(file, script.createCachedData());
-}
-
 function warmHook(dist: string, project: string): void {
   // The cache remembers which functions grew hot, and every start would then compile those to machine code.
-  const keepCold = (): void => setFlagsFromString("--no-sparkplug");
-  keepCold();
-  const hook = loadHook(dist);
-  const answer = (call: object, args?: string[]): void => {
+  setFlagsFromString("--no-sparkplug");
+  const hook = loadHook();
+  for (const call of EVERYDAY_CALLS) {
     const payload = { hook_event_name: "PreToolUse", session_id: "s", cwd: project, ...call };
-    if (hook.answer(payload, args).status !== 0) console.error("warning: the hook failed on a warm-up call");
-  };
-  const save = (wanted: (name: string) => boolean): void => {
-    for (const [name, script] of hook.scripts) if (wanted(name)) saveCache(dist, name, script);
-  };
-
-  for (const call of EVERYDAY_CALLS) answer(call);
-  save((name) => name === "hook");
+    if (hook.answer(payload).status !== 0) console.error("warning: the hook failed on a warm-up call");
+  }
+  // The other bundles get a cache too, since the installed folder may be read-only.
+  for (const name of fs.readdirSync(dist)) if (name.endsWith(".js") && name !== "cli.js") hook.load(`./${name}`);
+  // A cache is accepted only under the flags it was made with.
+  setFlagsFromString("--sparkplug");
+  hook.saveCaches();
 }
 
 export function warmCaches(dist: string): void {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ROWS } from "../../src/programs";
+import { allRows } from "../../src/programs/table/families";
 import { CWD, type Disk, HOME } from "./disk";
 import { isWithin } from "./tree";
 
@@ -54,12 +54,18 @@ function examplesOf(line: string, uses: readonly string[]): Example[] {
 
 /** The program table's examples that can run here. */
 export function runnableExamples(): Example[] {
-  const others = new Set(ROWS.flatMap(({ names }) => names).filter((name) => !HARMLESS.has(name) && isInstalled(name)));
-  return ROWS.flatMap(({ examples }) => Object.entries(examples)).flatMap(([example, uses]) => {
-    const line = example.replaceAll("$X", "x");
-    const [program = ""] = line.split(" ", 1);
-    const isHarmless =
-      HARMLESS.has(program) && !ELSEWHERE.test(line) && !wordsOf(line).some((word) => others.has(word));
-    return isHarmless && isInstalled(program) ? examplesOf(line, uses) : [];
-  });
+  const others = new Set(
+    allRows()
+      .flatMap(({ names }) => names)
+      .filter((name) => !HARMLESS.has(name) && isInstalled(name)),
+  );
+  return allRows()
+    .flatMap(({ examples }) => Object.entries(examples))
+    .flatMap(([example, uses]) => {
+      const line = example.replaceAll("$X", "x");
+      const [program = ""] = line.split(" ", 1);
+      const isHarmless =
+        HARMLESS.has(program) && !ELSEWHERE.test(line) && !wordsOf(line).some((word) => others.has(word));
+      return isHarmless && isInstalled(program) ? examplesOf(line, uses) : [];
+    });
 }

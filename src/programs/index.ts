@@ -11,8 +11,6 @@ import type { ProgramRow, Row } from "./row";
 import { scan } from "./scanner";
 import { rowNamed } from "./table";
 
-export { ROWS } from "./table";
-
 const UNLISTED = new OptionTable({ names: [], syntax: "exact", writesWorkingFolder: true });
 const MOST_REMEMBERED = 1000;
 

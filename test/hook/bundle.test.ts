@@ -1,10 +1,9 @@
-import { resolve } from "node:path";
 import { expect, test, vi } from "vitest";
 import { loadHook } from "../../scripts/build/loaded-hook";
 import { generate } from "../../scripts/differential/derive";
 import { GRAMMAR } from "../../scripts/differential/grammar";
 import { decide, loadPolicy } from "../../src";
-import { ROWS } from "../../src/programs";
+import { allRows } from "../../src/programs/table/families";
 import { project } from "./project";
 
 const LINES = [
@@ -56,12 +55,12 @@ test("the built hook agrees with the source on every example and on generated li
   const { bash, write, cwd, home } = project({ extends: "balanced" });
   for (const file of [".env", "a", "src/.env", ".gitignore"]) write(`app/${file}`);
   vi.stubEnv("HOME", home);
-  const hook = loadHook(resolve("dist"));
+  const hook = loadHook();
   const policy = loadPolicy({ cwd });
   const generated = Array.from({ length: 300 }, (_, index) => generate(GRAMMAR, 1, index).text);
   // What is under /proc changes between the two answers.
   const steady = generated.filter((line) => !line.includes("/proc"));
-  for (const command of [...LINES, ...ROWS.flatMap(({ examples }) => Object.keys(examples)), ...steady]) {
+  for (const command of [...LINES, ...allRows().flatMap(({ examples }) => Object.keys(examples)), ...steady]) {
     const { verdict, message } = decide({ tool: "bash", input: { command }, cwd }, policy);
     expect(JSON.parse(hook.answer(bash(command), ["--grant"]).reply).hookSpecificOutput, command).toMatchObject({
       permissionDecision: verdict,

@@ -1,5 +1,5 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { guard } from "../../src/hook/guard";
 import { LIMITS } from "../../src/model/limits";
@@ -74,16 +74,19 @@ test("the deadline interrupts work that never ends, and a crash is a deny", () =
   });
 });
 
+/** The bundle that holds all that the hook always loads. */
+const CORE = /require\("\.\/(.*?)"\)/.exec(readFileSync(join(CHECKOUT, "dist/hook.js"), "utf8"))[1];
+
 describe("an installation", () => {
   function installed() {
     const { home, run, bash } = project();
     for (const part of ["bin", "dist"]) cpSync(join(CHECKOUT, part), join(home, "pdp", part), { recursive: true });
     const dist = join(home, "pdp/dist");
     return {
-      bundle: join(dist, "hook.js"),
+      bundle: join(dist, CORE),
       caches: () =>
         readdirSync(dist)
-          .filter((name) => /^hook.*cache/.test(name))
+          .filter((name) => name.startsWith(`${CORE}.`))
           .map((name) => join(dist, name)),
       run: (env) => run(["hook"], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js"), env }),
       hook: (...flags) => run(["hook", ...flags], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js") }),
@@ -107,24 +110,51 @@ describe("an installation", () => {
 
   test("keeps a cache of its own for each set of V8 flags", async () => {
     const { caches, run } = installed();
-    expect(await run({ NODE_OPTIONS: "--max-old-space-size=512" })).toEqual(denied);
-    expect(caches()).toHaveLength(2);
+    const before = caches().length;
+    expect(await run({ NODE_OPTIONS: "--max-old-space-size=517" })).toEqual(denied);
+    expect(caches()).toHaveLength(before + 1);
   });
 
-  test.each(damages)("whose cache is %s decides", async (_, damage) => {
-    const { caches, hook } = installed();
-    const [cache] = caches();
-    damage(cache);
-    expect(await hook()).toEqual(denied);
-    expect(caches()).toEqual([cache]);
-    expect(await hook()).toEqual(denied);
+  /** As a crash leaves a file whose size was saved before its content. */
+  const zeroBlockAt = (fraction) => (file) => {
+    const bytes = readFileSync(file);
+    const start = Math.floor((bytes.length * fraction) / 4096) * 4096;
+    writeFileSync(file, bytes.fill(0, start, Math.min(start + 4096, bytes.length)));
+  };
+  const zeroedBlocks = [0, 0.2, 0.4, 0.5, 0.6, 0.8, 0.999].map((at) => [`zeroed at ${at}`, zeroBlockAt(at)]);
+  const zeroed = (file) => writeFileSync(file, readFileSync(file).fill(0));
+
+  test.each([...damages, ...zeroedBlocks, ["all zeroes", zeroed]])(
+    "whose cache is %s decides, and saves a new one",
+    async (_, damage) => {
+      const { caches, hook } = installed();
+      const cache = caches().find((file) => file.endsWith(`-${process.arch}.cache`));
+      damage(cache);
+      const damaged = existsSync(cache) && statSync(cache).ino;
+      expect(await hook()).toEqual(denied);
+      const saved = statSync(cache).ino;
+      expect(saved).not.toBe(damaged);
+      expect(await hook()).toEqual(denied);
+      expect(statSync(cache).ino).toBe(saved);
+    },
+  );
+
+  test("runs a bundle that changed, though its length did not, rather than its cache", async () => {
+    const { bundle, hook } = installed();
+    writeFileSync(bundle, readFileSync(bundle, "utf8").replaceAll('"denied"', '"DENIED"'));
+    expect((await hook()).stdout).toContain("pdp DENIED");
+  });
+
+  test("that lacks the bundle of a program's family denies that program", async () => {
+    const { bundle, hook } = installed();
+    const dist = dirname(bundle);
+    for (const name of readdirSync(dist)) if (name.startsWith("programs-table-")) rmSync(join(dist, name));
+    expect((await hook()).stdout).toMatch(/"deny".*could not be analysed/);
   });
 });
 
-test("the hook's bundle loads no costly module", () => {
-  const files = readdirSync(join(CHECKOUT, "dist"), { recursive: true }).filter((name) => /^hook.*\.js$/.test(name));
-  const code = files.map((name) => readFileSync(join(CHECKOUT, "dist", name), "utf8")).join("");
-  const loaded = code.matchAll(/require\("(?:node:)?([^"]+)"\)/g);
+test("the hook's core loads no costly module", () => {
+  const loaded = readFileSync(join(CHECKOUT, "dist", CORE), "utf8").matchAll(/require\("(?:node:)?([^".]+)"\)/g);
   expect(["fs", "os", "path", "querystring", "util", "vm"]).toEqual(
     expect.arrayContaining([...loaded].map((match) => match[1])),
   );

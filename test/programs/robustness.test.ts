@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LimitExceeded } from "../../src/model/limits";
 import { ANY, DIGITS, value } from "../../src/model/value";
-import { ROWS, readCommand } from "../../src/programs";
+import { readCommand } from "../../src/programs";
+import { allRows } from "../../src/programs/table/families";
 import { read, wordsOf } from "./reading";
 
 const ODD_WORDS = ["", "-", "--", "=", "@", ":", ";", "{}", "(", "!", "+", "\n", "__proto__", ANY, `-${ANY}`, DIGITS];
@@ -13,7 +14,7 @@ const vocabulary = (row) => [
 ];
 
 test("every row reads any arrangement of its own words, and its plain spelling invents none", () => {
-  for (const row of ROWS) {
+  for (const row of allRows()) {
     const texts = [
       ...ODD_WORDS,
       ...vocabulary(row),

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
 import { toCall } from "../../src/hosts/tools";
 import { addRules } from "../../src/policy/load/edit";
-import { ROWS } from "../../src/programs";
+import { allRows } from "../../src/programs/table/families";
 import { lint } from "../../src/workflows/lint";
 import { offersFor } from "../../src/workflows/offers";
 import { alwaysNeedsApproval } from "../../src/workflows/offers/commands";
@@ -87,7 +87,7 @@ describe("for every example of the program table, following the lasting offer", 
   const linesOf = ({ examples, classExamples }) => Object.keys({ ...examples, ...classExamples });
   const text = JSON.stringify(BALANCED);
 
-  test.each(ROWS.map((row) => [row.names[0], linesOf(row)]))(
+  test.each(allRows().map((row) => [row.names[0], linesOf(row)]))(
     "%s: allows it, passes lint, and lifts no worse class",
     (_, lines) => {
       const all = lines.map((line) => decided(line));

@@ -11,8 +11,7 @@ import {
 } from "../../workflows/audit/result";
 import { periodName, tallyBar, timelineChart } from "./charts";
 import { lines, type Markup, markup, trusted } from "./markup";
-import style from "./page.css?raw";
-import script from "./page.js?raw";
+import { PAGE_SCRIPT, PAGE_STYLE } from "./page.data";
 import {
   type AuditReport,
   caveats,
@@ -138,15 +137,14 @@ export function auditHtml(report: AuditReport): string {
     .map(([format, calls]) => `${format === "calls" ? "plain" : format} ${number(calls)}`)
     .join(" · ");
   // A browser hashes them after it has turned CRLF, which a Windows checkout may have, into LF.
-  const [ownStyle = "", ownScript = ""] = [style, script].map((source) => source.replaceAll("\r\n", "\n"));
   return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowing(ownStyle)}; script-src ${allowing(ownScript)}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowing(PAGE_STYLE)}; script-src ${allowing(PAGE_SCRIPT)}">
 <title>pdp audit</title>
-<style>${trusted(ownStyle)}</style>
+<style>${trusted(PAGE_STYLE)}</style>
 </head>
 <body>
 <header><h1>pdp audit</h1><p class="hint">${hosts}</p></header>
@@ -159,7 +157,7 @@ ${rankings(report, keyOf)}
 ${findingsSection(report, keyOf)}
 ${problems.length > 0 && markup`<section id="problems"><h2>Not audited</h2><pre>${lines(problems.join("\n"))}</pre></section>`}
 </main>
-<script>${trusted(ownScript)}</script>
+<script>${trusted(PAGE_SCRIPT)}</script>
 </body>
 </html>
 `.text;
