@@ -1,5 +1,4 @@
-import { BASH as BASH_DIALECT } from "../languages/bash";
-import type { Call } from "../model/call";
+import type { Call, Shell } from "../model/call";
 import type { Effect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Root } from "../model/path";
@@ -11,15 +10,23 @@ import { expandHome, nameOf } from "../paths/spelling";
 import { asString, asStrings } from "../util/json";
 import { EffectCollector } from "./collector";
 import { CommandRuntime } from "./commands";
+import { dialectOf } from "./dialects";
 import { FileRecorder } from "./file-recorder";
 import { Tool } from "./tools";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
 const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };
 
+/** The shells as which a line is read. One that the input names takes the place of the call's. */
+function shellsFor(call: Call, named: string | undefined): readonly Shell[] {
+  if (!named) return call.shells?.length ? call.shells : ["bash"];
+  return [/^zsh(?:\.exe)?$/.test(nameOf(named)) ? "zsh" : "bash"];
+}
+
 function runLine(
   input: Call["input"],
   { commandArgument, workdirArgument }: ShellTool,
+  shell: Shell,
   files: FileRecorder,
   cwd: string,
 ): void {
@@ -38,8 +45,10 @@ function runLine(
   if (words.length === 0) commands.unresolved("bash", "is given no command");
   if (words.some((word) => word.includes("\0"))) throw new LimitExceeded("holds a NUL byte");
   if (words.some((word) => word.length > LIMITS.inputBytes)) throw new LimitExceeded("is longer than 32 MiB");
-  if (typeof command === "string") commands.shell.runShell(words[0] ?? "", state, BASH_DIALECT);
-  else if (words.length > 0) commands.program(words.map(value), state);
+  if (typeof command !== "string") {
+    if (words.length > 0) commands.program(words.map(value), state);
+  } else if (shell === "powershell") commands.unresolved(shell, "is not a language that pdp reads");
+  else commands.shell.runShell(words[0] ?? "", state, dialectOf(shell));
 }
 
 /** What a call would do. `shellTools` are the ways the policy says that this tool carries a command. */
@@ -54,9 +63,16 @@ export function effectsOf(
   const cwd = absolute(call.cwd, world);
   const sent = call.sent?.input ?? call.input;
   const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
+  const read = (input: Call["input"], tool: ShellTool): void => {
+    for (const shell of shellsFor(call, asString(input.shell))) {
+      // The readings are alternatives, so each starts from the disk as it is, with the whole budget of steps.
+      collector.restartSteps();
+      runLine(input, tool, shell, new FileRecorder(collector, world, root), cwd);
+    }
+  };
   try {
-    if (call.tool === "bash") runLine(call.input, BASH, files, cwd);
-    for (const carrier of carriers) runLine(sent, carrier, files, cwd);
+    if (call.tool === "bash") read(call.input, BASH);
+    for (const carrier of carriers) read(sent, carrier);
     const name = call.sent?.tool ?? call.tool;
     const isShell = call.tool === "bash" || (carriers.length > 0 && !BUILT_IN_TOOLS.test(call.tool));
     if (!isShell) new Tool(call, files, { cwd }).apply();

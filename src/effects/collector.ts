@@ -26,6 +26,10 @@ export class EffectCollector {
     if (this.steps > LIMITS.steps) throw new LimitExceeded("takes too many steps to follow");
   }
 
+  restartSteps(): void {
+    this.steps = 0;
+  }
+
   /** `movedBy` is the `cd` that the effect depends on. */
   origin(actor: string, span?: Span, movedBy?: string): Origin {
     const { via } = this.provenance;

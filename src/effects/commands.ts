@@ -1,4 +1,3 @@
-import { BASH } from "../languages/bash";
 import { Interpreter } from "../languages/bash/run/interpreter";
 import { merge } from "../languages/bash/run/merge";
 import { ending, type Outcomes } from "../languages/bash/run/outcomes";
@@ -14,13 +13,12 @@ import {
   type State,
   scalar,
   withDescriptor,
-  withOption,
   withPrinted,
   withVariable,
 } from "../languages/bash/state";
 import type { RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
-import type { CommandAnalysis, CommandUse, ScriptUse, Use } from "../model/use";
+import type { CommandAnalysis, CommandUse, ScriptFileUse, ScriptUse, Use } from "../model/use";
 import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
@@ -28,14 +26,13 @@ import { readCommand } from "../programs";
 import { builtinConsequences } from "../programs/builtins";
 import { variableUses } from "../programs/environment";
 import { ShellCommandContext } from "./command-context";
+import { dialectOf, shellOfScript } from "./dialects";
 import { DiskChanges } from "./disk-changes";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
 import { addRequest } from "./network";
 import { builtinArguments, programOf, runEffect } from "./run";
-
-const OTHER_INTERPRETER = /^#!(?!.*\b(?:ba|da|k|z)?sh\b)/;
 
 const isComputed = (name: Value, program: string): boolean =>
   !name.known &&
@@ -189,7 +186,8 @@ export class CommandRuntime implements Runtime {
   /** A command word may be a script that the line wrote, or a link to another program, or a copy of one. */
   private followIndirectCommand(name: Value, state: State, run: RunEffect): void {
     for (const code of name.text.includes("/") ? this.written(name, state) : []) {
-      if (!OTHER_INTERPRETER.test(code)) this.nested({ kind: "script", code: value(code), args: run.argv }, state, run);
+      const shell = shellOfScript(code);
+      if (shell) this.nested({ kind: "script", code: value(code), args: run.argv, shell }, state, run);
     }
     for (const original of this.changes.originalsOf(name, state)) {
       this.nested(
@@ -225,7 +223,7 @@ export class CommandRuntime implements Runtime {
       if (use.kind === "network") addRequest(this.files.collector, use, run);
       else if (use.kind === "variable") this.files.collector.addVariable(use.name, run.program, run);
       else if (use.kind === "folder") moved = this.changeFolder(use.path, moved, run.program);
-      else if (use.kind === "scriptFile") this.scriptFile(use.path, use.args, moved, run);
+      else if (use.kind === "scriptFile") this.scriptFile(use, moved, run);
       else if (use.kind !== "command" && use.kind !== "script")
         applyToFiles(use, moved, run.program, this.files, this.changes);
       else {
@@ -238,10 +236,10 @@ export class CommandRuntime implements Runtime {
     return { moved, outcomes };
   }
 
-  private scriptFile(path: Value, args: readonly Value[], state: State, run: RunEffect): void {
+  private scriptFile({ path, args, shell, options }: ScriptFileUse, state: State, run: RunEffect): void {
     this.touch(path, "read", state, run);
     for (const code of codeIn(this.shell, path, state))
-      this.nested({ kind: "script", code: value(code), args: [path, ...args] }, state, run);
+      this.nested({ kind: "script", code: value(code), args: [path, ...args], shell, options }, state, run);
   }
 
   private nested(use: CommandUse | ScriptUse, outside: State, outer: RunEffect): Outcomes {
@@ -264,8 +262,8 @@ export class CommandRuntime implements Runtime {
     return shell.via(use.via ?? outer.program, run, changes);
   }
 
-  private script({ code, args, options = [] }: ScriptUse, parent: State): Outcomes {
-    const started = options.reduce((state, option) => withOption(state, option, true), childShell(parent));
+  private script({ code, args, shell, options }: ScriptUse, parent: State): Outcomes {
+    const started = childShell(parent);
     const state = args?.length ? { ...started, parameters: args } : started;
     const variable = startUpCode(started);
     if (variable) this.unresolved("bash", "starts with code from its environment", variable);
@@ -275,7 +273,7 @@ export class CommandRuntime implements Runtime {
     const file = isInput ? parent.descriptors.get("0")?.path : undefined;
     const texts = file === undefined ? [code.text] : this.written(value(file), parent);
     const outcomes = texts.flatMap((text) =>
-      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state, BASH),
+      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state, dialectOf(shell), options),
     );
     if (outcomes.length === 0) return ending(print(parent, ANY));
     return outcomes.flatMap((outcome) => ending(withPrinted(parent, outcome.state.printed)));

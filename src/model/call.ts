@@ -1,5 +1,8 @@
 /** The shell languages that a command line can be read as. */
-export type Shell = "bash" | "zsh" | "powershell";
+export type Shell = PosixShell | "powershell";
+
+/** The shells that share one interpreter. Bash also stands in for `sh`, `dash` and `ksh`. */
+export type PosixShell = "bash" | "zsh";
 
 /**
  * A tool call in pdp's own vocabulary, which every host's tools are mapped onto.

@@ -1,3 +1,4 @@
+import type { PosixShell } from "./call";
 import type { Consequence } from "./classes";
 import type { Arguments } from "./effect";
 import type { Access, Purpose } from "./path";
@@ -15,8 +16,7 @@ export type Use =
   | { readonly kind: "guess"; readonly word: Value; readonly access?: Access }
   | CommandUse
   | ScriptUse
-  /** A shell reads this file and runs it. */
-  | { readonly kind: "scriptFile"; readonly path: Value; readonly args: readonly Value[] }
+  | ScriptFileUse
   /** Inline code in a language other than shell. */
   | { readonly kind: "code"; readonly code: Value }
   /** It puts `path` into an archive, with what `walk` reaches. Reading it is a `FileUse` of its own. */
@@ -107,8 +107,17 @@ export interface ScriptUse extends Nested {
   readonly code: Value;
   /** `$0`, `$1` and so on. */
   readonly args?: readonly Value[];
-  /** `set -o` and `shopt` options that the shell starts with. */
+  /** Defaults to bash. */
+  readonly shell?: PosixShell;
+  /** The options that the shell starts with. For bash, their names. For zsh, `-` or `+` and then a name or a letter. */
   readonly options?: readonly string[];
+}
+
+/** A shell reads this file and runs it. */
+export interface ScriptFileUse extends Pick<ScriptUse, "shell" | "options"> {
+  readonly kind: "scriptFile";
+  readonly path: Value;
+  readonly args: readonly Value[];
 }
 
 /** What a program's row may know about where it runs. */

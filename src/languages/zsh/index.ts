@@ -28,7 +28,12 @@ function startUp(shell: Interpreter, inherited: State, options: readonly string[
   };
   return options.reduce<State>((current, option) => {
     const name = option.slice(1);
-    return setOption(shell, current, name.length === 1 ? (OPTION_LETTERS[name] ?? option) : name, option[0] === "-");
+    return setOption(
+      shell,
+      current,
+      name.length === 1 ? (OPTION_LETTERS[name] ?? `${option}?`) : name,
+      option[0] === "-",
+    );
   }, state);
 }
 

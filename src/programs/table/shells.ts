@@ -1,4 +1,4 @@
-import type { Use } from "../../model/use";
+import type { ScriptUse, Use } from "../../model/use";
 import { ANY } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { ALL_TEXT, type ProgramRow } from "../row";
@@ -18,6 +18,8 @@ const LETTER_OPTIONS: Readonly<Record<string, string>> = {
 interface Invocation {
   readonly letters: Set<string>;
   readonly options: Set<string>;
+  /** Each option as written, with its `-` or `+`. Zsh has other letters and spellings, which its dialect reads. */
+  readonly written: string[];
   readonly uses: Use[];
   /** Where the operands start in the argv. */
   readonly operandsAt: number;
@@ -27,6 +29,7 @@ interface Invocation {
 function invocationOf({ argv }: CommandLine): Invocation {
   const letters = new Set<string>();
   const options = new Set<string>();
+  const written: string[] = [];
   const uses: Use[] = [];
   let at = 1;
   for (let word = argv[at]; word && /^[-+]/.test(word.text); word = argv[at]) {
@@ -39,30 +42,42 @@ function invocationOf({ argv }: CommandLine): Invocation {
       if (path) uses.push({ kind: "scriptFile", path, args: [] });
     }
     if (text === "--version" || text === "--help") letters.add("?");
+    if (text.startsWith("--")) written.push(text.slice(1));
     for (const letter of text.startsWith("--") ? "" : text.slice(1)) {
-      const option = letter === "o" || letter === "O" ? argv[at++]?.text : LETTER_OPTIONS[letter];
+      const name = letter === "o" || letter === "O" ? argv[at++]?.text : undefined;
+      const option = name ?? LETTER_OPTIONS[letter];
       letters.add(letter);
+      if (!"cs".includes(letter)) written.push(text.charAt(0) + (name ?? letter));
       if (option && text[0] === "-") options.add(option);
       else if (option) options.delete(option);
     }
   }
-  return { letters, options, uses, operandsAt: at };
+  return { letters, options, written, uses, operandsAt: at };
+}
+
+/** Which dialect reads the code, and the options that it starts with. */
+function startOf(program: string, { letters, options, written }: Invocation): Pick<ScriptUse, "shell" | "options"> {
+  if (program !== "zsh") return { options: program.endsWith("bash") ? [...options] : [...options, "posix"] };
+  // An interactive zsh reads the code after `-c` like any other. On its input it has history expansion and no comments.
+  return { shell: "zsh", options: letters.has("c") ? written.filter((option) => option !== "-i") : written };
 }
 
 function shellUses(line: CommandLine): Use[] {
-  const { letters, options, uses, operandsAt } = invocationOf(line);
+  const invocation = invocationOf(line);
+  const { letters, options, uses, operandsAt } = invocation;
   const operands = line.argv.slice(operandsAt);
   const [first, ...rest] = operands;
-  const how = { options: line.program.endsWith("bash") ? [...options] : [...options, "posix"] };
+  const how = startOf(line.program, invocation);
   if (letters.has("?")) return uses;
-  // An interactive shell ignores -n.
-  if (options.has("noexec") && !letters.has("i")) return [...uses, ...(letters.has("c") ? [] : reads(first))];
+  // An interactive shell ignores -n, and zsh has many ways to spell the option that undoes it.
+  const onlyChecks = how.shell === "zsh" ? invocation.written.join() === "-n" : !letters.has("i");
+  if (options.has("noexec") && onlyChecks) return [...uses, ...(letters.has("c") ? [] : reads(first))];
   if (letters.has("c")) {
     return first ? [...uses, { kind: "script", code: first, args: rest, via: `${line.program} -c`, ...how }] : uses;
   }
   if (first && !letters.has("s") && !isStdin(first)) {
     const mayBeOption = first.text[0] === ANY ? unresolved("runs a computed script") : [];
-    return [...uses, { kind: "scriptFile", path: first, args: rest }, ...mayBeOption];
+    return [...uses, { kind: "scriptFile", path: first, args: rest, ...how }, ...mayBeOption];
   }
   const args = letters.has("s") ? [...line.argv.slice(0, 1), ...operands] : operands;
   return [...uses, { kind: "script", code: line.context.stdin, args, ...how }];

@@ -1,10 +1,10 @@
-import type { Cursor } from "./cursor";
 import { printEscapes } from "./escapes";
 import { readModifiers } from "./modifiers";
+import type { SourceReader } from "./source-reader";
 import type { Operation, Parameter, Segment } from "./tree";
 
 /** What the reader of parameter expansions needs from the reader of words. */
-export interface OperandReader extends Cursor {
+export interface OperandReader extends SourceReader {
   /** The text inside `${…}`, up to its closing brace or one of the characters in `stops`. */
   operand(quoted: boolean, stops?: string, isPattern?: boolean): Segment[];
   /** The expansion that starts at the `$` or the `"` here. */

@@ -1,8 +1,8 @@
 import type { Statement } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
 import type { ParsedCode } from "../../bash/syntax/parse";
-import { ZshSyntaxError } from "./cursor";
 import { Parser } from "./parser";
+import { ZshSyntaxError } from "./source-reader";
 import type { Segment } from "./tree";
 
 function parseWith(source: string, read: (parser: Parser, statements: Statement[]) => void): ParsedCode {

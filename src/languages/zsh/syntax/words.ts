@@ -1,7 +1,7 @@
 import type { ParsedScript } from "unbash";
-import { Cursor } from "./cursor";
 import { printEscapes } from "./escapes";
 import { type OperandReader, readBareParameter, readBracedParameter } from "./parameters";
+import { SourceReader } from "./source-reader";
 import type { Segment, ZshWord } from "./tree";
 
 const ORDINARY_TEXT = /[^ \t\n;&|<>(){}$`'"\\/:]+/y;
@@ -33,7 +33,7 @@ function addText(segments: Segment[], kind: "quoted" | "unquoted", text: string)
 }
 
 /** Reads words, with their quotes and expansions. The parser of commands extends it. */
-export abstract class WordReader extends Cursor implements OperandReader {
+export abstract class WordReader extends SourceReader implements OperandReader {
   /** The places of `((` that turned out to open a subshell, so that nested ones are not tried again and again. */
   private readonly notArithmetic = new Set<number>();
 

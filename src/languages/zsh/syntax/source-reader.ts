@@ -15,7 +15,7 @@ const DEEPEST = LIMITS.nesting + 1;
 const MOST_STEPS = 4 * LIMITS.codeLength;
 
 /** A position in source text, with the limits on parsing it. */
-export class Cursor {
+export class SourceReader {
   at = 0;
   /** The length of the quoted heredocs passed so far, which do not count as code. */
   protected dataLength = 0;
