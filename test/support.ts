@@ -72,3 +72,8 @@ export const pdp = (args, { cwd, home = cwd, input = "", env = {} } = {}) =>
     encoding: "utf8",
     maxBuffer: 2 ** 28,
   });
+
+export const hasBubblewrap = spawnSync("bwrap", ["--dev-bind", "/", "/", "true"]).status === 0;
+
+/** A command that sees `folder` as `/etc`, so that it can act as an administrator without touching this machine. */
+export const withPrivateEtc = (folder, argv) => ["bwrap", "--dev-bind", "/", "/", "--bind", folder, "/etc", ...argv];

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { version } from "../../package.json";
 import { HOST_NAMES } from "../hosts/registry";
 import { colorsFor } from "../report/terminal";
 import type { Diagnosis } from "../setup/diagnosis";
@@ -21,20 +22,32 @@ function section(title: string, diagnoses: readonly Diagnosis[]): void {
   process.stdout.write(`${[colors.bold(title), ...(lines.length > 0 ? lines : ["  none"])].join("\n")}\n`);
 }
 
-async function doctor(options: { readonly root?: string }): Promise<void> {
-  const { root, home } = placeOf(options.root);
-  const policies = diagnosePolicies(root, home);
-  section("Policies", policies);
-  const projects = options.root ? [root] : [root, process.cwd()];
-  const hooks = await diagnoseHooks({ projects, home, systemPolicy: findSystemPolicy() });
-  section("Hooks", hooks);
+interface Examination {
+  readonly problems: number;
+  readonly policies: readonly Diagnosis[];
+  readonly hooks: readonly Diagnosis[];
+}
 
-  const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
-  const problems = remarks.filter(({ level }) => level === "problem").length;
+function printText({ problems, policies, hooks }: Examination): void {
+  section("Policies", policies);
+  section("Hooks", hooks);
   if (hooks.length === 0) say(`No agent is guarded yet: run \`pdp install ${HOST_NAMES[0]}\` (or another host).`);
   if (problems > 0) say(`${counted(problems, "problem")}.`);
   else if (hooks.length > 0) say("No problems.");
-  process.exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;
+}
+
+async function doctor(options: { readonly root?: string; readonly json?: boolean }): Promise<void> {
+  const { root, home } = placeOf(options.root);
+  const policies = diagnosePolicies(root, home);
+  const projects = options.root ? [root] : [root, process.cwd()];
+  const hooks = await diagnoseHooks({ projects, home, systemPolicy: findSystemPolicy() });
+  const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
+  const problems = remarks.filter(({ level }) => level === "problem").length;
+  const examination = { problems, policies, hooks };
+  const exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;
+  if (options.json) process.stdout.write(`${JSON.stringify({ version, ok: exitCode === 0, ...examination })}\n`);
+  else printText(examination);
+  process.exitCode = exitCode;
 }
 
 export function register(program: Command): void {
@@ -42,6 +55,7 @@ export function register(program: Command): void {
     .command("doctor")
     .description("show the policies in force, and prove that each installed hook denies")
     .addOption(rootOption())
+    .option("--json", "print the findings as JSON")
     .addHelpText(
       "after",
       `
@@ -49,7 +63,8 @@ Exit 0: no problems. 2: problems. 1: no hook is installed.
 
 Examples:
   pdp doctor
-  pdp doctor --root ~/work/api`,
+  pdp doctor --root ~/work/api
+  pdp doctor --json | jq .ok`,
     )
     .action(doctor);
 }

@@ -1,18 +1,21 @@
-import { join } from "node:path";
+import { chmodSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import { Argument, type Command, Option } from "commander";
 import type { Host, HostName } from "../hosts/host";
 import { type Installer, loadInstaller } from "../hosts/load";
 import { HOST_NAMES, hostNamed } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
-import { type HookOptions, hookArguments } from "../hosts/shared/install/command";
+import { type HookOptions, hookArguments, ON_PATH } from "../hosts/shared/install/command";
 import { isPluginText, pluginText } from "../hosts/shared/install/plugin";
-import { entriesFor } from "../hosts/shared/install/settings";
+import { entriesFor, portableEntriesFor } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
+import { inside } from "../paths/spelling";
 import { hookEntries, rejection, withEntries, withoutEntries } from "../setup/hook-entries";
 import { findSystemPolicy, systemPolicyBypass } from "../setup/hook-flags";
 import { projectRoot } from "../system/discovery";
 import { writeAtomically } from "../system/files";
-import { bundleUrl, ownProgram } from "../system/installation";
+import { systemFolders } from "../system/host-folders";
+import { bundleUrl, isOnPath, ownProgram } from "../system/installation";
 import { homeFolder, userFolder } from "../system/locations";
 import { readSaved, removeFile } from "../system/saved-files";
 import { printable } from "../util/printable";
@@ -21,6 +24,7 @@ import { say, shown } from "./shared/output";
 
 interface Options extends HookOptions {
   readonly project?: boolean;
+  readonly managed?: boolean;
   readonly dryRun?: boolean;
 }
 
@@ -31,9 +35,16 @@ interface Target {
   readonly file: string;
 }
 
-async function targetFor(name: HostName, project: boolean | undefined): Promise<Target> {
+function managedFile(host: Host, installer: Installer): string {
+  const [folder] = systemFolders(host.folders);
+  if (folder && installer.kind === "settings" && installer.managedFile) return join(folder, installer.managedFile);
+  throw new PdpError(`${host.title} has no managed settings that pdp can use: install it for each user instead`);
+}
+
+async function targetFor(name: HostName, { project, managed }: Options): Promise<Target> {
   const host = hostNamed(name);
   const installer = await loadInstaller(host);
+  if (managed) return { host, installer, file: managedFile(host, installer) };
   const folder = project
     ? join(projectRoot({ cwd: process.cwd() }), host.folders.project)
     : userFolder(host.folders, homeFolder());
@@ -41,11 +52,11 @@ async function targetFor(name: HostName, project: boolean | undefined): Promise<
 }
 
 /** The file's text with pdp in it. `text` is undefined when there is no file yet. */
-function installed({ host, installer, file }: Target, text: string | undefined, options: HookOptions): string {
+function installed({ host, installer, file }: Target, text: string | undefined, options: Options): string {
   if (installer.kind === "plugin") {
     if (text !== undefined && !isPluginText(text))
       throw new PdpError(`${file} was not written by pdp: move it away first`);
-    return pluginText(installer, { bundle: bundleUrl(installer.bundle), options });
+    return pluginText(installer, { bundle: options.project ? ON_PATH : bundleUrl(installer.bundle), options });
   }
   const settings = { installer, file, text: text?.trim() ? text : "{}\n" };
   const kept = [...hookArguments(options), ...Object.values(installer.eventFlags ?? {}).flat()];
@@ -53,12 +64,28 @@ function installed({ host, installer, file }: Target, text: string | undefined, 
   if (dropped.length > 0) warn(`the hook had "${dropped.join(" ")}", which this install does not repeat`);
   const rejected = rejection(settings, host.title);
   if (rejected) warn(`${shown(file)}: ${rejected}`);
-  return withEntries(settings, entriesFor(installer, ownProgram(), options, process.platform === "win32"));
+  const windows = process.platform === "win32";
+  const entries = options.project
+    ? portableEntriesFor(installer, options, windows)
+    : entriesFor(installer, ownProgram(), options, windows);
+  return withEntries(settings, entries);
+}
+
+/** What would keep a hook that others share from working, for them or here. */
+function warnOfSharing({ project, managed, policy = [] }: Options): void {
+  if (project && !isOnPath(ON_PATH))
+    warn("the entry runs the pdp on PATH, and there is none here: install it globally");
+  if (project && policy.some(isAbsolute)) warn("--policy names a file of this machine: use .pdp/policy.json instead");
+  const personal = managed && ownProgram().find((path) => inside(homeFolder(), path));
+  if (personal)
+    warn(
+      `${personal} is in a home folder: install pdp and Node where all users can run them, and none can change them`,
+    );
 }
 
 async function install(name: HostName, given: Options): Promise<void> {
   const options = { ...given, policy: given.policy?.map(storablePolicy) };
-  const target = await targetFor(name, options.project);
+  const target = await targetFor(name, options);
   const { host, installer, file } = target;
   const before = readSaved(file);
   const after = installed(target, before, options);
@@ -66,15 +93,21 @@ async function install(name: HostName, given: Options): Promise<void> {
     warn(`--grant changes nothing in ${host.title}`);
   const bypass = systemPolicyBypass(options, findSystemPolicy());
   if (bypass) warn(bypass);
+  warnOfSharing(options);
 
   if (after === before) say(`pdp is already installed for ${host.title} in ${shown(file)}.`);
   else if (options.dryRun) preview(file, after);
   else {
     writeAtomically(file, after);
+    // Every user's agent has to read it, whatever the administrator's umask.
+    if (options.managed && before === undefined) chmodSync(file, 0o644);
     say(`Installed pdp for ${host.title} in ${shown(file)}.`);
     if (options.observe) say("It only observes: nothing is blocked, and `pdp log` shows what would have been.");
-    if (options.project) say("The file names paths of this machine: others who use it need their own `pdp install`.");
-    say(`${installer.nextSteps(options.project === true)} Then run \`pdp doctor\`.`);
+    if (options.project) say("Commit the file. It runs the pdp on each machine's PATH.");
+    const nextSteps = options.managed
+      ? `It holds for every user once ${host.title} restarts.`
+      : installer.nextSteps(options.project === true);
+    say(`${nextSteps} Then run \`pdp doctor\`.`);
   }
 }
 
@@ -92,14 +125,14 @@ function uninstalled({ installer, file }: Target, text: string): string | undefi
   return isOwnFile ? undefined : left;
 }
 
-async function uninstall(name: HostName, { project, dryRun }: Options): Promise<void> {
-  const target = await targetFor(name, project);
+async function uninstall(name: HostName, options: Options): Promise<void> {
+  const target = await targetFor(name, options);
   const { file } = target;
   const { title } = target.host;
   const before = readSaved(file);
   const after = before === undefined ? undefined : uninstalled(target, before);
   if (after === before) say(`pdp is not installed for ${title} in ${shown(file)}.`);
-  else if (dryRun) preview(file, after);
+  else if (options.dryRun) preview(file, after);
   else {
     if (after === undefined) removeFile(file);
     else writeAtomically(file, after);
@@ -112,6 +145,7 @@ const hostCommand = (program: Command, name: string): Command =>
     .command(name)
     .addArgument(new Argument("<host>", "the agent").choices(HOST_NAMES))
     .option("--project", "in this project's settings, instead of yours")
+    .addOption(new Option("--managed", "in the administrator's settings, for every user").conflicts("project"))
     .option("--dry-run", "show the result and change nothing");
 
 export function register(program: Command): void {
@@ -128,6 +162,7 @@ export function register(program: Command): void {
 Examples:
   pdp install claude                     guard Claude Code in every project
   pdp install codex --project --dry-run  see what would be written for this project
+  sudo pdp install claude --managed      guard it for every user of this machine
   pdp install gemini --observe           log for a while; install again without it to enforce`,
     )
     .action(install);
@@ -136,4 +171,7 @@ Examples:
     .description("take pdp out of an agent's settings, leaving the rest")
     .addHelpText("after", "\nExamples:\n  pdp uninstall claude\n  pdp uninstall cursor --project")
     .action(uninstall);
+
+  // For the plugins that `--project` writes.
+  program.command("bundle-url <name>", { hidden: true }).action((name: string) => say(bundleUrl(name)));
 }

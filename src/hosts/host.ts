@@ -58,7 +58,14 @@ export interface HostFolders {
   /** The project's folder, relative to the project. */
   readonly project: string;
   /** The administrator's folder, by its name among the system's settings on Linux, and on macOS and Windows. */
-  readonly system?: { readonly linux: string; readonly elsewhere: string };
+  readonly system?: {
+    readonly linux: string;
+    readonly elsewhere: string;
+    /** On macOS it is in `/etc`, as on Linux. */
+    readonly inEtcOnMac?: boolean;
+    /** On Windows it is in Program Files, not in ProgramData. */
+    readonly inProgramFiles?: boolean;
+  };
   /** The files and folders, in the user's or the project's folder, that can add, change or switch off a hook. */
   readonly hookFiles: readonly string[];
   /** More such files, relative to the project. */

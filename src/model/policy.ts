@@ -52,11 +52,19 @@ export interface Warning {
   readonly message: string;
 }
 
+/** A preset, a file or a package, as another file names it. */
+export interface Reference {
+  readonly reference: string;
+  readonly source: Source;
+}
+
 /** One policy file as written, before anything is inherited. */
 export interface PolicyFile {
   readonly file: string;
   readonly text: string;
-  readonly extends: readonly { readonly reference: string; readonly source: Source }[];
+  readonly extends: readonly Reference[];
+  /** In a system policy: what users start from, and may loosen. */
+  readonly defaults?: readonly Reference[];
   readonly permission: readonly Block[];
   readonly agents: ReadonlyMap<string, readonly Block[]>;
   readonly settings: Partial<Settings>;

@@ -6,7 +6,14 @@ import { getNodeValue, type Node } from "jsonc-parser";
 import type { Host } from "../hosts/host";
 import { type Installer, loadInstaller } from "../hosts/load";
 import { HOSTS } from "../hosts/registry";
-import { forPowerShell, forPowerShellWithoutOperator, forShell, OR_BLOCK } from "../hosts/shared/install/command";
+import {
+  forPowerShell,
+  forPowerShellWithoutOperator,
+  forShell,
+  ON_PATH,
+  OR_BLOCK,
+  withoutPathCheck,
+} from "../hosts/shared/install/command";
 import { isPluginText, type PluginInstaller, pluginText, readPluginSettings } from "../hosts/shared/install/plugin";
 import type { SettingsInstaller } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
@@ -36,8 +43,9 @@ export interface HookSearch {
   readonly systemPolicy?: string;
 }
 
-const reinstall = ({ host, level }: HookFile): string =>
-  `run \`pdp install ${host.name}${level === "project" ? " --project" : ""}\``;
+const INSTALL_FLAGS = { system: " --managed", user: "", project: " --project" } as const;
+
+const reinstall = ({ host, level }: HookFile): string => `run \`pdp install ${host.name}${INSTALL_FLAGS[level]}\``;
 
 /** A project's files may have come with a clone, so running what they name would run a stranger's code. */
 const foreign = (hookFile: HookFile): Remark =>
@@ -46,8 +54,9 @@ const foreign = (hookFile: HookFile): Remark =>
 function hookFilesOf(host: Host, installer: Installer, { projects, home }: HookSearch): HookFile[] {
   const { folders } = host;
   const names = installer.kind === "plugin" ? [installer.file] : installer.files;
+  const managed = installer.kind === "settings" ? (installer.managedFile ?? []) : [];
   const within = (level: HookFile["level"], folder: string): HookFile[] =>
-    names.map((name) => ({ host, level, file: join(folder, name) }));
+    names.concat(level === "system" ? managed : []).map((name) => ({ host, level, file: join(folder, name) }));
   return [
     ...systemFolders(folders).flatMap((folder) => within("system", folder)),
     ...within("user", userFolder(folders, home)),
@@ -66,7 +75,7 @@ function isOwn({ program, arguments: flags, line }: HookEntry): boolean {
   const [first = "", second] = program;
   const [node, script] = ownProgram();
   const is = (word: string, file: string): boolean => isAbsolute(word) && isSameFile(word, file);
-  const named = second === undefined ? first === "pdp" || is(first, script) : is(first, node) && is(second, script);
+  const named = second === undefined ? first === ON_PATH || is(first, script) : is(first, node) && is(second, script);
   const words = [...program, ...flags];
   const spellings = [
     forShell(words),
@@ -74,7 +83,7 @@ function isOwn({ program, arguments: flags, line }: HookEntry): boolean {
     forPowerShell(words),
     forPowerShellWithoutOperator(words),
   ];
-  return named && (spellings.includes(line) || /^[\w ./=-]*$/.test(line));
+  return named && (spellings.includes(withoutPathCheck(line)) || /^[\w ./=-]*$/.test(line));
 }
 
 function proof(hookFile: HookFile, installer: SettingsInstaller, entry: HookEntry): Remark {
@@ -171,10 +180,11 @@ function settingsRemarks(
 function pluginRemarks(hookFile: HookFile, installer: PluginInstaller, text: string, search: HookSearch): Remark[] {
   if (!isPluginText(text)) return [];
   const settings = readPluginSettings(text);
-  if (!settings?.bundle.startsWith("file:///")) return [problem(`has been changed: ${reinstall(hookFile)}`)];
-  const bundle = fileURLToPath(settings.bundle);
-  if (!existsSync(bundle)) return [problem(`its program is gone (${bundle}): ${reinstall(hookFile)}`)];
-  const own = pluginText(installer, { bundle: bundleUrl(installer.bundle), options: settings.options });
+  const bundle = settings?.bundle.startsWith("file:///") ? fileURLToPath(settings.bundle) : undefined;
+  if (!settings || (!bundle && settings.bundle !== ON_PATH))
+    return [problem(`has been changed: ${reinstall(hookFile)}`)];
+  if (bundle && !existsSync(bundle)) return [problem(`its program is gone (${bundle}): ${reinstall(hookFile)}`)];
+  const own = pluginText(installer, { ...settings, bundle: bundle ? bundleUrl(installer.bundle) : ON_PATH });
   if (hookFile.level === "project" && text.replaceAll("\r\n", "\n").trimStart() !== own) return [foreign(hookFile)];
   return [
     provePlugin(installer, text, settings.options),

@@ -1,9 +1,9 @@
 import { formatSource, PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
-import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
+import { DEFAULT_PRESET, findPolicy, withoutDefaults } from "../system/discovery";
 import { policyPlaces, type ScopeName } from "../system/locations";
-import { readPolicyFiles } from "../system/policy-files";
+import { defaultsOf, readPolicyFiles } from "../system/policy-files";
 import { type Trust, trustOf } from "../system/trust";
 import { type Diagnosis, note, ok, problem, type Remark } from "./diagnosis";
 
@@ -14,11 +14,14 @@ const TRUST: Readonly<Record<Trust, Remark>> = {
   damaged: problem("not trusted, as its trust record is damaged: read it, then run `pdp trust`"),
 };
 
-function remarksOn(files: readonly PolicyFile[]): Remark[] {
+function remarksOn(scope: ScopeName, loaded: readonly PolicyFile[]): Remark[] {
+  const files = scope === "system" ? loaded : loaded.map(withoutDefaults);
+  const defaults = defaultsOf(files).map(({ file }) => file);
   const inherited = files.slice(0, -1).map(({ file }) => file);
   const yolo = files.findLast(({ settings }) => settings.yoloMode !== undefined)?.settings.yoloMode;
   return [
     ok(inherited.length > 0 ? `loads, and extends ${inherited.join(", ")}` : "loads"),
+    ...(defaults.length > 0 ? [ok(`has defaults that users may loosen: ${defaults.join(", ")}`)] : []),
     ...(yolo ? [note("sets yoloMode, which turns asks into allows")] : []),
     ...files.flatMap(({ warnings }) =>
       warnings.map(({ source, message }) => note(`${formatSource(source)}: ${message}`)),
@@ -39,7 +42,7 @@ export function diagnosePolicies(root: string, home: string): Diagnosis[] {
       const files = readPolicyFiles(file);
       const trust = name === "project" ? trustOf({ root, file, files }, home) : undefined;
       if (!trust || (trust === "trusted" && files.some(isPreset))) needsDefault = false;
-      found.push({ name, file, remarks: [...remarksOn(files), ...(trust ? [TRUST[trust]] : [])] });
+      found.push({ name, file, remarks: [...remarksOn(name, files), ...(trust ? [TRUST[trust]] : [])] });
     } catch (error) {
       if (!(error instanceof PdpError)) throw error;
       needsDefault = false;

@@ -11,7 +11,7 @@ import { layersOf } from "../policy/load/scopes";
 import { readApprovals } from "./approvals";
 import { causeOf } from "./files";
 import { homeFolder, policyPlaces } from "./locations";
-import { readPolicyFiles } from "./policy-files";
+import { defaultsOf, type PolicyStore, readPolicyFiles } from "./policy-files";
 import { protectedPaths } from "./protected-paths";
 import { type Trust, trustOf } from "./trust";
 import { realWorld } from "./world";
@@ -102,21 +102,41 @@ function projectFiles({ project }: Scopes): readonly PolicyFile[] {
   );
 }
 
+/** Only the system policy has defaults. In another scope the key is ignored, with a warning. */
+export function withoutDefaults(file: PolicyFile): PolicyFile {
+  const source = file.defaults?.[0]?.source;
+  if (!source) return file;
+  const warning = { source, message: '"defaults" counts only in the system policy; use "extends" here' };
+  return { ...file, defaults: [], warnings: [...file.warnings, warning] };
+}
+
 export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = []): Policy["layers"] =>
   layersOf(
     {
       system: scopes.system?.files ?? [],
-      user: scopes.user?.files ?? [],
-      project: projectFiles(scopes),
+      systemDefaults: defaultsOf(scopes.system?.files ?? []),
+      user: (scopes.user?.files ?? []).map(withoutDefaults),
+      project: projectFiles(scopes).map(withoutDefaults),
       trusted: scopes.project?.trust === "trusted",
       defaults: () => readPolicyFiles(DEFAULT_PRESET),
     },
     approvals,
   );
 
-function givenLayers(references: readonly string[], approvals: readonly Suggestion[]): Policy["layers"] {
-  const user = references.flatMap((reference) => readPolicyFiles(reference));
-  return layersOf({ system: [], user, project: [], trusted: false, defaults: () => [] }, approvals);
+/**
+ * The layers of policies that are named rather than found, each with all that it extends. One that has `defaults` acts
+ * as the system policy to those after it, so that it can be tried out before it is installed.
+ */
+export function givenLayers(
+  policies: readonly (readonly PolicyFile[])[],
+  approvals: readonly Suggestion[] = [],
+  store?: PolicyStore,
+): Policy["layers"] {
+  const systemCount = policies.findLastIndex((files) => files.some((file) => file.defaults?.length)) + 1;
+  const system = policies.slice(0, systemCount).flat();
+  const user = policies.slice(systemCount).flat();
+  const systemDefaults = defaultsOf(system, store);
+  return layersOf({ system, systemDefaults, user, project: [], trusted: false, defaults: () => [] }, approvals);
 }
 
 /** The policy in force. It throws a PdpError when any part of it cannot be loaded. */
@@ -129,7 +149,12 @@ export function loadPolicy(options: PolicyOptions, world: World = realWorld(opti
   const scopes = files.length > 0 ? undefined : discoverScopes(root, home, world);
   const trust = scopes?.project?.trust ?? "trusted";
   return {
-    layers: scopes ? scopeLayers(scopes, approvals) : givenLayers(files, approvals),
+    layers: scopes
+      ? scopeLayers(scopes, approvals)
+      : givenLayers(
+          files.map((file) => readPolicyFiles(file)),
+          approvals,
+        ),
     distrust: trust === "trusted" ? undefined : DISTRUST[trust],
     // Only a call that writes needs these.
     get protectedPaths() {

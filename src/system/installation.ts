@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { installationFolder } from "./locations";
 
@@ -13,5 +13,8 @@ export const ownProgram = (): [node: string, script: string] => [
   LASTING_NODES.find((link) => isSameFile(link, process.execPath)) ?? process.execPath,
   join(installationFolder(), "bin/pdp.js"),
 ];
+
+export const isOnPath = (program: string): boolean =>
+  (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
 
 export const bundleUrl = (name: string): string => pathToFileURL(join(installationFolder(), "dist", name)).href;

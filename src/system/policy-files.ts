@@ -8,39 +8,66 @@ import { expandHome } from "../paths/spelling";
 import { parsePolicyFile } from "../policy/load/parse";
 import { remember } from "../util/remember";
 import { readText } from "./files";
+import { isPackageReference, packagePolicy } from "./policy-packages";
 import { MAIN_PRESETS, PRESETS } from "./presets";
 
 const MOST_FILES = 100;
 const parsedPresets = new Map<string, PolicyFile>();
 
-function readOne(reference: string, folder: string, source: Source | undefined): PolicyFile {
+/** Where policy files are read from: the disk, or a git revision. Paths are absolute. */
+export interface PolicyStore {
+  exists(file: string): boolean;
+  /** `isInherited` is set for a file that another policy names. */
+  read(file: string, isInherited: boolean): string;
+  /** The folder from which a file's references are found. */
+  folderOf(file: string): string;
+}
+
+export const DISK: PolicyStore = {
+  exists: existsSync,
+  read(file, isInherited) {
+    // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
+    const stats = isInherited && statSync(file, { throwIfNoEntry: false });
+    if (stats && (!stats.isFile() || stats.size > LIMITS.inputBytes))
+      throw new PdpError(`${file} is not a policy file`);
+    return readText(file);
+  },
+  // A linked file's `extends` are beside its target, where its author sees them.
+  folderOf: (file) => dirname(existsSync(file) ? realpathSync(file) : file),
+};
+
+/** The file that a reference names. A file beside the policy comes before a package of the same name. */
+function locate(reference: string, folder: string, store: PolicyStore): string {
+  const file = resolve(folder, expandHome(reference, homedir()));
+  if (store.exists(file) || !isPackageReference(reference)) return file;
+  const packaged = packagePolicy(reference, folder);
+  if (packaged) return packaged;
+  if (/^[^@].*\.jsonc?$/.test(reference)) return file;
+  const presets = MAIN_PRESETS.join(", ");
+  throw new PdpError(`"${reference}" is neither a file nor a preset (${presets}), nor an installed npm package`);
+}
+
+function readOne(reference: string, folder: string, source: Source | undefined, store: PolicyStore): PolicyFile {
   const preset = PRESETS.get(reference);
   if (preset !== undefined)
     return remember(parsedPresets, reference, () => parsePolicyFile(preset, `preset:${reference}`));
-  const file = resolve(folder, expandHome(reference, homedir()));
-  if (!existsSync(file) && /^[\w@]+$/.test(reference)) {
-    throw new PdpError(`"${reference}" is neither a file nor a preset (${MAIN_PRESETS.join(", ")})`, source);
-  }
-  // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
-  const stats = source && statSync(file, { throwIfNoEntry: false });
-  if (stats && (!stats.isFile() || stats.size > LIMITS.inputBytes))
-    throw new PdpError(`${file} is not a policy file`, source);
   try {
-    return parsePolicyFile(readText(file), file);
+    const file = locate(reference, folder, store);
+    return parsePolicyFile(store.read(file, source !== undefined), file);
   } catch (error) {
     throw error instanceof PdpError && !error.source ? new PdpError(error.message, source) : error;
   }
 }
 
-/** A linked file's `extends` are beside its target, where its author sees them. */
-const folderOf = ({ file }: PolicyFile): string => (existsSync(file) ? dirname(realpathSync(file)) : dirname(file));
+const folderFor = (reference: string, { file }: PolicyFile, store: PolicyStore): string =>
+  PRESETS.has(reference) ? "" : store.folderOf(file);
 
 /** `first` after everything it extends, in the order they combine. */
-export function withInherited(first: PolicyFile): PolicyFile[] {
+export function withInherited(first: PolicyFile, store: PolicyStore = DISK): PolicyFile[] {
   const files: PolicyFile[] = [];
   function add(file: PolicyFile, chain: readonly string[]): void {
     for (const { reference, source } of file.extends) {
-      const inherited = readOne(reference, PRESETS.has(reference) ? "" : folderOf(file), source);
+      const inherited = readOne(reference, folderFor(reference, file, store), source, store);
       if (chain.includes(inherited.file)) throw new PdpError(`"extends" goes in a circle through ${reference}`, source);
       if (files.length + chain.length > MOST_FILES)
         throw new PdpError(`"extends" reaches over ${MOST_FILES} files`, source);
@@ -52,5 +79,14 @@ export function withInherited(first: PolicyFile): PolicyFile[] {
   return files;
 }
 
-/** A preset or a file, after everything it extends. */
-export const readPolicyFiles = (reference: string): PolicyFile[] => withInherited(readOne(reference, ".", undefined));
+/** A preset, a file or a package's policy, after everything it extends. */
+export const readPolicyFiles = (reference: string, store: PolicyStore = DISK): PolicyFile[] =>
+  withInherited(readOne(reference, ".", undefined, store), store);
+
+/** What the `defaults` of these files name, each after everything it extends. */
+export const defaultsOf = (files: readonly PolicyFile[], store: PolicyStore = DISK): PolicyFile[] =>
+  files.flatMap((file) =>
+    (file.defaults ?? []).flatMap(({ reference, source }) =>
+      withInherited(readOne(reference, folderFor(reference, file, store), source, store), store),
+    ),
+  );

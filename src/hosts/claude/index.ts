@@ -31,7 +31,7 @@ export const claude: HookHost = {
   folders: {
     user: { variable: "CLAUDE_CONFIG_DIR", fromHome: ".claude" },
     project: ".claude",
-    system: { linux: "claude-code", elsewhere: "ClaudeCode" },
+    system: { linux: "claude-code", elsewhere: "ClaudeCode", inProgramFiles: true },
     hookFiles: ["settings.json", "settings.local.json"],
     protectedInAnyProject: ["settings.json", "settings.local.json"],
   },

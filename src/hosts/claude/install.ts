@@ -9,7 +9,8 @@ import {
 
 export const installer: SettingsInstaller = {
   kind: "settings",
-  files: ["settings.json", "settings.local.json", "managed-settings.json"],
+  files: ["settings.json", "settings.local.json"],
+  managedFile: "managed-settings.json",
   rejects: ["comments", "trailing commas"],
   grouped: true,
   grants: true,

@@ -33,7 +33,7 @@ export const codex: HookHost = {
   folders: {
     user: { variable: "CODEX_HOME", fromHome: ".codex" },
     project: ".codex",
-    system: { linux: "codex", elsewhere: "OpenAI/Codex" },
+    system: { linux: "codex", elsewhere: "OpenAI/Codex", inEtcOnMac: true },
     hookFiles: ["hooks.json", "config.toml"],
     protectedInAnyProject: ["hooks.json"],
   },

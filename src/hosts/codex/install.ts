@@ -11,6 +11,7 @@ export const installer: SettingsInstaller = {
   kind: "settings",
   rejects: ["a byte order mark", "comments", "trailing commas"],
   files: ["hooks.json"],
+  managedFile: "hooks.json",
   grouped: true,
   grants: true,
   failClosed: "onFailure",

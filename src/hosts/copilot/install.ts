@@ -5,6 +5,7 @@ export const installer: SettingsInstaller = {
   kind: "settings",
   rejects: ["a byte order mark", "comments", "trailing commas"],
   files: ["hooks/pdp.json", "settings.json", "copilot/settings.json", "copilot/settings.local.json"],
+  managedFile: "policy.d/pdp.json",
   grouped: false,
   required: { version: 1 },
   grants: true,

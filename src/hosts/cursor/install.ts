@@ -5,6 +5,7 @@ export const installer: SettingsInstaller = {
   kind: "settings",
   rejects: [],
   files: ["hooks.json"],
+  managedFile: "hooks.json",
   grouped: false,
   required: { version: 1 },
   grants: false,

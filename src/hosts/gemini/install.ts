@@ -11,6 +11,7 @@ export const installer: SettingsInstaller = {
   kind: "settings",
   rejects: ["a byte order mark", "trailing commas"],
   files: ["settings.json"],
+  managedFile: "settings.json",
   grouped: true,
   grants: false,
   events: () => ["BeforeTool"],

@@ -6,6 +6,7 @@ import {
   type Block,
   isAction,
   type PolicyFile,
+  type Reference,
   type Rule,
   type Settings,
   type ShellTool,
@@ -45,7 +46,7 @@ class PolicyReader {
   constructor(private readonly document: JsoncDocument) {}
 
   read(file: string, text: string): PolicyFile {
-    const references: PolicyFile["extends"][number][] = [];
+    const references: Record<"extends" | "defaults", Reference[]> = { extends: [], defaults: [] };
     const permission: Block[] = [];
     const agents = new Map<string, Block[]>();
     const shellTools = new Map<string, ShellTool>();
@@ -58,8 +59,9 @@ class PolicyReader {
       else if (key === "unresolved" || key === "recursive") settings[key] = this.action(node);
       else if (key === "yoloMode" || key === "log") settings[key] = this.boolean(property);
       else if (key === "piInfrastructureReadPaths") permission.push(this.readablePaths(property));
-      else if (key === "extends") {
-        for (const item of this.strings(property)) references.push({ reference: item.value, source: this.at(item) });
+      else if (key === "extends" || (key === "defaults" && node.type !== "object")) {
+        for (const item of this.strings(property))
+          references[key].push({ reference: item.value, source: this.at(item) });
       } else if (key === "agents") {
         for (const agent of this.properties(node, '"agents"')) agents.set(agent.key, this.agent(agent));
       } else if (key === "shellTools") {
@@ -67,7 +69,7 @@ class PolicyReader {
       } else if (key !== "version") this.unknownKey(property, KEYS);
       else if (node.value !== FORMAT_VERSION) this.fail(node, `this pdp reads only "version": ${FORMAT_VERSION}`);
     }
-    return { file, text, extends: references, permission, agents, settings, shellTools, warnings: this.warnings };
+    return { file, text, ...references, permission, agents, settings, shellTools, warnings: this.warnings };
   }
 
   private readSets(node: Node): void {

@@ -29,8 +29,7 @@ test.each(Object.entries(FILES))(
     box.write(".codex/config.toml", FILES.codex.map(trust).join(""));
     box.run("install", host);
     box.run("install", host, "--project");
-    expect(box.read(project)).toBe(box.read(user));
-    const doctor = box.run("doctor");
+    const doctor = box.runOnPath("doctor");
     expect(doctor.stdout.match(/denied a test call/g), doctor.stdout).toHaveLength(2);
     expect(doctor.status).toBe(0);
 

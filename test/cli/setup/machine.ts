@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
 import { decide } from "../../../src/engine";
 import { loadPolicy } from "../../../src/system/discovery";
 import { realWorld } from "../../../src/system/world";
-import { pdp, scratch } from "../../support";
+import { BIN, pdp, scratch } from "../../support";
 
 export const PROJECT = "app/.pdp/policy.json";
 export const USER = ".config/pdp/policy.json";
@@ -27,7 +27,13 @@ export function machine(files = {}) {
   for (const [file, content] of Object.entries(files)) write(file, content);
   const judge = (command, { cwd = app, ...options } = {}) =>
     decide({ tool: "bash", input: { command }, cwd }, loadPolicy({ cwd, home, ...options }), realWorld(home));
+  mkdirSync(path("bin"));
+  symlinkSync(BIN, path("bin/pdp"));
+  const pathWithPdp = `${path("bin")}:${process.env.PATH}`;
   return {
+    pathWithPdp,
+    /** Runs pdp as one who installed it globally does. */
+    runOnPath: (...args) => pdp(args, { cwd: app, home, env: { PATH: pathWithPdp } }),
     home,
     app,
     path,

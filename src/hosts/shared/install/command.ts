@@ -41,6 +41,27 @@ export const isPowerShellLine = (line: string): boolean => line.endsWith(PASS_EX
 /** Turns a crash into the one exit code that blocks. */
 export const OR_BLOCK = " || exit 2";
 
+/** The program in a shared entry, which each machine finds on its own PATH. */
+export const ON_PATH = "pdp";
+
+export const NOT_INSTALLED =
+  "This project guards agents with pdp, which is not on the PATH, so every call is blocked. Ask the user to install pdp.";
+
+// It is a line for `sh -c`, because some hosts run hooks in the user's own shell, which may be fish.
+const OR_REPORT = ` || sh -c 'command -v pdp >/dev/null || echo "${NOT_INSTALLED}" >&2; exit 2'`;
+const OR_PASS = " || echo '{}'";
+// PowerShell goes on after a program that it cannot find, and would exit with 0.
+const POWERSHELL_REPORT = `; if ($null -eq $LASTEXITCODE) { [Console]::Error.WriteLine('${NOT_INSTALLED}'); exit 2 }`;
+
+/** A line that runs the `pdp` on PATH, completed so that a missing pdp blocks with a clear message, or else passes. */
+export function withPathCheck(line: string, blocks: boolean): string {
+  if (!isPowerShellLine(line)) return line.replace(OR_BLOCK, "") + (blocks ? OR_REPORT : OR_PASS);
+  return blocks ? line.slice(0, -PASS_EXIT_CODE.length) + POWERSHELL_REPORT + PASS_EXIT_CODE : line;
+}
+
+export const withoutPathCheck = (line: string): string =>
+  [OR_REPORT, OR_PASS, POWERSHELL_REPORT].reduce((rest, check) => rest.replace(check, ""), line);
+
 export interface HookCommand {
   /** The words before `hook`. */
   readonly program: readonly string[];
@@ -75,7 +96,7 @@ export function readHookWords(words: readonly unknown[]): HookCommand | undefine
 /** Undefined unless the line runs `pdp hook` and nothing else: a longer line is the user's own. */
 export function readHookCommand(line: string): HookCommand | undefined {
   try {
-    return readHookWords(wordsOf(line));
+    return readHookWords(wordsOf(withoutPathCheck(line)));
   } catch {
     return undefined;
   }

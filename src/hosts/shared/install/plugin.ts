@@ -1,9 +1,9 @@
 import { asObject, asString, asStrings } from "../../../util/json";
-import type { HookOptions } from "./command";
+import { type HookOptions, NOT_INSTALLED, ON_PATH } from "./command";
 
 /** All that varies in a plugin's file. */
 export interface PluginSettings {
-  /** The URL of pdp's bundle for the host. */
+  /** The URL of pdp's bundle for the host, or `ON_PATH` in a file that a team shares. */
   readonly bundle: string;
   readonly options: HookOptions;
 }
@@ -26,10 +26,25 @@ export interface PluginInstaller {
 const HEADER = "// Written by `pdp install`, and removed by `pdp uninstall`. Changes to it are not kept.";
 const VERSION = 1;
 
+/** Makes `settings.bundle` ask the `pdp` on PATH, which may be a version manager's shim, where its bundle is. */
+const findsBundle = ({ bundle }: PluginInstaller): string => `import { execSync } from "node:child_process";
+Object.defineProperty(settings, "bundle", {
+  get() {
+    try {
+      return execSync("pdp bundle-url ${bundle}", { encoding: "utf8", stdio: "pipe" }).trim();
+    } catch {
+      throw new Error(${JSON.stringify(NOT_INSTALLED)});
+    }
+  },
+});
+
+`;
+
 export function pluginText(installer: PluginInstaller, { bundle, options }: PluginSettings): string {
   const { grant, observe, onAsk, policy, shell } = options;
   const settings = { version: VERSION, bundle, options: { grant, observe, onAsk, policy, shell } };
-  return `${HEADER}\nconst settings = ${JSON.stringify(settings)};\n\n${installer.code}`;
+  const lookup = bundle === ON_PATH ? findsBundle(installer) : "";
+  return `${HEADER}\nconst settings = ${JSON.stringify(settings)};\n\n${lookup}${installer.code}`;
 }
 
 export const isPluginText = (text: string): boolean => text.includes(HEADER);

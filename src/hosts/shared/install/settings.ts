@@ -1,5 +1,5 @@
 import { asObject, type JsonObject } from "../../../util/json";
-import { forPowerShell, forShell, type HookOptions, hookArguments } from "./command";
+import { forPowerShell, forShell, type HookOptions, hookArguments, ON_PATH, withPathCheck } from "./command";
 
 export const TIMEOUT_SECONDS = 10;
 
@@ -28,6 +28,8 @@ export interface SettingsInstaller {
   readonly kind: "settings";
   /** Relative to the host's folder. `pdp install` writes the first, and the host reads them all. */
   readonly files: readonly [string, ...string[]];
+  /** The file in the administrator's folder whose hooks hold for every user. */
+  readonly managedFile?: string;
   /** Entries stand in groups, each with a matcher. */
   readonly grouped: boolean;
   /** What the host was seen not to read. Most hosts then skip the file's hooks without a word. */
@@ -92,4 +94,22 @@ export function entriesFor(
   const entry = (event: string): JsonObject =>
     installer.entry([...words, ...(installer.eventFlags?.[event] ?? [])], !options.observe, windows);
   return new Map(installer.events(options).map((event) => [event, entry(event)]));
+}
+
+const LINE_KEYS: readonly string[] = ["command", "bash", "powershell"];
+
+/** The entries for a file that a team shares. They name no path of this machine, and say so where pdp is missing. */
+export function portableEntriesFor(
+  installer: SettingsInstaller,
+  options: HookOptions,
+  windows: boolean,
+): Map<string, JsonObject> {
+  // Only a shell finds the `pdp.cmd` that npm installs on Windows.
+  const isShellLine = installer.entry([ON_PATH], true, windows).args === undefined;
+  const checked = ([key, value]: [string, unknown]): [string, unknown] => [
+    key,
+    LINE_KEYS.includes(key) ? withPathCheck(String(value), !options.observe) : value,
+  ];
+  const entries = [...entriesFor(installer, [ON_PATH], options, windows && isShellLine)];
+  return new Map(entries.map(([event, entry]) => [event, Object.fromEntries(Object.entries(entry).map(checked))]));
 }
