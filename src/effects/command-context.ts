@@ -18,7 +18,7 @@ export class ShellCommandContext implements CommandContext {
   ) {}
 
   get stdin(): Value {
-    return value(inputOf(this.state));
+    return { ...value(inputOf(this.state)), taint: this.state.descriptors.get("0")?.taint };
   }
 
   get piped(): boolean {
@@ -27,7 +27,7 @@ export class ShellCommandContext implements CommandContext {
   }
 
   get captured(): boolean {
-    return isCaptured(this.state);
+    return isCaptured(this.state) || this.state.descriptors.get("0")?.taint !== undefined;
   }
 
   get cwd(): Value {

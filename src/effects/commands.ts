@@ -23,16 +23,18 @@ import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
-import { builtinConsequences } from "../programs/builtins";
+import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
 import { variableUses } from "../programs/environment";
 import { ShellCommandContext } from "./command-context";
 import { dialectOf, shellOfScript } from "./dialects";
 import { DiskChanges } from "./disk-changes";
+import { Downloads } from "./downloads";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
 import { addRequest } from "./network";
 import { builtinArguments, programOf, runEffect } from "./run";
+import { VariableFlow } from "./variable-flow";
 
 const isComputed = (name: Value, program: string): boolean =>
   !name.known &&
@@ -46,6 +48,8 @@ export class CommandRuntime implements Runtime {
   readonly world: World;
   readonly environment: Environment;
   private readonly changes: DiskChanges;
+  private readonly downloads: Downloads;
+  private readonly variableFlow: VariableFlow;
 
   /** `start` is the folder the call begins in. */
   constructor(
@@ -56,6 +60,8 @@ export class CommandRuntime implements Runtime {
     this.world = files.world;
     this.environment = Environment.of(files.world);
     this.changes = new DiskChanges(files);
+    this.downloads = new Downloads(files, this.shell);
+    this.variableFlow = new VariableFlow(files.collector, this.shell);
   }
 
   get provenance(): Provenance {
@@ -106,7 +112,9 @@ export class CommandRuntime implements Runtime {
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
     const { cwd } = state;
     const consequences = role === "wrapper" ? [] : builtinConsequences(argv);
-    const reading = { plain: argv, arguments: builtinArguments(argv), uses: [], role, consequences };
+    const uses = builtinUses(argv);
+    const described = { plain: argv, arguments: builtinArguments(argv), uses, role, consequences };
+    const reading = this.downloads.classify(argv, described, state);
     const run = runEffect(
       {
         program: argv[0]?.text ?? "",
@@ -121,6 +129,9 @@ export class CommandRuntime implements Runtime {
       this.provenance,
     );
     this.files.collector.addRun(run);
+    const words = builtinUseOfWords(argv);
+    this.variableFlow.followBuiltin(run, words, uses, state);
+    if (words === "prints") this.downloads.follow(argv, reading, state);
     return run;
   }
 
@@ -130,6 +141,8 @@ export class CommandRuntime implements Runtime {
     const { variables, settings } = this.environment.relevantVariables(state);
     const { run, reading } = this.read(argv, settings, state, this.provenance);
     this.files.collector.addRun(run);
+    this.variableFlow.followProgram(run, reading, state);
+    this.downloads.follow(argv, reading, state);
     if (isComputed(name, run.program))
       this.unresolved("bash", "runs a command that is computed", name.written ?? name.text);
     if (variables.length > 0 && run.role !== "wrapper") this.applyVariables(variables, state, run);
@@ -159,7 +172,7 @@ export class CommandRuntime implements Runtime {
     provenance: Provenance,
     withEquivalents = true,
   ): { run: RunEffect; reading: CommandAnalysis } {
-    const reading = readCommand(argv, new ShellCommandContext(this.files, state));
+    const reading = this.downloads.classify(argv, readCommand(argv, new ShellCommandContext(this.files, state)), state);
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
     const tail =
       reading.role === "unlisted"
@@ -219,9 +232,8 @@ export class CommandRuntime implements Runtime {
     let outcomes: Outcomes | undefined;
     if (uses.length === 0) return { moved, outcomes };
     for (const use of uses) {
-      if (use.kind === "class") continue;
+      if (use.kind === "class" || use.kind === "variable" || use.kind === "credential") continue;
       if (use.kind === "network") addRequest(this.files.collector, use, run);
-      else if (use.kind === "variable") this.files.collector.addVariable(use.name, run.program, run);
       else if (use.kind === "folder") moved = this.changeFolder(use.path, moved, run.program);
       else if (use.kind === "scriptFile") this.scriptFile(use, moved, run);
       else if (use.kind !== "command" && use.kind !== "script")
@@ -247,7 +259,8 @@ export class CommandRuntime implements Runtime {
     this.spend(use.kind === "command" ? 1 + use.argv.length : 10);
     let state = use.remote ? { ...newShell(undefined, []), descriptors: outside.descriptors } : outside;
     if (use.dropsVariables) state = this.environment.withInheritanceDropped(state);
-    for (const [name, { text }] of use.environment ?? []) state = withVariable(state, name, scalar(text, "x"));
+    for (const [name, { text, taint }] of use.environment ?? [])
+      state = withVariable(state, name, { ...scalar(text, "x"), taint });
     if (use.stdin) state = withDescriptor(state, "0", use.stdin.text === "" ? {} : { input: use.stdin.text });
     const changes = {
       outer,

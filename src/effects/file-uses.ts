@@ -10,7 +10,7 @@ import { filesInPatch } from "./patch";
 /** The uses of arguments that run nothing and change no folder. */
 export type UseOfFiles = Exclude<
   Use,
-  { kind: "folder" | "command" | "script" | "scriptFile" | "class" | "network" | "variable" }
+  { kind: "folder" | "command" | "script" | "scriptFile" | "class" | "network" | "variable" | "credential" }
 >;
 
 const BOTH: readonly Access[] = ["read", "write"];

@@ -30,6 +30,8 @@ export type Use =
   | NetworkUse
   /** It shows, stores or sends the value of an inherited variable. A wholly unknown name stands for all of them. */
   | { readonly kind: "variable"; readonly name: Value }
+  /** It takes the word as its password or token, and does not show it. */
+  | { readonly kind: "credential"; readonly word: Value }
   /** With `access`, some unknown file; without, any command. `why` completes a sentence: `runs a pager`. */
   | { readonly kind: "unresolved"; readonly why: string; readonly access?: Access };
 
@@ -125,7 +127,7 @@ export interface CommandContext {
   readonly stdin: Value;
   /** Standard input is a pipe, a heredoc or a file. */
   readonly piped: boolean;
-  /** Standard output goes somewhere that the line can read, so that what is printed matters. */
+  /** What it prints matters: the line can read its output, or its input may hold a secret. */
   readonly captured: boolean;
   readonly cwd: Value;
   readonly home: string;

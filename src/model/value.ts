@@ -13,6 +13,8 @@ export interface Value {
   readonly span?: Span;
   /** The glob that the word is a match of. */
   readonly glob?: string;
+  /** Where the text in its gaps came from, as a `Taint`. Each word has a list of its own, which its parts share. */
+  readonly taint?: readonly string[];
 }
 
 /** UTF-16 offsets into the call's command line. */
@@ -54,8 +56,10 @@ export const UNKNOWN_WORDS: Value = several(ANY);
 export const foreign = (text: string): string => (hasGap(text) ? text.replace(EVERY_GAP, ANY) : text);
 
 /** A part or a rewriting of `word`, such as an option's attached value, that still points at it. */
-export const derived = (word: Value, text: string): Value =>
-  makeValue(text, !hasGap(text), word.splits, undefined, word.span);
+export function derived(word: Value, text: string): Value {
+  const part = makeValue(text, !hasGap(text), word.splits, undefined, word.span);
+  return word.taint && !part.known ? { ...part, taint: word.taint } : part;
+}
 
 /** The text before the first gap. */
 export function knownPrefix(text: string): string {

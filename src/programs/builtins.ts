@@ -1,5 +1,7 @@
 import type { CommandClass, Consequence } from "../model/classes";
+import type { Use } from "../model/use";
 import type { Value } from "../model/value";
+import { showsEnvironment, showsVariable } from "./uses";
 
 /** The shell's own commands only look, or change the shell itself, apart from these. */
 const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
@@ -15,4 +17,32 @@ const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
 export function builtinConsequences([name, first]: readonly Value[]): Consequence[] {
   const sendsNoSignal = name?.text === "kill" && /^-[0lL]$/.test(first?.text ?? "");
   return [{ class: sendsNoSignal ? "inspect" : (BUILTIN_CLASSES.get(name?.text ?? "") ?? "inspect") }];
+}
+
+const DECLARATION = /^(?:declare|typeset|export|readonly|local)$/;
+/** These test their words, or put them in variables, or hand them to another command. */
+const KEEPS_WORDS = /^(?:\[|test|:|true|false|set|read|getopts|unset|command|builtin|exec|noglob|nocorrect|-)$/;
+
+/** What a builtin does with its words. One that `reports` them may name them in a message. */
+export function builtinUseOfWords([name, first]: readonly Value[]): "prints" | "keeps" | "reports" {
+  const builtin = name?.text ?? "";
+  if (/^(?:echo|printf|print)$/.test(builtin)) return builtin !== "echo" && first?.text === "-v" ? "keeps" : "prints";
+  return DECLARATION.test(builtin) || KEEPS_WORDS.test(builtin) ? "keeps" : "reports";
+}
+
+/** The variables that a builtin prints, and the code or the file that it runs. */
+export function builtinUses([name, ...args]: readonly Value[]): Use[] {
+  const builtin = name?.text ?? "";
+  if (builtin === "set") return args.length === 0 ? showsEnvironment() : [];
+  if (builtin === "eval") return args.map((code) => ({ kind: "code", code }));
+  if (builtin === "source" || builtin === ".")
+    return args.slice(0, 1).map((path) => ({ kind: "scriptFile", path, args: [] }));
+  if (!DECLARATION.test(builtin) || builtin === "local") return [];
+  const flags = args.filter(({ text }) => text.startsWith("-")).reduce((all, { text }) => all + text, "");
+  const names = args.filter(({ text }) => !/^[-+]/.test(text));
+  if (/[fF]/.test(flags)) return [];
+  if (names.length === 0) return showsEnvironment();
+  return /[pm]/.test(flags)
+    ? names.flatMap((word) => (word.text.includes("*") ? showsEnvironment() : showsVariable(word)))
+    : [];
 }

@@ -6,6 +6,7 @@ import type { CommandLine } from "./command-line";
 import {
   after,
   contacts,
+  credential,
   edits,
   guesses,
   inlineCode,
@@ -39,6 +40,8 @@ export const ROLES = {
   stat: (word) => lists(word),
   /** A key or settings that the program uses without showing them. */
   use: (word) => usesFile(word),
+  /** A password, a token or a header, which the program does not show. */
+  credential: (word) => credential(word),
   /** A URL or a host that is read from. */
   host: (word) => contacts(word),
   /** A URL or a host that is sent data or changes. */

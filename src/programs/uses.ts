@@ -31,6 +31,8 @@ export const usesFile = (path: Value | undefined): FileUse[] => reads(path).map(
 export const contacts = (address: Value | undefined, access: Access = "read", redirected?: boolean): Use[] =>
   address?.text ? [{ kind: "network", address, access, redirected }] : [];
 
+export const credential = (word: Value): Use[] => [{ kind: "credential", word }];
+
 export const showsVariable = (name: Value): Use[] => [{ kind: "variable", name }];
 export const showsEnvironment = (): Use[] => showsVariable(UNKNOWN);
 

@@ -68,6 +68,7 @@ function describeUse(use, text) {
       return `${use.access === "read" ? "contact" : "send to"} ${text(use.address)}${use.redirected ? " (redirected)" : ""}`;
     case "variable":
       return `show $${text(use.name)}`;
+    case "credential":
     case "class":
     case "pack":
     case "unpack":

@@ -1,4 +1,5 @@
 import type { Function as FunctionNode } from "unbash";
+import { joinTaints, type Taint } from "../../model/taint";
 import { ANY, DIGITS, knownPrefix, type Span, UNKNOWN, type Value } from "../../model/value";
 import { PersistentMap } from "../../util/persistent-map";
 import type { ParsedCode } from "./syntax/parse";
@@ -12,6 +13,8 @@ export interface Variable {
   readonly elements: readonly Element[];
   /** What any number of further elements may hold. */
   readonly rest?: string;
+  /** Where the text in its gaps came from, when the line assigned it. */
+  readonly taint?: Taint;
 }
 
 export interface ShellFunction {
@@ -34,6 +37,10 @@ export interface Descriptor {
   readonly path?: string;
   /** What is written to it goes to `State.printed`. */
   readonly captured?: boolean;
+  /** It leads to `/dev/null`. */
+  readonly discards?: boolean;
+  /** Where the text in the gaps of `input` came from. */
+  readonly taint?: Taint;
 }
 
 /** One way the shell could be at a point in the line. Texts may hold gaps. */
@@ -125,8 +132,19 @@ export const withoutVariables = (
   keeps: (name: string, variable: Variable) => boolean = () => false,
 ): State => ({
   ...state,
-  variables: PersistentMap.of(state.variables.entries().filter(([name, variable]) => keeps(name, variable))),
+  variables: PersistentMap.of(
+    state.variables.entries().flatMap(([name, variable]): [string, Variable][] => {
+      if (keeps(name, variable)) return [[name, variable]];
+      return variable.taint ? [[name, { ...INHERITED, taint: variable.taint }]] : [];
+    }),
+  ),
 });
+
+/** Where the value of `$name` came from. A variable that the line may not have set holds what it inherited. */
+export function taintOfVariable(state: State, name: string): Taint | undefined {
+  const { taint, rest } = state.variables.get(name) ?? INHERITED;
+  return joinTaints(taint, rest === ANY ? [name] : undefined);
+}
 
 /** `$name`; undefined when it is surely unset. */
 export function textOf(state: State, name: string): string | undefined {
@@ -160,7 +178,7 @@ export function afterReading(state: State, wholeLines = true): State {
   return withDescriptor(
     state,
     "0",
-    wholeLines ? { input: descriptor.input, partlyRead: true } : { path: descriptor.path },
+    wholeLines ? { ...descriptor, partlyRead: true } : { path: descriptor.path, taint: descriptor.taint },
   );
 }
 

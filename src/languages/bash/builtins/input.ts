@@ -41,13 +41,14 @@ function nextLine(run: Evaluation, given: Flags): Line {
     return { text, status: text === record ? "failure" : "success" };
   };
   run.shell.runtime.spend(input.length / 400);
+  run.noteTaint(descriptor.taint);
   // Only standard input is followed into subshells, where more may have been read.
   if (records && number === "0" && !descriptor.partlyRead && !hasGap(input)) {
     run.state = withDescriptor(run.state, number, { ...descriptor, input: records.slice(1).join("") });
     return asLine(records[0] ?? "");
   }
   if (!records && descriptor.input !== undefined)
-    run.state = withDescriptor(run.state, number, { path: descriptor.path });
+    run.state = withDescriptor(run.state, number, { path: descriptor.path, taint: descriptor.taint });
   const record = records && run.choose([...new Set([...records, ""])]);
   return record === undefined ? { text: run.shell.computed(ANY), status: "either" } : asLine(record);
 }
@@ -96,6 +97,7 @@ function itemsRead(run: Evaluation, given: Flags): ArrayItem[] {
   const number = given.flags.get("u")?.text ?? "0";
   const input = inputOf(run.state, number);
   const descriptor = run.state.descriptors.get(number);
+  run.noteTaint(descriptor?.taint);
   const isWhole = !["n", "s", "O"].some((flag) => given.flags.has(flag));
   const records = isWhole && (!descriptor?.partlyRead || isGapLine(input)) ? recordsOf(input, given) : undefined;
   run.state = withDescriptor(run.state, number, { ...descriptor, partlyRead: true });

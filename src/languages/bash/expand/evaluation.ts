@@ -1,7 +1,8 @@
 import type { CommandExpansionPart, ProcessSubstitutionPart, Word } from "unbash";
-import { ANY, type Span, type Value } from "../../../model/value";
+import { joinTaints, type Taint, taintOfAll } from "../../../model/taint";
+import { ANY, hasGap, type Span, type Value } from "../../../model/value";
 import type { Runtime } from "../runtime";
-import type { Outcome, State } from "../state";
+import { type Outcome, type State, taintOfVariable, withVariable } from "../state";
 import type { ParsedCode } from "../syntax/parse";
 import type { Pattern } from "../syntax/pattern";
 
@@ -55,8 +56,14 @@ export interface ExpansionContext {
   nested<Result>(work: () => Result): Result;
   via<Result>(step: string, work: () => Result): Result;
   within<Result>(code: ParsedCode, work: () => Result): Result;
-  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[];
+  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): Output;
   runCode(text: string, state: State): readonly Outcome[];
+}
+
+/** What some commands could print. */
+export interface Output {
+  readonly texts: readonly string[];
+  readonly taint: Taint | undefined;
 }
 
 const MOST_REPLAYS = 32;
@@ -68,7 +75,7 @@ interface Choice {
 
 interface Replays {
   /** What substitutions printed in earlier replays, so that they are not interpreted again. */
-  outputs: Map<object, { readonly state: State; readonly texts: readonly string[] }> | undefined;
+  outputs: Map<object, Output & { readonly state: State }> | undefined;
 }
 
 /**
@@ -77,6 +84,8 @@ interface Replays {
  */
 export class Evaluation<Shell extends ExpansionContext = ExpansionContext> {
   private position = 0;
+  /** Where the text that this run has expanded came from. */
+  taint: Taint | undefined;
 
   constructor(
     readonly shell: Shell,
@@ -110,6 +119,37 @@ export class Evaluation<Shell extends ExpansionContext = ExpansionContext> {
     if (this.state.variables !== variables && this.choose([true, false]) === false)
       this.state = { ...this.state, variables };
     return result;
+  }
+
+  noteTaint(taint: Taint | undefined): void {
+    this.taint = joinTaints(this.taint, taint);
+  }
+
+  /** Notes that the value of a variable or a positional parameter goes into the expansion. */
+  noteRead(name: string): void {
+    const { parameters } = this.state;
+    if (/^(?:[@*]|argv)$/.test(name)) this.noteTaint(taintOfAll(parameters));
+    else if (!/^\d/.test(name)) this.noteTaint(taintOfVariable(this.state, name));
+    else if (parameters.some(({ splits }) => splits)) this.noteTaint(taintOfAll(parameters));
+    else this.noteTaint(parameters[Number(name)]?.taint);
+  }
+
+  /** Does a lookup whose value stays out of the result, as in `${#name}`. */
+  withoutTaint<Result>(work: () => Result): Result {
+    const { taint } = this;
+    const result = work();
+    this.taint = taint;
+    return result;
+  }
+
+  /** Expands one word or heredoc, and marks each result that has a gap with where its text came from. */
+  withOwnTaint<Item extends { readonly text: string }>(expand: () => Item[]): (Item & { readonly taint?: Taint })[] {
+    const earlier = this.taint;
+    this.taint = undefined;
+    const items = expand();
+    const own = this.taint as Taint | undefined;
+    this.noteTaint(earlier);
+    return own ? items.map((item) => (hasGap(item.text) ? { ...item, taint: [...own] } : item)) : items;
   }
 
   // The methods below apply the rules of the dialect that is running.
@@ -146,6 +186,19 @@ export class Evaluation<Shell extends ExpansionContext = ExpansionContext> {
 export interface Evaluated<Result> {
   readonly state: State;
   readonly result: Result;
+  readonly taint: Taint | undefined;
+}
+
+/** Each variable that a run has set to unknown text may hold anything that the run read, or that it held before. */
+function withTaintedVariables({ state, taint }: Evaluation, before: State): State {
+  let tainted = state;
+  state.variables.everyDifference(before.variables, (variable, earlier, name) => {
+    const sources = joinTaints(taint, earlier?.taint);
+    if (sources && variable && (variable.rest !== undefined || variable.elements.some(([, text]) => hasGap(text))))
+      tainted = withVariable(tainted, name, { ...variable, taint: sources });
+    return true;
+  });
+  return tainted;
 }
 
 /** Runs `work` once for each combination of the choices that it makes. */
@@ -161,7 +214,7 @@ export function evaluate<Shell extends ExpansionContext, Result>(
     const isLast = results.length === MOST_REPLAYS;
     const run = new Evaluation(shell, state, isLast ? undefined : choices, replays);
     const result = work(run);
-    results.push({ state: run.state, result });
+    results.push({ state: withTaintedVariables(run, state), result, taint: run.taint });
     if (choices.length === 0) return results;
     let last = choices.at(-1);
     for (; last && last.taken + 1 >= last.of; last = choices.at(-1)) choices.pop();

@@ -172,9 +172,11 @@ export function expandWord(run: Evaluation, word: Word): Value[] {
   const { text } = word;
   const span = run.shell.spanOf(word);
   const sources = bracesOf(run, word);
-  const words = sources
-    ? sources.flatMap((source) => wordsOfSource(run, source))
-    : toWords(run, piecesOf(run, word, ASSIGNMENT_START.test(text) ? "assignment" : "word"));
+  const words = run.withOwnTaint(() =>
+    sources
+      ? sources.flatMap((source) => wordsOfSource(run, source))
+      : toWords(run, piecesOf(run, word, ASSIGNMENT_START.test(text) ? "assignment" : "word")),
+  );
   if (words.length > LIMITS.words) throw tooManyWords();
   const written = words.length === 1 ? text : undefined;
   return words.map((each) => ({ ...each, written, span }));

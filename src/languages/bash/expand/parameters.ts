@@ -36,6 +36,7 @@ const unknownList = (list: ParameterValue["list"]): ParameterValue => ({
 
 function positional(run: Evaluation, name: string): ParameterValue {
   const { parameters } = run.state;
+  if (/^[\d@*]/.test(name)) run.noteRead(name);
   const isOpen = parameters.some(({ splits }) => splits);
   if (name === "@" || name === "*") return { members: parameters.slice(1), list: name, mayBeUnset: isOpen };
   if (name === "#") return one(isOpen ? DIGITS : String(parameters.length - 1));
@@ -50,6 +51,7 @@ function parameterValue(run: Evaluation, reference: Reference): ParameterValue {
   if (!/^[A-Za-z_]/.test(reference.name)) return positional(run, reference.name);
   const target = resolveNameref(run, reference);
   if (!target) return unknownList(undefined);
+  run.noteRead(target.name);
   const variable = variableNamed(run, target.name);
   const { elements, rest } = variable;
   if (target.subscript !== "@" && target.subscript !== "*") {
@@ -81,7 +83,8 @@ function indirect(run: Evaluation, reference: Reference): { target?: Reference; 
   const target = /^(?:\d+|[-@*#?$!])$/.test(name) ? { name } : parseReference(name);
   if (target) return { target, value: parameterValue(run, target) };
   if (hasGap(name) && run.shell.hasComputedText) run.shell.unresolved("uses a variable whose name is computed");
-  if (!hasGap(name)) run.mayFail("abandon");
+  if (hasGap(name)) run.noteTaint([name]);
+  else run.mayFail("abandon");
   return { value: one(hasGap(name) ? run.shell.computed(ANY) : undefined) };
 }
 
@@ -217,8 +220,10 @@ function piecesOfParameter(
   if (part.text.includes("`") && part.text.includes("\\"))
     run.shell.unresolved("may read the escapes in these backticks differently", part.text);
   const reference = { name: parameter, subscript: index?.text };
-  const { target, value } =
+  const lookUp = (): ReturnType<typeof indirect> =>
     prefix === "!" ? indirect(run, reference) : { target: reference, value: parameterValue(run, reference) };
+  const hidesValue = prefix === "#" || (operation?.type === "Default" && operation.operator.endsWith("+"));
+  const { target, value } = hidesValue ? run.withoutTaint(lookUp) : lookUp();
   if (prefix === "#") return piecesFor(run, one(lengthOf(value)), quoted);
   if (!operation) return piecesFor(run, value, quoted);
   if (operation.type === "Default") {

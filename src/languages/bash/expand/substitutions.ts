@@ -8,10 +8,11 @@ const FIRST_SUBSTITUTED_DESCRIPTOR = 63;
 function outputOf(run: Evaluation, part: CommandExpansionPart | ProcessSubstitutionPart): string {
   let earlier = run.replays.outputs?.get(part);
   if (earlier?.state !== run.state) {
-    earlier = { state: run.state, texts: run.shell.substitute(part, run.state) };
+    earlier = { ...run.shell.substitute(part, run.state), state: run.state };
     run.replays.outputs = (run.replays.outputs ?? new Map()).set(part, earlier);
   }
   run.state = afterReading(run.state);
+  run.noteTaint(earlier.taint);
   return run.oneOf(earlier.texts);
 }
 
@@ -27,7 +28,8 @@ export function commandOutput(run: Evaluation, part: CommandExpansionPart): stri
 export function processSubstitutionPath(run: Evaluation, part: ProcessSubstitutionPart): string {
   let number = FIRST_SUBSTITUTED_DESCRIPTOR;
   while (number > 10 && run.state.descriptors.get(String(number))) number--;
-  const input = outputOf(run, part);
-  run.state = withDescriptor(part.operator === ">" ? print(run.state, ANY) : run.state, String(number), { input });
+  const [output] = run.withOwnTaint(() => [{ text: outputOf(run, part) }]);
+  const descriptor = { input: output?.text, taint: output?.taint };
+  run.state = withDescriptor(part.operator === ">" ? print(run.state, ANY) : run.state, String(number), descriptor);
   return `/dev/fd/${number}`;
 }

@@ -107,6 +107,7 @@ export function assign(run: Evaluation, reference: Reference, text: string, appe
     run.mayFail("abandon");
     return;
   }
+  if (appends) run.noteRead(target.name);
   const flags = NUMBERS.test(target.name) || target.name === "OPTIND" ? "i" : variable.flags;
   const stored = convertedByFlags(run, flags, text, appends ? elementOf(run, variable, key) : undefined);
   // Only scalars come from the environment, so an inherited variable has no other elements.

@@ -1,4 +1,5 @@
 import type { Assignment, Command } from "unbash";
+import { joinTaints } from "../../../model/taint";
 import { ANY, derived, type Value } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
 import type { Evaluation } from "../expand/evaluation";
@@ -189,7 +190,8 @@ export function runCommand(shell: Interpreter, node: Command, state: State): Out
     shell.evaluate(state, (run) => shell.dialect.expandCommand(run, node)),
     (expanded) => {
       shell.runtime.provenance = provenance;
-      return runExpanded(shell, node, expanded.result, expanded.state, state);
+      const taint = joinTaints(expanded.taint, expanded.state.descriptors.get("0")?.taint);
+      return shell.withCommandTaint(taint, () => runExpanded(shell, node, expanded.result, expanded.state, state));
     },
   );
   return state.aliases.size === 0 ? outcomes : merge([...outcomes, ...runAlias(shell, node, state)]);

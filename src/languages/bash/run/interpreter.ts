@@ -1,8 +1,9 @@
 import type { CommandExpansionPart, CommandNode, ProcessSubstitutionPart, Statement } from "unbash";
 import { LIMITS, LimitExceeded } from "../../../model/limits";
+import { joinTaints, type Taint } from "../../../model/taint";
 import { ANY, type Span } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
-import { type Evaluated, type Evaluation, type ExpansionContext, evaluate } from "../expand/evaluation";
+import { type Evaluated, type Evaluation, type ExpansionContext, evaluate, type Output } from "../expand/evaluation";
 import { type Provenance, provenanceWith, type Runtime } from "../runtime";
 import {
   capturing,
@@ -45,6 +46,10 @@ export class Interpreter implements ExpansionContext {
   loops = 0;
   /** Inside a condition, `set -e` does not apply. */
   private conditions = 0;
+  /** Where the words and the input of the running command came from. Variables that it sets take this on. */
+  private commandTaint: Taint | undefined;
+  /** Where the output of the innermost substitution or pipeline stage came from. */
+  private printedTaint: Taint | undefined;
 
   constructor(readonly runtime: Runtime) {}
 
@@ -137,7 +142,33 @@ export class Interpreter implements ExpansionContext {
 
   /** The outcomes of expansions and assignments that end with a status. */
   perform(state: State, work: (run: Evaluation<Interpreter>) => Status): Outcomes {
-    return this.evaluate(state, work).map(({ state, result }) => ({ state, status: result }));
+    const evaluated = this.evaluate(state, (run) => {
+      run.noteTaint(this.commandTaint);
+      return work(run);
+    });
+    return evaluated.map(({ state, result }) => ({ state, status: result }));
+  }
+
+  withCommandTaint(taint: Taint | undefined, work: () => Outcomes): Outcomes {
+    const outer = this.commandTaint;
+    this.commandTaint = taint;
+    const outcomes = work();
+    this.commandTaint = outer;
+    return outcomes;
+  }
+
+  notePrinted(taint: Taint): void {
+    this.printedTaint = joinTaints(this.printedTaint, taint);
+  }
+
+  /** What `work` prints, in a state whose output is captured. */
+  outputOf(work: () => Outcomes): Output {
+    const outer = this.printedTaint;
+    this.printedTaint = undefined;
+    const printed = work().map((outcome) => outcome.state.printed);
+    const taint = this.printedTaint;
+    this.printedTaint = outer;
+    return { texts: printed.length > 1 ? [...new Set(printed)] : printed, taint };
   }
 
   runList(statements: readonly Statement[], state: State): Outcomes {
@@ -174,11 +205,11 @@ export class Interpreter implements ExpansionContext {
   }
 
   /** The texts that a substitution could print. */
-  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): string[] {
+  substitute(part: CommandExpansionPart | ProcessSubstitutionPart, state: State): Output {
     const { script } = part;
     if (!script) {
       this.unresolved("meets a substitution that could not be read", part.text);
-      return [this.computed(ANY)];
+      return { texts: [this.computed(ANY)], taint: undefined };
     }
     const { source } = script;
     const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
@@ -190,7 +221,9 @@ export class Interpreter implements ExpansionContext {
     const walkInPlace =
       source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
     const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
-    return [...new Set(this.via(step, walkInPlace).map((outcome) => this.computed(outcome.state.printed)))];
+    const output = this.outputOf(() => this.via(step, walkInPlace));
+    for (const text of output.texts) this.computed(text);
+    return output;
   }
 
   runTrap(signal: string, state: State): Outcomes {

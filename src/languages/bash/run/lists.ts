@@ -76,11 +76,12 @@ function pipeFrom(
   state: State,
   withErrors: boolean,
 ): State[] {
-  const ends = forEach(inputs, (input) => shell.subshell(capturing(input), (inner) => shell.runNode(command, inner)));
-  const printed = ends.map((end) => (withErrors ? ANY : end.state.printed));
-  const texts = printed.length > 1 ? [...new Set(printed)] : printed;
+  const output = shell.outputOf(() =>
+    forEach(inputs, (input) => shell.subshell(capturing(input), (inner) => shell.runNode(command, inner))),
+  );
+  const texts = withErrors && output.texts.length > 0 ? [ANY] : output.texts;
   const bounded = texts.length > MOST_PIPED_TEXTS ? [texts.reduce(joinTexts)] : texts;
-  return bounded.map((input) => withDescriptor(state, "0", { input }));
+  return bounded.map((input) => withDescriptor(state, "0", { input, taint: output.taint }));
 }
 
 function runStages(shell: Interpreter, { commands, operators }: Pipeline, state: State): Outcomes {

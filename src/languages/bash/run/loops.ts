@@ -1,5 +1,6 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
+import { taintOfAll } from "../../../model/taint";
 import { ANY, type Value, value } from "../../../model/value";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
@@ -100,31 +101,33 @@ export function runFor(
   return shell
     .evaluate(start, (run) => node.wordlist?.flatMap((word) => run.expandWord(word)) ?? run.state.parameters.slice(1))
     .flatMap(({ state, result: words }) =>
-      new Loop(shell).run(`${node.type.toLowerCase()} loop`, (loop) => {
-        const rounds = (texts: readonly string[]) => (entering: Outcomes) =>
-          texts.flatMap((text) => loop.body(node.body, setTo(node.name.value, text, entering)));
-        const roundWith = (textAt: (index: number) => string) => (entering: Outcomes) =>
-          loop.body(
-            node.body,
-            names.reduce((current, name, index) => setTo(name, textAt(index), current), entering),
-          );
-        if (node.type === "Select") {
-          const asked = withVariable(afterReading(state), "REPLY", scalar(shell.computed(ANY)));
-          return loop.repeat(ending(asked), rounds([...words.map(textOfEach), ""]));
-        }
-        let outcomes = ending(state, "success");
-        // With an unknown number of words, it is not known which name gets which.
-        if (names.length > 1 && words.some(({ splits }) => splits))
-          return loop.repeat(
-            outcomes,
-            roundWith(() => ANY),
-          );
-        for (let first = 0; first < words.length; first += names.length) {
-          const round = roundWith((index) => textOfEach(words[first + index] ?? value("")));
-          outcomes = words[first]?.splits ? loop.repeat(outcomes, round) : round(outcomes);
-        }
-        return outcomes;
-      }),
+      shell.withCommandTaint(taintOfAll(words), () =>
+        new Loop(shell).run(`${node.type.toLowerCase()} loop`, (loop) => {
+          const rounds = (texts: readonly string[]) => (entering: Outcomes) =>
+            texts.flatMap((text) => loop.body(node.body, setTo(node.name.value, text, entering)));
+          const roundWith = (textAt: (index: number) => string) => (entering: Outcomes) =>
+            loop.body(
+              node.body,
+              names.reduce((current, name, index) => setTo(name, textAt(index), current), entering),
+            );
+          if (node.type === "Select") {
+            const asked = withVariable(afterReading(state), "REPLY", scalar(shell.computed(ANY)));
+            return loop.repeat(ending(asked), rounds([...words.map(textOfEach), ""]));
+          }
+          let outcomes = ending(state, "success");
+          // With an unknown number of words, it is not known which name gets which.
+          if (names.length > 1 && words.some(({ splits }) => splits))
+            return loop.repeat(
+              outcomes,
+              roundWith(() => ANY),
+            );
+          for (let first = 0; first < words.length; first += names.length) {
+            const round = roundWith((index) => textOfEach(words[first + index] ?? value("")));
+            outcomes = words[first]?.splits ? loop.repeat(outcomes, round) : round(outcomes);
+          }
+          return outcomes;
+        }),
+      ),
     );
 }
 

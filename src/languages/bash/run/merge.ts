@@ -1,4 +1,5 @@
 import { LimitExceeded } from "../../../model/limits";
+import { joinTaints, taintOfAll } from "../../../model/taint";
 import { ANY, UNKNOWN_WORDS, type Value, value } from "../../../model/value";
 import type { PersistentMap } from "../../../util/persistent-map";
 import { remember } from "../../../util/remember";
@@ -29,10 +30,16 @@ function sameTables<Item>(
 const sameVariables: Same<Variable> = (a, b) =>
   a.flags === b.flags &&
   a.rest === b.rest &&
+  sameLists(a.taint, b.taint) &&
   sameLists(a.elements, b.elements, (x, y) => x[0] === y[0] && x[1] === y[1]);
-const sameWords: Same<Value> = (a, b) => a.text === b.text && !a.splits === !b.splits;
+const sameWords: Same<Value> = (a, b) => a.text === b.text && !a.splits === !b.splits && sameLists(a.taint, b.taint);
 const sameDescriptors: Same<Descriptor> = (a, b) =>
-  a.input === b.input && a.partlyRead === b.partlyRead && a.path === b.path && a.captured === b.captured;
+  a.input === b.input &&
+  a.partlyRead === b.partlyRead &&
+  a.path === b.path &&
+  a.captured === b.captured &&
+  a.discards === b.discards &&
+  sameLists(a.taint, b.taint);
 
 /** These parts of a state have no unknown form, so states that differ in them are never joined. */
 const joinable: Same<State> = (a, b) =>
@@ -61,9 +68,11 @@ function joinVariables(a: Variable = INHERITED, b: Variable = INHERITED): Variab
     .filter((flag) => flag !== "r")
     .sort()
     .join("");
+  const taint = joinTaints(a.taint, b.taint);
   if (a.rest === undefined && b.rest === undefined && sameLists(a.elements, b.elements, (x, y) => x[0] === y[0])) {
     return {
       flags,
+      taint,
       elements: a.elements.map(([key, text], index) => [key, joinTexts(text, b.elements[index]?.[1] ?? ANY)]),
     };
   }
@@ -73,7 +82,7 @@ function joinVariables(a: Variable = INHERITED, b: Variable = INHERITED): Variab
   ]);
   const rest = texts.reduce(joinTexts, texts[0] ?? ANY);
   // One of the two may be unset, which only a bare gap stands for too.
-  return { flags, elements: [], rest: rest.length === 1 && !value(rest).known ? rest : ANY };
+  return { flags, taint, elements: [], rest: rest.length === 1 && !value(rest).known ? rest : ANY };
 }
 
 function joinTables<Item>(
@@ -93,12 +102,23 @@ function joinTables<Item>(
 function joinDescriptors(a: Descriptor = {}, b: Descriptor = {}): Descriptor {
   if (sameDescriptors(a, b)) return a;
   const path = a.path === b.path ? a.path : ANY;
-  return { path, captured: a.captured || b.captured, ...(a.input === b.input && { input: a.input, partlyRead: true }) };
+  const taint = joinTaints(a.taint, b.taint);
+  return {
+    path,
+    taint,
+    captured: a.captured || b.captured,
+    ...(a.input === b.input && { input: a.input, partlyRead: true }),
+  };
 }
 
 function joinParameters(a: readonly Value[], b: readonly Value[]): readonly Value[] {
-  if (!sameLists(a, b, (x, y) => !x.splits === !y.splits)) return [a[0] ?? value(ANY), UNKNOWN_WORDS];
-  return a.map((word, index) => ({ ...value(joinTexts(word.text, b[index]?.text ?? ANY)), splits: word.splits }));
+  if (!sameLists(a, b, (x, y) => !x.splits === !y.splits))
+    return [a[0] ?? value(ANY), { ...UNKNOWN_WORDS, taint: taintOfAll([...a, ...b]) }];
+  return a.map((word, index) => ({
+    ...value(joinTexts(word.text, b[index]?.text ?? ANY)),
+    splits: word.splits,
+    taint: joinTaints(word.taint, b[index]?.taint),
+  }));
 }
 
 function joinPrinted(a: string, b: string): string {

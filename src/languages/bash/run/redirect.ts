@@ -1,4 +1,5 @@
 import type { Redirect, Redirection } from "unbash";
+import { joinTaints } from "../../../model/taint";
 import { ANY, DIGITS, type Value } from "../../../model/value";
 import { canonical, folderAt } from "../../../paths/canonical";
 import { child, isAbsolute, parentOf, portable } from "../../../paths/spelling";
@@ -65,7 +66,8 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
 
 /** What a descriptor gives when it reads one source and then another. */
 function joinedInput(first: Descriptor | undefined, second: Descriptor | undefined): Descriptor {
-  return { input: first?.partlyRead || second?.partlyRead ? ANY : (first?.input ?? ANY) + (second?.input ?? ANY) };
+  const input = first?.partlyRead || second?.partlyRead ? ANY : (first?.input ?? ANY) + (second?.input ?? ANY);
+  return { input, taint: joinTaints(first?.taint, second?.taint) };
 }
 
 class Redirector {
@@ -82,17 +84,24 @@ class Redirector {
     const number = this.numberOf(node);
     const word = node.type === "HereDoc" ? undefined : node.target;
     if (node.type === "HereDoc") {
-      const text = node.delimiter?.quoted
-        ? run.shell.code.bodyOf(node)
-        : run.conditionally(() => this.dialect.expandHeredoc(run, node.body));
-      this.set(number, { input: node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text });
+      this.setInput(number, () => {
+        const text = node.delimiter?.quoted
+          ? run.shell.code.bodyOf(node)
+          : run.conditionally(() => this.dialect.expandHeredoc(run, node.body));
+        return node.operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+      });
     } else if (node.type === "HereString") {
-      this.set(number, { input: `${word ? run.conditionally(() => run.expandText(word)) : ""}\n` });
+      this.setInput(number, () => `${word ? run.conditionally(() => run.expandText(word)) : ""}\n`);
     } else if (word) {
       const { targets, mayFail } = this.dialect.redirectionTargets(run, node);
       this.done.mayFail ||= mayFail;
       for (const target of targets) this.redirect(node, number, target);
     }
+  }
+
+  private setInput(number: string, expand: () => string): void {
+    const [input] = this.run.withOwnTaint(() => [{ text: expand() }]);
+    this.set(number, { input: input?.text, taint: input?.taint });
   }
 
   private numberOf(node: Redirection): string {
@@ -125,7 +134,7 @@ class Redirector {
     if (through?.below === "") {
       done.mayFail ||= Number(through.number) > 2 && !run.state.descriptors.get(through.number);
       this.duplicate(number, through.number);
-    } else if (path === "/dev/null") this.set(number, { input: "" });
+    } else if (path === "/dev/null") this.set(number, { input: "", discards: true });
     else if (number === "1" && writes) {
       this.set("1", undefined);
       done.output = { path, printedBefore: run.state.printed };

@@ -46,7 +46,8 @@ class Expansion {
 
   fields(): Field[] {
     const { operation, flags, prefixes } = this.parameter;
-    const content = this.startingContent();
+    const hidesValue = /[#+]/.test(prefixes) || (operation?.kind === "default" && operation.operator.endsWith("+"));
+    const content = hidesValue ? this.run.withoutTaint(() => this.startingContent()) : this.startingContent();
     if (operation?.kind !== "default") return this.fieldsOf(this.finished(this.operated(content)));
     const fallback = this.fallback(content, operation);
     if (!Array.isArray(fallback)) return this.fieldsOf(this.finished(fallback));
@@ -123,6 +124,7 @@ class Expansion {
       const content = contentOf(run, reference.name);
       return reference.subscript === undefined ? content : subscripted(run, content, reference.subscript);
     }
+    if (hasGap(name)) run.noteTaint([name]);
     if (name.includes("[") || (hasGap(name) && run.shell.hasComputedText))
       run.shell.unresolved("uses a variable whose name is computed");
     return { ...UNKNOWN_CONTENT, members: [{ text: run.shell.computed(ANY), splits: true }] };

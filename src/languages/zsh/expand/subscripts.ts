@@ -50,6 +50,7 @@ function positional(run: Evaluation, name: string): Content {
 
 export function contentOf(run: Evaluation, name: string): Content {
   if (name === "") return UNSET_CONTENT;
+  if (/^[\w@*]/.test(name)) run.noteRead(name);
   if (name === "ARGC" || !/^[\p{L}_]/u.test(name)) return positional(run, name);
   const variable = variableNamed(run, name);
   const members = itemsOf(variable);

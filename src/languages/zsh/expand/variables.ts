@@ -143,6 +143,7 @@ export function assign(run: Evaluation, { name, subscript }: Reference, text: st
   }
   const variable = writable(run, name);
   if (!variable) return;
+  if (appends) run.noteRead(name);
   if (subscript !== undefined) {
     if (variable.flags.includes("i")) run.arithmetic(text);
     const newText = (old = ""): string => convertedByFlags(run, variable.flags, text, appends ? old : undefined);

@@ -23,6 +23,7 @@ export interface PendingWord {
   /** The word of the source that it came from, when it is the only one that did. */
   readonly written?: string;
   readonly span: Value["span"];
+  readonly taint?: Value["taint"];
 }
 
 const hasSpecialText = (field: Field): boolean =>
@@ -98,11 +99,13 @@ function pendingWordsOf(run: Evaluation, field: Field): Omit<PendingWord, "span"
 
 /** Every expansion of a word but filename generation. */
 export function pendingWords(run: Evaluation, word: Word): PendingWord[] {
-  const words = expandSegments(run, segmentsOf(word), false).flatMap((field) => pendingWordsOf(run, field));
+  const words = run.withOwnTaint(() =>
+    expandSegments(run, segmentsOf(word), false).flatMap((field) => pendingWordsOf(run, field)),
+  );
   if (words.length > LIMITS.words) throw tooManyWords();
   const written = words.length === 1 ? word.text : undefined;
   const span = run.shell.spanOf(word);
-  return words.map(({ text, pattern, splits }) => ({ text, pattern, splits, written, span }));
+  return words.map(({ text, pattern, splits, taint }) => ({ text, pattern, splits, written, span, taint }));
 }
 
 /** A program sees a word only up to a NUL, while a builtin sees all of it. */
@@ -111,13 +114,21 @@ const withoutNul = (text: string): string =>
 
 /** The words that a pending word becomes. Without `globs`, as after `noglob`, it stays one word. */
 export function finishWord(run: Evaluation, word: PendingWord, globs = true): Value[] {
-  const { pattern, splits, span } = word;
+  const { pattern, splits, span, taint } = word;
   const words =
     pattern !== undefined && globs ? generateFilenames(run, pattern) : [(splits ? several : value)(word.text)];
   const written = words.length === 1 ? word.written : undefined;
   return words.map((each) => {
     const text = withoutNul(each.text);
-    return { ...each, text, known: !hasGap(text), splits: each.splits || (splits && hasGap(text)), written, span };
+    return {
+      ...each,
+      text,
+      known: !hasGap(text),
+      splits: each.splits || (splits && hasGap(text)),
+      written,
+      span,
+      taint,
+    };
   });
 }
 
