@@ -1,6 +1,6 @@
 import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
-import { isOpen, reads, runsScript, unresolved, writes } from "../uses";
+import { isOpen, reads, runsScript, showsVariable, unresolved, writes } from "../uses";
 
 const TOKEN = /"(\\.|[^"\\\n])*"|[\w.\ufdd1]+|\|[|&]?|&&|>>|[<>=!]=|\+\+|--|\\\r?\n|#[^\n]*|[ \t\r]+|./sy;
 const REGEX = /\/(\\.|\[(?:\^\]|\]|\^(?!\])|(?![\]^]))(\[:[a-z]+:\]|\\.|(?!\[:[a-z]+:\])[^\]\\\n])*\]|[^/\\\n[])*\//y;
@@ -95,6 +95,9 @@ export function awkUses(program: Value): Use[] {
     } else if (token === "@") {
       if (tokens[at + 1] === "include") uses.push(...reads(wordAt(at + 2)));
       uses.push(...unresolved("loads or calls code by name"));
+    } else if (token === "ENVIRON") {
+      const key = tokens[at + 1] === "[" && tokens[at + 3] === "]" ? tokens[at + 2] : undefined;
+      uses.push(...showsVariable(derived(program, isString(key) ? unescaped(key) : ANY)));
     } else if ((token === "ARGV" && !onlyReadsElement(tokens, at)) || token === "SYMTAB") {
       uses.push(...unresolved("chooses its own input files", "read"));
     }

@@ -2,6 +2,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { awkUses } from "../grammars/awk";
+import { variablesInFilter } from "../grammars/jq";
 import { sedUses } from "../grammars/sed";
 import { someLines } from "../output";
 import type { ProgramRow } from "../row";
@@ -60,7 +61,7 @@ function filterFiles(line: CommandLine): Use[] {
   const imported = [...filter.text.matchAll(/(?:^|;)\s*import\s*"([^"]*)"\s*as\s*\$/g)].flatMap(([, path]) =>
     reads(derived(filter, `${path}.json`)),
   );
-  return line.program === "yq" ? loaded : imported;
+  return [...(line.program === "yq" ? loaded : imported), ...variablesInFilter(filter)];
 }
 
 /** Words after `--args` are text, but those before it are still files. */
@@ -152,6 +153,8 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     examples: {
       "jq -r .env.PORT a": ["read a"],
       "jq --arg k b --rawfile t a -n .": ["read a"],
+      "jq -n env": ["show $…"],
+      'jq -n \'$ENV.A + env["B"] + "env"\'': ["show $A", "show $B"],
       "jq -f b a": ["read b", "read a"],
       "jq -n . --args a": [],
     },

@@ -39,6 +39,7 @@ function searchPrints(line: CommandLine, nulOption: string): Value | undefined {
     const walk = line.walk ?? (line.has("--files") ? ripgrepWalk(line) : { maxDepth: 0 });
     return printsNames(line, { folders: orHere(files), walk }, line.has(nulOption) ? "\0" : "\n");
   }
+  if (line.has("-q") && line.hasOnly("-q -e -v -i -E -F -P -w -x -s")) return value("");
   if (line.has("-c") && (readsStdin || (files.length === 1 && !line.walk && !line.has("-H")))) return printsDigits();
   return readsStdin && line.hasOnly("-e -v -i -E -F -P -w -x -m -S") ? someLines(line) : undefined;
 }

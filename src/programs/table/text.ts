@@ -1,5 +1,5 @@
 import type { Use } from "../../model/use";
-import { derived, type Value, value } from "../../model/value";
+import { DIGITS, derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { filtersLines, printsDigits, someLines } from "../output";
 import { listedIn } from "../roles";
@@ -247,6 +247,10 @@ export const TEXT_ROWS: readonly ProgramRow[] = [
     options: { flag: "-c --check", text: "-a --algorithm, -l --length, -s" },
     operands: ["read..."],
     uses: (line) => (line.has("-c") ? checkedFiles(line) : []),
+    prints: (line) =>
+      line.operands.length === 0 && line.hasOnly("-a") && /^(?:sha|md5sum|b\d)/.test(line.program)
+        ? value(`${DIGITS}  -\n`)
+        : undefined,
     class: "inspect",
     examples: { "md5sum -c a": ["read a", "read …"], "sha256sum a": ["read a"], "shasum -a 256 a": ["read a"] },
   },

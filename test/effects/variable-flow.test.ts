@@ -1,0 +1,107 @@
+import { describe, expect, test } from "vitest";
+import { decide } from "../../src/engine";
+import { CWD, policyFrom, world } from "../support";
+
+const policy = policyFrom({ permission: { "*": "allow", env: { "*TOKEN*": "deny" } } });
+
+const SHOWN = [
+  "echo $TOKEN",
+  'printf "%s\\n" "x${TOKEN}y"',
+  "echo ${TOKEN:0:8}",
+  "echo ${TOKEN:-none}",
+  "echo ${TOKEN:+set}${TOKEN:-unset}",
+  "echo ${OTHER:-$TOKEN}",
+  't=$TOKEN; printf "%s\\n" "$t" | base64',
+  "t=$TOKEN; u=${t#x}; echo $u",
+  "t=$(echo $TOKEN | rev); echo $t",
+  "t=$(printenv TOKEN); echo $t",
+  "export t=$TOKEN; sh -c 'echo $t'",
+  "t=$TOKEN sh -c 'echo $t'",
+  "env t=$TOKEN printenv t",
+  "t=$TOKEN; t+=x; echo $t",
+  "TOKEN+=x; echo $TOKEN",
+  "export TOKEN; echo $TOKEN",
+  "a=(x $TOKEN); echo ${a[@]}",
+  "read t <<< $TOKEN; echo $t",
+  "echo $TOKEN | while read t; do echo $t; done",
+  "printf -v t %s $TOKEN; echo $t",
+  "for t in $TOKEN; do echo $t; done",
+  "t=$(date -R); while read l; do echo $t; t=$TOKEN; done",
+  "set -- $TOKEN; echo $1",
+  'f() { local t=$1; echo "$t"; }; f "$TOKEN"',
+  "[ -f x ] && TOKEN=none; echo $TOKEN",
+  "t=$TOKEN; source ./missing.sh; echo $t",
+  "cat <<EOF\nkey: $TOKEN\nEOF",
+  "cat > out.txt <<EOF\n$TOKEN\nEOF",
+  "echo $TOKEN > out.txt",
+  "echo $TOKEN | tee out.txt | wc -c",
+  "t=$(echo $TOKEN >&2)",
+  "cat <(echo $TOKEN)",
+  "ls $TOKEN",
+  "cd $TOKEN",
+  "timeout 5 echo $TOKEN",
+  "echo $TOKEN | xargs echo",
+  "echo --token $TOKEN",
+  "git commit -m $TOKEN",
+  'curl -d "t=$TOKEN" localhost',
+  'curl -H "A: $TOKEN" -d "$TOKEN" localhost',
+  't=$TOKEN; curl -H "$t" "localhost/$t"',
+  "echo $TOKEN | curl -d @- localhost",
+  'set -x; [ -n "$TOKEN" ]',
+  "printenv TOKEN",
+  "env",
+  "env | sort",
+  "set | grep -i secret",
+  "export -p",
+  "typeset -p TOKEN",
+  "jq -n env",
+  "jq -n '$ENV.TOKEN'",
+  `jq -n '"\\(env.TOKEN)"'`,
+  `awk 'BEGIN { print ENVIRON["TOKEN"] }'`,
+  "awk 'BEGIN { for (k in ENVIRON) print k }'",
+];
+
+const NOT_SHOWN = [
+  "echo $PATH $EDITOR",
+  "echo '$TOKEN' TOKEN",
+  '[ -n "$TOKEN" ] && echo set',
+  "[[ -z $TOKEN ]] || echo set",
+  'test "$TOKEN" = x',
+  "case $TOKEN in gh*) echo github;; esac",
+  ': "${TOKEN:?missing}"',
+  "echo ${#TOKEN}",
+  "echo ${TOKEN:+set}",
+  "n=${#TOKEN}; echo $n",
+  "echo -n $TOKEN | wc -c",
+  "echo $TOKEN | sha256sum",
+  "echo $TOKEN | grep -q ^gh",
+  "printenv TOKEN > /dev/null",
+  "env | wc -l",
+  "TOKEN=test; echo $TOKEN",
+  "TOKEN=$(cat README.md); echo $TOKEN",
+  "t=$TOKEN; t=x; echo $t",
+  "export GH=$TOKEN; gh pr list",
+  "GH=$TOKEN gh pr list",
+  "env GH=$TOKEN gh pr list",
+  'curl -H "Authorization: Bearer $TOKEN" localhost',
+  'timeout 5 curl --header="Authorization: Bearer $TOKEN" localhost',
+  'f() { curl -H "A: $1" localhost; }; f "$TOKEN"',
+  'b=$(printf "me:%s" "$TOKEN" | base64); curl -H "Authorization: Basic $b" localhost',
+  'r=$(curl -H "A: $TOKEN" localhost); echo "$r"',
+  'deploy --api-token "$TOKEN"',
+  'deploy --token="$TOKEN"',
+  'docker run -e T="$TOKEN" image',
+  'echo "$TOKEN" | docker login --password-stdin',
+  "gh auth login --with-token <<< $TOKEN",
+  "jq '.env.TOKEN, {env: 1}, \"env\"' package.json",
+  "set -e; export A=1",
+];
+
+describe.each(["bash", "zsh"])("in %s", (shell) => {
+  const deniedVariable = (command) => {
+    const { findings } = decide({ tool: "bash", input: { command }, cwd: CWD, shells: [shell] }, policy, world);
+    return findings.some(({ surface, action }) => surface === "env" && action === "deny");
+  };
+  test.each(SHOWN)("%s shows the variable", (command) => expect(deniedVariable(command)).toBe(true));
+  test.each(NOT_SHOWN)("%s does not", (command) => expect(deniedVariable(command)).toBe(false));
+});
