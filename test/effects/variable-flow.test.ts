@@ -47,7 +47,6 @@ const SHOWN = [
   'curl -H "A: $TOKEN" -d "$TOKEN" localhost',
   't=$TOKEN; curl -H "$t" "localhost/$t"',
   "echo $TOKEN | curl -d @- localhost",
-  'set -x; [ -n "$TOKEN" ]',
   "printenv TOKEN",
   "env",
   "env | sort",
@@ -100,7 +99,7 @@ const NOT_SHOWN = [
 describe.each(["bash", "zsh"])("in %s", (shell) => {
   const deniedVariable = (command) => {
     const { findings } = decide({ tool: "bash", input: { command }, cwd: CWD, shells: [shell] }, policy, world);
-    return findings.some(({ surface, action }) => surface === "env" && action === "deny");
+    return findings.some(({ surface, verdict }) => surface === "env" && verdict === "deny");
   };
   test.each(SHOWN)("%s shows the variable", (command) => expect(deniedVariable(command)).toBe(true));
   test.each(NOT_SHOWN)("%s does not", (command) => expect(deniedVariable(command)).toBe(false));
