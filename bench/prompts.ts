@@ -6,7 +6,7 @@ import type { Call } from "../src/model/call";
 import type { Suggestion, Verdict } from "../src/model/verdict";
 import { virtualWorld } from "../src/paths/virtual-world";
 import { policyOf, withRules } from "../src/policy/load/compose";
-import { readPolicyFiles } from "../src/system/policy-files";
+import { readPreset } from "../src/system/policy-files";
 import { remember } from "../src/util/remember";
 import { offersFor } from "../src/workflows/offers";
 import { alwaysNeedsApproval } from "../src/workflows/offers/commands";
@@ -14,7 +14,7 @@ import { alwaysNeedsApproval } from "../src/workflows/offers/commands";
 const HOME = "/home/dev";
 const CWD = "/home/dev/app";
 const world = virtualWorld({ home: HOME, tmpdir: "/tmp", files: [`${CWD}/`, "/tmp/"] });
-const balanced = policyOf(readPolicyFiles("balanced"));
+const balanced = policyOf(readPreset("balanced"));
 
 function callsByProject(file: string): Map<string, Call[]> {
   const projects = new Map<string, Call[]>();

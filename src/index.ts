@@ -5,8 +5,8 @@ import { messageOf } from "./model/errors";
 import type { Policy } from "./model/policy";
 import type { World } from "./model/world";
 import { type Answer, answerOf, failedAnswer } from "./report/answer";
-import { loadPolicy as loadScopes, type PolicyOptions } from "./system/discovery";
-import { realWorld } from "./system/world";
+import { loadPolicy as loadScopes } from "./system/discovery";
+import { realWorld, thisProcess } from "./system/this-process";
 
 export { PdpError } from "./model/errors";
 export type { Action, Policy } from "./model/policy";
@@ -15,7 +15,16 @@ export { type VirtualDisk, virtualWorld } from "./paths/virtual-world";
 export type { Answer, AnswerFinding } from "./report/answer";
 export { realWorld };
 
-export type LoadOptions = Partial<PolicyOptions>;
+export interface LoadOptions {
+  /** Files or presets that replace the scopes; later ones win. */
+  readonly files?: readonly string[];
+  /** The folder from which the root is found. Defaults to the process's working folder. */
+  readonly cwd?: string;
+  readonly root?: string;
+  /** The agent session whose approvals count. */
+  readonly session?: string;
+  readonly home?: string;
+}
 
 /** A tool call under pdp's or any host's tool names, as `pdp check` reads it. */
 export interface ToolCall {
@@ -30,7 +39,7 @@ export interface ToolCall {
 
 /** The policy in force in a folder, or the one that `files` make up. Throws a `PdpError` if it cannot be loaded. */
 export const loadPolicy = (options: LoadOptions = {}): Policy =>
-  loadScopes({ ...options, cwd: options.cwd ?? process.cwd() });
+  loadScopes({ ...options, cwd: options.cwd ?? process.cwd(), caller: thisProcess(options.home) });
 
 /**
  * Decides a tool call or a host's hook payload, on this machine as it is now unless given another World. It never

@@ -8,7 +8,7 @@ import { decide } from "../src/engine";
 import { virtualWorld } from "../src/paths/virtual-world";
 import { policyOf } from "../src/policy/load/compose";
 import { parsePolicyFile } from "../src/policy/load/parse";
-import { withInherited } from "../src/system/policy-files";
+import { diskStore, withInherited } from "../src/system/policy-files";
 
 export const HOME = "/home/dev";
 export const CWD = `${HOME}/app`;
@@ -41,6 +41,7 @@ export const policyFrom = (source) =>
   policyOf(
     withInherited(
       parsePolicyFile(typeof source === "string" ? source : JSON.stringify(source, null, 2), `${CWD}/policy.json`),
+      diskStore({ cwd: CWD, env: {}, home: HOME }),
     ),
   );
 

@@ -9,7 +9,7 @@ import { addToPolicy, type Choice, type Place } from "../setup/policy-changes";
 import { asksLifted, deniesLifted, obstacleTo } from "../setup/rule-effect";
 import { recordApproval } from "../system/approvals";
 import { loadPolicy } from "../system/discovery";
-import { realWorld } from "../system/world";
+import { realWorld } from "../system/this-process";
 import { worseClass } from "../workflows/lint/classes";
 import { policyOption, warn } from "./shared/options";
 import { say, shown } from "./shared/output";
@@ -36,19 +36,19 @@ function validate({ surface, pattern }: Suggestion, session: string | undefined)
   }
 }
 
-function reportEffect(rule: Suggestion, options: Options, { root, home }: Place): void {
-  const policy = loadPolicy({ files: options.policy, cwd: root, root, home, session: options.session });
-  const obstacle = obstacleTo(rule, policy, root, realWorld(home));
+function reportEffect(rule: Suggestion, options: Options, { root, caller }: Place): void {
+  const policy = loadPolicy({ files: options.policy, cwd: root, root, caller, session: options.session });
+  const obstacle = obstacleTo(rule, policy, root, realWorld(caller.home));
   if (obstacle) {
-    warn(`the answer is still ${obstacle.verdict}: ${verdictMessage(obstacle, home)}`);
+    warn(`the answer is still ${obstacle.verdict}: ${verdictMessage(obstacle, caller.home)}`);
     if (options.session && obstacle.verdict === "deny") warn("a session approval never lifts a deny");
   }
-  const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, home);
+  const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, caller.home);
   const listed = (rules: readonly Rule[]): string =>
     rules.slice(0, MOST_LISTED).map(label).join(", ") +
     (rules.length > MOST_LISTED ? ` and ${rules.length - MOST_LISTED} more` : "");
-  const denies = options.session ? [] : deniesLifted(rule, policy, home);
-  const asks = asksLifted(rule, policy, home);
+  const denies = options.session ? [] : deniesLifted(rule, policy, caller.home);
+  const asks = asksLifted(rule, policy, caller.home);
   if (denies.length > 0) warn(`where both match, it overrides the deny ${listed(denies)}`);
   const admitted = rule.surface === "bash" && worseClass({ pattern: rule.pattern, action: "allow" }, "bash", []);
   if (admitted) warn(`it ${admitted.message}; ${admitted.fix}`);
@@ -72,8 +72,8 @@ function allow(surface: string, pattern: string, options: Options): void {
   if (options.session === undefined) addRule(rule, name, options, place);
   else {
     // A policy that does not load ends the command here, before anything is stored.
-    loadPolicy({ files: options.policy, cwd: place.root, root: place.root, home: place.home });
-    recordApproval(options.session, rule, place.home);
+    loadPolicy({ files: options.policy, cwd: place.root, root: place.root, caller: place.caller });
+    recordApproval(options.session, rule, place.caller);
     say(`Allowed ${name} for session ${options.session}.`);
   }
   reportEffect(rule, options, place);

@@ -14,6 +14,7 @@ import { colorsFor } from "../report/terminal";
 import { loadPolicy } from "../system/discovery";
 import { writeAtomically } from "../system/files";
 import { isSameFile } from "../system/installation";
+import { thisProcess } from "../system/this-process";
 import { ASSUMED_FOLDER } from "../transcripts/recorded-worlds";
 import { printable } from "../util/printable";
 import { audit } from "../workflows/audit";
@@ -53,8 +54,8 @@ function spare(input: string, output: string | undefined): void {
 async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
   const { root, home, failOn, all, output } = flags;
   const folder = process.cwd();
-  const policy = loadPolicy({ files: flags.policy, cwd: folder, root });
-  const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root });
+  const policy = loadPolicy({ files: flags.policy, cwd: folder, root, caller: thisProcess() });
+  const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root, caller: thisProcess() });
   for (const file of policyFilesOf({ policy, baseline })) spare(file, output);
   printWarnings(policy);
 

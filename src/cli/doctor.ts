@@ -37,10 +37,10 @@ function printText({ problems, policies, hooks }: Examination): void {
 }
 
 async function doctor(options: { readonly root?: string; readonly json?: boolean }): Promise<void> {
-  const { root, home } = placeOf(options.root);
-  const policies = diagnosePolicies(root, home);
+  const { root, caller } = placeOf(options.root);
+  const policies = diagnosePolicies(root, caller);
   const projects = options.root ? [root] : [root, process.cwd()];
-  const hooks = await diagnoseHooks({ projects, home, systemPolicy: findSystemPolicy() });
+  const hooks = await diagnoseHooks({ projects, caller, systemPolicy: findSystemPolicy() });
   const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
   const problems = remarks.filter(({ level }) => level === "problem").length;
   const examination = { problems, policies, hooks };

@@ -5,7 +5,7 @@ import { PdpError } from "../model/errors";
 import { parsePolicyFile } from "../policy/load/parse";
 import { noteLine, policyText } from "../report/import";
 import { readText } from "../system/files";
-import { homeFolder } from "../system/locations";
+import { thisProcess } from "../system/this-process";
 import { policyOption, storablePolicy } from "./shared/options";
 import { readInput } from "./shared/stdin";
 
@@ -23,7 +23,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const imported = importRules(source, file, await loadImporters(), {
     format: flags.from,
     location: resolve(file),
-    home: homeFolder(),
+    home: thisProcess().home,
   });
   const { format, layout, notes } = imported;
   if (!layout && flags.policy) throw new PdpError(`${file} is a pdp policy already: give it an "extends" instead`);

@@ -16,16 +16,17 @@ interface Options {
 }
 
 function init({ preset, user, force }: Options): void {
-  const { root, home } = placeOf();
+  const { root, caller } = placeOf();
   const scope = user ? "user" : "project";
-  const places = policyPlaces(root, home)[scope];
+  const places = policyPlaces(root, caller)[scope];
   const existing = force ? undefined : findPolicy(places);
   if (existing) throw new PdpError(`${shown(existing)} is already the ${scope} policy; --force starts a new one`);
 
-  const extended = createPolicy(scope, { root, home }, preset);
+  const extended = createPolicy(scope, { root, caller }, preset);
   const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
   say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
-  if (!user && root === home) warn("it serves only agents started in your home folder; --user serves every project");
+  if (!user && root === caller.home)
+    warn("it serves only agents started in your home folder; --user serves every project");
   const [first, ...others] = HOST_NAMES;
   say(`Next: \`pdp install ${first}\` (or ${others.join(", ")}), then \`pdp doctor\`.`);
 }

@@ -16,8 +16,9 @@ import { projectRoot } from "../system/discovery";
 import { writeAtomically } from "../system/files";
 import { systemFolders } from "../system/host-folders";
 import { bundleUrl, isOnPath, ownProgram } from "../system/installation";
-import { homeFolder, userFolder } from "../system/locations";
+import { userFolder } from "../system/locations";
 import { readSaved, removeFile } from "../system/saved-files";
+import { thisProcess } from "../system/this-process";
 import { printable } from "../util/printable";
 import { policyOption, shellOption, storablePolicy, warn } from "./shared/options";
 import { say, shown } from "./shared/output";
@@ -46,8 +47,8 @@ async function targetFor(name: HostName, { project, managed }: Options): Promise
   const installer = await loadInstaller(host);
   if (managed) return { host, installer, file: managedFile(host, installer) };
   const folder = project
-    ? join(projectRoot({ cwd: process.cwd() }), host.folders.project)
-    : userFolder(host.folders, homeFolder());
+    ? join(projectRoot({ cwd: process.cwd(), caller: thisProcess() }), host.folders.project)
+    : userFolder(host.folders, thisProcess());
   return { host, installer, file: join(folder, installer.kind === "plugin" ? installer.file : installer.files[0]) };
 }
 
@@ -76,7 +77,7 @@ function warnOfSharing({ project, managed, policy = [] }: Options): void {
   if (project && !isOnPath(ON_PATH))
     warn("the entry runs the pdp on PATH, and there is none here: install it globally");
   if (project && policy.some(isAbsolute)) warn("--policy names a file of this machine: use .pdp/policy.json instead");
-  const personal = managed && ownProgram().find((path) => inside(homeFolder(), path));
+  const personal = managed && ownProgram().find((path) => inside(thisProcess().home, path));
   if (personal)
     warn(
       `${personal} is in a home folder: install pdp and Node where all users can run them, and none can change them`,

@@ -15,7 +15,7 @@ interface Flags {
 
 function policiesFor(files: readonly string[], { policy = [], root }: Flags): Policy[] {
   const place = placeOf(root);
-  if (files.length + policy.length === 0) return [asTrusted(discoverScopes(place.root, place.home))];
+  if (files.length + policy.length === 0) return [asTrusted(discoverScopes(place.root, place.caller))];
   const lists = files.length > 0 ? files.map((file) => [...policy, file]) : [policy];
   return lists.map((list) => loadPolicy({ files: list, cwd: place.root, ...place }));
 }

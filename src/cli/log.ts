@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { LogEntry } from "../hosts/log-entry";
 import { type Colors, colorsFor, paintAction } from "../report/terminal";
 import { logFile, readLog } from "../system/decision-log";
-import { homeFolder } from "../system/locations";
+import { thisProcess } from "../system/this-process";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { wholeNumber } from "./shared/options";
@@ -33,8 +33,8 @@ function lineOf({ time, verdict, host, observed, message }: LogEntry, colors: Co
 }
 
 function showLog({ lines, verdict, session, json }: LogOptions): void {
-  const home = homeFolder();
-  const { entries, skipped } = readLog(home);
+  const caller = thisProcess();
+  const { entries, skipped } = readLog(caller);
   const shown = entries
     .filter((entry) => (!verdict || entry.verdict === verdict) && (!session || entry.session === session))
     .slice(-lines);
@@ -45,7 +45,7 @@ function showLog({ lines, verdict, session, json }: LogOptions): void {
   process.stderr.write(
     entries.length > 0
       ? "No logged decision matches.\n"
-      : `No decisions in ${printable(logFile(home))}. Set "log": true in the policy, or run the hook with --observe.\n`,
+      : `No decisions in ${printable(logFile(caller))}. Set "log": true in the policy, or run the hook with --observe.\n`,
   );
 }
 

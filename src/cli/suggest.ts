@@ -3,6 +3,7 @@ import { maskSecrets } from "../report/secrets";
 import { suggestionsData, suggestionsText } from "../report/suggestions";
 import { addToPolicy } from "../setup/policy-changes";
 import { loadPolicy } from "../system/discovery";
+import { thisProcess } from "../system/this-process";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { Suggester, type Suggestions } from "../workflows/suggest";
@@ -20,7 +21,7 @@ interface Flags extends RecordedFlags {
 }
 
 async function learn(paths: readonly string[], flags: Flags): Promise<Suggestions> {
-  const policy = loadPolicy({ files: flags.policy, cwd: process.cwd(), root: flags.root });
+  const policy = loadPolicy({ files: flags.policy, cwd: process.cwd(), root: flags.root, caller: thisProcess() });
   printWarnings(policy);
   const suggester = new Suggester(policy, maskSecrets);
   const { coverage } = await withCalls(paths, flags, async (calls) => {

@@ -42,14 +42,14 @@ function testFileBeside({ layers: [{ files }] }: Policy, root: string): string {
 
 /** A project's policy is tested without this machine's own scopes, so that everyone gets the same results. */
 function policyFor(testFile: string | undefined, flags: Flags): Policy {
-  const { root, home } = placeOf(flags.root);
+  const { root, caller } = placeOf(flags.root);
   const beside = testFile && policyBeside(testFile);
-  const isProjects = !beside || beside === findPolicy(policyPlaces(root, home).project);
+  const isProjects = !beside || beside === findPolicy(policyPlaces(root, caller).project);
   const given = flags.policy ?? (isProjects ? undefined : [beside]);
-  const scopes = given ? undefined : discoverScopes(root, home);
+  const scopes = given ? undefined : discoverScopes(root, caller);
   const policy = scopes
     ? asTrusted(scopes.project ? { project: scopes.project } : scopes)
-    : loadPolicy({ files: given, cwd: root, root, home });
+    : loadPolicy({ files: given, cwd: root, root, caller });
   const inProject = filesOf(policy).flatMap(({ file }) => inside(root, file) ?? []);
   const moved = inProject.map((file) => child(TEST_ROOT, file));
   return { ...policy, protectedPaths: [...usualProtectedPaths(TEST_ROOT, TEST_HOME), ...moved] };

@@ -4,7 +4,7 @@ import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
 import { findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
-import { readPolicyFiles } from "../system/policy-files";
+import { diskStore, readPolicyFiles } from "../system/policy-files";
 import { hashOf, recordTrust, revokeTrust } from "../system/trust-records";
 import { counted } from "../util/counted";
 import { rulesOf } from "../workflows/own-rules";
@@ -29,10 +29,10 @@ function loosenings(file: PolicyFile): string {
 }
 
 function trust(options: Options): void {
-  const { root, home } = placeOf(options.root);
-  const places = policyPlaces(root, home).project;
+  const { root, caller } = placeOf(options.root);
+  const places = policyPlaces(root, caller).project;
   if (options.revoke) {
-    const revoked = places.filter((file) => revokeTrust({ root, file }, home));
+    const revoked = places.filter((file) => revokeTrust({ root, file }, caller));
     for (const file of revoked) say(`${shown(file)} is no longer trusted: it can only tighten.`);
     if (revoked.length === 0) say("This project's policy was not trusted.");
     return;
@@ -40,8 +40,8 @@ function trust(options: Options): void {
 
   const file = findPolicy(places);
   if (!file) throw new PdpError(`there is no project policy in ${root}; \`pdp init\` writes one`);
-  const policy = { root, file, files: readPolicyFiles(file) };
-  recordTrust(policy, home);
+  const policy = { root, file, files: readPolicyFiles(file, diskStore(caller)) };
+  recordTrust(policy, caller);
   say(`Trusted ${shown(file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
   for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);
 }

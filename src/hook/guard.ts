@@ -9,10 +9,10 @@ import type { World } from "../model/world";
 import { compose } from "../policy/load/compose";
 import { logEntryOf, type Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
+import type { Caller } from "../system/caller";
 import { appendToLog } from "../system/decision-log";
 import { loadPolicy } from "../system/discovery";
-import { homeFolder } from "../system/locations";
-import { realWorld, timed } from "../system/world";
+import { timed, worldOf } from "../system/world";
 import { printable, shorten } from "../util/printable";
 import { askMessage, unaskedMessage } from "./message";
 
@@ -53,13 +53,13 @@ function replyTo(request: Request, verdict: Verdict, policy: Policy, world: Worl
   return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, decided, targets) };
 }
 
-function answer(ask: Ask, options: GuardOptions, progress: Progress): Reply {
+function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progress): Reply {
   const { request } = Object.assign(progress, ask());
   // Without its server's name an MCP call would meet the wrong rules.
   if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
   const { call, session } = request;
-  const world = realWorld();
-  progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session }, world);
+  const world = worldOf(caller);
+  progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session, caller }, world);
   progress.verdict = decide(call, progress.policy, world);
   return replyTo(request, progress.verdict, progress.policy, world, options);
 }
@@ -78,12 +78,17 @@ export function failure(error: unknown, observe: boolean | undefined): Answer {
 }
 
 /** A log that cannot be written changes no answer. */
-function logged(result: Answer, { host, request, policy, verdict }: Progress, observe: boolean | undefined): Answer {
+function logged(
+  result: Answer,
+  { host, request, policy, verdict }: Progress,
+  observe: boolean | undefined,
+  caller: Caller,
+): Answer {
   try {
     if (!observe && !(policy && compose(policy.layers[0]).settings.log)) return result;
     const outcome: Outcome | undefined = result.failed ? { error: result.message } : verdict;
-    const home = homeFolder();
-    if (outcome) appendToLog(logEntryOf({ host, request, outcome, reply: result.action, observe }, home), home);
+    if (outcome)
+      appendToLog(logEntryOf({ host, request, outcome, reply: result.action, observe }, caller.home), caller);
     return result;
   } catch (error) {
     return { ...result, warning: `pdp: the decision was not logged: ${printable(messageOf(error))}` };
@@ -91,13 +96,18 @@ function logged(result: Answer, { host, request, policy, verdict }: Progress, ob
 }
 
 /** Answers one call, from a fresh look at the disk and the policy. It never throws: a failure is a deny. */
-export function guard(ask: Ask, options: GuardOptions, deadline = Date.now() + DEADLINE_MILLISECONDS): Answer {
+export function guard(
+  ask: Ask,
+  options: GuardOptions,
+  caller: Caller,
+  deadline = Date.now() + DEADLINE_MILLISECONDS,
+): Answer {
   const progress: Progress = {};
   let result: Answer;
   try {
-    result = timed(Math.max(1, deadline - Date.now()), () => answer(ask, options, progress));
+    result = timed(Math.max(1, deadline - Date.now()), () => answer(ask, options, caller, progress));
   } catch (error) {
     result = failure(error, options.observe);
   }
-  return logged(result, progress, options.observe);
+  return logged(result, progress, options.observe, caller);
 }

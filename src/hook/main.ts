@@ -2,6 +2,7 @@ import { hookHostOf, payloadObject, readRequest } from "../hosts/decode";
 import type { HookHost } from "../hosts/host";
 import { PdpError } from "../model/errors";
 import { decodeText } from "../system/files";
+import { thisProcess } from "../system/this-process";
 import type { JsonObject } from "../util/json";
 import { parseFlags } from "./flags";
 import { type Answer, DEADLINE_MILLISECONDS, failure, guard } from "./guard";
@@ -24,31 +25,22 @@ function parsePayload(text: string): JsonObject {
 function converse(args: string[]): { answer: Answer; reply?: JsonObject } {
   const deadline = Date.now() + DEADLINE_MILLISECONDS;
   const flags = parseFlags(args);
+  const caller = thisProcess();
   let host: HookHost | undefined;
   let payload: JsonObject = {};
   const ask = () => {
     // Reading gives up first, so that its own message is the one shown.
     payload = parsePayload(decodeText(readStdin(deadline - 1000)));
     host = hookHostOf(payload, flags.host);
-    const cwd = workingFolder();
     return {
       host: host.name,
-      request: readRequest(host, payload, { cwd, process: { cwd, env: process.env }, shells: flags.shell }),
+      request: readRequest(host, payload, { cwd: caller.cwd, process: caller, shells: flags.shell }),
     };
   };
-  const answer = guard(ask, flags, deadline);
+  const answer = guard(ask, flags, caller, deadline);
   const { action, message, failed } = answer;
   if (!host || action === "pass" || (failed && !host.dropsStderr)) return { answer };
   return { answer, reply: host.encode(action, message, payload) };
-}
-
-/** The agent may have removed the folder that the hook was started in. */
-function workingFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return process.env.PWD ?? "/";
-  }
 }
 
 /** `pdp hook`: reads a payload, writes the reply, and returns the exit code. */

@@ -18,6 +18,7 @@ import { isPluginText, type PluginInstaller, pluginText, readPluginSettings } fr
 import type { SettingsInstaller } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { memberOf, parseSaved } from "../policy/load/jsonc-edit";
+import type { Caller } from "../system/caller";
 import { systemFolders } from "../system/host-folders";
 import { bundleUrl, isSameFile, ownProgram } from "../system/installation";
 import { userFolder } from "../system/locations";
@@ -38,7 +39,7 @@ interface HookFile {
 /** The machine whose hooks are examined. */
 export interface HookSearch {
   readonly projects: readonly string[];
-  readonly home: string;
+  readonly caller: Caller;
   /** The administrator's policy, if there is one. */
   readonly systemPolicy?: string;
 }
@@ -51,7 +52,7 @@ const reinstall = ({ host, level }: HookFile): string => `run \`pdp install ${ho
 const foreign = (hookFile: HookFile): Remark =>
   problem(`not run, as the project's file names something other than this pdp: read it, then ${reinstall(hookFile)}`);
 
-function hookFilesOf(host: Host, installer: Installer, { projects, home }: HookSearch): HookFile[] {
+function hookFilesOf(host: Host, installer: Installer, { projects, caller }: HookSearch): HookFile[] {
   const { folders } = host;
   const names = installer.kind === "plugin" ? [installer.file] : installer.files;
   const managed = installer.kind === "settings" ? (installer.managedFile ?? []) : [];
@@ -59,7 +60,7 @@ function hookFilesOf(host: Host, installer: Installer, { projects, home }: HookS
     names.concat(level === "system" ? managed : []).map((name) => ({ host, level, file: join(folder, name) }));
   return [
     ...systemFolders(folders).flatMap((folder) => within("system", folder)),
-    ...within("user", userFolder(folders, home)),
+    ...within("user", userFolder(folders, caller)),
     ...projects.flatMap((project) => within("project", join(project, folders.project))),
   ].filter(({ file }, at, all) => all.findIndex((other) => other.file === file) === at);
 }
@@ -141,14 +142,14 @@ function skippedByHost(
   { host, file, level }: HookFile,
   installer: SettingsInstaller,
   entries: readonly HookEntry[],
-  home: string,
+  caller: Caller,
 ): Remark[] {
   const entry = entries.find(({ event }) => event === installer.events({})[0]);
   if (!entry || level === "system") return [];
   const why = installer.whySkipped?.({
     file,
     position: [positionOf(entry.group), positionOf(entry.node)],
-    userFolder: userFolder(host.folders, home),
+    userFolder: userFolder(host.folders, caller),
     readFile: readSaved,
     isSameFile,
   });
@@ -173,7 +174,7 @@ function settingsRemarks(
     ...(rejected ? [problem(rejected)] : []),
     ...weaknesses(hookFile, installer, entries),
     ...switchesOff(hookFile, installer, all),
-    ...skippedByHost(hookFile, installer, entries, search.home),
+    ...skippedByHost(hookFile, installer, entries, search.caller),
   ];
 }
 

@@ -1,9 +1,10 @@
 import { formatSource, PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
+import type { Caller } from "../system/caller";
 import { DEFAULT_PRESET, findPolicy, withoutDefaults } from "../system/discovery";
 import { policyPlaces, type ScopeName } from "../system/locations";
-import { defaultsOf, readPolicyFiles } from "../system/policy-files";
+import { defaultsOf, diskStore, readPolicyFiles } from "../system/policy-files";
 import { type Trust, trustOf } from "../system/trust";
 import { type Diagnosis, note, ok, problem, type Remark } from "./diagnosis";
 
@@ -14,9 +15,9 @@ const TRUST: Readonly<Record<Trust, Remark>> = {
   damaged: problem("not trusted, as its trust record is damaged: read it, then run `pdp trust`"),
 };
 
-function remarksOn(scope: ScopeName, loaded: readonly PolicyFile[]): Remark[] {
+function remarksOn(scope: ScopeName, loaded: readonly PolicyFile[], caller: Caller): Remark[] {
   const files = scope === "system" ? loaded : loaded.map(withoutDefaults);
-  const defaults = defaultsOf(files).map(({ file }) => file);
+  const defaults = defaultsOf(files, diskStore(caller)).map(({ file }) => file);
   const inherited = files.slice(0, -1).map(({ file }) => file);
   const yolo = files.findLast(({ settings }) => settings.yoloMode !== undefined)?.settings.yoloMode;
   return [
@@ -30,19 +31,19 @@ function remarksOn(scope: ScopeName, loaded: readonly PolicyFile[]): Remark[] {
 }
 
 /** Each scope that has a policy, after the preset that serves when the wider ones have none. */
-export function diagnosePolicies(root: string, home: string): Diagnosis[] {
+export function diagnosePolicies(root: string, caller: Caller): Diagnosis[] {
   const found: Diagnosis[] = [];
   let needsDefault = true;
-  for (const [name, places] of Object.entries(policyPlaces(root, home)) as [ScopeName, readonly string[]][]) {
+  for (const [name, places] of Object.entries(policyPlaces(root, caller)) as [ScopeName, readonly string[]][]) {
     let [file = ""] = places;
     try {
       const present = findPolicy(places);
       if (!present) continue;
       file = present;
-      const files = readPolicyFiles(file);
-      const trust = name === "project" ? trustOf({ root, file, files }, home) : undefined;
+      const files = readPolicyFiles(file, diskStore(caller));
+      const trust = name === "project" ? trustOf({ root, file, files }, caller) : undefined;
       if (!trust || (trust === "trusted" && files.some(isPreset))) needsDefault = false;
-      found.push({ name, file, remarks: [...remarksOn(name, files), ...(trust ? [TRUST[trust]] : [])] });
+      found.push({ name, file, remarks: [...remarksOn(name, files, caller), ...(trust ? [TRUST[trust]] : [])] });
     } catch (error) {
       if (!(error instanceof PdpError)) throw error;
       needsDefault = false;

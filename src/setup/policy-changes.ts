@@ -3,11 +3,12 @@ import { PdpError } from "../model/errors";
 import type { Suggestion } from "../model/verdict";
 import { addRules } from "../policy/load/edit";
 import { parsePolicyFile } from "../policy/load/parse";
+import type { Caller } from "../system/caller";
 import { DEFAULT_PRESET, discoverScopes, findPolicy, loadPolicy, type Scopes } from "../system/discovery";
 import { writeAtomically } from "../system/files";
 import { isSameFile } from "../system/installation";
 import { policyPlaces } from "../system/locations";
-import { withInherited } from "../system/policy-files";
+import { diskStore, withInherited } from "../system/policy-files";
 import { PRESETS } from "../system/presets";
 import { exclusively, readSaved } from "../system/saved-files";
 import { recordTrust } from "../system/trust-records";
@@ -17,7 +18,7 @@ export type OwnScope = "user" | "project";
 
 export interface Place {
   readonly root: string;
-  readonly home: string;
+  readonly caller: Caller;
 }
 
 /** Which policy to change. By default it is the project's, else the user's. */
@@ -37,33 +38,34 @@ export interface Addition {
 }
 
 /** Writes a scope's first policy and returns the preset it extends. Unless one is named, it keeps the base in force. */
-export function createPolicy(scope: OwnScope, { root, home }: Place, named?: string): string | undefined {
-  const places = policyPlaces(root, home);
+export function createPolicy(scope: OwnScope, { root, caller }: Place, named?: string): string | undefined {
+  const places = policyPlaces(root, caller);
   const wider = findPolicy(scope === "user" ? places.system : [...places.system, ...places.user]);
   const preset = named ?? (wider ? undefined : DEFAULT_PRESET);
   const [file] = places[scope];
   const text = starterPolicy(preset);
   writeAtomically(file, text);
-  if (scope === "project") recordTrust({ root, file, files: withInherited(parsePolicyFile(text, file)) }, home);
+  if (scope === "project")
+    recordTrust({ root, file, files: withInherited(parsePolicyFile(text, file), diskStore(caller)) }, caller);
   return preset;
 }
 
 /** The file to add to, and the scope to create first when there is no file yet. */
-function targetOf(choice: Choice, { root, home }: Place): { file: string; creates?: OwnScope } {
+function targetOf(choice: Choice, { root, caller }: Place): { file: string; creates?: OwnScope } {
   const given = choice.policy?.at(-1);
   if (given !== undefined) {
     if (PRESETS.has(given)) throw new PdpError(`${given} is a preset and cannot be changed: extend it in a file`);
     return { file: resolve(given) };
   }
-  const places = policyPlaces(root, home);
+  const places = policyPlaces(root, caller);
   const scope = choice.user ? "user" : "project";
   const file = findPolicy(choice.user || choice.project ? places[scope] : [...places.project, ...places.user]);
   return file ? { file } : { file: places[scope][0], creates: scope };
 }
 
-function projectScope({ root, home }: Place): Scopes["project"] {
+function projectScope({ root, caller }: Place): Scopes["project"] {
   try {
-    return discoverScopes(root, home).project;
+    return discoverScopes(root, caller).project;
   } catch {
     // Under --policy, scopes that do not load are no obstacle.
     return undefined;
@@ -84,7 +86,7 @@ function addToFile(rules: readonly Suggestion[], file: string, choice: Choice, p
   );
   if (project?.trust === "trusted" && edited?.length) {
     const files = project.files.map((one) => (edited.includes(one) ? { ...one, text: after } : one));
-    recordTrust({ ...project, files }, place.home);
+    recordTrust({ ...project, files }, place.caller);
   }
   return true;
 }

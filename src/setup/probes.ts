@@ -11,7 +11,7 @@ import type { Probe, SettingsInstaller } from "../hosts/shared/install/settings"
 import { compose } from "../policy/load/compose";
 import { sampleOf } from "../policy/match/pattern-syntax";
 import { loadPolicy } from "../system/discovery";
-import { realWorld } from "../system/world";
+import { realWorld, thisProcess } from "../system/this-process";
 import { shorten } from "../util/printable";
 import { note, ok, problem, type Remark } from "./diagnosis";
 import type { HookEntry } from "./hook-entries";
@@ -29,7 +29,7 @@ export interface Flags {
 
 /** A line that these policy files deny, made from their own rules. It is only ever judged, never run. */
 function deniedUnder(files: readonly string[], cwd: string): string | undefined {
-  const policy = loadPolicy({ files, cwd });
+  const policy = loadPolicy({ files, cwd, caller: thisProcess() });
   const samples = (surface: string): string[] =>
     compose(policy.layers[0])
       .rulesFor(surface)

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { PdpError } from "../model/errors";
 import type { Suggestion } from "../model/verdict";
 import { asObject } from "../util/json";
+import type { Caller } from "./caller";
 import { causeOf, readText } from "./files";
 import { below, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
@@ -11,8 +12,8 @@ const VERSION = 1;
 const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 /** Two ids may share a file, as each line names its own. */
-const approvalsFile = (session: string, home: string): string =>
-  below(stateFolder(home), `approvals/session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
+const approvalsFile = (session: string, caller: Caller): string =>
+  below(stateFolder(caller), `approvals/session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
 
 function approvalIn(line: string, session: string): Suggestion[] {
   try {
@@ -26,8 +27,8 @@ function approvalIn(line: string, session: string): Suggestion[] {
   }
 }
 
-export function readApprovals(session: string, home: string): Suggestion[] {
-  const file = approvalsFile(session, home);
+export function readApprovals(session: string, caller: Caller): Suggestion[] {
+  const file = approvalsFile(session, caller);
   if (!existsSync(file)) return [];
   return readText(file)
     .split("\n")
@@ -41,8 +42,8 @@ function removeExpired(folder: string): void {
   }
 }
 
-export function recordApproval(session: string, { surface, pattern }: Suggestion, home: string): void {
-  const file = approvalsFile(session, home);
+export function recordApproval(session: string, { surface, pattern }: Suggestion, caller: Caller): void {
+  const file = approvalsFile(session, caller);
   makePrivateFolder(dirname(file));
   try {
     // One appending write keeps the line whole beside other writers; the first newline ends any torn line.

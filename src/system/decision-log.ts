@@ -14,6 +14,7 @@ import { join } from "node:path";
 import { embeddedObject } from "../hosts/fields";
 import { isLogEntry, type LogEntry } from "../hosts/log-entry";
 import { PdpError } from "../model/errors";
+import type { Caller } from "./caller";
 import { causeOf, readText } from "./files";
 import { stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
@@ -26,8 +27,8 @@ const NEWLINE = 0x0a;
 const APPENDING =
   constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
-export const logFile = (home: string): string => join(stateFolder(home), "decisions.jsonl");
-const earlierLogFile = (home: string): string => join(stateFolder(home), "decisions.1.jsonl");
+export const logFile = (caller: Caller): string => join(stateFolder(caller), "decisions.jsonl");
+const earlierLogFile = (caller: Caller): string => join(stateFolder(caller), "decisions.1.jsonl");
 
 /** A full disk can leave half a line, which must not take the next one with it. */
 function endsMidLine(descriptor: number, size: number): boolean {
@@ -35,7 +36,7 @@ function endsMidLine(descriptor: number, size: number): boolean {
   return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
 }
 
-function append(descriptor: number, line: string, home: string): void {
+function append(descriptor: number, line: string, caller: Caller): void {
   const stats = fstatSync(descriptor);
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if ((stats.mode & 0o777) !== PRIVATE) fchmodSync(descriptor, PRIVATE);
@@ -43,28 +44,28 @@ function append(descriptor: number, line: string, home: string): void {
   const written = writeSync(descriptor, line);
   if (written < Buffer.byteLength(line)) throw new Error("the disk is full");
   // Another hook may have moved this file already.
-  if (stats.size + written >= LOG_BYTES && statSync(logFile(home), { throwIfNoEntry: false })?.ino === stats.ino)
-    renameSync(logFile(home), earlierLogFile(home));
+  if (stats.size + written >= LOG_BYTES && statSync(logFile(caller), { throwIfNoEntry: false })?.ino === stats.ino)
+    renameSync(logFile(caller), earlierLogFile(caller));
 }
 
-export function appendToLog(entry: LogEntry, home: string): void {
-  makePrivateFolder(stateFolder(home));
+export function appendToLog(entry: LogEntry, caller: Caller): void {
+  makePrivateFolder(stateFolder(caller));
   try {
-    const descriptor = openSync(logFile(home), APPENDING, PRIVATE);
+    const descriptor = openSync(logFile(caller), APPENDING, PRIVATE);
     try {
       const opening = endsMidLine(descriptor, fstatSync(descriptor).size) ? "\n" : "";
-      append(descriptor, `${opening}${JSON.stringify(entry)}\n`, home);
+      append(descriptor, `${opening}${JSON.stringify(entry)}\n`, caller);
     } finally {
       closeSync(descriptor);
     }
   } catch (error) {
-    throw new PdpError(`cannot write ${logFile(home)}: ${causeOf(error)}`);
+    throw new PdpError(`cannot write ${logFile(caller)}: ${causeOf(error)}`);
   }
 }
 
 /** Oldest first. `skipped` counts lines that are damaged or of another version. */
-export function readLog(home: string): { entries: LogEntry[]; skipped: number } {
-  const lines = [earlierLogFile(home), logFile(home)]
+export function readLog(caller: Caller): { entries: LogEntry[]; skipped: number } {
+  const lines = [earlierLogFile(caller), logFile(caller)]
     .flatMap((file) => (existsSync(file) ? readText(file).split("\n") : []))
     .filter((line) => line.trim() !== "");
   const entries = lines.map((line): unknown => embeddedObject(line)).filter(isLogEntry);

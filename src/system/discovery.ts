@@ -9,12 +9,13 @@ import { findRoot } from "../paths/root";
 import { portable } from "../paths/spelling";
 import { layersOf } from "../policy/load/scopes";
 import { readApprovals } from "./approvals";
+import type { Caller } from "./caller";
 import { causeOf } from "./files";
-import { homeFolder, policyPlaces } from "./locations";
-import { defaultsOf, type PolicyStore, readPolicyFiles } from "./policy-files";
+import { policyPlaces } from "./locations";
+import { defaultsOf, diskStore, type PolicyStore, readPolicyFiles, readPreset } from "./policy-files";
 import { protectedPaths } from "./protected-paths";
 import { type Trust, trustOf } from "./trust";
-import { realWorld } from "./world";
+import { worldOf } from "./world";
 
 export const DEFAULT_PRESET = "balanced";
 
@@ -26,7 +27,7 @@ export interface PolicyOptions {
   readonly root?: string;
   /** The agent session whose approvals count. */
   readonly session?: string;
-  readonly home?: string;
+  readonly caller: Caller;
 }
 
 export interface Scope {
@@ -37,6 +38,8 @@ export interface Scope {
 
 export interface Scopes {
   readonly system?: Scope;
+  /** What the system policy's `defaults` name. */
+  readonly systemDefaults?: readonly PolicyFile[];
   readonly user?: Scope;
   readonly project?: Scope & { readonly root: string; readonly trust: Trust };
 }
@@ -47,8 +50,8 @@ const DISTRUST: Readonly<Record<Exclude<Trust, "trusted">, string>> = {
   damaged: "has a damaged trust record and is not trusted",
 };
 
-export function projectRoot({ cwd, root, home }: PolicyOptions, world: World = realWorld(home)): string {
-  return resolve(root ?? findRoot(portable(resolve(cwd), world.platform), world));
+export function projectRoot({ cwd, root, caller }: PolicyOptions, world: World = worldOf(caller)): string {
+  return resolve(caller.cwd, root ?? findRoot(portable(resolve(caller.cwd, cwd), world.platform), world));
 }
 
 /** Throws for a policy that may be there but cannot be read: passing over it would drop its denies. */
@@ -73,21 +76,23 @@ function isPresent(file: string): boolean {
 const isSurelyAbsent = (file: string, world: World): boolean =>
   directKind(portable(file, world.platform), world, kindsOf(world)) === "missing";
 
-export const findPolicy = (places: readonly string[], world: World = realWorld()): string | undefined =>
-  places.find((file) => !isSurelyAbsent(file, world) && isPresent(file));
+export const findPolicy = (places: readonly string[], world?: World): string | undefined =>
+  places.find((file) => !(world && isSurelyAbsent(file, world)) && isPresent(file));
 
-function readScope(places: readonly string[], world: World): Scope | undefined {
+function readScope(places: readonly string[], caller: Caller, world: World): Scope | undefined {
   const file = findPolicy(places, world);
-  return file === undefined ? undefined : { file, files: readPolicyFiles(file) };
+  return file === undefined ? undefined : { file, files: readPolicyFiles(file, diskStore(caller)) };
 }
 
-export function discoverScopes(root: string, home: string, world: World = realWorld(home)): Scopes {
-  const places = policyPlaces(root, home);
-  const project = readScope(places.project, world);
+export function discoverScopes(root: string, caller: Caller, world: World = worldOf(caller)): Scopes {
+  const places = policyPlaces(root, caller);
+  const project = readScope(places.project, caller, world);
+  const system = readScope(places.system, caller, world);
   return {
-    system: readScope(places.system, world),
-    user: readScope(places.user, world),
-    project: project && { ...project, root, trust: trustOf({ ...project, root }, home) },
+    system,
+    systemDefaults: defaultsOf(system?.files ?? [], diskStore(caller)),
+    user: readScope(places.user, caller, world),
+    project: project && { ...project, root, trust: trustOf({ ...project, root }, caller) },
   };
 }
 
@@ -114,11 +119,11 @@ export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = [
   layersOf(
     {
       system: scopes.system?.files ?? [],
-      systemDefaults: defaultsOf(scopes.system?.files ?? []),
+      systemDefaults: scopes.systemDefaults ?? [],
       user: (scopes.user?.files ?? []).map(withoutDefaults),
       project: projectFiles(scopes).map(withoutDefaults),
       trusted: scopes.project?.trust === "trusted",
-      defaults: () => readPolicyFiles(DEFAULT_PRESET),
+      defaults: () => readPreset(DEFAULT_PRESET),
     },
     approvals,
   );
@@ -129,8 +134,8 @@ export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = [
  */
 export function givenLayers(
   policies: readonly (readonly PolicyFile[])[],
-  approvals: readonly Suggestion[] = [],
-  store?: PolicyStore,
+  approvals: readonly Suggestion[],
+  store: PolicyStore,
 ): Policy["layers"] {
   const systemCount = policies.findLastIndex((files) => files.some((file) => file.defaults?.length)) + 1;
   const system = policies.slice(0, systemCount).flat();
@@ -140,25 +145,26 @@ export function givenLayers(
 }
 
 /** The policy in force. It throws a PdpError when any part of it cannot be loaded. */
-export function loadPolicy(options: PolicyOptions, world: World = realWorld(options.home)): Policy {
-  const { files = [], session, home = homeFolder() } = options;
+export function loadPolicy(options: PolicyOptions, world: World = worldOf(options.caller)): Policy {
+  const { files = [], session, caller } = options;
   const root = projectRoot(options, world);
-  const approvals = session ? readApprovals(session, home) : [];
+  const approvals = session ? readApprovals(session, caller) : [];
   const { platform } = world;
-  const cwd = resolve(options.cwd);
-  const scopes = files.length > 0 ? undefined : discoverScopes(root, home, world);
+  const cwd = resolve(caller.cwd, options.cwd);
+  const scopes = files.length > 0 ? undefined : discoverScopes(root, caller, world);
   const trust = scopes?.project?.trust ?? "trusted";
   return {
     layers: scopes
       ? scopeLayers(scopes, approvals)
       : givenLayers(
-          files.map((file) => readPolicyFiles(file)),
+          files.map((file) => readPolicyFiles(file, diskStore(caller))),
           approvals,
+          diskStore(caller),
         ),
     distrust: trust === "trusted" ? undefined : DISTRUST[trust],
     // Only a call that writes needs these.
     get protectedPaths() {
-      return protectedPaths(root, cwd, home).map((path) => portable(path, platform));
+      return protectedPaths(root, cwd, caller).map((path) => portable(path, platform));
     },
   };
 }

@@ -1,5 +1,4 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import { PdpError } from "../model/errors";
 import { LIMITS } from "../model/limits";
@@ -7,6 +6,7 @@ import type { PolicyFile, Source } from "../model/policy";
 import { expandHome } from "../paths/spelling";
 import { parsePolicyFile } from "../policy/load/parse";
 import { remember } from "../util/remember";
+import type { Caller } from "./caller";
 import { readText } from "./files";
 import { isPackageReference, packagePolicy } from "./policy-packages";
 import { MAIN_PRESETS, PRESETS } from "./presets";
@@ -16,6 +16,8 @@ const parsedPresets = new Map<string, PolicyFile>();
 
 /** Where policy files are read from: the disk, or a git revision. Paths are absolute. */
 export interface PolicyStore {
+  /** The path that a reference spells, seen from `folder`. */
+  resolve(folder: string, reference: string): string;
   exists(file: string): boolean;
   /** `isInherited` is set for a file that another policy names. */
   read(file: string, isInherited: boolean): string;
@@ -23,7 +25,8 @@ export interface PolicyStore {
   folderOf(file: string): string;
 }
 
-export const DISK: PolicyStore = {
+export const diskStore = ({ cwd, home }: Caller): PolicyStore => ({
+  resolve: (folder, reference) => resolve(cwd, folder, expandHome(reference, home)),
   exists: existsSync,
   read(file, isInherited) {
     // Only the user's own `--policy` may be a pipe: one named by `extends` could keep the hook waiting.
@@ -34,13 +37,13 @@ export const DISK: PolicyStore = {
   },
   // A linked file's `extends` are beside its target, where its author sees them.
   folderOf: (file) => dirname(existsSync(file) ? realpathSync(file) : file),
-};
+});
 
 /** The file that a reference names. A file beside the policy comes before a package of the same name. */
 function locate(reference: string, folder: string, store: PolicyStore): string {
-  const file = resolve(folder, expandHome(reference, homedir()));
+  const file = store.resolve(folder, reference);
   if (store.exists(file) || !isPackageReference(reference)) return file;
-  const packaged = packagePolicy(reference, folder);
+  const packaged = packagePolicy(reference, store.resolve(folder, "."));
   if (packaged) return packaged;
   if (/^[^@].*\.jsonc?$/.test(reference)) return file;
   const presets = MAIN_PRESETS.join(", ");
@@ -63,7 +66,7 @@ const folderFor = (reference: string, { file }: PolicyFile, store: PolicyStore):
   PRESETS.has(reference) ? "" : store.folderOf(file);
 
 /** `first` after everything it extends, in the order they combine. */
-export function withInherited(first: PolicyFile, store: PolicyStore = DISK): PolicyFile[] {
+export function withInherited(first: PolicyFile, store: PolicyStore): PolicyFile[] {
   const files: PolicyFile[] = [];
   function add(file: PolicyFile, chain: readonly string[]): void {
     for (const { reference, source } of file.extends) {
@@ -80,13 +83,17 @@ export function withInherited(first: PolicyFile, store: PolicyStore = DISK): Pol
 }
 
 /** A preset, a file or a package's policy, after everything it extends. */
-export const readPolicyFiles = (reference: string, store: PolicyStore = DISK): PolicyFile[] =>
+export const readPolicyFiles = (reference: string, store: PolicyStore): PolicyFile[] =>
   withInherited(readOne(reference, ".", undefined, store), store);
 
 /** What the `defaults` of these files name, each after everything it extends. */
-export const defaultsOf = (files: readonly PolicyFile[], store: PolicyStore = DISK): PolicyFile[] =>
+export const defaultsOf = (files: readonly PolicyFile[], store: PolicyStore): PolicyFile[] =>
   files.flatMap((file) =>
     (file.defaults ?? []).flatMap(({ reference, source }) =>
       withInherited(readOne(reference, folderFor(reference, file, store), source, store), store),
     ),
   );
+
+/** Presets extend only presets, so it does not matter who asks. */
+export const readPreset = (name: string): PolicyFile[] =>
+  readPolicyFiles(name, diskStore({ cwd: "/", env: {}, home: "/" }));

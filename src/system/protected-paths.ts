@@ -1,6 +1,7 @@
 import type { HostFolders } from "../hosts/host";
 import { HOSTS } from "../hosts/registry";
 import { ANY_FOLDER } from "../model/policy";
+import type { Caller } from "./caller";
 import { systemFolders } from "./host-folders";
 import {
   below,
@@ -11,37 +12,36 @@ import {
   SYSTEM_CONFIG,
   stateFolder,
   userFolder,
-  type Variables,
 } from "./locations";
 
 const within = (folder: string, names: readonly string[]): string[] => names.map((name) => below(folder, name));
 
-const hostPaths = (host: HostFolders, projects: readonly string[], home: string, env: Variables): string[] => [
+const hostPaths = (host: HostFolders, projects: readonly string[], caller: Caller): string[] => [
   ...systemFolders(host),
   ...(host.protectedInAnyProject ?? []).map((file) => `${ANY_FOLDER}/${host.project}/${file}`),
-  ...within(userFolder(host, home, env), host.hookFiles),
-  ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, home, env) ?? []),
+  ...within(userFolder(host, caller), host.hookFiles),
+  ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, caller) ?? []),
   ...projects.flatMap((project) =>
     within(project, [...within(host.project, host.hookFiles), ...(host.projectFiles ?? [])]),
   ),
 ];
 
 /** Policies, state and hook settings. Some hosts read settings at `cwd`, not the root. */
-function settingsPaths(root: string, cwd: string, home: string, env: Variables): string[] {
+function settingsPaths(root: string, cwd: string, caller: Caller): string[] {
   const projects = root === cwd ? [root] : [root, cwd];
   return [
-    ...Object.values(policyPlaces(root, home, env)).flat(),
+    ...Object.values(policyPlaces(root, caller)).flat(),
     ...within(root, [".pdp"]),
     ...within(SYSTEM_CONFIG, ["pdp"]),
-    configFolder(home, env),
-    stateFolder(home, env),
-    ...HOSTS.flatMap(({ folders }) => hostPaths(folders, projects, home, env)),
+    configFolder(caller),
+    stateFolder(caller),
+    ...HOSTS.flatMap(({ folders }) => hostPaths(folders, projects, caller)),
   ];
 }
 
 /** Everything on this machine that decides whether pdp runs and what it answers. */
-export const protectedPaths = (root: string, cwd: string, home: string): string[] => [
-  ...settingsPaths(root, cwd, home, process.env),
+export const protectedPaths = (root: string, cwd: string, caller: Caller): string[] => [
+  ...settingsPaths(root, cwd, caller),
   ...within(installationFolder(), ["bin", "dist", "package.json"]),
   process.execPath,
 ];
@@ -53,6 +53,6 @@ let templates: readonly string[] | undefined;
 
 /** What self-protection covers on any machine: this one's variables and installation say nothing about another's. */
 export function usualProtectedPaths(root: string, home: string): string[] {
-  templates ??= settingsPaths(ANY_ROOT, ANY_ROOT, ANY_HOME, {});
+  templates ??= settingsPaths(ANY_ROOT, ANY_ROOT, { cwd: ANY_ROOT, env: {}, home: ANY_HOME });
   return templates.map((path) => path.replace(ANY_ROOT, () => root).replace(ANY_HOME, () => home));
 }

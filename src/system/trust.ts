@@ -3,6 +3,7 @@ import { join, relative, resolve } from "node:path";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
 import { asObject, asStrings } from "../util/json";
+import type { Caller } from "./caller";
 import { below, stateFolder } from "./locations";
 
 export const TRUST_VERSION = 1;
@@ -27,17 +28,17 @@ export const trustedTexts = ({ files }: ProjectPolicy): string[] =>
   files.filter((file) => !isPreset(file)).map(({ text }) => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
 
 /** One record a policy, so that writers never meet. The name only finds it; the path inside is what counts. */
-export function recordFile(path: string, home: string): string {
+export function recordFile(path: string, caller: Caller): string {
   let fnv = 0x811c9dc5;
   for (let at = 0; at < path.length; at++) fnv = Math.imul(fnv ^ path.charCodeAt(at), 0x01000193);
-  return below(stateFolder(home), `trust/${(fnv >>> 0).toString(16).padStart(8, "0")}.json`);
+  return below(stateFolder(caller), `trust/${(fnv >>> 0).toString(16).padStart(8, "0")}.json`);
 }
 
 /** Compares the recorded text rather than its hash, since loading `node:crypto` would slow every start of the hook. */
-export function trustOf(policy: ProjectPolicy, home: string): Trust {
+export function trustOf(policy: ProjectPolicy, caller: Caller): Trust {
   try {
     const path = trustedPath(policy);
-    const record = asObject(JSON.parse(readFileSync(recordFile(path, home), "utf8")));
+    const record = asObject(JSON.parse(readFileSync(recordFile(path, caller), "utf8")));
     if (record.version !== TRUST_VERSION) return "damaged";
     if (record.policy !== path) return "untrusted";
     const recorded = asStrings(record.texts);

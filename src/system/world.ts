@@ -1,8 +1,8 @@
 import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import { homedir } from "node:os";
 import { runInThisContext } from "node:vm";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
 import { remember } from "../util/remember";
+import type { Caller } from "./caller";
 import { decodeText } from "./files";
 
 /** Any other error leaves it open whether something is there. */
@@ -64,14 +64,14 @@ export function timed<Result>(milliseconds: number, work: () => Result): Result 
 
 const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
 
-/** This machine as it is now. */
-export function realWorld(home: string = process.env.HOME || homedir()): World {
+/** This machine as it is now, seen from the caller. */
+export function worldOf({ home, env }: Caller): World {
   const entries = new Map<string, Entry | null>();
   const listings = new Map<string, readonly FolderEntry[]>();
   return {
     home,
     platform,
-    tmpdir: process.env.TMPDIR || undefined,
+    tmpdir: env.TMPDIR || undefined,
     hasDisk: true,
     entry: (path) => remember(entries, path, () => examine(path) ?? null) ?? undefined,
     list(folder, most) {

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { dirname, resolve, sep } from "node:path";
 import type { TranscriptFile } from "../hosts/shared/transcript/format";
 import { causeOf } from "../system/files";
-import { realWorld } from "../system/world";
+import { realWorld } from "../system/this-process";
 import { CallCollector, type TranscriptCall } from "./collector";
 import { loadFormats, type NamedFormat } from "./formats";
 import { chunksOf, Lines } from "./lines";

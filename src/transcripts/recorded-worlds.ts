@@ -7,7 +7,8 @@ import { absolute } from "../paths/root";
 import { virtualWorld } from "../paths/virtual-world";
 import { causeOf } from "../system/files";
 import { usualProtectedPaths } from "../system/protected-paths";
-import { realWorld, timed } from "../system/world";
+import { realWorld } from "../system/this-process";
+import { timed } from "../system/world";
 import { remember } from "../util/remember";
 import { checkoutWorld } from "./checkout-world";
 

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { guard } from "../../src/hook/guard";
 import { LIMITS } from "../../src/model/limits";
+import { thisProcess } from "../../src/system/this-process";
 import { CHECKOUT, project } from "./project";
 
 const blocked = (cause) => ({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
@@ -61,13 +62,13 @@ test("the deadline interrupts work that never ends, and a crash is a deny", () =
   const spin = () => {
     for (;;);
   };
-  expect(guard(spin, {}, Date.now() + 20)).toEqual({
+  expect(guard(spin, {}, thisProcess(), Date.now() + 20)).toEqual({
     action: "deny",
     failed: true,
     message: expect.stringMatching(/deadline/),
   });
   const recurse = () => recurse();
-  expect(guard(recurse, {})).toEqual({
+  expect(guard(recurse, {}, thisProcess())).toEqual({
     action: "deny",
     failed: true,
     message: expect.stringMatching(/internal error/),

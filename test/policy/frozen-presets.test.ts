@@ -2,11 +2,11 @@ import { createHash } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
 import { policyOf } from "../../src/policy/load/compose";
-import { readPolicyFiles } from "../../src/system/policy-files";
+import { readPreset } from "../../src/system/policy-files";
 import { CWD, world } from "../support";
 
 const PRESETS = ["balanced@1", "readonly@1", "guard@1"];
-const policies = PRESETS.map((name) => policyOf(readPolicyFiles(name)));
+const policies = PRESETS.map((name) => policyOf(readPreset(name)));
 const verdicts = (tool, input) =>
   policies.map((policy) => decide({ tool, input, cwd: CWD }, policy, world).verdict).join(" ");
 
@@ -122,7 +122,7 @@ test.each([
 
 test("all three deny the same secrets", () => {
   const [first, ...others] = PRESETS.map((name) =>
-    readPolicyFiles(name)[0]
+    readPreset(name)[0]
       .permission.filter(({ surface }) => surface === "path" || surface === "path_read")
       .flatMap(({ rules }) => rules.filter((rule) => rule.action === "deny").map((rule) => rule.pattern)),
   );
@@ -132,6 +132,6 @@ test("all three deny the same secrets", () => {
 
 test("the frozen presets are as they were released", () => {
   const hashOf = (name) =>
-    createHash("sha256").update(readPolicyFiles(name)[0].text.replaceAll("\r", "")).digest("hex").slice(0, 16);
+    createHash("sha256").update(readPreset(name)[0].text.replaceAll("\r", "")).digest("hex").slice(0, 16);
   expect(PRESETS.map(hashOf)).toEqual(["7c2def14e9b0750d", "213628bb453c7f0c", "861a567bdf028bad"]);
 });

@@ -5,8 +5,9 @@ import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import schema from "../../schemas/policy.schema.json";
 import { parsePolicyFile } from "../../src/policy/load/parse";
-import { readPolicyFiles } from "../../src/system/policy-files";
+import { diskStore, readPolicyFiles } from "../../src/system/policy-files";
 import { PRESETS } from "../../src/system/presets";
+import { thisProcess } from "../../src/system/this-process";
 import { bash, scratch } from "../support";
 
 const fitsSchema = new Ajv({ strict: false }).compile(schema);
@@ -61,7 +62,7 @@ test("integer-like keys keep their place", () => {
 test("a file with a BOM, CRLF, comments and trailing commas reads like a clean one", () => {
   const file = join(scratch().cwd, "policy.json");
   writeFileSync(file, '\ufeff// ours\r\n{\r\n\r\n  "permission": { /* no */ "bash": { "rm *": "deny", }, },\r\n}\r\n');
-  expect(readPolicyFiles(file)[0].permission[0].rules).toEqual([
+  expect(readPolicyFiles(file, diskStore(thisProcess()))[0].permission[0].rules).toEqual([
     { surface: "bash", pattern: "rm *", action: "deny", reason: null, source: { file, line: 4, column: 38 } },
   ]);
 });
@@ -74,7 +75,7 @@ test.each([
 ])("extending %s is an error", (base, message) => {
   const file = join(scratch().cwd, "policy.json");
   writeFileSync(file, `{"extends": "${base}"}`);
-  expect(() => readPolicyFiles(file)).toThrow(message);
+  expect(() => readPolicyFiles(file, diskStore(thisProcess()))).toThrow(message);
 });
 
 test.each([...PRESETS.keys()])("the %s preset fits the schema", (name) => {
@@ -85,7 +86,7 @@ const field = join(process.env.PDP_SHARED ?? "", "field/policies/pi");
 describe.runIf(process.env.PDP_SHARED && existsSync(field))("pi-permission-system users' files", () => {
   test("load without a warning, and fit the schema", () => {
     for (const name of readdirSync(field)) {
-      expect(readPolicyFiles(join(field, name))[0].warnings).toEqual([]);
+      expect(readPolicyFiles(join(field, name), diskStore(thisProcess()))[0].warnings).toEqual([]);
       expect(fitsSchema(parse(readFileSync(join(field, name), "utf8")))).toBe(true);
     }
   });

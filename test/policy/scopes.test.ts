@@ -3,7 +3,7 @@ import { decide } from "../../src/engine";
 import { compose } from "../../src/policy/load/compose";
 import { parsePolicyFile } from "../../src/policy/load/parse";
 import { layersOf } from "../../src/policy/load/scopes";
-import { readPolicyFiles, withInherited } from "../../src/system/policy-files";
+import { readPreset, withInherited } from "../../src/system/policy-files";
 import { CWD, world } from "../support";
 
 const filesOf = (name, policy) =>
@@ -17,7 +17,7 @@ function layers({ system, user, project, trusted = false, approved = [] }) {
     project: filesOf("project", project),
   };
   const approvals = approved.map((pattern) => ({ surface: "bash", pattern }));
-  return layersOf({ ...scopes, trusted, defaults: () => readPolicyFiles("balanced") }, approvals);
+  return layersOf({ ...scopes, trusted, defaults: () => readPreset("balanced") }, approvals);
 }
 
 const judge = (scopes, call) =>
@@ -71,7 +71,7 @@ test.each([true, false])("a project tightens, and keeps the default base (truste
 
 test("a trusted project's preset replaces the default one", () => {
   const [main] = layers({ project: { extends: "readonly" }, trusted: true });
-  expect(main.files.slice(0, -1)).toEqual(readPolicyFiles("readonly"));
+  expect(main.files.slice(0, -1)).toEqual(readPreset("readonly"));
 });
 
 test("a preset that both scopes extend does not cancel the user's rules", () => {

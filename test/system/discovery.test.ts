@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { filesOf } from "../../src/policy/load/compose";
 import { readApprovals, recordApproval } from "../../src/system/approvals";
 import { discoverScopes, loadPolicy } from "../../src/system/discovery";
+import { thisProcess } from "../../src/system/this-process";
 import { recordFile } from "../../src/system/trust";
 import { recordTrust } from "../../src/system/trust-records";
 import { machine, PROJECT, rules, USER } from "../cli/setup/machine";
@@ -15,8 +16,8 @@ const fixture = (name) => readFileSync(`fixtures/state/v1/${name}`, "utf8");
 
 function trusted(files) {
   const box = machine(files);
-  recordTrust(discoverScopes(box.app, box.home).project, box.home);
-  return { ...box, record: recordFile(box.path(PROJECT), box.home).slice(box.home.length) };
+  recordTrust(discoverScopes(box.app, box.caller).project, box.caller);
+  return { ...box, record: recordFile(box.path(PROJECT), box.caller).slice(box.home.length) };
 }
 
 describe("scopes", () => {
@@ -83,7 +84,7 @@ describe("scopes", () => {
 describe("trust", () => {
   test("is missed with a warning", () => {
     const box = machine({ [PROJECT]: DEPLOY });
-    const warnings = filesOf(loadPolicy({ cwd: box.app, home: box.home })).flatMap((file) => file.warnings);
+    const warnings = filesOf(loadPolicy({ cwd: box.app, caller: box.caller })).flatMap((file) => file.warnings);
     expect(warnings).toMatchObject([{ message: expect.stringContaining("pdp trust") }]);
     expect(box.answer("deploy")).toBe("ask");
   });
@@ -119,7 +120,9 @@ describe("trust", () => {
 
   test("version 1 is written privately, under a fixed name, and read", () => {
     const box = trusted({ [PROJECT]: DEPLOY });
-    expect(recordFile("/home/dev/app/.pdp/policy.json", "/home/dev")).toBe(`/home/dev/${STATE}/trust/a4776191.json`);
+    expect(recordFile("/home/dev/app/.pdp/policy.json", thisProcess("/home/dev"))).toBe(
+      `/home/dev/${STATE}/trust/a4776191.json`,
+    );
     const stored = fixture("trust.json").replace("/home/dev", box.home);
     expect(box.read(box.record)).toBe(stored);
     expect(statSync(box.path(box.record)).mode & 0o777).toBe(0o600);
@@ -140,7 +143,7 @@ describe("approvals", () => {
       "ask",
     ]);
     const fresh = machine();
-    recordApproval("4f1c9a", rule, fresh.home);
+    recordApproval("4f1c9a", rule, fresh.caller);
     expect(fresh.read(file)).toBe(box.read(file));
     expect(statSync(fresh.path(file)).mode & 0o777).toBe(0o600);
   });
@@ -148,11 +151,11 @@ describe("approvals", () => {
   test.each(["../../../escape", "a/b", "\0", "x".repeat(5000)])(
     "an odd id stays in the folder, and to itself (%#)",
     (id) => {
-      const { home, path } = machine();
-      recordApproval(id, rule, home);
+      const { caller, path } = machine();
+      recordApproval(id, rule, caller);
       expect(readdirSync(path(`${STATE}/approvals`))).toHaveLength(1);
-      expect(readApprovals(id, home)).toEqual([rule]);
-      expect(readApprovals(`${id.slice(0, -1)}_`, home)).toEqual([]);
+      expect(readApprovals(id, caller)).toEqual([rule]);
+      expect(readApprovals(`${id.slice(0, -1)}_`, caller)).toEqual([]);
     },
   );
 
@@ -160,19 +163,19 @@ describe("approvals", () => {
     const box = machine({
       [file]: '{"version":2,"session":"4f1c9a","surface":"bash","pattern":"*"}\n{"version":1,"ses',
     });
-    recordApproval("4f1c9a", rule, box.home);
-    expect(readApprovals("4f1c9a", box.home)).toEqual([rule]);
+    recordApproval("4f1c9a", rule, box.caller);
+    expect(readApprovals("4f1c9a", box.caller)).toEqual([rule]);
   });
 
   test("old ones are removed", () => {
     const box = machine({ [file]: fixture("session-4f1c9a.jsonl") });
     utimesSync(box.path(file), 0, 0);
-    recordApproval("new", rule, box.home);
+    recordApproval("new", rule, box.caller);
     expect(readdirSync(box.path(`${STATE}/approvals`))).toEqual(["session-new.jsonl"]);
   });
 });
 
 test("a home folder spelled through a folder that is not there still gives the user's policy", () => {
   const box = machine({ [USER]: rules({ ls: "deny" }) });
-  expect(discoverScopes(box.app, `${box.home}/absent/..`).user?.file).toBe(box.path(USER));
+  expect(discoverScopes(box.app, thisProcess(`${box.home}/absent/..`)).user?.file).toBe(box.path(USER));
 });

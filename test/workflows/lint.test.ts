@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { policyOf } from "../../src/policy/load/compose";
 import { parsePolicyFile } from "../../src/policy/load/parse";
 import { layersOf } from "../../src/policy/load/scopes";
-import { readPolicyFiles } from "../../src/system/policy-files";
+import { readPreset } from "../../src/system/policy-files";
 import { PRESETS } from "../../src/system/presets";
 import { lint } from "../../src/workflows/lint";
 import { CODES } from "../../src/workflows/lint/problem";
@@ -224,7 +224,7 @@ test("a comment silences one code on one rule", () => {
 });
 
 test.each([...PRESETS.keys()])("the %s preset is clean", (name) => {
-  const report = lint([policyOf(readPolicyFiles(name))]);
+  const report = lint([policyOf(readPreset(name))]);
   expect(report.problems).toEqual([]);
   expect(report.rules).toBeGreaterThan(0);
 });

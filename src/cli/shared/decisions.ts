@@ -12,7 +12,7 @@ import type { World } from "../../model/world";
 import { parseJsonc } from "../../policy/load/jsonc";
 import { answerOf, failedAnswer } from "../../report/answer";
 import { loadPolicy } from "../../system/discovery";
-import { realWorld } from "../../system/world";
+import { realWorld, thisProcess } from "../../system/this-process";
 import { remember } from "../../util/remember";
 import { tuneForLongRun } from "./long-run";
 import { policyOption, printError, printWarnings, shellOption } from "./options";
@@ -111,7 +111,7 @@ class Decider {
     const call = root || options.agent ? { ...decoded, root, agent: options.agent ?? decoded.agent } : decoded;
     const cwd = call.project ?? call.cwd;
     const policy = remember(this.policies, cwd, () => {
-      const loaded = loadPolicy({ files: options.policy, cwd, root });
+      const loaded = loadPolicy({ files: options.policy, cwd, root, caller: thisProcess() });
       if (this.policies.size === 0) printWarnings(loaded);
       return loaded;
     });

@@ -5,8 +5,9 @@ import { SHELLS } from "../../hosts/shared/shells";
 import { formatSource } from "../../model/errors";
 import type { Policy } from "../../model/policy";
 import { filesOf } from "../../policy/load/compose";
-import { readPolicyFiles } from "../../system/policy-files";
+import { diskStore, readPolicyFiles } from "../../system/policy-files";
 import { PRESETS } from "../../system/presets";
+import { thisProcess } from "../../system/this-process";
 import { printable } from "../../util/printable";
 
 export const collect = (item: string, earlier: string[] = []): string[] => [...earlier, item];
@@ -27,7 +28,7 @@ export const shellOption = (description: string): Option =>
 
 /** A `--policy` that is to be stored: it must load, and must mean the same from any folder. */
 export function storablePolicy(reference: string): string {
-  readPolicyFiles(reference);
+  readPolicyFiles(reference, diskStore(thisProcess()));
   return PRESETS.has(reference) ? reference : resolve(reference);
 }
 

@@ -3,13 +3,14 @@ import { Option } from "commander";
 import { PdpError } from "../../model/errors";
 import type { Place } from "../../setup/policy-changes";
 import { projectRoot } from "../../system/discovery";
-import { homeFolder } from "../../system/locations";
+import { thisProcess } from "../../system/this-process";
 
 export const rootOption = (): Option =>
   new Option("--root <dir>", "the project, instead of the one around the current folder");
 
 export function placeOf(given?: string): Place {
-  const root = projectRoot({ cwd: process.cwd(), root: given });
+  const caller = thisProcess();
+  const root = projectRoot({ cwd: caller.cwd, root: given, caller });
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new PdpError(`there is no folder ${root}`);
-  return { root, home: homeFolder() };
+  return { root, caller };
 }

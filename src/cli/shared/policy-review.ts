@@ -2,11 +2,11 @@ import type { Policy } from "../../model/policy";
 import { nearby } from "../../report/message";
 import { type Colors, colorsFor } from "../../report/terminal";
 import { type Scopes, scopeLayers } from "../../system/discovery";
-import { homeFolder } from "../../system/locations";
+import { thisProcess } from "../../system/this-process";
 
 /** A file's name from the current folder, so that a terminal or an editor can open it. */
 export const fileName = (file: string): string =>
-  nearby(file, { lexical: process.cwd(), canonical: process.cwd() }, homeFolder());
+  nearby(file, { lexical: process.cwd(), canonical: process.cwd() }, thisProcess().home);
 
 /** Reviewing a project's policy runs nothing, so it is read as it will act once it is trusted. */
 export const asTrusted = ({ project, ...others }: Scopes): Policy => ({

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { vi } from "vitest";
 import { decide } from "../../../src/engine";
 import { loadPolicy } from "../../../src/system/discovery";
-import { realWorld } from "../../../src/system/world";
+import { realWorld, thisProcess } from "../../../src/system/this-process";
 import { BIN, pdp, scratch } from "../../support";
 
 export const PROJECT = "app/.pdp/policy.json";
@@ -26,7 +26,11 @@ export function machine(files = {}) {
   mkdirSync(join(app, ".git"), { recursive: true });
   for (const [file, content] of Object.entries(files)) write(file, content);
   const judge = (command, { cwd = app, ...options } = {}) =>
-    decide({ tool: "bash", input: { command }, cwd }, loadPolicy({ cwd, home, ...options }), realWorld(home));
+    decide(
+      { tool: "bash", input: { command }, cwd },
+      loadPolicy({ cwd, caller: thisProcess(home), ...options }),
+      realWorld(home),
+    );
   mkdirSync(path("bin"));
   symlinkSync(BIN, path("bin/pdp"));
   const pathWithPdp = `${path("bin")}:${process.env.PATH}`;
@@ -35,6 +39,7 @@ export function machine(files = {}) {
     /** Runs pdp as one who installed it globally does. */
     runOnPath: (...args) => pdp(args, { cwd: app, home, env: { PATH: pathWithPdp } }),
     home,
+    caller: thisProcess(home),
     app,
     path,
     write,
