@@ -8,6 +8,7 @@ import type { World } from "./model/world";
 import { rootOf } from "./paths/root";
 import { decidingOf, findingsOn } from "./policy/judge/findings";
 import { compose } from "./policy/load/compose";
+import { BUILT_IN_PROGRAMS } from "./programs/table";
 
 function failed(call: Call, error: unknown): Verdict {
   const why = `could not be analysed (${messageOf(error)})`;
@@ -32,7 +33,7 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
     const shellTools = policy.layers
       .map((layer) => compose(layer).shellTools.get(name))
       .filter((tool) => tool !== undefined);
-    const { effects, needsDisk } = effectsOf(call, shellTools, world, root);
+    const { effects, needsDisk } = effectsOf(call, { shellTools, programs: BUILT_IN_PROGRAMS }, world, root);
     const findings = findingsOn(effects, policy, { world, root, agent: call.agent });
     const deciding = decidingOf(findings);
     return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk };

@@ -7,6 +7,7 @@ import { foreign, value } from "../model/value";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { expandHome, nameOf } from "../paths/spelling";
+import type { ProgramTable } from "../programs/row";
 import { asString, asStrings } from "../util/json";
 import { EffectCollector } from "./collector";
 import { CommandRuntime } from "./commands";
@@ -29,9 +30,10 @@ function runLine(
   shell: Shell,
   files: FileRecorder,
   cwd: string,
+  programs: ProgramTable,
 ): void {
   const { world } = files;
-  const commands = new CommandRuntime(files, cwd);
+  const commands = new CommandRuntime(files, cwd, programs);
   const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
   const first = commands.environment.firstState(cwd);
   const folder = workdir ? value(foreign(expandHome(workdir, absolute(world.home, world)))) : undefined;
@@ -51,10 +53,17 @@ function runLine(
   else commands.shell.runShell(words[0] ?? "", state, dialectOf(shell));
 }
 
-/** What a call would do. `shellTools` are the ways the policy says that this tool carries a command. */
+/** What pdp has been told about tools and programs. */
+export interface Knowledge {
+  /** The ways in which the policy says that this tool carries a command. */
+  readonly shellTools: readonly ShellTool[];
+  readonly programs: ProgramTable;
+}
+
+/** What a call would do. */
 export function effectsOf(
   call: Call,
-  shellTools: readonly ShellTool[],
+  { shellTools, programs }: Knowledge,
   world: World,
   root: Root,
 ): { effects: Effect[]; needsDisk: boolean } {
@@ -67,7 +76,7 @@ export function effectsOf(
     for (const shell of shellsFor(call, asString(input.shell))) {
       // The readings are alternatives, so each starts from the disk as it is, with the whole budget of steps.
       collector.restartSteps();
-      runLine(input, tool, shell, new FileRecorder(collector, world, root), cwd);
+      runLine(input, tool, shell, new FileRecorder(collector, world, root), cwd, programs);
     }
   };
   try {

@@ -25,6 +25,7 @@ import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
 import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
 import { variableUses } from "../programs/environment";
+import type { ProgramTable } from "../programs/row";
 import { ShellCommandContext } from "./command-context";
 import { dialectOf, shellOfScript } from "./dialects";
 import { DiskChanges } from "./disk-changes";
@@ -55,6 +56,7 @@ export class CommandRuntime implements Runtime {
   constructor(
     private readonly files: FileRecorder,
     private readonly start: string,
+    private readonly programs: ProgramTable,
   ) {
     this.shell = new Interpreter(this);
     this.world = files.world;
@@ -172,7 +174,11 @@ export class CommandRuntime implements Runtime {
     provenance: Provenance,
     withEquivalents = true,
   ): { run: RunEffect; reading: CommandAnalysis } {
-    const reading = this.downloads.classify(argv, readCommand(argv, new ShellCommandContext(this.files, state)), state);
+    const reading = this.downloads.classify(
+      argv,
+      readCommand(argv, new ShellCommandContext(this.files, state), this.programs),
+      state,
+    );
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
     const tail =
       reading.role === "unlisted"

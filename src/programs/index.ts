@@ -7,19 +7,18 @@ import { consequencesOf } from "./classify";
 import { CommandLine } from "./command-line";
 import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
-import type { ProgramRow, Row } from "./row";
+import type { ProgramRow, ProgramTable, Row } from "./row";
 import { scan } from "./scanner";
-import { rowNamed } from "./table";
 
 const UNLISTED = new OptionTable({ names: [], syntax: "exact", writesWorkingFolder: true });
 const MOST_REMEMBERED = 1000;
 
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
-function findRow(name: string): ProgramRow | undefined {
+function findRow(name: string, table: ProgramTable): ProgramRow | undefined {
   return (
-    rowNamed(name) ??
-    rowNamed(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??
-    (GNU_PREFIXED.test(name) ? rowNamed(name.slice(1)) : undefined)
+    table.rowNamed(name) ??
+    table.rowNamed(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??
+    (GNU_PREFIXED.test(name) ? table.rowNamed(name.slice(1)) : undefined)
   );
 }
 
@@ -47,13 +46,14 @@ interface Named {
 const TOOL_FOLDER =
   /(?:^|[\\/])(?:node_modules[\\/]\.bin|(?:\.?venv[\w.-]*|\.?env|vendor|\.cargo|go|\.local|\.bun)[\\/](?:bin|Scripts))[\\/][^\\/]+$/;
 
-const named = new Map<string, Named>();
+const namedByTable = new WeakMap<ProgramTable, Map<string, Named>>();
 
-function programAt(path: string): Named {
+function programAt(path: string, table: ProgramTable): Named {
+  const named = remember(namedByTable, table, () => new Map<string, Named>());
   if (named.size > MOST_REMEMBERED) named.clear();
   return remember(named, path, () => {
     const program = programName(path);
-    const row = findRow(program);
+    const row = findRow(program, table);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
     const isInstalled = isBare || isSystemProgram(path);
     const launch = isInstalled ? undefined : row?.shipsInProject || TOOL_FOLDER.test(path) ? "build" : "execute";
@@ -62,10 +62,10 @@ function programAt(path: string): Named {
 }
 
 /** What a command does with its arguments. It never looks at the disk. */
-export function readCommand(argv: readonly Value[], context: CommandContext): CommandAnalysis {
-  const { program, optionTable, isInstalled, launch } = programAt(argv[0]?.text ?? "");
+export function readCommand(argv: readonly Value[], context: CommandContext, table: ProgramTable): CommandAnalysis {
+  const { program, optionTable, isInstalled, launch } = programAt(argv[0]?.text ?? "", table);
   const scanned = scan(argv, optionTable);
-  const line = new CommandLine(program, argv, scanned, context, readCommand);
+  const line = new CommandLine(program, argv, scanned, context, (words, inner) => readCommand(words, inner, table));
   const { options, subcommands, operands, openOptions, plain } = scanned;
   const { row, writesWorkingFolder } = scanned.optionTable;
   const uses = usesOf(line);

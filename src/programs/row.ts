@@ -96,3 +96,9 @@ export const ALL_TEXT = { operands: ["text..."], otherOptionsAreText: true } as 
 /** Subcommands that share a description. Commas separate them, and spaces separate the aliases of one. */
 export const each = (names: string, row: Omit<Row, "names"> = {}): Row[] =>
   names.split(", ").map((aliases) => ({ names: aliases.split(" "), ...row }));
+
+/** What is known about programs. The engine chooses the table, and passes it to the code that reads commands. */
+export interface ProgramTable {
+  /** `name` is in lower case, without a folder or an extension such as `.exe`. */
+  rowNamed(name: string): ProgramRow | undefined;
+}

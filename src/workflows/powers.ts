@@ -1,6 +1,8 @@
 import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import { UNKNOWN, value } from "../model/value";
 import { readCommand } from "../programs";
+import type { ProgramTable } from "../programs/row";
+import { BUILT_IN_PROGRAMS } from "../programs/table";
 
 /**
  * What a command can be made to do by adding arguments.
@@ -34,7 +36,8 @@ const BUILT_IN = new Map<string, Power>([
   [".", "interpreter"],
 ]);
 
-export const readWords = (words: readonly string[]): CommandAnalysis => readCommand(words.map(value), NOWHERE);
+export const readWords = (words: readonly string[], programs: ProgramTable = BUILT_IN_PROGRAMS): CommandAnalysis =>
+  readCommand(words.map(value), NOWHERE, programs);
 
 function powerIn(use: Use, words: number): Power | undefined {
   if (use.kind === "code") return use.code.text === PAYLOAD ? "interpreter" : undefined;

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { ANY, NAME_GAPS, shown, UNKNOWN, value } from "../../src/model/value";
 import { readCommand } from "../../src/programs";
+import { BUILT_IN_PROGRAMS } from "../../src/programs/table";
 
 /** Splits an example as a shell would. `$X` is unknown, and splits when it is not quoted. */
 export function wordsOf(line) {
@@ -15,18 +16,22 @@ export function wordsOf(line) {
 /** Reads a line, fed `stdin` if that is given. `sets` are the file sets that its name gaps stand for. */
 export function read(line, stdin?) {
   const sets = [];
-  const reading = readCommand(wordsOf(line), {
-    stdin: stdin === undefined ? UNKNOWN : value(stdin),
-    captured: true,
-    piped: stdin !== undefined,
-    cwd: value("/home/dev/app"),
-    home: "/home/dev",
-    temp: "/tmp",
-    exists: () => false,
-    resolved: (path) => value(posix.resolve("/home/dev/app", path)),
-    repository: () => value("/home/dev/app"),
-    nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),
-  });
+  const reading = readCommand(
+    wordsOf(line),
+    {
+      stdin: stdin === undefined ? UNKNOWN : value(stdin),
+      captured: true,
+      piped: stdin !== undefined,
+      cwd: value("/home/dev/app"),
+      home: "/home/dev",
+      temp: "/tmp",
+      exists: () => false,
+      resolved: (path) => value(posix.resolve("/home/dev/app", path)),
+      repository: () => value("/home/dev/app"),
+      nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),
+    },
+    BUILT_IN_PROGRAMS,
+  );
   const text = (word) =>
     shown(
       word.text.replace(/[\ufdd2-\ufdef]/g, (gap) => {

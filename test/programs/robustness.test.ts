@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { LimitExceeded } from "../../src/model/limits";
 import { ANY, DIGITS, value } from "../../src/model/value";
 import { readCommand } from "../../src/programs";
+import { BUILT_IN_PROGRAMS } from "../../src/programs/table";
 import { allRows } from "../../src/programs/table/families";
 import { read, wordsOf } from "./reading";
 
@@ -26,18 +27,22 @@ test("every row reads any arrangement of its own words, and its plain spelling i
     const check = (args, stdin) => {
       const argv = [value(row.names[0]), ...args];
       const top = value("/app");
-      const { plain } = readCommand(argv, {
-        stdin,
-        captured: true,
-        piped: true,
-        cwd: top,
-        home: "/home",
-        temp: "/tmp",
-        repository: () => top,
-        exists: () => false,
-        resolved: () => top,
-        nameFrom: () => value("\ufdd2"),
-      });
+      const { plain } = readCommand(
+        argv,
+        {
+          stdin,
+          captured: true,
+          piped: true,
+          cwd: top,
+          home: "/home",
+          temp: "/tmp",
+          repository: () => top,
+          exists: () => false,
+          resolved: () => top,
+          nameFrom: () => value("\ufdd2"),
+        },
+        BUILT_IN_PROGRAMS,
+      );
       return plain.every((word) => argv.includes(word));
     };
     fc.assert(fc.property(fc.array(words, { maxLength: 8 }), words, check), { numRuns: 100 });
