@@ -24,7 +24,7 @@ import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
 import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
-import { variableUses } from "../programs/environment";
+import { isProxyVariable, variableUses } from "../programs/environment";
 import type { ProgramTable } from "../programs/row";
 import { ShellCommandContext } from "./command-context";
 import { dialectOf, shellOfScript } from "./dialects";
@@ -33,7 +33,7 @@ import { Downloads } from "./downloads";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
-import { addRequest } from "./network";
+import { addRequest, addSocketRequest, staysOnThisMachine } from "./network";
 import { builtinArguments, programOf, runEffect } from "./run";
 import { VariableFlow } from "./variable-flow";
 
@@ -87,6 +87,7 @@ export class CommandRuntime implements Runtime {
   }
 
   touch(path: Value, access: Access, state: State, { actor }: Touch): void {
+    addSocketRequest(this.files.collector, path, actor);
     applyToFiles({ kind: "file", path, access }, state, actor, this.files, this.changes);
   }
 
@@ -199,7 +200,8 @@ export class CommandRuntime implements Runtime {
   private applyVariables(variables: RelevantVariables["variables"], state: State, run: RunEffect): void {
     const detached = withDescriptor(withDescriptor(state, "0", {}), "1", {});
     const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), detached);
-    for (const [key, word] of variables) this.applyAll(variableUses(key, word), without, run);
+    for (const [key, word] of variables)
+      if (!isProxyVariable(key) || !staysOnThisMachine(run)) this.applyAll(variableUses(key, word), without, run);
   }
 
   /** A command word may be a script that the line wrote, or a link to another program, or a copy of one. */

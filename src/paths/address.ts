@@ -1,4 +1,4 @@
-import { ANY, DIGITS, hasGap } from "../model/value";
+import { ANY, DIGITS, derived, hasGap, type Value } from "../model/value";
 
 /** Where a request goes. Both parts may hold gaps. */
 export interface Address {
@@ -21,9 +21,17 @@ export function normalHost(written: string): string {
 
 /** Reads a URL or `[user@]host[:port]`. */
 export function parseAddress(text: string): Address {
-  const [, scheme = "", authority = ""] = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i.exec(text) ?? [];
+  // curl and browsers accept any number of slashes after these schemes.
+  const url = text.replace(/^(https?|ftps?|wss?):\/+/i, "$1://");
+  const [, scheme = "", authority = ""] = /^(?:([a-z][a-z\d+.-]*):\/\/)?([^/?#]*)/i.exec(url) ?? [];
   // Unknown text could hold an `@` or a `/`, and programs disagree on whether a backslash ends the host.
   if (hasGap(authority.replaceAll(DIGITS, "")) || authority.includes("\\")) return { host: ANY };
   const [, host = "", port] = /^(\[.*\]|[^:]*)(?::([\d\ufdd1]+)$)?/s.exec(authority.replace(/^.*@/s, "")) ?? [];
   return { host: normalHost(host), port: port ?? DEFAULT_PORTS[scheme.toLowerCase()] };
+}
+
+/** A host and a port that are given as separate words, as one address. */
+export function withPort(host: Value, port: Value | undefined): Value {
+  const name = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(host.text) ? `[${host.text}]` : host.text;
+  return derived(host, port && /^[\d\ufdd1]+$/.test(port.text) ? `${name}:${port.text}` : name);
 }

@@ -58,6 +58,12 @@ const SERVICE_HOST =
 /** A local socket, or the forge that its tool uses anyway. */
 const USUAL_SERVICE = /^((unix|npipe|fd):.*|(https:\/\/)?git(hub|lab)\.com\/?)$/;
 
+export const isProxyVariable = (name: string): boolean =>
+  /^((https?|ftp|all|grpc|rsync)_proxy|(npm|yarn)_config_(https_)?proxy|PIP_PROXY|CARGO_HTTP_PROXY)$/i.test(name);
+
+/** They can give any host's name another meaning. */
+const RESOLVER = /^(HOSTALIASES|LOCALDOMAIN|RESOLV_HOST_CONF|CURL_HOME|(SYSTEM_)?WGETRC)$/;
+
 /** What the programs that honour a variable do with its value. */
 export function variableUses(name: string, value: Value): Use[] {
   if (COMMAND.test(name)) return changesCode(name, value) ? runsScript(value, { via: name, stdin: UNKNOWN }) : [];
@@ -67,6 +73,8 @@ export function variableUses(name: string, value: Value): Use[] {
   if (name === "KUBECONFIG") return value.text.split(":").flatMap((path) => usesFile(derived(value, path)));
   // Which request the program will make is not known here, so it counts as the worse kind.
   if (SERVICE_HOST.test(name)) return USUAL_SERVICE.test(value.text) ? [] : contacts(value, "write");
+  if (isProxyVariable(name)) return contacts(value, "write");
+  if (RESOLVER.test(name)) return [...contacts(UNKNOWN, "write"), ...(FILE_READ.test(name) ? reads(value) : [])];
   if (name === "GH_REPO") return repositoryHost(value, "gh");
   if (FILE_READ.test(name) || (name === "ENV" && value.known && changesCode(name, value))) return reads(value);
   if (FILE_EDITED.test(name)) return edits(value);

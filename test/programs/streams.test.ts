@@ -23,7 +23,7 @@ test.each([
   ["sha256sum -c", "ab12  a\nSHA256 (b) = ab12\n", ["read a", "read b"]],
   ["bash", "ls", ["shell ls"]],
   ["python3", "print(1)", ["code print(1)"]],
-  ["ssh host", "ls", ["remote shell ls"]],
+  ["ssh host", "ls", ["send to host:22", "remote shell ls"]],
   ["sqlite3", ".shell id", ["shell id"]],
   ["ed", "r a\n!id\n", ["read a", "write a", "shell id"]],
   ["crontab -", "*/5 * * * * id\n", ["shell id\n"]],

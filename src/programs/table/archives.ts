@@ -3,16 +3,24 @@ import { derived, type Value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { excluding, matchingAny, not } from "../filters";
+import { remoteUrl } from "../grammars/ssh";
+import { isRemote } from "../grammars/transfer";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
-import { after, edits, HERE, inside, isOpen, reads, removes, runsScript, unresolved, writes } from "../uses";
+import { after, contacts, edits, HERE, inside, isOpen, reads, removes, runsScript, unresolved, writes } from "../uses";
 
 /** `-C` holds for the members after it, but not for the archive. */
 function tarUses(line: CommandLine): Use[] {
   const stores = line.has("-c -r -u -A");
   const extracts = line.has("-x") && !line.has("-O --to-command");
   const archiveUses = line.has("-c") ? writes : stores || line.has("--delete") ? edits : reads;
-  const uses: Use[] = line.values("-f").flatMap((archive) => archiveUses(archive));
+  const uses: Use[] = line.values("-f").flatMap((archive) => [
+    ...archiveUses(archive),
+    // GNU tar reaches `host:file` through a remote shell. BSD's takes it as a name.
+    ...(isRemote(archive) && !line.has("--force-local")
+      ? contacts(remoteUrl(archive, undefined), archiveUses === reads ? "read" : "write")
+      : []),
+  ]);
   for (const action of line.values("--checkpoint-action")) {
     uses.push(...runsScript(after(action, "exec="), { via: "tar --checkpoint-action" }));
   }
@@ -105,7 +113,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       flag: `-c --create, -x --extract --get, -t --list, -r --append, -u --update, -A --catenate --concatenate,
         -d --diff --compare, --delete, -z --gzip, -j --bzip2, -J --xz, -a --auto-compress, -v --verbose, -p, -k, -m,
         -O --to-stdout, -P --absolute-names, -h --dereference, --remove-files, --no-recursion, --recursion, --null,
-        --anchored, --wildcards, --zstd, --checkpoint`,
+        --anchored, --wildcards, --zstd, --checkpoint, --force-local`,
       text: `-f --file, -C --directory, --exclude, --add-file, --strip-components, --transform --xform, -H --format,
         -b --blocking-factor, -N --newer, -K --starting-file, -V --label, --owner, --group, --mode, --mtime, --sort,
         --checkpoint-action`,
@@ -123,6 +131,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       "tar czf out.tgz src": ["write out.tgz", "read src/**"],
       "tar -cf out.tar a -C src .": ["write out.tar", "read a/**", "cd src", "read ./**"],
       "tar -xf in.tar -C src": ["read in.tar", "cd src", "write ."],
+      "tar cf a.invalid:b a": ["write a.invalid:b", "send to ssh://a.invalid/~/b", "read a/**"],
       "tar tf in.tar b": ["read in.tar"],
       "tar -cf out.tar -T a": ["read a", "write out.tar", "read …/**"],
       "tar xf in.tar --to-command=cat": ["shell cat", "read in.tar"],

@@ -1,256 +1,203 @@
 import type { Use } from "../../model/use";
 import { derived, UNKNOWN, type Value } from "../../model/value";
-import type { Walk } from "../../model/walk";
+import { withPort } from "../../paths/address";
 import type { CommandLine } from "../command-line";
-import { allOf, anyOf, IS_FOLDER, MAYBE, matching, not } from "../filters";
-import { isRemote, transfers } from "../grammars/transfer";
-import { printsDigits } from "../output";
-import { listedIn } from "../roles";
-import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, baseName, edits, inside, isUrl, joined, localUrl, reads, runsScript, writes } from "../uses";
+import { hasUnlistedOption } from "../grammars/requests";
+import { ALL_TEXT, each, type ProgramRow } from "../row";
+import { after, contacts, edits, hasClass, isOpen, runsScript } from "../uses";
 
-/** The name a download is saved under. */
-function savedAs(url: Value, folder: Value | undefined): Use[] {
-  const path = url.text.replace(/^\w+:\/\//, "").replace(/[?#].*/s, "");
-  const name = path.includes("/") && !path.endsWith("/") ? baseName(path) : "index.html";
-  return writes(inside(folder, derived(url, url.known || path.includes("/") ? name : UNKNOWN.text)));
-}
+const HANDS_OVER_PROGRAM = hasClass("untrusted", "lets the other end of a connection drive a program");
 
-function curlUses(line: CommandLine): Use[] {
-  const urls = [...line.operands, ...line.values("--url")];
-  const folder = line.last("--output-dir");
-  const partOf = (part: Value): Value | undefined => {
-    const path = after(part, /^[^=]*=[@<]/);
-    return path && derived(path, /^"([^"]*)"/.exec(path.text)?.[1] ?? path.text.replace(/;.*/s, ""));
-  };
+/** Anyone may connect to a program that listens, unless it listens on one address. */
+function netcatUses(line: CommandLine): Use[] {
+  if (line.has("-U")) return contacts(UNKNOWN, "write");
+  const [host, ...ports] = line.operands;
+  const handsOver = line.has("-e -c --lua-exec") ? HANDS_OVER_PROGRAM : [];
+  if (line.has("-l")) {
+    const isLocal = ports.length > 0 && /^(?:localhost|127\.0\.0\.1|::1)$/.test(host?.text ?? "");
+    return [...contacts(host && isLocal ? withPort(host, ports[0]) : UNKNOWN, "write"), ...handsOver];
+  }
+  const access = line.has("-z") && !line.operands.some(isOpen) ? "read" : "write";
+  const addresses = host ? (ports.length > 0 ? ports : [undefined]).map((port) => withPort(host, port)) : [];
   return [
-    ...urls.flatMap((url) => localUrl(url, line.has("-T") ? "write" : "read")),
-    ...line.values("-F").flatMap((part) => reads(partOf(part))),
-    ...line.values("--data-urlencode --url-query --variable").flatMap((data) => reads(after(data, /^[^=@]*@/))),
-    ...line.values("-b").flatMap((cookies) => (cookies.text.includes("=") || !cookies.known ? [] : reads(cookies))),
-    ...line.values("-o").flatMap((path) => writes(path.text === "-" ? path : inside(folder, path))),
-    ...(line.has("-O") ? urls.flatMap((url) => savedAs(url, folder)) : []),
+    ...[...addresses, ...line.values("-x --proxy")].flatMap((address) =>
+      contacts(address, access, hasUnlistedOption(line)),
+    ),
+    ...(line.scan.openOptions ? contacts(UNKNOWN, "write") : []),
+    ...handsOver,
   ];
 }
 
-/** The settings that make the SSH client run a command or open a file on this machine. */
-function sshSettings(line: CommandLine): Use[] {
-  return line.values("-o").flatMap((setting) => [
-    ...runsScript(after(setting, /^\s*(Proxy|Local|KnownHosts)Command[\s=]+(?!none$)/i), {
-      via: "ssh -o",
-      stdin: UNKNOWN,
-    }),
-    ...runsScript(after(setting, /^\s*RemoteCommand[\s=]+/i), { remote: true }),
-    ...reads(after(setting, /^\s*(Identity|Certificate)File[\s=]+/i)),
-    ...edits(after(setting, /^\s*UserKnownHostsFile[\s=]+/i)),
-  ]);
+const SOCAT_CLIENT = /^(?:tcp|udp|sctp|dccp|openssl|ssl|dtls)[46]?(?:-(?:connect|sendto|datagram|client))?:/i;
+const SOCAT_FILE = /^(?:open|file|gopen|create?|pipe):/i;
+const SOCAT_COMMAND = /^(?:exec|system|shell):/i;
+const SOCAT_STREAM = /^(?:-|\d+|std(?:io|in|out|err)|readline|pty|pipe)$/i;
+
+/** An address of any other kind listens, or goes through a proxy or a local socket, so its other end is unknown. */
+function socatAddressUses(address: Value): Use[] {
+  const file = after(address, SOCAT_FILE) ?? (/^[^:]*\//.test(address.text) ? address : undefined);
+  const command = after(address, SOCAT_COMMAND);
+  if (file || command) return [...runsScript(command, { stdin: UNKNOWN }), ...edits(file)];
+  return SOCAT_STREAM.test(address.text) ? [] : contacts(after(address, SOCAT_CLIENT) ?? UNKNOWN, "write");
 }
 
-function sshUses(line: CommandLine): Use[] {
-  const { stdin } = line.context;
-  const code = joined(line.operands.slice(1)) ?? (stdin.known ? stdin : undefined);
-  return [...sshSettings(line), ...runsScript(code, { remote: true })];
-}
-
-/** The first filter that matches decides, so an exclusion holds only where no inclusion before it does. */
-function rsyncWalk(line: CommandLine): Walk | undefined {
-  if (!line.has("-r -a")) return undefined;
-  const filters = line.given("--exclude --include --include-from -f").map(({ value: pattern, spellings }) => {
-    const name = pattern && derived(pattern, pattern.text.replace(/\/$/, ""));
-    const isReadable = name && /^--(ex|in)clude$/.test(spellings[0] ?? "");
-    const test = isReadable ? matching("glob", name) : MAYBE;
-    return {
-      excludes: spellings[0] === "--exclude",
-      test: pattern?.text.endsWith("/") ? allOf(IS_FOLDER, test) : test,
-    };
-  });
-  const pruned = filters.flatMap(({ excludes, test }, index) =>
-    excludes
-      ? allOf(test, ...filters.slice(0, index).flatMap((earlier) => (earlier.excludes ? [] : not(earlier.test))))
-      : [],
+function socatUses(line: CommandLine): Use[] {
+  const uses = line.operands.flatMap((operand) =>
+    operand.text.split("!!").flatMap((text) => socatAddressUses(derived(operand, text.replace(/,.*/s, "")))),
   );
-  return {
-    prune: pruned.length > 0 ? anyOf(...pruned) : undefined,
-    followsLinks: line.has("-L"),
-    exclusion: "--exclude=%s",
-  };
+  const has = (kind: Use["kind"]): boolean => uses.some((use) => use.kind === kind);
+  return has("script") && has("network") ? [...uses, ...HANDS_OVER_PROGRAM] : uses;
 }
 
-function rsyncUses(line: CommandLine): Use[] {
-  const { walk } = line;
-  const destination = line.operands.length > 1 ? line.operands.at(-1) : undefined;
-  const listed = line.values("--files-from").flatMap((list) => listedIn(list, line));
-  const contents = (use: Use): Use =>
-    use.kind === "copy" && use.source.text.endsWith("/") ? { ...use, into: "never" } : use;
-  return [
-    ...transfers(line, walk, line.has("--remove-source-files") ? edits : reads).map(contents),
-    ...listed.flatMap((name) => reads(inside(line.operands[0], name))),
-    ...(destination && !isRemote(destination) && line.has("--delete") ? writes(destination, walk) : []),
-  ];
-}
+const RECORD_TYPE =
+  /^(?:a|aaaa|any|axfr|caa|ch|cname|dnskey|ds|https|in|mx|naptr|ns|ptr|rrsig|soa|srv|sshfp|svcb|tlsa|txt)$/i;
 
-function socatUses(address: Value): Use[] {
-  return address.text.split("!!").flatMap((text) => {
-    const part = derived(address, text.replace(/,.*/s, ""));
-    const file = after(part, /^(open|file|gopen|create?|pipe):/i) ?? (/^[^:]*\//.test(part.text) ? part : undefined);
-    return [...runsScript(after(part, /^(exec|system|shell):/i), { stdin: UNKNOWN }), ...edits(file)];
-  });
-}
+/** A name that is looked up reaches the servers of its domain, so it counts as a host. */
+const lookupUses = (line: CommandLine): Use[] =>
+  [...line.operands, ...line.values("-q -x"), ...(line.has("-f") ? [UNKNOWN] : [])]
+    .filter(({ text }) => text[0] !== "+" && !RECORD_TYPE.test(text))
+    .flatMap((name) => contacts(withPort(after(name, "@") ?? name, undefined), isOpen(name) ? "write" : "read"));
+
+const probeUses = (line: CommandLine): Use[] =>
+  line.operands
+    .filter(({ text }, index) => index === 0 || !/^\d+$/.test(text))
+    .flatMap((host) => contacts(withPort(host, undefined), line.argv.some(isOpen) ? "write" : "read"));
+
+const TUNNEL = { class: "publish", says: "opens this machine to the internet" } as const;
 
 export const NETWORK_ROWS: readonly ProgramRow[] = [
   {
-    names: ["curl"],
-    options: {
-      flag: `-s --silent, -S --show-error, -L --location, -f --fail, -i --include, -I --head, -k --insecure, -v --verbose,
-        -G --get, -N --no-buffer, -g --globoff, -O --remote-name --remote-name-all, -J, -n --netrc, -4, -6, -#,
-        --compressed, --fail-with-body, --create-dirs, --http1.1, --http2`,
-      text: `-X --request, -A --user-agent, -e --referer, -u --user, -x --proxy, -m --max-time, -r --range, -C, -b --cookie,
-        -F --form, -o --output, --output-dir, --url, --data-raw, --data-urlencode, --url-query, --variable, --form-string,
-        --connect-timeout, --retry, --retry-delay, --max-redirs, --resolve, --proto, --oauth2-bearer, --limit-rate`,
-      data: "-d --data --data-ascii, --data-binary, --json, -H --header, --proxy-header, -w --write-out",
-      read: "-T --upload-file, -E --cert, --key, --cacert, --capath, --netrc-file, --etag-compare",
-      write: "-D --dump-header, -c --cookie-jar, --trace, --trace-ascii, --stderr, --libcurl, --etag-save",
-      edit: "--unix-socket",
-      settings: "-K --config",
-    },
-    operands: ["text..."],
-    uses: curlUses,
-    examples: {
-      "curl -sSL https://example.invalid/a.env -H 'Accept: a/b'": [],
-      "curl -d @a -o b example.invalid": ["read a", "write b"],
-      "curl -F 'f=@a;type=text/plain' example.invalid": ["read a"],
-      "curl -O https://example.invalid/x/b?v=1": ["write b"],
-      "curl file:///etc/host%73": ["read /etc/hosts"],
-      "curl -K a": ["read a", "unresolved read"],
-    },
-  },
-  {
-    names: ["wget"],
-    options: {
-      flag: "-q --quiet, -c --continue, -r --recursive, -S --server-response, -N, -nv, -nc, -np, --spider",
-      text: `-P --directory-prefix, -U --user-agent, -T --timeout, -t --tries, -l --level, --header, --post-data,
-        --body-data, --method, --user, --password`,
-      read: "-i --input-file, --post-file, --body-file, --load-cookies, --ca-certificate, --certificate, --private-key",
-      write: "-O --output-document, -o --output-file, -a --append-output, --save-cookies",
-      settings: "--config",
-      program: "--use-askpass",
-      opaque: "-e --execute",
-    },
-    operands: ["text..."],
-    uses: (line) => (line.has("-O --spider") ? [] : line.operands.flatMap((url) => savedAs(url, line.last("-P")))),
-    examples: {
-      "wget -qO- example.invalid/a": [],
-      "wget -P out --post-file=a example.invalid/b": ["read a", "write out/b"],
-    },
-  },
-  {
-    names: ["http", "https", "xh"],
-    options: { text: "-a --auth", write: "-o --output" },
-    operands: ["text..."],
-    uses: (line) => line.operands.flatMap((item) => (isUrl(item) ? [] : reads(after(item, /^[\w-]*(:?=)?@/)))),
-    examples: { "http POST example.invalid f@a": ["read a"] },
-  },
-  {
-    names: ["ssh", "autossh", "mosh"],
-    options: {
-      flag: "-4, -6, -A, -a, -C, -f, -g, -N, -n, -q, -T, -t, -v, -X, -x, -Y",
-      text: "-o, -p, -l, -L, -R, -D, -J, -W, -b, -B, -c, -e, -m, -O, -Q, -S, -w",
-      read: "-i, -F",
-      write: "-E",
-    },
-    stopsAt: 2,
-    operands: ["text..."],
-    uses: sshUses,
-    examples: {
-      "ssh -i a host.invalid -p 2 ls -l /srv": ["read a", "remote shell ls -l /srv"],
-      "ssh -o 'ProxyCommand=date' host.invalid": ["shell date"],
-    },
-  },
-  {
-    names: ["scp"],
-    options: { flag: "-r, -p, -q, -v, -C, -O", text: "-o, -P, -J, -c, -l", read: "-i, -F", program: "-S, -D" },
-    operands: ["text..."],
-    uses: (line) => [...sshSettings(line), ...transfers(line, line.has("-r") ? { followsLinks: true } : undefined)],
-    examples: { "scp -r src host.invalid:/srv": ["read src/**"], "scp host.invalid:/srv/a b": ["copy a to b"] },
-  },
-  {
-    names: ["sftp"],
-    options: { text: "-o, -P, -J", read: "-i, -F", settings: "-b", program: "-S, -D" },
-    operands: ["text..."],
-    writesWorkingFolder: true,
-    uses: sshSettings,
-    examples: { "sftp -b a host.invalid": ["read a", "unresolved read"] },
-  },
-  {
-    names: ["rsync"],
-    syntax: "exact",
-    options: {
-      flag: `-a --archive, -r --recursive, -v --verbose, -z --compress, -L --copy-links, -n --dry-run, -P, -h, -q, -u,
-        --progress, --remove-source-files,
-        --delete --del --delete-before --delete-during --delete-after --delete-delay --delete-excluded`,
-      text: "--exclude, --include, -f --filter, --chmod, --chown, --port, --bwlimit, --timeout, --rsync-path, --max-size",
-      read: "--files-from, --exclude-from, --include-from, --password-file, --link-dest, --copy-dest",
-      write: "--log-file, --backup-dir, --write-batch, -T --temp-dir",
-      script: "-e --rsh",
-    },
-    operands: ["text..."],
-    walk: rsyncWalk,
-    uses: rsyncUses,
-    examples: {
-      "rsync -a --exclude b src out": ["read src/**", "copy src to out"],
-      "rsync -e 'ssh -p 2' a host.invalid:": ["shell ssh -p 2", "read a"],
-      "rsync -r --delete src/ out": ["read src//**", "copy src/ to out", "write out/**"],
-    },
-  },
-  {
     names: ["nc", "ncat", "netcat"],
-    options: { script: "-e --exec, -c --sh-exec", write: "-o --output", text: "-p, -w, -s, -x" },
+    class: "request",
+    options: {
+      flag: `-4, -6, -b, -C --crlf, -D, -d, -F, -h, -k --keep-open, -l --listen, -N, -n --nodns, -r, -S, -t, -U --unixsock,
+        -u --udp, -v --verbose, -Z, -z, --ssl, --send-only, --recv-only`,
+      text: "-p --source-port, -w --wait, -s --source, -x, -X, -I, -i, -G, -M, -m, -O, -P, -q, -T, -V, -W, --proxy, --proxy-type",
+      credential: "--proxy-auth",
+      script: "-e --exec, -c --sh-exec",
+      read: "--lua-exec",
+      write: "-o --output, --hex-dump",
+    },
     ...ALL_TEXT,
     operandsWith: { "-U": ["edit"] },
-    examples: { "nc -e sh host.invalid 1": ["shell sh"] },
+    uses: netcatUses,
+    classExamples: { "nc -z localhost 1": "request", "nc -e sh a.invalid 1": "untrusted request" },
+    examples: {
+      "nc -zv -w 1 ::1 80 443": ["contact [::1]:80", "contact [::1]:443"],
+      "nc -e sh a.invalid 1": ["shell sh", "send to a.invalid:1"],
+      "nc -x b.invalid:1 a.invalid 2": ["send to a.invalid:2", "send to b.invalid:1"],
+      "nc -l 8080": ["send to …"],
+    },
   },
   {
     names: ["socat"],
+    class: "request",
     syntax: "words",
+    options: { text: "-t, -T, -b", write: "-lf, -r, -R, -L, -W" },
     ...ALL_TEXT,
-    uses: (line) => line.operands.flatMap(socatUses),
-    examples: { "socat - EXEC:date,pty": ["shell date"], "socat -u OPEN:a -": ["read a", "write a"] },
+    uses: socatUses,
+    classExamples: { "socat TCP:a.invalid:1 EXEC:sh": "untrusted request" },
+    examples: {
+      "socat - EXEC:date,pty": ["shell date"],
+      "socat -u OPEN:a TCP4:a.invalid:1,retry=2": ["read a", "write a", "send to a.invalid:1"],
+      "socat TCP-LISTEN:1,fork -": ["send to …"],
+    },
   },
   {
-    names: ["ping", "ping6", "traceroute", "nslookup", "host", "whois", "telnet", "ssh-keyscan"],
+    names: ["telnet"],
+    class: "request",
+    // Its escape character leads to a prompt that runs shell commands.
+    options: { flag: "-4, -6, -8, -E", text: "-l, -b, -e", write: "-n" },
     ...ALL_TEXT,
-    examples: { "ping -c 1 host.invalid": [] },
-  },
-  { names: ["dig"], options: { read: "-f, -k" }, ...ALL_TEXT, examples: { "dig -f a": ["read a"] } },
-  {
-    names: ["ssh-keygen"],
-    options: { text: "-t, -b, -C, -N, -P, -F, -R, -E, -m, -f" },
-    uses: (line) => (line.has("-l -y -e -F") ? reads : edits)(line.last("-f")),
-    examples: { "ssh-keygen -lf a": ["read a"] },
-  },
-  { names: ["ssh-add"], options: { text: "-t, -E" }, operands: ["read..."], examples: { "ssh-add a": ["read a"] } },
-  {
-    names: ["openssl"],
-    syntax: "words",
-    options: {
-      text: "-subj, -days, -connect, -servername, -newkey, -addext, -k, -hmac, -pass, -passin, -passout",
-      read: "-in, -key, -inkey, -cert, -CA, -CAkey, -CAfile, -config, -extfile, -kfile, -signkey, -signature",
-      write: "-out, -keyout",
-    },
-    operands: ["text", "guess..."],
-    uses: (line) => line.values("-pass -passin -passout").flatMap((source) => reads(after(source, "file:"))),
-    prints: (line) => (line.operands[0]?.text === "rand" && line.has("-hex") ? printsDigits() : undefined),
-    examples: { "openssl base64 -in a -out b": ["read a", "write b"], "openssl req -subj /CN=x": [] },
+    uses: ({ operands: [host = UNKNOWN, port], context }) => [
+      ...contacts(withPort(host, port), "write"),
+      ...(context.piped && /[^\t\n\r -~]/.test(context.stdin.text) ? hasClass("execute") : []),
+    ],
+    examples: { "telnet localhost 25": ["send to localhost:25"] },
   },
   {
-    names: ["gpg", "gpg2", "age"],
-    options: {
-      text: "-r --recipient, -u --local-user, --passphrase, --keyserver",
-      read: "--passphrase-file, --keyring, --identity",
-      write: "-o --output",
-      edit: "--homedir",
-    },
+    names: ["ftp", "lftp", "tftp", "smbclient"],
+    class: ["execute", "request"],
+    options: { code: "-e, -c", settings: "-f", credential: "-u, -U", text: "-p, -P" },
+    operands: ["writeHost", "guess..."],
     writesWorkingFolder: true,
-    examples: { "gpg -r dev -o b -e a": ["write b", "guess a"] },
+    examples: { "ftp a.invalid": ["send to a.invalid"] },
+  },
+  {
+    names: ["websocat", "wscat"],
+    // Its addresses can also be commands and files.
+    class: (line) => (line.operands.every(({ text }) => /^wss?:\/\//.test(text)) ? "request" : "execute"),
+    options: {
+      writeHost: "-c --connect, --proxy, --socks5",
+      credential: "-H --header, --auth",
+      text: "-x --execute, -w --wait, -l --listen",
+    },
+    operands: ["writeHost..."],
+    uses: (line) => (line.has("-l -s") || hasUnlistedOption(line) ? contacts(UNKNOWN, "write") : []),
+    examples: { "wscat -c ws://localhost:1": ["send to ws://localhost:1"] },
+  },
+  {
+    names: ["ping", "ping6"],
+    class: "request",
+    options: { text: "-c, -i, -I, -l, -m, -M, -p, -Q, -s, -S, -t, -T, -w, -W" },
+    ...ALL_TEXT,
+    uses: probeUses,
+    examples: { "ping -c 1 a.invalid": ["contact a.invalid"] },
+  },
+  {
+    names: ["traceroute", "traceroute6", "tracepath", "mtr"],
+    class: "request",
+    options: { text: "-c --report-cycles, -f, -i, -m, -p, -q, -s, -w, -z", read: "-F --filename" },
+    ...ALL_TEXT,
+    uses: probeUses,
+    examples: { "traceroute -m 5 a.invalid": ["contact a.invalid"] },
+  },
+  {
+    names: ["dig", "nslookup", "host", "drill", "delv"],
+    class: "request",
+    options: { text: "-t, -c, -p, -q, -x, -b, -W, -R", credential: "-y", read: "-f", use: "-k" },
+    ...ALL_TEXT,
+    uses: lookupUses,
+    examples: {
+      "dig +short @192.0.2.1 a.invalid MX": ["contact 192.0.2.1", "contact a.invalid"],
+      "dig -f a": ["read a", "send to …"],
+    },
+  },
+  {
+    names: ["whois"],
+    class: "request",
+    options: { host: "-h --host", text: "-p --port" },
+    ...ALL_TEXT,
+    uses: probeUses,
+    examples: { "whois a.invalid": ["contact a.invalid"] },
+  },
+  {
+    names: ["nmap"],
+    class: "request",
+    alsoWith: { "--script -sC -A --datadir --resume": "execute" },
+    syntax: "words",
+    options: {
+      text: "-p, --top-ports, --script, --script-args, --exclude, -e",
+      read: "-iL, --excludefile",
+      write: "-oN, -oX, -oG, -oA, -oS",
+    },
+    ...ALL_TEXT,
+    // A range of addresses is more than the host that it starts with.
+    uses: (line) =>
+      line.has("-iL -iR --proxies") || line.operands.some(({ text }) => text.includes("/"))
+        ? contacts(UNKNOWN)
+        : probeUses(line),
+    examples: { "nmap -p 80 localhost": ["contact localhost"], "nmap 127.0.0.1/1": ["contact …"] },
+  },
+  {
+    names: ["ngrok"],
+    class: "change",
+    ...ALL_TEXT,
+    commands: [
+      ...each("http, tcp, tls, start, tunnel", { class: TUNNEL }),
+      ...each("version, help", { class: "inspect" }),
+    ],
+    examples: {},
+    classExamples: { "ngrok http 3000": "publish", "ngrok version": "inspect" },
   },
 ];
