@@ -1,4 +1,4 @@
-// For the entry points and the commands. A lint rule keeps this file from the code that the resident hook runs.
+// For the entry points and the commands. The code that answers a call is given a Caller instead.
 import type { World } from "../model/world";
 import { type Caller, callerOf } from "./caller";
 import { worldOf } from "./world";
