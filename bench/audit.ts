@@ -18,7 +18,7 @@ for (const name of readdirSync(folder)) {
 /** On Linux, `maxRSS` starts from the size of the parent process, and VmHWM does not. */
 const REPORT_USAGE = `
 const fs = require("node:fs");
-if (require("node:worker_threads").isMainThread) process.on("exit", () => {
+process.on("exit", () => {
   const { maxRSS, userCPUTime, systemCPUTime } = process.resourceUsage();
   const status = process.platform === "linux" ? fs.readFileSync("/proc/self/status", "utf8") : "";
   const kilobytes = Number(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? maxRSS);

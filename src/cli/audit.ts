@@ -1,6 +1,5 @@
 import { existsSync, statSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
-import { isMainThread } from "node:worker_threads";
 import { type Command, Option } from "commander";
 import { PdpError } from "../model/errors";
 import { describer } from "../report/audit/describe";
@@ -20,7 +19,7 @@ import { printable } from "../util/printable";
 import { audit } from "../workflows/audit";
 import { policyFilesOf } from "../workflows/audit/judge";
 import { FAIL_ON, type FailOn, fails } from "../workflows/audit/result";
-import { serveMainThread, withSecondThread } from "./audit-thread";
+import { tuneForLongRun } from "./shared/long-run";
 import { collect, policyOption, printWarnings } from "./shared/options";
 import { type RecordedFlags, withCalls, withRecordedOptions } from "./shared/transcripts";
 
@@ -52,7 +51,7 @@ function spare(input: string, output: string | undefined): void {
 }
 
 async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
-  const { root, home, failOn, all, output } = flags;
+  const { root, failOn, all, output } = flags;
   const folder = process.cwd();
   const policy = loadPolicy({ files: flags.policy, cwd: folder, root, caller: thisProcess() });
   const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root, caller: thisProcess() });
@@ -67,7 +66,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
   const { result, coverage } = await withCalls(
     paths,
     { ...flags, onTranscript: (file) => spare(file, output) },
-    (calls) => audit(withSecondThread(calls, { policy, baseline, home, root }), { policy, baseline, ...listing }),
+    (calls) => audit(calls, { policy, baseline, onProgress: tuneForLongRun, ...listing }),
   );
   return { ...result, ...coverage, failOn, folder, hasCheckout: root !== undefined };
 }
@@ -121,5 +120,5 @@ export function register(program: Command): void {
     .option("-o, --output <file>", "write the report to this file")
     .option("--all", "list every finding, however many there are")
     .addHelpText("after", EXAMPLES)
-    .action(isMainThread ? run : serveMainThread);
+    .action(run);
 }

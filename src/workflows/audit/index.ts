@@ -18,10 +18,7 @@ import {
 } from "./result";
 import { TimeTally } from "./timeline";
 
-export interface AuditedCall extends TranscriptCall, PlacedCall {
-  /** Under the policy and then the baseline, when another thread has worked them out. */
-  judgements?: readonly Judgement[];
-}
+export type AuditedCall = TranscriptCall & PlacedCall;
 
 export interface AuditOptions extends Policies {
   /** How many calls are listed for each verdict and each direction of change. Counts are never capped. */
@@ -29,6 +26,8 @@ export interface AuditOptions extends Policies {
   /** The stand-in for a folder that was not recorded. */
   readonly assumedFolder?: string;
   readonly describe: (recorded: AuditedCall, verdict: Verdict) => Pick<AuditFinding, "call" | "message">;
+  /** Called before each call is judged, with the number of those before it. */
+  readonly onProgress?: (calls: number) => void;
 }
 
 /** Past the cap, every group still gets this many examples. */
@@ -90,14 +89,14 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
   }
 
   for await (const recorded of calls) {
-    const [given, formerGiven] = recorded.judgements ?? [];
-    const judgement = given ? judge.adopt(given) : judge.judge(recorded);
+    options.onProgress?.(totalOf(counts.tally));
+    const judgement = judge.judge(recorded);
     const { ground } = judgement;
     count(recorded, judgement);
     const group = remember(groups, ground, () => ({ ground, calls: 0, ran: 0, findings: [] }));
     addTo(group, ground.verdict, recorded, judgement);
 
-    const before = (formerGiven ? formerJudge?.adopt(formerGiven) : formerJudge?.judge(recorded))?.ground;
+    const before = formerJudge?.judge(recorded).ground;
     if (!before || before.verdict === ground.verdict) continue;
     const direction: Direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
     const formerly = remember(changes, ground, () => new Map());

@@ -63,11 +63,6 @@ export class Judge {
     );
   }
 
-  /** Makes a judgement that another thread's judge came to one of its own. */
-  adopt({ ground, command, needsDisk }: Judgement): Judgement {
-    return { ground: this.shared(ground), command, needsDisk };
-  }
-
   verdictOf(recorded: PlacedCall): Verdict {
     if (this.latest?.recorded !== recorded) {
       const policy = this.policyWith(recorded.protectedPaths);
