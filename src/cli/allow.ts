@@ -5,7 +5,7 @@ import type { Suggestion } from "../model/verdict";
 import { parsePolicyFile } from "../policy/load/parse";
 import { KNOWN_SURFACES } from "../policy/surfaces";
 import { ruleLabel, verdictMessage } from "../report/message";
-import { addToPolicy, type Choice, type Place } from "../setup/policy-changes";
+import { addToPolicy, type PolicyChoice, targetOf, type Workspace } from "../setup/policy-changes";
 import { asksLifted, deniesLifted, obstacleTo } from "../setup/rule-effect";
 import { recordApproval } from "../system/approvals";
 import { loadPolicy } from "../system/discovery";
@@ -13,11 +13,11 @@ import { realWorld } from "../system/this-process";
 import { worseClass } from "../workflows/lint/classes";
 import { policyOption, warn } from "./shared/options";
 import { say, shown } from "./shared/output";
-import { placeOf, rootOption } from "./shared/place";
+import { rootOption, workspaceOf } from "./shared/workspace";
 
 const MOST_LISTED = 3;
 
-interface Options extends Choice {
+interface Options extends PolicyChoice {
   readonly session?: string;
   readonly root?: string;
 }
@@ -36,12 +36,14 @@ function validate({ surface, pattern }: Suggestion, session: string | undefined)
   }
 }
 
-function reportEffect(rule: Suggestion, options: Options, { root, caller }: Place): void {
+function reportEffect(rule: Suggestion, options: Options, { root, caller }: Workspace): void {
   const policy = loadPolicy({ files: options.policy, cwd: root, root, caller, session: options.session });
   const obstacle = obstacleTo(rule, policy, root, realWorld(caller.home));
   if (obstacle) {
     warn(`the answer is still ${obstacle.verdict}: ${verdictMessage(obstacle, caller.home)}`);
     if (options.session && obstacle.verdict === "deny") warn("a session approval never lifts a deny");
+    else if (obstacle.verdict === "deny" && targetOf(options, { root, caller }).scope === "local")
+      warn("a local rule never lifts a deny; --project changes the policy that the team shares");
   }
   const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, caller.home);
   const listed = (rules: readonly Rule[]): string =>
@@ -55,8 +57,8 @@ function reportEffect(rule: Suggestion, options: Options, { root, caller }: Plac
   if (asks.length > 0) warn(`it overrides the narrower ask ${listed(asks)}`);
 }
 
-function addRule(rule: Suggestion, name: string, options: Options, place: Place): void {
-  const { file, created, added, untrusted } = addToPolicy([rule], options, place);
+function addRule(rule: Suggestion, name: string, options: Options, workspace: Workspace): void {
+  const { file, created, added, untrusted } = addToPolicy([rule], options, workspace);
   if (created) say(`Created ${shown(file)}, on top of the policy that was in force.`);
   say(added ? `Allowed ${name} in ${shown(file)}.` : `${shown(file)} already allows ${name}.`);
   if (untrusted) {
@@ -67,16 +69,16 @@ function addRule(rule: Suggestion, name: string, options: Options, place: Place)
 function allow(surface: string, pattern: string, options: Options): void {
   const rule = { surface, pattern };
   validate(rule, options.session);
-  const place = placeOf(options.root);
+  const workspace = workspaceOf(options.root);
   const name = `${surface} ${JSON.stringify(pattern)}`;
-  if (options.session === undefined) addRule(rule, name, options, place);
+  if (options.session === undefined) addRule(rule, name, options, workspace);
   else {
     // A policy that does not load ends the command here, before anything is stored.
-    loadPolicy({ files: options.policy, cwd: place.root, root: place.root, caller: place.caller });
-    recordApproval(options.session, rule, place.caller);
+    loadPolicy({ files: options.policy, cwd: workspace.root, root: workspace.root, caller: workspace.caller });
+    recordApproval(options.session, rule, workspace.caller);
     say(`Allowed ${name} for session ${options.session}.`);
   }
-  reportEffect(rule, options, place);
+  reportEffect(rule, options, workspace);
 }
 
 export function register(program: Command): void {
@@ -86,14 +88,17 @@ export function register(program: Command): void {
     .argument("<surface>", "bash, path, external_directory, write, network, mcp, …")
     .argument("<pattern>", "what to allow; * is any text")
     .option("--session <id>", "only for this agent session; never lifts a deny")
-    .addOption(new Option("--project", "in the project's policy").conflicts(["session", "user"]))
+    .addOption(new Option("--project", "in the project's policy, even if git tracks it").conflicts(["session", "user"]))
+    .addOption(new Option("--local", "in your own rules for this project").conflicts(["session", "user", "project"]))
     .addOption(new Option("--user", "in your own policy").conflicts("session"))
-    .addOption(policyOption().conflicts(["project", "user"]))
+    .addOption(policyOption().conflicts(["project", "user", "local"]))
     .addOption(rootOption())
     .addHelpText(
       "after",
       `
-The rule goes in the project's policy, else in yours; with neither, the project's is created.
+The rule goes in the project's policy, or in .pdp/policy.local.json if git tracks that
+or the local file exists. With no project policy it goes in yours; with neither, the
+project's is created.
 
 Examples:
   pdp allow bash 'git push @change'

@@ -9,7 +9,7 @@ import { findSystemPolicy } from "../setup/hook-flags";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { say, shown } from "./shared/output";
-import { placeOf, rootOption } from "./shared/place";
+import { rootOption, workspaceOf } from "./shared/workspace";
 
 const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
 
@@ -37,7 +37,7 @@ function printText({ problems, policies, hooks }: Examination): void {
 }
 
 async function doctor(options: { readonly root?: string; readonly json?: boolean }): Promise<void> {
-  const { root, caller } = placeOf(options.root);
+  const { root, caller } = workspaceOf(options.root);
   const policies = diagnosePolicies(root, caller);
   const projects = options.root ? [root] : [root, process.cwd()];
   const hooks = await diagnoseHooks({ projects, caller, systemPolicy: findSystemPolicy() });

@@ -1,13 +1,14 @@
 import { type Command, Option } from "commander";
 import { HOST_NAMES } from "../hosts/registry";
 import { PdpError } from "../model/errors";
-import { createPolicy } from "../setup/policy-changes";
+import { basePreset, writePolicy } from "../setup/policy-changes";
+import { starterPolicy } from "../setup/starter-policy";
 import { DEFAULT_PRESET, findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
 import { MAIN_PRESETS } from "../system/presets";
 import { warn } from "./shared/options";
 import { say, shown } from "./shared/output";
-import { placeOf } from "./shared/place";
+import { workspaceOf } from "./shared/workspace";
 
 interface Options {
   readonly preset?: string;
@@ -16,13 +17,14 @@ interface Options {
 }
 
 function init({ preset, user, force }: Options): void {
-  const { root, caller } = placeOf();
+  const { root, caller } = workspaceOf();
   const scope = user ? "user" : "project";
   const places = policyPlaces(root, caller)[scope];
   const existing = force ? undefined : findPolicy(places);
   if (existing) throw new PdpError(`${shown(existing)} is already the ${scope} policy; --force starts a new one`);
 
-  const extended = createPolicy(scope, { root, caller }, preset);
+  const extended = preset ?? basePreset(scope, { root, caller });
+  writePolicy(scope, starterPolicy(extended), { root, caller });
   const base = extended ? `extends the ${extended} preset` : "adds to the policy already in force";
   say(`Wrote ${shown(places[0])}, which ${base}${user ? "" : ", and trusted it"}.`);
   if (!user && root === caller.home)

@@ -4,8 +4,8 @@ import { lintData, lintText } from "../report/lint";
 import { discoverScopes, loadPolicy } from "../system/discovery";
 import { lint } from "../workflows/lint";
 import { policyOption } from "./shared/options";
-import { placeOf, rootOption } from "./shared/place";
 import { asTrusted, fileName, print } from "./shared/policy-review";
+import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Flags {
   readonly policy?: string[];
@@ -14,10 +14,10 @@ interface Flags {
 }
 
 function policiesFor(files: readonly string[], { policy = [], root }: Flags): Policy[] {
-  const place = placeOf(root);
-  if (files.length + policy.length === 0) return [asTrusted(discoverScopes(place.root, place.caller))];
+  const workspace = workspaceOf(root);
+  if (files.length + policy.length === 0) return [asTrusted(discoverScopes(workspace.root, workspace.caller))];
   const lists = files.length > 0 ? files.map((file) => [...policy, file]) : [policy];
-  return lists.map((list) => loadPolicy({ files: list, cwd: place.root, ...place }));
+  return lists.map((list) => loadPolicy({ files: list, cwd: workspace.root, ...workspace }));
 }
 
 function run(files: readonly string[], flags: Flags): void {

@@ -8,9 +8,9 @@ import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { Suggester, type Suggestions } from "../workflows/suggest";
 import { policyOption, printWarnings, warn, wholeNumber } from "./shared/options";
-import { placeOf } from "./shared/place";
 import { fileName, print } from "./shared/policy-review";
 import { printProblems, type RecordedFlags, withCalls, withRecordedOptions } from "./shared/transcripts";
+import { workspaceOf } from "./shared/workspace";
 
 interface Flags extends RecordedFlags {
   readonly policy?: string[];
@@ -32,7 +32,7 @@ async function learn(paths: readonly string[], flags: Flags): Promise<Suggestion
 }
 
 function write({ rules }: Suggestions, flags: Flags): string {
-  const { file, untrusted } = addToPolicy(rules, { policy: flags.policy }, placeOf(flags.root));
+  const { file, untrusted } = addToPolicy(rules, { policy: flags.policy }, workspaceOf(flags.root));
   if (untrusted)
     warn(`${fileName(file)} is not trusted, so the rules cannot loosen anything: read it, then run \`pdp trust\``);
   return file;

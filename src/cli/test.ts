@@ -14,8 +14,8 @@ import { usualProtectedPaths } from "../system/protected-paths";
 import { runSuites } from "../workflows/test/run";
 import { parseSuite, TEST_HOME, TEST_ROOT } from "../workflows/test/suite";
 import { policyOption, printWarnings } from "./shared/options";
-import { placeOf, rootOption } from "./shared/place";
 import { asTrusted, fileName, print } from "./shared/policy-review";
+import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Flags {
   readonly policy?: string[];
@@ -42,7 +42,7 @@ function testFileBeside({ layers: [{ files }] }: Policy, root: string): string {
 
 /** A project's policy is tested without this machine's own scopes, so that everyone gets the same results. */
 function policyFor(testFile: string | undefined, flags: Flags): Policy {
-  const { root, caller } = placeOf(flags.root);
+  const { root, caller } = workspaceOf(flags.root);
   const beside = testFile && policyBeside(testFile);
   const isProjects = !beside || beside === findPolicy(policyPlaces(root, caller).project);
   const given = flags.policy ?? (isProjects ? undefined : [beside]);
@@ -59,7 +59,7 @@ function run(files: readonly string[], flags: Flags): void {
   const suites = (files.length > 0 ? files : [undefined]).map((given) => {
     const policy = policyFor(given, flags);
     printWarnings(policy);
-    const file = given ?? testFileBeside(policy, placeOf(flags.root).root);
+    const file = given ?? testFileBeside(policy, workspaceOf(flags.root).root);
     return { policy, cases: parseSuite(readText(file), resolve(file)) };
   });
   const result = runSuites(suites);

@@ -2,14 +2,16 @@ import type { Command } from "commander";
 import { PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
+import type { Caller } from "../system/caller";
 import { findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
 import { diskStore, readPolicyFiles } from "../system/policy-files";
+import type { ProjectPolicy } from "../system/trust";
 import { hashOf, recordTrust, revokeTrust } from "../system/trust-records";
 import { counted } from "../util/counted";
 import { rulesOf } from "../workflows/own-rules";
 import { say, shown } from "./shared/output";
-import { placeOf, rootOption } from "./shared/place";
+import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Options {
   readonly root?: string;
@@ -28,22 +30,27 @@ function loosenings(file: PolicyFile): string {
   ].join(", ");
 }
 
+function trustPolicy(policy: ProjectPolicy, caller: Caller): void {
+  recordTrust(policy, caller);
+  say(`Trusted ${shown(policy.file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
+  for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);
+}
+
 function trust(options: Options): void {
-  const { root, caller } = placeOf(options.root);
-  const places = policyPlaces(root, caller).project;
+  const { root, caller } = workspaceOf(options.root);
+  const { project, local } = policyPlaces(root, caller);
   if (options.revoke) {
-    const revoked = places.filter((file) => revokeTrust({ root, file }, caller));
+    const revoked = [...project, ...local].filter((file) => revokeTrust({ root, file }, caller));
     for (const file of revoked) say(`${shown(file)} is no longer trusted: it can only tighten.`);
     if (revoked.length === 0) say("This project's policy was not trusted.");
     return;
   }
 
-  const file = findPolicy(places);
-  if (!file) throw new PdpError(`there is no project policy in ${root}; \`pdp init\` writes one`);
-  const policy = { root, file, files: readPolicyFiles(file, diskStore(caller)) };
-  recordTrust(policy, caller);
-  say(`Trusted ${shown(file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
-  for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);
+  const policies = [project, local]
+    .flatMap((places) => findPolicy(places) ?? [])
+    .map((file) => ({ root, file, files: readPolicyFiles(file, diskStore(caller)) }));
+  if (policies.length === 0) throw new PdpError(`there is no project policy in ${root}; \`pdp init\` writes one`);
+  for (const policy of policies) trustPolicy(policy, caller);
 }
 
 export function register(program: Command): void {

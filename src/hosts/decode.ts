@@ -48,11 +48,13 @@ export function shellsFrom(data: unknown, field: string): readonly Shell[] | und
 }
 
 function plainCall(payload: JsonObject, defaults: Defaults): Call {
-  const tool = optionalString(payload, "tool");
-  if (tool === undefined) throw new PdpError('the call names no tool: expected {"tool": …, "input": {…}}');
+  const isBareCommand = payload.tool === undefined && payload.input === undefined && payload.command !== undefined;
+  const tool = isBareCommand ? "bash" : optionalString(payload, "tool");
+  if (tool === undefined)
+    throw new PdpError('the call names no tool: expected {"tool": …, "input": {…}} or {"command": …}');
   const cwd = folderFrom(defaults.cwd, optionalString(payload, "cwd"));
   const project = optionalString(payload, "project");
-  return toCall(tool, payload.input, {
+  return toCall(tool, isBareCommand ? { ...payload, cwd: undefined } : payload.input, {
     cwd,
     project: project && folderFrom(cwd, project),
     agent: optionalString(payload, "agent"),
@@ -61,7 +63,7 @@ function plainCall(payload: JsonObject, defaults: Defaults): Call {
   });
 }
 
-/** A plain `{"tool", "input", "cwd"}` call, or any host's payload. */
+/** A plain `{"tool", "input", "cwd"}` call, a `{"command", "cwd"}` line, or any host's payload. */
 export function decodeCall(data: unknown, defaults: Defaults): Call {
   const payload = payloadObject(data);
   const host = HOSTS.findLast((each) => each.recognises(payload));

@@ -41,7 +41,7 @@ export function diagnosePolicies(root: string, caller: Caller): Diagnosis[] {
       if (!present) continue;
       file = present;
       const files = readPolicyFiles(file, diskStore(caller));
-      const trust = name === "project" ? trustOf({ root, file, files }, caller) : undefined;
+      const trust = name === "project" || name === "local" ? trustOf({ root, file, files }, caller) : undefined;
       if (!trust || (trust === "trusted" && files.some(isPreset))) needsDefault = false;
       found.push({ name, file, remarks: [...remarksOn(name, files, caller), ...(trust ? [TRUST[trust]] : [])] });
     } catch (error) {

@@ -20,3 +20,9 @@ ${base}
 }
 `;
 }
+
+export const LOCAL_POLICY: string = `// Your own rules for this project, which git ignores. They follow the project's rules, but cannot lift its denies.
+{
+  "permission": {}
+}
+`;

@@ -4,7 +4,7 @@ import { PdpError } from "../model/errors";
 import type { Suggestion } from "../model/verdict";
 import { asObject } from "../util/json";
 import type { Caller } from "./caller";
-import { causeOf, readText } from "./files";
+import { causeOf, readAppendedLines } from "./files";
 import { below, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
 
@@ -30,9 +30,7 @@ function approvalIn(line: string, session: string): Suggestion[] {
 export function readApprovals(session: string, caller: Caller): Suggestion[] {
   const file = approvalsFile(session, caller);
   if (!existsSync(file)) return [];
-  return readText(file)
-    .split("\n")
-    .flatMap((line) => approvalIn(line, session));
+  return readAppendedLines(file).flatMap((line) => approvalIn(line, session));
 }
 
 function removeExpired(folder: string): void {

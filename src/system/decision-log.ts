@@ -15,8 +15,9 @@ import { embeddedObject } from "../hosts/fields";
 import { isLogEntry, type LogEntry } from "../hosts/log-entry";
 import { PdpError } from "../model/errors";
 import type { Caller } from "./caller";
-import { causeOf, readText } from "./files";
+import { causeOf, readAppendedLines } from "./files";
 import { stateFolder } from "./locations";
+import { tryLock } from "./locks";
 import { makePrivateFolder } from "./private-folder";
 
 /** A log of this size replaces the one before it, and a new one starts. */
@@ -36,6 +37,18 @@ function endsMidLine(descriptor: number, size: number): boolean {
   return size > 0 && readSync(descriptor, last, 0, 1, size - 1) === 1 && last[0] !== NEWLINE;
 }
 
+/** Under a lock, because a second hook that had also seen the full log would move the new one over it. */
+function rotate(caller: Caller): void {
+  const release = tryLock(logFile(caller));
+  if (!release) return;
+  try {
+    const size = statSync(logFile(caller), { throwIfNoEntry: false })?.size ?? 0;
+    if (size >= LOG_BYTES) renameSync(logFile(caller), earlierLogFile(caller));
+  } finally {
+    release();
+  }
+}
+
 function append(descriptor: number, line: string, caller: Caller): void {
   const stats = fstatSync(descriptor);
   if (!stats.isFile()) throw new Error("it is not a regular file");
@@ -43,9 +56,7 @@ function append(descriptor: number, line: string, caller: Caller): void {
   // One write to a file opened for appending never interleaves with another hook's.
   const written = writeSync(descriptor, line);
   if (written < Buffer.byteLength(line)) throw new Error("the disk is full");
-  // Another hook may have moved this file already.
-  if (stats.size + written >= LOG_BYTES && statSync(logFile(caller), { throwIfNoEntry: false })?.ino === stats.ino)
-    renameSync(logFile(caller), earlierLogFile(caller));
+  if (stats.size + written >= LOG_BYTES) rotate(caller);
 }
 
 export function appendToLog(entry: LogEntry, caller: Caller): void {
@@ -66,7 +77,7 @@ export function appendToLog(entry: LogEntry, caller: Caller): void {
 /** Oldest first. `skipped` counts lines that are damaged or of another version. */
 export function readLog(caller: Caller): { entries: LogEntry[]; skipped: number } {
   const lines = [earlierLogFile(caller), logFile(caller)]
-    .flatMap((file) => (existsSync(file) ? readText(file).split("\n") : []))
+    .flatMap((file) => (existsSync(file) ? readAppendedLines(file) : []))
     .filter((line) => line.trim() !== "");
   const entries = lines.map((line): unknown => embeddedObject(line)).filter(isLogEntry);
   return { entries, skipped: lines.length - entries.length };

@@ -36,12 +36,20 @@ export interface Scope {
   readonly files: readonly PolicyFile[];
 }
 
+/** A scope whose file is in the project's folder, and so needs trust. */
+export interface ProjectScope extends Scope {
+  readonly root: string;
+  readonly trust: Trust;
+}
+
 export interface Scopes {
   readonly system?: Scope;
   /** What the system policy's `defaults` name. */
   readonly systemDefaults?: readonly PolicyFile[];
   readonly user?: Scope;
-  readonly project?: Scope & { readonly root: string; readonly trust: Trust };
+  readonly project?: ProjectScope;
+  /** One person's own rules for the project. */
+  readonly local?: ProjectScope;
 }
 
 const DISTRUST: Readonly<Record<Exclude<Trust, "trusted">, string>> = {
@@ -86,17 +94,26 @@ function readScope(places: readonly string[], caller: Caller, world: World): Sco
 
 export function discoverScopes(root: string, caller: Caller, world: World = worldOf(caller)): Scopes {
   const places = policyPlaces(root, caller);
-  const project = readScope(places.project, caller, world);
+  const withTrust = (scope: Scope | undefined): ProjectScope | undefined =>
+    scope && { ...scope, root, trust: trustOf({ ...scope, root }, caller) };
   const system = readScope(places.system, caller, world);
   return {
     system,
     systemDefaults: defaultsOf(system?.files ?? [], diskStore(caller)),
     user: readScope(places.user, caller, world),
-    project: project && { ...project, root, trust: trustOf({ ...project, root }, caller) },
+    project: withTrust(readScope(places.project, caller, world)),
+    local: withTrust(readScope(places.local, caller, world)),
   };
 }
 
-function projectFiles({ project }: Scopes): readonly PolicyFile[] {
+/** Why a file in the project can only tighten, as the rest of a sentence about the project's policy. */
+function distrustOf({ project, local }: Scopes): string | undefined {
+  if (project && project.trust !== "trusted") return DISTRUST[project.trust];
+  return local && local.trust !== "trusted" ? `has a local file that ${DISTRUST[local.trust]}` : undefined;
+}
+
+/** The scope's files, with a warning on the last one if it is not trusted. */
+function projectFiles(project: ProjectScope | undefined): readonly PolicyFile[] {
   if (!project || project.trust === "trusted") return project?.files ?? [];
   const warning = {
     source: { file: project.file, line: 1, column: 1 },
@@ -121,8 +138,12 @@ export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = [
       system: scopes.system?.files ?? [],
       systemDefaults: scopes.systemDefaults ?? [],
       user: (scopes.user?.files ?? []).map(withoutDefaults),
-      project: projectFiles(scopes).map(withoutDefaults),
+      project: projectFiles(scopes.project).map(withoutDefaults),
       trusted: scopes.project?.trust === "trusted",
+      local: scopes.local && {
+        files: projectFiles(scopes.local).map(withoutDefaults),
+        trusted: scopes.local.trust === "trusted",
+      },
       defaults: () => readPreset(DEFAULT_PRESET),
     },
     approvals,
@@ -152,7 +173,6 @@ export function loadPolicy(options: PolicyOptions, world: World = worldOf(option
   const { platform } = world;
   const cwd = resolve(caller.cwd, options.cwd);
   const scopes = files.length > 0 ? undefined : discoverScopes(root, caller, world);
-  const trust = scopes?.project?.trust ?? "trusted";
   return {
     layers: scopes
       ? scopeLayers(scopes, approvals)
@@ -161,7 +181,7 @@ export function loadPolicy(options: PolicyOptions, world: World = worldOf(option
           approvals,
           diskStore(caller),
         ),
-    distrust: trust === "trusted" ? undefined : DISTRUST[trust],
+    distrust: scopes && distrustOf(scopes),
     // Only a call that writes needs these.
     get protectedPaths() {
       return protectedPaths(root, cwd, caller).map((path) => portable(path, platform));

@@ -1,43 +1,32 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname } from "node:path";
+import { isUtf8 } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { messageOf, PdpError } from "../model/errors";
 
-/** UTF-8, without its byte order mark. */
+/** UTF-8, without its byte order mark. Each invalid byte becomes U+FFFD. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 
 /** Node's message without its code and system call: `no such file or directory`. */
 export const causeOf = (error: unknown): string => messageOf(error).replace(/^E[A-Z]+: |, \w+(?: '.*')?$/g, "");
 
-export function readText(file: string): string {
+export function readBytes(file: string): Buffer {
   try {
-    return decodeText(readFileSync(file));
+    return readFileSync(file);
   } catch (error) {
     throw new PdpError(`cannot read ${file}: ${causeOf(error)}`);
   }
 }
 
-/** Replaces a file in one step. A link stays a link, and an existing file keeps its mode. */
-export function writeAtomically(file: string, text: string, newFileMode = 0o666): void {
-  const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    if (existsSync(target) && !statSync(target).isFile()) throw new Error("not a regular file");
-    mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(draft, text, { mode: newFileMode, flag: "wx" });
-    if (existsSync(target)) chmodSync(draft, statSync(target).mode);
-    renameSync(draft, target);
-  } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
-    throw new PdpError(`cannot write ${file}: ${causeOf(error)}`);
-  }
+/** A file in another encoding is refused: a rule with a misread letter would silently match nothing. */
+export function readUtf8Bytes(file: string): Buffer {
+  const bytes = readBytes(file);
+  if (isUtf8(bytes)) return bytes;
+  const lines = bytes.toString("latin1").split("\n");
+  const line = lines.findIndex((text) => !isUtf8(Buffer.from(text, "latin1"))) + 1;
+  throw new PdpError(`cannot read ${file}: line ${line} is not valid UTF-8; save the file as UTF-8`);
 }
+
+/** The text of a file that a person wrote, without its byte order mark. */
+export const readText = (file: string): string => decodeText(readUtf8Bytes(file));
+
+/** The lines of a file that pdp appends to. A write that was cut off may have damaged one, but spoils no other. */
+export const readAppendedLines = (file: string): string[] => decodeText(readBytes(file)).split("\n");

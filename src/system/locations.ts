@@ -4,7 +4,7 @@ import { HOSTS } from "../hosts/registry";
 import { expandHome } from "../paths/spelling";
 import type { Caller } from "./caller";
 
-export type ScopeName = "system" | "user" | "project";
+export type ScopeName = "system" | "user" | "project" | "local";
 
 /** What the places of a user's files depend on. */
 type User = Pick<Caller, "home" | "env">;
@@ -47,6 +47,7 @@ export const policyPlaces = (root: string, caller: User): Record<ScopeName, read
   system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
   user: [below(configFolder(caller), "policy.json"), ...hostPolicies((folders) => userFolder(folders, caller))],
   project: [below(root, ".pdp/policy.json"), ...hostPolicies(({ project }) => below(root, project))],
+  local: [below(root, ".pdp/policy.local.json")],
 });
 
 /** The package's folder. This module runs from `dist`, or under test from `src/system`. */

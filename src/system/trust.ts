@@ -1,50 +1,93 @@
+// Reads trust records. Writing them needs `node:crypto`, which the hook avoids, so that is in trust-records.ts.
 import { readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import type { PolicyFile } from "../model/policy";
-import { isPreset } from "../model/policy";
+import { isPreset, type PolicyFile } from "../model/policy";
+import { haveSameMeaning, parsePolicyFile } from "../policy/load/parse";
 import { asObject, asStrings } from "../util/json";
 import type { Caller } from "./caller";
 import { below, stateFolder } from "./locations";
+import { readPreset } from "./policy-files";
+import { PRESETS } from "./presets";
 
 export const TRUST_VERSION = 1;
 
-/** `changed`: trusted once, with other text. `damaged`: its record cannot be read. */
+/** `changed`: it was trusted, but means something else now. `damaged`: its record cannot be read. */
 export type Trust = "trusted" | "untrusted" | "changed" | "damaged";
 
-/** A project's policy file, and all that it extends. */
-export interface ProjectPolicy {
+/** Where a policy file of a project is. */
+export interface PolicyLocation {
   readonly root: string;
   readonly file: string;
+}
+
+export interface ProjectPolicy extends PolicyLocation {
+  /** The file after all that it extends. */
   readonly files: readonly PolicyFile[];
 }
 
+interface TrustRecord {
+  /** The text of each file that is not a preset, inherited ones first. */
+  readonly texts: readonly string[];
+  /** The texts that an edit by pdp was about to produce. They are trusted too, in case it was interrupted. */
+  readonly pending: readonly string[];
+}
+
 /** Links are followed only as far as the root: a policy that links to a trusted one must not borrow its trust. */
-export function trustedPath({ root, file }: Omit<ProjectPolicy, "files">): string {
+export function trustedPath({ root, file }: PolicyLocation): string {
   const real = realpathSync.native(root);
   return real === root ? resolve(file) : join(real, relative(root, file));
 }
 
-export const trustedTexts = ({ files }: ProjectPolicy): string[] =>
+export const trustedTexts = (files: readonly PolicyFile[]): string[] =>
   files.filter((file) => !isPreset(file)).map(({ text }) => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
 
-/** One record a policy, so that writers never meet. The name only finds it; the path inside is what counts. */
+/** Each policy has its own record, named by a 32-bit FNV-1a hash. Names may collide, so the record repeats the path. */
 export function recordFile(path: string, caller: Caller): string {
-  let fnv = 0x811c9dc5;
-  for (let at = 0; at < path.length; at++) fnv = Math.imul(fnv ^ path.charCodeAt(at), 0x01000193);
-  return below(stateFolder(caller), `trust/${(fnv >>> 0).toString(16).padStart(8, "0")}.json`);
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < path.length; at++) hash = Math.imul(hash ^ path.charCodeAt(at), 0x01000193);
+  return below(stateFolder(caller), `trust/${(hash >>> 0).toString(16).padStart(8, "0")}.json`);
 }
 
-/** Compares the recorded text rather than its hash, since loading `node:crypto` would slow every start of the hook. */
-export function trustOf(policy: ProjectPolicy, caller: Caller): Trust {
+function readRecord(location: PolicyLocation, caller: Caller): TrustRecord | "untrusted" | "damaged" {
   try {
-    const path = trustedPath(policy);
+    const path = trustedPath(location);
     const record = asObject(JSON.parse(readFileSync(recordFile(path, caller), "utf8")));
     if (record.version !== TRUST_VERSION) return "damaged";
-    if (record.policy !== path) return "untrusted";
-    const recorded = asStrings(record.texts);
-    const texts = trustedTexts(policy);
-    return texts.length === recorded.length && texts.every((text, at) => text === recorded[at]) ? "trusted" : "changed";
+    return record.policy === path
+      ? { texts: asStrings(record.texts), pending: asStrings(record.pending) }
+      : "untrusted";
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === "ENOENT" ? "untrusted" : "damaged";
+  }
+}
+
+/** Trust follows what the files mean, so a change of comments or layout does not end it. */
+export function trustOf(policy: ProjectPolicy, caller: Caller): Trust {
+  const record = readRecord(policy, caller);
+  if (typeof record === "string") return record;
+  const current = trustedTexts(policy.files);
+  const matches = (recorded: readonly string[]): boolean =>
+    recorded.length === current.length && recorded.every((text, at) => haveSameMeaning(text, current[at] ?? ""));
+  return matches(record.texts) || matches(record.pending) ? "trusted" : "changed";
+}
+
+/** The policy as it was last trusted, presets included, in the order its files combine. */
+export function lastTrustedFiles(location: PolicyLocation, caller: Caller): PolicyFile[] | undefined {
+  const record = readRecord(location, caller);
+  if (typeof record === "string") return undefined;
+  // A file's text follows the texts of all that it extends, so they are taken from the end.
+  const texts = [...record.texts];
+  const takeFile = (name: string): PolicyFile[] => {
+    const file = parsePolicyFile(texts.pop() ?? "", name);
+    const inherited = file.extends
+      .toReversed()
+      .map(({ reference }) => (PRESETS.has(reference) ? readPreset(reference) : takeFile(reference)));
+    return [...inherited.reverse().flat(), file];
+  };
+  try {
+    return takeFile(location.file);
+  } catch {
+    // The record was edited, or holds a policy that this version refuses.
+    return undefined;
   }
 }

@@ -130,3 +130,18 @@ test("explain underlines the deciding part, and shows how it was reached and wha
   expect(stdout).toContain('allow  path "*", p.json:1  overridden');
   expect(stdout).toContain('"path_read": { ".env": "allow" }');
 });
+
+test("a batch takes a bare command, and numbers its bad lines", () => {
+  const { home, cwd } = scratch();
+  const input = ['{"command":"ls"}', "", "{oops", '{"command":"cat ../.env","cwd":"sub"}', "{}", "{}"].join("\r\n");
+  const { status, stdout, stderr } = pdp(["check", "--batch"], { home, cwd, input });
+  const answers = stdout.match(/.+/g).map((line) => JSON.parse(line));
+  expect(answers.map(({ verdict, error }) => error?.split(":")[0] ?? verdict)).toEqual([
+    "allow",
+    "line 3",
+    "deny",
+    "line 5",
+    "line 6",
+  ]);
+  expect([status, stderr.match(/^pdp: line \d/gm).length]).toEqual([1, 3]);
+});

@@ -89,11 +89,13 @@ describe("trust", () => {
     expect(box.answer("deploy")).toBe("ask");
   });
 
-  test.each([PROJECT, "app/team.json"])("ends when %s changes, but not its line endings", (file) => {
+  test.each([PROJECT, "app/team.json"])("ends when the meaning of %s changes", (file) => {
     const box = trusted({ [PROJECT]: '{\n"extends": "../team.json"}', "app/team.json": `${JSON.stringify(DEPLOY)}\n` });
     box.write(file, `\ufeff${box.read(file).replaceAll("\n", "\r\n")}`);
     expect(box.answer("deploy")).toBe("allow");
-    box.write(file, `${box.read(file)} `);
+    box.write(file, box.read(file).replace("{", '{ // a note\n\t"$comment": "another",'));
+    expect(box.answer("deploy")).toBe("allow");
+    box.write(file, box.read(file).replace("{", '{ "unresolved": "allow",'));
     expect(box.answer("deploy")).toBe("ask");
   });
 

@@ -45,6 +45,7 @@ const EXIT_CODES: Readonly<Record<Action, number>> = { allow: 0, deny: 2, ask: 3
 
 /** Comment lines may come first, if bash could run nothing in them. */
 const OPENS_A_CALL = /^\s*(?:\/\/ [^\n;&|<>$`]*\n\s*)*\{\s*"/;
+const MOST_PRINTED_ERRORS = 10;
 const CALLS_FOR_ONE_WORLD = 10_000;
 
 function parseCall(text: string): unknown {
@@ -55,6 +56,10 @@ function parseCall(text: string): unknown {
     return getNodeValue(parseJsonc(text, "the call").root);
   }
 }
+
+/** A batch's line is parsed by itself, so the position in a syntax error gives way to the line's number. */
+const lineError = (line: number, error: unknown): string =>
+  `line ${line}: ${messageOf(error).replace(/^the call:\d+:(\d+): /, "column $1: ")}`;
 
 class Decider {
   private readonly policies = new Map<string, Policy>();
@@ -81,28 +86,30 @@ class Decider {
   }
 
   async batch(): Promise<number> {
-    const errors = new Set<string>();
+    let errors = 0;
     let world = realWorld();
-    let calls = 0;
+    let lineNumber = 0;
     let renewedAt = 0;
     for await (const { lines, hasMore } of readLines()) {
       let output = "";
       for (const line of lines) {
-        tuneForLongRun(++calls);
+        tuneForLongRun(++lineNumber);
         try {
           if (line === undefined) throw tooLong();
           if (line.trim() !== "") output += `${this.json(this.decide(parseCall(line), world))}\n`;
         } catch (error) {
-          output += `${JSON.stringify(failedAnswer(messageOf(error)))}\n`;
-          if (errors.size < 10 && !errors.has(messageOf(error))) printError(messageOf(error));
-          if (errors.size < 10) errors.add(messageOf(error));
+          const message = lineError(lineNumber, error);
+          output += `${JSON.stringify(failedAnswer(message))}\n`;
+          if (++errors <= MOST_PRINTED_ERRORS) printError(message);
         }
       }
       if (!process.stdout.write(output)) await once(process.stdout, "drain");
       // The disk may change while pdp waits for more, and what is remembered of it must not grow without end.
-      if (!hasMore || calls - renewedAt > CALLS_FOR_ONE_WORLD) [world, renewedAt] = [realWorld(), calls];
+      if (!hasMore || lineNumber - renewedAt > CALLS_FOR_ONE_WORLD) [world, renewedAt] = [realWorld(), lineNumber];
     }
-    return errors.size > 0 ? 1 : 0;
+    if (errors > MOST_PRINTED_ERRORS)
+      printError(`${errors} lines could not be decided; each has its "error" in the output`);
+    return errors > 0 ? 1 : 0;
   }
 
   private decide(payload: unknown, world: World): Decision {

@@ -9,8 +9,12 @@ export const fileName = (file: string): string =>
   nearby(file, { lexical: process.cwd(), canonical: process.cwd() }, thisProcess().home);
 
 /** Reviewing a project's policy runs nothing, so it is read as it will act once it is trusted. */
-export const asTrusted = ({ project, ...others }: Scopes): Policy => ({
-  layers: scopeLayers({ ...others, project: project && { ...project, trust: "trusted" } }),
+export const asTrusted = ({ project, local, ...others }: Scopes): Policy => ({
+  layers: scopeLayers({
+    ...others,
+    project: project && { ...project, trust: "trusted" },
+    local: local && { ...local, trust: "trusted" },
+  }),
   protectedPaths: [],
 });
 

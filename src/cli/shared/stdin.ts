@@ -18,7 +18,7 @@ export async function readInput(): Promise<string> {
   return decodeText(Buffer.concat(chunks));
 }
 
-export interface Arrival {
+export interface LineBatch {
   /** A line that is too long to keep is undefined. */
   readonly lines: readonly (string | undefined)[];
   /** The next line was already on its way. */
@@ -26,7 +26,7 @@ export interface Arrival {
 }
 
 /** The lines that have arrived, a few at a time. */
-export async function* readLines(): AsyncGenerator<Arrival> {
+export async function* readLines(): AsyncGenerator<LineBatch> {
   let pending: Buffer[] = [];
   let length = 0;
   const keep = (bytes: Buffer): void => {
@@ -42,7 +42,8 @@ export async function* readLines(): AsyncGenerator<Arrival> {
     const [first, last] = [chunk.indexOf(NEWLINE), chunk.lastIndexOf(NEWLINE)];
     if (first >= 0) {
       keep(chunk.subarray(0, first));
-      const lines = [take(), ...decodeText(chunk.subarray(first + 1, last)).split("\n")];
+      const whole = first < last ? decodeText(chunk.subarray(first + 1, last)).split("\n") : [];
+      const lines = [take(), ...whole];
       yield { lines, hasMore: chunk.length >= FULL_CHUNK && last < chunk.length - 1 };
     }
     keep(chunk.subarray(last + 1));

@@ -8,6 +8,11 @@ import { keyNames, normalKey } from "../surfaces";
 import { contentOf, insertChild, keyOf, memberOf, parseSaved, removeChild, replaceValue } from "./jsonc-edit";
 import { parsePolicyFile } from "./parse";
 
+/** A rule to add. It allows, unless it says otherwise. */
+export interface NewRule extends Suggestion {
+  readonly action?: "allow" | "deny";
+}
+
 export interface EditOptions {
   /** The name that errors give. */
   readonly file?: string;
@@ -51,7 +56,7 @@ function asMap(text: string, plain: Node, inherits: boolean): string {
   return replaceValue(text, plain, inherits ? { "*": action, "**": action } : { "*": action });
 }
 
-function addToMap(text: string, map: Node, { rules }: Block, pattern: string): string | undefined {
+function addAllowToMap(text: string, map: Node, { rules }: Block, pattern: string): string | undefined {
   const properties = map.children ?? [];
   const last = rules.findLast((rule) => covers(rule.pattern, pattern));
   const same = properties.findLast((property) => keyOf(property) === pattern);
@@ -64,8 +69,20 @@ function addToMap(text: string, map: Node, { rules }: Block, pattern: string): s
   return insertChild(text, map, { key: pattern, value: "allow" }, leads ? 0 : before);
 }
 
+/** A deny goes last, where no rule of the map can override it. */
+function addDenyToMap(text: string, map: Node, { rules }: Block, pattern: string): string | undefined {
+  const last = rules.at(-1);
+  if (last?.pattern === pattern && last.action === "deny") return undefined;
+  const same = map.children?.findLast((property) => keyOf(property) === pattern);
+  return same ? removeChild(text, same) : insertChild(text, map, { key: pattern, value: "deny" });
+}
+
 /** One edit that brings the text nearer to holding the rule; undefined once it does. */
-function nextEdit(text: string, { surface, pattern }: Suggestion, options: EditOptions): string | undefined {
+function nextEdit(
+  text: string,
+  { surface, pattern, action = "allow" }: NewRule,
+  options: EditOptions,
+): string | undefined {
   const { file = "the policy", inherits = true } = options;
   const { permission: blocks } = parsePolicyFile(text.replace(/^\ufeff/, ""), file);
   const root = parseSaved(text, file);
@@ -77,15 +94,16 @@ function nextEdit(text: string, { surface, pattern }: Suggestion, options: EditO
   const isOwn = (key: string): boolean => key === surface || (!hasWildcard(key) && keyNames(key, name));
   const property = permission.children?.findLast((child) => isOwn(keyOf(child)));
   const block = blocks.findLast((one) => isOwn(one.surface) && one.source.line <= lineOf(text, property));
-  if (!property || !block) return insertChild(text, permission, { key: surface, value: { [pattern]: "allow" } });
-  if (!block.plain) return addToMap(text, contentOf(property), block, pattern);
-  return block.rules[0]?.action === "allow" ? undefined : asMap(text, contentOf(property), inherits);
+  if (!property || !block) return insertChild(text, permission, { key: surface, value: { [pattern]: action } });
+  if (!block.plain)
+    return (action === "allow" ? addAllowToMap : addDenyToMap)(text, contentOf(property), block, pattern);
+  return block.rules[0]?.action === action ? undefined : asMap(text, contentOf(property), inherits);
 }
 
 const lineOf = (text: string, node: Node | undefined): number => text.slice(0, node?.offset).split("\n").length;
 
-/** The policy's text with an allow for each rule. Comments, layout, line endings and a byte order mark stay. */
-export function addRules(text: string, rules: readonly Suggestion[], options: EditOptions = {}): string {
+/** The policy's text with each rule added. Comments, layout, line endings and a byte order mark stay. */
+export function addRules(text: string, rules: readonly NewRule[], options: EditOptions = {}): string {
   let current = text;
   for (const rule of rules) {
     // Making the map, moving an old entry and adding the new one are a step each.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Node } from "jsonc-parser";
 import { COMMAND_CLASSES, isCommandClass } from "../../model/classes";
 import { PdpError } from "../../model/errors";
@@ -216,3 +217,19 @@ const isActionField = ({ key }: Property): boolean => key === "action" || key ==
 /** Reads one policy file, without following its `extends`. */
 export const parsePolicyFile = (text: string, file: string): PolicyFile =>
   new PolicyReader(parseJsonc(text, file)).read(file, text);
+
+/** All that the reader takes from a text, without positions, notes and ignored keys. */
+function meaningOf(text: string): PolicyFile {
+  const { root } = parseJsonc(text, "");
+  const reader = new PolicyReader({ root, sourceOf: () => ({ file: "", line: 0, column: 0 }) });
+  return { ...reader.read("", ""), warnings: [] };
+}
+
+/** Whether two texts differ only in comments and layout. A text that does not load means nothing. */
+export function haveSameMeaning(one: string, other: string): boolean {
+  try {
+    return one === other || isDeepStrictEqual(meaningOf(one), meaningOf(other));
+  } catch {
+    return false;
+  }
+}

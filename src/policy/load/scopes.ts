@@ -11,7 +11,10 @@ export interface ScopeFiles {
   readonly systemDefaults?: Files;
   readonly user: Files;
   readonly project: Files;
+  /** Whether the project's policy is trusted. */
   readonly trusted: boolean;
+  /** One person's own rules for the project, which are trusted separately. */
+  readonly local?: { readonly files: Files; readonly trusted: boolean };
   /** The base when there is no system or user file. It is parsed only when it is needed. */
   defaults(): Files;
 }
@@ -22,8 +25,8 @@ const combine = (earlier: Files, later: Files): Files => [
   ...later.filter((one) => !isPreset(one) || !earlier.some(({ file }) => file === one.file)),
 ];
 
-/** These two act outside their own layer, so an untrusted file has no say in them. */
-function disarmed(file: PolicyFile): PolicyFile {
+/** `log` and `shellTools` act outside their own layer, so an untrusted file has no say in them. */
+function withoutGlobalSettings(file: PolicyFile): PolicyFile {
   if (isPreset(file)) return file;
   const { log: _log, ...settings } = file.settings;
   return { ...file, settings, shellTools: new Map() };
@@ -35,22 +38,24 @@ function systemWithDefaults({ system, systemDefaults = [] }: ScopeFiles): Files 
   return [...combine(system.filter(isPreset), systemDefaults), ...system.filter((file) => !isPreset(file))];
 }
 
-/** The layers that judge in full. A project that names a preset of its own has chosen it over the default one. */
-function fullLayers(scopes: ScopeFiles): [Files, ...Files[]] {
-  const { user, project, trusted, defaults } = scopes;
-  const written = combine(systemWithDefaults(scopes), user);
-  const base = (): Files => (written.length > 0 ? written : defaults());
-  if (project.length === 0) return [base()];
-  const withProject = (files: Files): Files => combine(project.some(isPreset) ? written : base(), files);
-  return trusted ? [withProject(project)] : [base(), withProject(project.map(disarmed))];
+/** The given files of the project, over the wider scopes. A preset among them takes the place of the default one. */
+function overWiderScopes(scopes: ScopeFiles, files: Files): Files {
+  const written = combine(systemWithDefaults(scopes), scopes.user);
+  return combine(written.length > 0 || files.some(isPreset) ? written : scopes.defaults(), files);
 }
 
-/** Arranges the scopes so that nothing loosens a system rule, and neither a project nor an approval lifts a deny. */
+/** Arranges the scopes so that nothing loosens a system rule, and no narrower scope or approval lifts a deny. */
 export function layersOf(scopes: ScopeFiles, approvals: readonly Suggestion[] = []): Policy["layers"] {
-  const { system, systemDefaults = [], user } = scopes;
-  const [main, ...others] = fullLayers(scopes);
+  const { system, systemDefaults = [], user, local = { files: [], trusted: false } } = scopes;
+  const shared = scopes.trusted ? scopes.project : scopes.project.map(withoutGlobalSettings);
+  const personal = local.trusted ? local.files : local.files.map(withoutGlobalSettings);
+  const trusted = combine(scopes.trusted ? shared : [], local.trusted ? personal : []);
+  const all = combine(shared, personal);
+  // Untrusted files are left out of the main layer and judged in a second one, where they can only tighten.
+  const main = overWiderScopes(scopes, trusted);
+  const others = all.length > trusted.length ? [overWiderScopes(scopes, all)] : [];
   const approved = approvals.length > 0;
-  const projectLoosens = scopes.trusted && scopes.project.length > 0;
+  const projectLoosens = trusted.length > 0;
 
   const inFull = (files: Files): Layer => ({
     files: approved ? [...files, allowing(approvals, "(session approval)")] : files,
@@ -60,6 +65,7 @@ export function layersOf(scopes: ScopeFiles, approvals: readonly Suggestion[] = 
   if (system.length > 0 && (systemDefaults.length > 0 || user.length > 0 || projectLoosens || approved))
     layers.push({ files: system, holds: "rules" });
   if (user.length > 0 && projectLoosens) layers.push({ files: combine(system, user), holds: "denies" });
+  if (local.trusted && shared.length > 0) layers.push({ files: overWiderScopes(scopes, shared), holds: "denies" });
   if (approved) for (const files of [main, ...others]) layers.push({ files, holds: "denies" });
   return layers;
 }

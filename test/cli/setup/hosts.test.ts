@@ -60,7 +60,7 @@ describe("pdp install", () => {
 
   test.each([
     ["claude", '{\n  "model": ', "settings.json:2:"],
-    ["claude", Buffer.from('{"name": "caf\xe9"}', "latin1"), "utf-8"],
+    ["claude", Buffer.from('{"name": "caf\xe9"}', "latin1"), "UTF-8"],
     ["opencode", "export const Mine = () => ({});", "not written by pdp"],
   ])("leaves alone a %s file that it cannot edit (%#)", (host, content, cause) => {
     const box = machine({ [FILES[host][0]]: content });

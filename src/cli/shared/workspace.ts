@@ -1,14 +1,14 @@
 import { statSync } from "node:fs";
 import { Option } from "commander";
 import { PdpError } from "../../model/errors";
-import type { Place } from "../../setup/policy-changes";
+import type { Workspace } from "../../setup/policy-changes";
 import { projectRoot } from "../../system/discovery";
 import { thisProcess } from "../../system/this-process";
 
 export const rootOption = (): Option =>
   new Option("--root <dir>", "the project, instead of the one around the current folder");
 
-export function placeOf(given?: string): Place {
+export function workspaceOf(given?: string): Workspace {
   const caller = thisProcess();
   const root = projectRoot({ cwd: caller.cwd, root: given, caller });
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) throw new PdpError(`there is no folder ${root}`);
