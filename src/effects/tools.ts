@@ -10,12 +10,15 @@ import { absolute } from "../paths/root";
 import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
 import { asObject, asString, asStrings, type JsonObject } from "../util/json";
 import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "./file-recorder";
+import { guessFile } from "./guess";
+import { accessToUrls, flattenArguments, isPathWithSpaces, urlIn } from "./mcp-arguments";
 import { addRequest } from "./network";
 import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
 /** Nearly every path: hosts leave it as it is. */
 const TIDY_PATH = /^[\w./][\w./@+-]*$/;
+const BOTH: readonly Access[] = ["read", "write"];
 const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath"];
 const SUBJECT_FIELDS = new Map([
   ["skill", "name"],
@@ -102,7 +105,12 @@ export class Tool {
   }
 
   /** The call as a whole, which rules may know by the host's own name for the tool. */
-  named(surface: string, subjects: readonly string[], path?: ToolEffect["path"]): ToolEffect {
+  named(
+    surface: string,
+    subjects: readonly string[],
+    details: Pick<ToolEffect, "path" | "arguments"> = {},
+  ): ToolEffect {
+    const { path } = details;
     const { collector } = this.files;
     const alias = this.actor.toLowerCase() === surface.toLowerCase() ? undefined : this.actor;
     const effect: ToolEffect = {
@@ -112,6 +120,7 @@ export class Tool {
       subjects: subjects.map(foreign),
       path,
       alias,
+      arguments: details.arguments,
     };
     collector.add(`tool ${surface} ${subjects} ${path?.literal} ${path?.canonical}`, effect);
     return effect;
@@ -119,28 +128,53 @@ export class Tool {
 
   private other(tool: string, input: JsonObject): void {
     if (tool === "webfetch") this.fetch(asStrings(input.url));
-    else if (tool === "mcp") this.named(tool, mcpSubjects(input));
+    else if (tool === "mcp") this.mcp(input);
     else this.named(tool, [asString(input[SUBJECT_FIELDS.get(tool) ?? "name"]) ?? tool]);
 
     const fields = tool === "mcp" ? asObject(input.arguments) : input;
     for (const path of PATH_FIELDS.flatMap((field) => asStrings(fields[field])).filter(Boolean)) {
-      for (const access of ["read", "write"] as const) this.file(undefined, path, access);
+      for (const access of BOTH) this.file(undefined, path, access);
     }
+  }
+
+  private mcp(input: JsonObject): void {
+    const { values, keys } = flattenArguments(asObject(input.arguments));
+    const effect = this.named("mcp", mcpSubjects(input), { arguments: values });
+    const access = accessToUrls(asString(input.tool) ?? "", values);
+    const others = new Set(keys.filter((key) => /[./\\]/.test(key)));
+    for (const argument of values) {
+      const url = urlIn(argument);
+      if (url !== undefined) this.request(url, access, effect);
+      else if (!PATH_FIELDS.includes(argument.name)) others.add(argument.text.trim());
+    }
+    for (const text of others) this.possibleFile(text);
+  }
+
+  /** A string that may be a path or anything else. */
+  private possibleFile(text: string): void {
+    const { files, site, actor } = this;
+    if (text.length > LONGEST_PATH || /[\n\0]/.test(text)) return;
+    if (/^file:\/\S*$/i.test(text) || isPathWithSpaces(text)) {
+      for (const access of BOTH) this.file(undefined, text, access);
+    } else if (/^[\w-]+$/.test(text)) {
+      // A label or a branch often has the name of a folder.
+      for (const access of BOTH) files.touch(value(text), access, site, { actor, guess: "word" });
+    } else guessFile(files, value(text), BOTH, site, actor);
   }
 
   private fetch(urls: readonly string[]): void {
-    if (urls.length === 0) this.request(ANY, this.named("webfetch", ["webfetch"]));
+    if (urls.length === 0) this.request(ANY, "read", this.named("webfetch", ["webfetch"]));
     for (const url of urls) {
-      const subjects = urlSubjects(url);
-      const effect = this.named("webfetch", subjects);
-      // A client may tidy the URL as a browser does, or take it as it stands.
+      const effect = this.named("webfetch", urlSubjects(url));
       if (/^\s*file:/i.test(url)) this.file(undefined, url, "read");
-      else for (const address of [url.trim() || ANY, ...subjects]) this.request(address, effect);
+      else this.request(url.trim() || ANY, "read", effect);
     }
   }
 
-  private request(address: string, by: ToolEffect): void {
-    addRequest(this.files.collector, { kind: "network", address: value(foreign(address)), access: "read" }, by);
+  /** A client may tidy the URL as a browser does, or take it as it stands. */
+  private request(url: string, access: Access, by: ToolEffect): void {
+    for (const address of [url, ...urlSubjects(url)])
+      addRequest(this.files.collector, { kind: "network", address: value(foreign(address)), access }, by);
   }
 
   private patch(text: string): void {
@@ -180,7 +214,7 @@ export class Tool {
     const { files, site, actor } = this;
     for (const text of this.spellings(given, access)) {
       files.touch(value(text), access, site, { actor, ...how });
-      if (surface) this.named(surface, [], formsOf(text, files.pathContext(site), !how.entry));
+      if (surface) this.named(surface, [], { path: formsOf(text, files.pathContext(site), !how.entry) });
     }
   }
 

@@ -88,6 +88,12 @@ export interface TreeEffect extends Origin {
   readonly exclusion?: string;
 }
 
+/** One value among an MCP tool's arguments. Dots join the keys of nested objects, and a list's items share a name. */
+export interface ToolArgument {
+  readonly name: string;
+  readonly text: string;
+}
+
 export interface ToolEffect extends Origin {
   readonly kind: "tool";
   readonly surface: string;
@@ -96,6 +102,7 @@ export interface ToolEffect extends Origin {
   readonly path?: Path;
   /** The host's own name for the tool. Only rules that name it apply. */
   readonly alias?: string;
+  readonly arguments?: readonly ToolArgument[];
 }
 
 /** A host that the call names and would contact. */

@@ -2,7 +2,7 @@ import type { Effect } from "../../model/effect";
 import type { Rule } from "../../model/policy";
 import type { Finding } from "../../model/verdict";
 import { matchesHost } from "../match/host-rules";
-import { matchesAnyName } from "../match/name-rules";
+import { matchesToolCall } from "../match/name-rules";
 import { judgeCommand } from "./commands";
 import { judgeFile, judgeTree } from "./files";
 import { judgeRequest } from "./network";
@@ -40,6 +40,6 @@ export function rulesMatching({ effect, surface, path, consequence }: Finding, r
   return rules.ruleset.rulesFor(surface).filter((rule) => {
     if (effect.kind === "network") return matchesHost(rule.pattern, effect, "matches");
     if (effect.kind === "variable") return matchesVariable(rule, effect.name, "matches");
-    return effect.kind === "tool" && matchesAnyName(rule, effect.subjects, surface);
+    return effect.kind === "tool" && matchesToolCall(rule, effect, surface);
   });
 }

@@ -1,13 +1,13 @@
 import type { ToolEffect } from "../../model/effect";
 import type { Finding } from "../../model/verdict";
-import { matchesAnyName } from "../match/name-rules";
+import { matchesToolCall } from "../match/name-rules";
 import { rulingOnPath } from "./files";
 import { byRule, isSpecific, type LayerRules, type Ruling, toFinding } from "./rules";
 
 /** The ruling of the last rule under `key` that matches the call. */
-export function toolRuling({ path, subjects }: ToolEffect, key: string, rules: LayerRules): Ruling | undefined {
-  if (path) return rulingOnPath(key, path, rules);
-  const rule = rules.ruleset.rulesFor(key).findLast((each) => matchesAnyName(each, subjects, key));
+export function toolRuling(effect: ToolEffect, key: string, rules: LayerRules): Ruling | undefined {
+  if (effect.path) return rulingOnPath(key, effect.path, rules);
+  const rule = rules.ruleset.rulesFor(key).findLast((each) => matchesToolCall(each, effect, key));
   return rule && byRule(rule, key);
 }
 
