@@ -1,4 +1,5 @@
 import type { Call, Shell } from "../model/call";
+import { type Consequence, distinctConsequences } from "../model/classes";
 import type { Effect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Root } from "../model/path";
@@ -53,6 +54,14 @@ function runLine(
   else commands.shell.runShell(words[0] ?? "", state, dialectOf(shell));
 }
 
+const LEAVES_SANDBOX: Consequence = { class: "bypass", says: "runs outside the host's sandbox" };
+
+/** Each command of a call that leaves the host's sandbox skips that check. */
+function outsideSandbox(effect: Effect): Effect {
+  if (effect.kind !== "run" || effect.role === "wrapper" || effect.remote || effect.covered) return effect;
+  return { ...effect, consequences: distinctConsequences([...effect.consequences, LEAVES_SANDBOX]) };
+}
+
 /** What pdp has been told about tools and programs. */
 export interface Knowledge {
   /** The ways in which the policy says that this tool carries a command. */
@@ -92,5 +101,8 @@ export function effectsOf(
     else if (error instanceof RangeError) collector.limit("is too large or too deep to follow");
     else throw error;
   }
-  return collector;
+  return {
+    effects: call.leavesSandbox ? collector.effects.map(outsideSandbox) : collector.effects,
+    needsDisk: collector.needsDisk,
+  };
 }

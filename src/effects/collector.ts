@@ -61,6 +61,11 @@ export class EffectCollector {
     this.add(`unresolved ${access} ${why} ${subject}`, { kind: "unresolved", ...origin, why, subject, access });
   }
 
+  /** Records that the call is too malformed to judge, which denies it. */
+  refuse(why: string): void {
+    this.effects.push({ kind: "limit", ...this.origin("bash"), why, denies: true });
+  }
+
   limit(why: string): void {
     this.effects.push({ kind: "limit", ...this.origin("bash"), why });
   }

@@ -7,7 +7,7 @@ import { ANY, foreign, value } from "../model/value";
 import type { Filter, Walk } from "../model/walk";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
-import { child, expandHome, isAbsolute, join, parentOf, portable } from "../paths/spelling";
+import { child, expandHome, isAbsolute, join, nameOf, parentOf, portable } from "../paths/spelling";
 import { asObject, asString, asStrings, type JsonObject } from "../util/json";
 import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "./file-recorder";
 import { guessFile } from "./guess";
@@ -82,12 +82,13 @@ export class Tool {
       case "read":
         for (const path of paths) this.file(tool, path, "read");
         for (const glob of asStrings(input.glob)) this.readGlob(glob);
-        if (paths.length + asStrings(input.glob).length === 0) this.named(tool, ["*"]);
+        if (paths.length + asStrings(input.glob).length === 0) this.withoutPath(tool);
         break;
       case "write":
       case "edit":
         for (const path of paths) this.file(tool, path, "write", input.removes ? { walk: {}, entry: "removed" } : {});
-        if (paths.length === 0) this.named(tool, ["*"]);
+        if (paths.length === 0) this.withoutPath(tool);
+        if (input.searches) for (const path of paths) this.editFoundFiles(path);
         break;
       case "grep":
         for (const path of searched) this.file(tool, path, "read", { walk: searchWalk(input) });
@@ -175,6 +176,25 @@ export class Tool {
   private request(url: string, access: Access, by: ToolEffect): void {
     for (const address of [url, ...urlSubjects(url)])
       addRequest(this.files.collector, { kind: "network", address: value(foreign(address)), access }, by);
+  }
+
+  /** An empty path opens nothing. With none at all, the host may have renamed the field, and no rule would see the file. */
+  private withoutPath(tool: string): void {
+    this.named(tool, ["*"]);
+    if (this.call.input.path !== "")
+      this.files.collector.refuse(`gives ${this.actor} no path in a field that pdp knows`);
+  }
+
+  /** For a tool that, when a relative path is missing, edits a file of the project whose path ends the same way. */
+  private editFoundFiles(path: string): void {
+    const { files, site } = this;
+    const context = files.pathContext(site);
+    const ending = portable(foreign(path), files.world.platform).replace(/^\.\//, "");
+    if (isAbsolute(ending, files.world.platform) || formsOf(ending, context).kind !== "missing") return;
+    for (const { printed, kind } of files.walk(formsOf(files.root.lexical, context), {}, files.disks.latest)) {
+      if (kind !== "folder" && nameOf(printed) === nameOf(ending) && printed.endsWith(ending))
+        this.file("edit", printed, "write");
+    }
   }
 
   private patch(text: string): void {

@@ -10,7 +10,7 @@ export type PosixShell = "bash" | "zsh";
  * | `tool`                  | `input`                                                                          |
  * |-------------------------|----------------------------------------------------------------------------------|
  * | `bash`                  | `command` (a line or an argv), `workdir`, `shell` (named when it is not bash)    |
- * | `read write edit ls`    | `path` (one or a list); `read` also takes `glob`, and `edit` takes `removes`     |
+ * | `read write edit ls`    | `path` (one or a list); `read` also takes `glob`, and `edit` `removes`, `searches`|
  * | `grep`                  | `path` (one or a list), `glob` and `exclude` (one or a list)                     |
  * | `find`                  | `path` (one or a list), `pattern` (a glob)                                       |
  * | `apply_patch`           | `patch`, `workdir`                                                               |

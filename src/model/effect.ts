@@ -141,6 +141,8 @@ export interface UnresolvedEffect extends Origin {
 export interface LimitEffect extends Origin {
   readonly kind: "limit";
   readonly why: string;
+  /** Not even a person could tell what the call would do, so it is denied rather than asked about. */
+  readonly denies?: boolean;
 }
 
 export type Effect =

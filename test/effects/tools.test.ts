@@ -95,3 +95,46 @@ test.each([
 ])("the tool %s with %j is %s", (name, input, verdict) => {
   expect(decide({ tool: name, input, cwd: CWD }, policyFrom({ extends: "balanced" }), world).verdict).toBe(verdict);
 });
+
+test.each(["Read", "Write", "Edit", "read_file", "NotebookEdit"])(
+  "%s with no path that pdp knows is blocked",
+  (name) => {
+    const answer = decide(
+      { tool: name, input: { filename: ".env", path: name === "Edit" ? "" : undefined }, cwd: CWD },
+      policyFrom({ permission: "allow" }),
+      world,
+    );
+    expect(answer).toMatchObject({ verdict: "deny", message: expect.stringContaining("no path") });
+  },
+);
+
+test.each([
+  ["ci.yml", "x", "deny"],
+  ["workflows/ci.yml", "x", "deny"],
+  ["other/ci.yml", "x", "allow"],
+  ["ci.yml", "", "allow"],
+  ["README.md", "x", "allow"],
+])(
+  "Gemini's replace of %s (old text %j) is %s, as it searches for a missing file",
+  (file_path, old_string, verdict) => {
+    const payload = {
+      hook_event_name: "BeforeTool",
+      tool_name: "replace",
+      tool_input: { file_path, old_string },
+      cwd: CWD,
+    };
+    const policy = policyFrom({ permission: { "*": "allow", path: { ".github/*": "deny" } } });
+    const disk = worldWith({ files: ["app/.github/workflows/ci.yml", "app/.github/README.md"] });
+    expect(decide(payload, policy, disk).verdict).toBe(verdict);
+  },
+);
+
+test.each([
+  [{ extends: "balanced" }, "ask"],
+  [{ extends: "guard" }, "allow"],
+  [{ extends: "readonly" }, "deny"],
+  [{ extends: "balanced@1" }, "allow"],
+])("leaving the sandbox has the class bypass, so under %j it is %s", (policy, verdict) => {
+  const call = { tool: "Bash", input: { command: "timeout 5 ls", dangerouslyDisableSandbox: true }, cwd: CWD };
+  expect(decide(call, policyFrom(policy), world).verdict).toBe(verdict);
+});

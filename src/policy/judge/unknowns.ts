@@ -28,6 +28,9 @@ export function judgeUnresolved(effect: UnresolvedEffect, rules: LayerRules): Fi
 
 /** An analysis that stopped short is never allowed, whatever the settings say. */
 export function judgeLimit(effect: LimitEffect, rules: LayerRules): Finding[] {
-  const action = stricter("ask", stricter(rules.settings.unresolved, rules.anyCommand().action));
+  const action = stricter(
+    effect.denies ? "deny" : "ask",
+    stricter(rules.settings.unresolved, rules.anyCommand().action),
+  );
   return [toFinding({ action, cause: "limit", surface: "bash", rule: null }, effect, effect.why)];
 }

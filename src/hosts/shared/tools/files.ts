@@ -23,9 +23,20 @@ const PATH_LIKE_KEY = /(?:path|file(?:_?name)?|dir|director(?:y|ie)|folder)s?$/i
 
 const pathsOf = (input: JsonObject): string[] => stringsAt(input, PATH_KEYS);
 
+const likelyPathsOf = (input: JsonObject): string[] =>
+  stringsAt(
+    input,
+    Object.keys(input).filter((key) => PATH_LIKE_KEY.test(key)),
+  );
+
 export const onPath =
   (tool: string, extra?: JsonObject): ToolMapper =>
-  (input) => ({ tool, input: { path: oneOrList(pathsOf(input)), ...extra } });
+  (input) => {
+    const paths = pathsOf(input);
+    // An empty path beside a filled field that pdp does not know counts as no path, which blocks the call.
+    const isElsewhere = !paths.some(Boolean) && likelyPathsOf(input).some(Boolean);
+    return { tool, input: { path: isElsewhere ? undefined : oneOrList(paths), ...extra } };
+  };
 
 /**
  * For tools that work on the current folder when they are given no path. A host may have renamed the path's field, so
@@ -35,10 +46,7 @@ const onOptionalPath =
   (tool: string, extra?: JsonObject): ToolMapper =>
   (input) => {
     const known = pathsOf(input);
-    const likely = stringsAt(
-      input,
-      Object.keys(input).filter((key) => PATH_LIKE_KEY.test(key)),
-    );
+    const likely = likelyPathsOf(input);
     const paths = known.length > 0 || likely.length === 0 ? known : [".", ...likely];
     return { tool, input: { path: oneOrList(paths), ...extra } };
   };
