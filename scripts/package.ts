@@ -34,7 +34,7 @@ function succeed(program: string, args: string[], cwd: string): string {
 }
 
 const npm = (args: string[], cwd = scratch): string =>
-  succeed("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline"], cwd);
+  succeed("npm", [...args, "--no-audit", "--no-fund", "--prefer-offline", "--allow-git=all"], cwd);
 
 function checkProgram(program: string): void {
   const cwd = folder("home/app");

@@ -5,8 +5,6 @@ interface Loader {
   saveCache(bundle: object): void;
 }
 
-const { createLoader, saveCache }: Loader = require("../../bin/loader.js");
-
 export interface LoadedHook {
   load(bundle: string): unknown;
   /** Saves a code cache for each bundle that was loaded without one. */
@@ -16,6 +14,7 @@ export interface LoadedHook {
 
 /** Loads the built hook into this process as bin/pdp.js would, but with its stdin and stdout in memory. */
 export function loadHook(): LoadedHook {
+  const { createLoader, saveCache }: Loader = require("../../bin/loader.js");
   let stdin = Buffer.alloc(0);
   let reply = "";
   const piped = {

@@ -54,16 +54,17 @@ function warmHook(dist: string, project: string): void {
 
 export function warmCaches(dist: string): void {
   const home = fs.mkdtempSync(join(tmpdir(), "pdp-warm-"));
-  const { env } = process;
+  const { env, execArgv } = process;
   try {
     const cwd = makeProject(home);
-    process.env = { HOME: home };
+    // The loader names a cache after the flags of its process, and those that load tsx are none of V8's.
+    Object.assign(process, { env: { HOME: home }, execArgv: [] });
     // The command line's cache is the one that bin/pdp.js saves on a first run.
     const check = [join(dist, "../bin/pdp.js"), "check", [...EVERYDAY_LINES, ...OTHER_LINES].join("\n")];
     spawnSync(process.execPath, check, { cwd, env: process.env, stdio: "ignore" });
     warmHook(dist, cwd);
   } finally {
-    process.env = env;
+    Object.assign(process, { env, execArgv });
     fs.rmSync(home, { recursive: true });
   }
 }
