@@ -65,7 +65,7 @@ function compile(filename) {
   const source = bytes.toString("latin1");
   if (!source.endsWith("// end\n")) throw new Error(`${filename} is damaged`);
   const cachedData = readCache(filename, bytes);
-  const script = new Script(`(function (module, require, __dirname) {${source}})`, { filename, cachedData });
+  const script = new Script(`(function (module, exports, require, __dirname) {${source}})`, { filename, cachedData });
   return { filename, source, script, isCached: script.cachedDataRejected === false };
 }
 
@@ -78,7 +78,7 @@ function createLoader(requireBuiltIn = require) {
     if (!modules.has(name)) {
       const bundle = compile(DIST + name.slice(1));
       const module = { exports: {} };
-      bundle.script.runInThisContext()(module, load, DIST);
+      bundle.script.runInThisContext()(module, module.exports, load, DIST);
       modules.set(name, module.exports);
       if (!bundle.isCached) uncached.push(bundle);
     }

@@ -14,7 +14,7 @@ async function emitTypes(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const bundles = await Promise.all([
+  const built = await Promise.all([
     hookBundles("src/hook/main.ts", "hook"),
     script("src/cli/main.ts", "cli.js"),
     commonJs("src/index.ts", "index.cjs"),
@@ -22,6 +22,7 @@ async function main(): Promise<void> {
     esModule("src/hook/opencode.ts", "opencode.mjs"),
     esModule("src/hook/pi.ts", "pi.mjs"),
   ]);
+  const bundles = built.flat();
   rmSync(DIST, { recursive: true, force: true });
   mkdirSync(DIST);
   for (const { name, text } of bundles.flatMap(({ files }) => files)) writeFileSync(join(DIST, name), text);

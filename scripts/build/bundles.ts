@@ -1,6 +1,6 @@
 // Turns the source into the files of dist/. docs/architecture.md describes the result.
 import { createHash } from "node:crypto";
-import { basename, relative, resolve } from "node:path";
+import { basename } from "node:path";
 import { type BuildOptions, build, type Metafile, transform } from "esbuild";
 import { dataModules, entriesWith, requiresOfBundles } from "./plugins";
 
@@ -65,27 +65,34 @@ export async function script(entry: string, outfile: string): Promise<Built> {
   return { files: files.map(forLoader), inputs };
 }
 
+const isSource = (path: string): boolean => path.startsWith("src/");
+
 /**
- * Names a bundle for each source file that is loaded with `require`. The names hold a hash of the whole program, so a
- * process that outlives an upgrade fails to find a bundle rather than load one from another build.
+ * Names a bundle for each source file and package that the source loads with `require`. The names hold a hash of the
+ * whole program, so a process that outlives an upgrade fails to find a bundle rather than load
+ * one from another build.
  */
 async function nameLazyBundles(entry: string): Promise<Map<string, string>> {
   const { metafile, files } = await bundle({ entryPoints: [entry] });
   const hash = createHash("sha256").update(JSON.stringify(files)).digest("hex").slice(0, 8);
-  const required = Object.values(metafile.inputs)
-    .flatMap((input) => input.imports)
-    .filter(({ kind, path }) => kind === "require-call" && path.startsWith("src/"));
-  const nameOf = (path: string): string => path.slice("src/".length, -".ts".length).replaceAll("/", "-");
-  return new Map(required.map(({ path }) => [resolve(path), `${nameOf(path)}-${hash}`]));
+  const required = Object.entries(metafile.inputs)
+    .flatMap(([file, { imports }]) => (isSource(file) ? imports : []))
+    .filter(({ kind, external }) => kind === "require-call" && !external)
+    .map(({ path, original = path }) => (isSource(path) ? path : original));
+  const nameOf = (path: string): string => path.replace(/^src\/|^@|(?:\/index)?\.ts$/g, "").replaceAll("/", "-");
+  return new Map(required.map((path) => [path, `${nameOf(path)}-${hash}`]));
 }
 
 /**
  * The hook starts for every tool call, so it is split: one file for all that `entry` imports, one for each module that
  * is loaded with `require`, and one for each set of modules that only some of those share.
  */
-export async function hookBundles(entry: string, name: string): Promise<Built> {
+export async function hookBundles(entry: string, name: string): Promise<Built[]> {
   const lazyBundles = await nameLazyBundles(entry);
-  const lazyEntries = [...lazyBundles].map(([file, out]) => ({ in: relative(".", file), out }));
+  const lazyEntries = [...lazyBundles].flatMap(([path, out]) => (isSource(path) ? { in: path, out } : []));
+  const packages = await Promise.all(
+    [...lazyBundles].flatMap(([path, out]) => (isSource(path) ? [] : script(path, `${out}.js`))),
+  );
   const { files, inputs } = await bundle({
     ...FOR_LOADER,
     entryPoints: [{ in: entry, out: name }, ...lazyEntries],
@@ -100,5 +107,5 @@ export async function hookBundles(entry: string, name: string): Promise<Built> {
     const { code } = await transform(file.text, { format: "cjs", target: "node20", minify: true });
     return forLoader({ name: file.name, text: code });
   });
-  return { files: await Promise.all(converted), inputs };
+  return [{ files: await Promise.all(converted), inputs }, ...packages];
 }

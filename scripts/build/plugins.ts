@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 
 /** A module named `*.data.ts` exports only plain data. The build runs it, and bundles the values in place of its code. */
@@ -26,13 +26,14 @@ export const entriesWith = (core: string): Plugin => ({
   },
 });
 
-/** Leaves each `require` of a source file in place, and points it at that file's bundle. */
+/** Leaves each `require` of a lazy module in place, and points it at that module's bundle. */
 export const requiresOfBundles = (bundleNames: ReadonlyMap<string, string>): Plugin => ({
   name: "requires-of-bundles",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\./ }, async ({ path, kind, resolveDir }) => {
-      if (kind !== "require-call") return undefined;
-      const name = bundleNames.get((await bundler.resolve(path, { kind: "import-statement", resolveDir })).path);
+    bundler.onResolve({ filter: /./ }, async ({ path, kind, resolveDir, importer }) => {
+      if (kind !== "require-call" || importer.includes("node_modules")) return undefined;
+      const resolved = path.startsWith(".") && (await bundler.resolve(path, { kind: "import-statement", resolveDir }));
+      const name = bundleNames.get(resolved ? relative(".", resolved.path) : path);
       return name === undefined ? undefined : { path: `./${name}.js`, external: true };
     });
   },

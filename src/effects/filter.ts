@@ -1,4 +1,3 @@
-import { Minimatch } from "minimatch";
 import { Pattern } from "../languages/bash/syntax/pattern";
 import { hasGap } from "../model/value";
 import type { Filter, NameTest } from "../model/walk";
@@ -32,6 +31,7 @@ function matcherFor({ on, pattern, ignoreCase }: NameTest): Matcher {
   ) {
     return () => undefined;
   }
+  const { Minimatch }: typeof import("minimatch") = require("minimatch");
   const compiled = new Minimatch(glob, {
     dot: true,
     nocase: ignoreCase,
