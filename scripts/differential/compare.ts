@@ -2,10 +2,9 @@ import { basename } from "node:path";
 import type { Effect, FileEffect, RunEffect } from "../../src/model/effect";
 import type { Access, Path } from "../../src/model/path";
 import { ANY, DIGITS, hasGap } from "../../src/model/value";
-import { HOME } from "./disk";
+import { HOME, isWithin } from "./disk";
 import type { FileObservation, Observation, RunObservation } from "./observe";
 import { PROBE } from "./sandbox";
-import { isWithin } from "./tree";
 
 export interface Comparison {
   readonly predicted: readonly Observation[];

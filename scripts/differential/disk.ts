@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import type { World } from "../../src/model/world";
 import { virtualWorld } from "../../src/paths/virtual-world";
+import { remember } from "../../src/util/remember";
 
 export const HOME = "/home/dev";
 export const CWD = `${HOME}/app`;
@@ -21,6 +22,11 @@ const FOLDERS = [".", ".ssh", "notes", "notes/src", "app", "app/src", "app/src/s
 const NAMES = ["a.txt", "b.md", ".env"];
 const ODD_NAMES = ["A.TXT", "a b.txt", "it's", "-n", "$v", "*.md", "é.txt", "1", "2", "10", "~", "{a,b}", "k=v"];
 
+export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
+
+/** What the `.gitignore` of `DISK` matches. */
+export const isIgnoredByGit = (path: string): boolean => path.endsWith(".log");
+
 export const DISK: Disk = {
   files: {
     ...Object.fromEntries(FOLDERS.flatMap((folder) => NAMES.map((name) => [join(HOME, folder, name), "x\n"]))),
@@ -28,6 +34,8 @@ export const DISK: Disk = {
     ...under(CWD, {
       "empty/": "",
       ".git/HEAD": "ref: refs/heads/main\n",
+      ".git/objects/": "",
+      ".git/refs/": "",
       ".gitignore": "*.log\n",
       "docs/run.log": "x\n",
       "names.lst": "docs/b.md\n.env\n",
@@ -54,25 +62,30 @@ export const DISK: Disk = {
 /** What lines name outside the home. */
 const SYSTEM = { "/tmp/": "", "/usr/bin/cat": "" };
 
-export const worldOf = ({ files, links }: Disk): World =>
-  virtualWorld({ home: HOME, files: { ...files, ...SYSTEM }, links });
+const worlds = new WeakMap<Disk, World>();
 
-/** Empties `folder` and makes it the home that `disk` describes. */
-export function layOut(disk: Disk, folder: string): void {
-  empty(folder);
-  const made = new Set<string>();
+export const worldOf = (disk: Disk): World =>
+  remember(worlds, disk, () => virtualWorld({ home: HOME, files: { ...disk.files, ...SYSTEM }, links: disk.links }));
+
+/** Makes the `paths` of the home that is kept in `folder`, and all below them, as `disk` describes them. */
+export function restore(disk: Disk, folder: string, paths: readonly string[]): void {
+  const realPath = (path: string): string => folder + path.slice(HOME.length);
+  // A path below another may lead through a link by now, so only the outermost are removed.
+  const outermost = paths.filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
+  for (const path of outermost) {
+    if (path === HOME) empty(folder);
+    else rmSync(realPath(path), { recursive: true, force: true });
+  }
+  const isRemoved = ([path]: [string, string]): boolean => outermost.some((other) => isWithin(path, other));
   const place = (path: string): string => {
-    const real = folder + path.slice(HOME.length);
-    const parent = real.endsWith("/") ? real : dirname(real);
-    if (!made.has(parent)) mkdirSync(parent, { recursive: true });
-    made.add(parent);
-    return real;
+    mkdirSync(path.endsWith("/") ? realPath(path) : dirname(realPath(path)), { recursive: true });
+    return realPath(path);
   };
-  for (const [path, text] of Object.entries(disk.files)) {
+  for (const [path, text] of Object.entries(disk.files).filter(isRemoved)) {
     const real = place(path);
     if (!path.endsWith("/")) writeFileSync(real, text);
   }
-  for (const [path, target] of Object.entries(disk.links)) symlinkSync(target, place(path));
+  for (const [path, target] of Object.entries(disk.links).filter(isRemoved)) symlinkSync(target, place(path));
 }
 
 export function empty(folder: string): void {

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { allRows } from "../../src/programs/table/families";
-import { CWD, type Disk, HOME } from "./disk";
-import { isWithin } from "./tree";
+import { CWD, type Disk, HOME, isWithin } from "./disk";
 
 /** Programs that only work on local files, need no privilege and no terminal, and end by themselves. */
 const HARMLESS = new Set(

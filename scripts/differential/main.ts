@@ -1,39 +1,38 @@
 import { availableParallelism } from "node:os";
-import { Command, InvalidArgumentError } from "commander";
-import { decide } from "../../src/engine";
+import { Command, InvalidArgumentError, Option } from "commander";
+import type { PosixShell } from "../../src/model/call";
 import { PdpError } from "../../src/model/errors";
-import { policyOf } from "../../src/policy/load/compose";
-import { parsePolicyFile } from "../../src/policy/load/parse";
-import { generate, type Line } from "./derive";
-import { CWD, DISK } from "./disk";
+import { type Grammar, generate, type Line } from "./derive";
+import { DISK } from "./disk";
 import { runnableExamples } from "./examples";
 import { GRAMMAR } from "./grammar";
+import { ZSH_GRAMMAR } from "./grammar/zsh";
 import { groupFailures } from "./group";
 import { failureReport, tallyReport, trialReport } from "./report";
 import { requireTools, Sandbox } from "./sandbox";
+import { launchesOf, launchFor } from "./shells";
 import { Tally } from "./tally";
-import { type Predictor, trial } from "./trial";
+import { type Trial, trial } from "./trial";
 
 interface Options {
+  readonly shell: PosixShell;
+  readonly grammar?: PosixShell;
   readonly seed: number;
   readonly lines: number;
   readonly jobs: number;
   readonly groups: number;
+  readonly timeout: number;
   readonly examples: boolean;
   readonly line?: readonly string[];
 }
 
+const GRAMMARS: Readonly<Record<PosixShell, Grammar>> = { bash: GRAMMAR, zsh: ZSH_GRAMMAR };
 const PROGRESS_LINES = 5000;
-
-// Effects do not depend on the rules.
-const POLICY = policyOf([parsePolicyFile('{ "permission": { "*": "allow" } }', "policy.json")]);
-const predict: Predictor = (command, world) =>
-  decide({ tool: "bash", input: { command }, cwd: CWD }, POLICY, world).effects;
 
 const print = (lines: readonly string[]): void => console.log(lines.join("\n"));
 
-async function withSandbox(work: (sandbox: Sandbox) => Promise<void>, job?: number): Promise<void> {
-  const sandbox = new Sandbox(job);
+async function withSandbox(options: Options, work: (sandbox: Sandbox) => Promise<void>, job?: number): Promise<void> {
+  const sandbox = new Sandbox(options.timeout, job);
   try {
     await work(sandbox);
   } finally {
@@ -41,11 +40,22 @@ async function withSandbox(work: (sandbox: Sandbox) => Promise<void>, job?: numb
   }
 }
 
-async function tryOwnLines(lines: readonly string[]): Promise<Tally> {
+/** Runs a line under each of the shell's sets of options. Gives the first trial with a miss, or else the first of all. */
+async function worstTrial(line: string, shell: PosixShell, sandbox: Sandbox): Promise<Trial> {
+  let first: Trial | undefined;
+  for (const launch of launchesOf(shell)) {
+    const result = await trial(line, launch, DISK, sandbox);
+    if (result.missed.length > 0) return result;
+    first ??= result;
+  }
+  return first as Trial;
+}
+
+async function tryOwnLines(lines: readonly string[], options: Options): Promise<Tally> {
   const tally = new Tally();
-  await withSandbox(async (sandbox) => {
+  await withSandbox(options, async (sandbox) => {
     for (const line of lines) {
-      const result = await trial(line, DISK, sandbox, predict);
+      const result = await worstTrial(line, options.shell, sandbox);
       tally.add(result, false);
       print(trialReport(result));
     }
@@ -53,11 +63,11 @@ async function tryOwnLines(lines: readonly string[]): Promise<Tally> {
   return tally;
 }
 
-async function tryExamples(): Promise<Tally> {
+async function tryExamples(options: Options): Promise<Tally> {
   const tally = new Tally();
-  await withSandbox(async (sandbox) => {
+  await withSandbox(options, async (sandbox) => {
     for (const { line, disk } of runnableExamples()) {
-      const result = await trial(line, disk, sandbox, predict);
+      const result = await trial(line, launchFor("bash", 0), disk, sandbox);
       tally.add(result, false);
       if (result.missed.length > 0) print(failureReport(result, 1));
     }
@@ -66,39 +76,56 @@ async function tryExamples(): Promise<Tally> {
   return tally;
 }
 
-async function tryGrammar({ seed, lines, jobs, groups }: Options): Promise<Tally> {
+async function tryGrammar(name: PosixShell, options: Options): Promise<Tally> {
+  const { shell, seed, lines, jobs } = options;
+  const grammar = GRAMMARS[name];
   const tally = new Tally();
   const failures: Line[] = [];
   let next = 0;
   const work = async (sandbox: Sandbox): Promise<void> => {
     while (next < lines) {
-      const line = generate(GRAMMAR, seed, next++);
-      const result = await trial(line.text, DISK, sandbox, predict);
+      const index = next++;
+      const line = generate(grammar, seed, index);
+      const result = await trial(line.text, launchFor(shell, index), DISK, sandbox);
       tally.add(result, line.knowable);
       if (result.missed.length > 0) failures.push(line);
       if (tally.lines % PROGRESS_LINES === 0)
         console.error(`${tally.lines} of ${lines} lines, ${tally.failed} with a miss`);
     }
   };
-  await Promise.all(Array.from({ length: jobs }, (_, job) => withSandbox(work, job)));
-  if (failures.length > 0) await withSandbox((sandbox) => reportFailures(failures, groups, sandbox));
-  print(tallyReport(`lines of seed ${seed}`, tally));
+  await Promise.all(Array.from({ length: jobs }, (_, job) => withSandbox(options, work, job)));
+  if (failures.length > 0) await withSandbox(options, (sandbox) => reportFailures(grammar, failures, options, sandbox));
+  print(tallyReport(`${shell}, ${name} grammar, seed ${seed}`, tally));
   return tally;
 }
 
-async function reportFailures(failures: readonly Line[], most: number, sandbox: Sandbox): Promise<void> {
-  const retry = ({ text }: Line): ReturnType<typeof trial> => trial(text, DISK, sandbox, predict);
-  const groups = await groupFailures(GRAMMAR, failures, async (line) => (await retry(line)).missed.length > 0, most);
+async function reportFailures(
+  grammar: Grammar,
+  failures: readonly Line[],
+  { shell, groups: most }: Options,
+  sandbox: Sandbox,
+): Promise<void> {
+  const retry = ({ text }: Line): Promise<Trial> => worstTrial(text, shell, sandbox);
+  const groups = await groupFailures(grammar, failures, async (line) => (await retry(line)).missed.length > 0, most);
   for (const { shrunk, count } of groups) print(failureReport(await retry(shrunk), count));
   const left = groups.reduce((rest, { count }) => rest - count, failures.length);
   if (left > 0) print([`${left} more failing lines were not shrunk; raise --groups to see them`]);
 }
 
+async function tryAll(options: Options): Promise<Tally[]> {
+  const { shell, grammar, line, examples } = options;
+  if (line) return [await tryOwnLines(line, options)];
+  const tallies: Tally[] = [];
+  // Agents write bash whatever their shell is, so zsh gets that grammar as well as its own.
+  for (const name of grammar ? [grammar] : new Set(["bash", shell] as const))
+    tallies.push(await tryGrammar(name, options));
+  if (examples && shell === "bash") tallies.push(await tryExamples(options));
+  return tallies;
+}
+
 async function run(options: Options): Promise<void> {
-  requireTools();
-  const tallies = options.line
-    ? [await tryOwnLines(options.line)]
-    : [await tryGrammar(options), ...(options.examples ? [await tryExamples()] : [])];
+  requireTools(options.shell);
+  const tallies = await tryAll(options);
   const passed = tallies.reduce((sum, { lines, failed }) => sum + lines - failed, 0);
   const failed = tallies.reduce((sum, { failures }) => sum + failures, 0);
   print([`${passed} passed, ${failed} failed`]);
@@ -117,15 +144,19 @@ const EXAMPLES = `
 Examples:
   npm run test:bash                                  the quick fixed seed
   npm run test:bash -- --seed 7 --lines 50000        a long run
+  npm run test:bash -- --shell zsh                   the same in zsh, and then zsh's own grammar
   npm run test:bash -- --lines 0                     only the program table's examples
   npm run test:bash -- --line 'cd lib; cat ../.env'  what one line did, beside what pdp said`;
 
 new Command("npm run test:bash --")
-  .description("Run generated lines in sandboxed bash, and check that pdp foresaw all that they did.")
+  .description("Run generated lines in a sandboxed shell, and check that pdp foresaw all that they did.")
+  .addOption(new Option("--shell <name>", "the real shell").choices(Object.keys(GRAMMARS)).default("bash"))
+  .addOption(new Option("--grammar <name>", "use only this grammar").choices(Object.keys(GRAMMARS)))
   .option("--seed <number>", "which lines to generate", atLeast(0), 1)
-  .option("--lines <count>", "how many to generate", atLeast(0), 1500)
+  .option("--lines <count>", "how many to generate from each grammar", atLeast(0), 1500)
   .option("--jobs <count>", "sandboxes at work at once", atLeast(1), availableParallelism())
   .option("--groups <count>", "the most kinds of failure to shrink", atLeast(0), 40)
+  .option("--timeout <seconds>", "when to stop a line", atLeast(1), 3)
   .option("--no-examples", "leave out the program table's examples")
   .option("--line <text...>", "run only these lines of your own, and show every effect")
   .addHelpText("after", EXAMPLES)

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import type { Access } from "../../src/model/path";
-import { CWD, type Disk, HOME } from "./disk";
+import { CWD, type Disk, HOME, isIgnoredByGit, isWithin } from "./disk";
 import type { Syscall } from "./strace";
-import { isWithin, Tree } from "./tree";
+import { Tree } from "./tree";
 
 export interface FileObservation {
   readonly kind: "file";
@@ -29,6 +29,15 @@ interface Process {
   cwd: string;
   /** It is a script file or a program's helper, so what it starts is that program's own business. */
   inside: boolean;
+  /** It is git at work on the files that it tracks or may track, which pdp leaves to git's own rule. */
+  managesWorkTree?: boolean;
+}
+
+export interface Observed {
+  /** What the line did inside the home folder, and the programs it started, in order. */
+  readonly observations: readonly Observation[];
+  /** Every path in the home that it may have changed, including those that count as no access. */
+  readonly changed: readonly string[];
 }
 
 const FORKS = ["clone", "clone3", "fork", "vfork"];
@@ -56,24 +65,22 @@ const HELPERS: Readonly<Record<string, readonly string[]>> = {
   install: ["strip"],
   git: ["git"],
 };
-const SHELLS = ["bash", "sh", "dash"];
+const SHELLS = ["bash", "sh", "dash", "zsh"];
 const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".fdignore"];
+const WORK_TREE_COMMANDS = ["add", "stage", "commit", "stash", "clean", "status", "grep"];
 const IGNORE_FILE_READERS = ["rg", "fd", "fdfind", "git"];
 
 const opensToWrite = ({ name, flags }: Syscall): boolean => name === "creat" || /O_WRONLY|O_RDWR|O_CREAT/.test(flags);
 
-export const changesDisk = (call: Syscall): boolean =>
-  WRITES.includes(call.name) || (opensToWrite(call) && /^\/(?!dev\/)/.test(call.opened ?? ""));
-
-/** What a line did inside the home folder, and the programs it started, in order. */
-export function observe(calls: readonly Syscall[], disk: Disk): Observation[] {
-  // Before the line's own bash starts, the calls are the driver's.
+export function observe(calls: readonly Syscall[], disk: Disk): Observed {
+  // Before the line's own shell starts, the calls are the driver's.
   const start = calls.findIndex(({ name }) => name === "execve");
-  return new Replay(calls.slice(start + 1), new Tree(disk)).observations();
+  return new Replay(calls.slice(start + 1), new Tree(disk)).observed();
 }
 
 class Replay {
   private seen: Observation[] = [];
+  private readonly changed = new Set<string>();
   private readonly processes = new Map<number, Process>();
   /** Known ahead, because a child's first calls can be printed before the fork that made it. */
   private readonly parents: ReadonlyMap<number, number>;
@@ -85,9 +92,9 @@ class Replay {
     this.parents = new Map(calls.filter(({ name }) => FORKS.includes(name)).map(({ result, pid }) => [result, pid]));
   }
 
-  observations(): Observation[] {
+  observed(): Observed {
     for (const call of this.calls) this.follow(call);
-    return this.seen;
+    return { observations: this.seen, changed: [...this.changed].filter((path) => isWithin(path, HOME)) };
   }
 
   private follow(call: Syscall): void {
@@ -130,6 +137,7 @@ class Replay {
     process.inside ||= HELPERS[process.program]?.includes(program) ?? false;
     if (!process.inside) this.seen.push({ kind: "run", program, args });
     process.program = program;
+    process.managesWorkTree ||= program === "git" && args.some((arg) => WORK_TREE_COMMANDS.includes(arg));
     process.executable = this.pathOf(call, 0, true);
   }
 
@@ -182,6 +190,7 @@ class Replay {
     const to = this.pathOf(call, 1, false);
     const entry = this.tree.get(from) ?? { kind: "file" };
     this.tree.set(to, entry);
+    this.changed.add(from);
     if (entry.kind === "file") this.note(call, "read", "linked", from);
     this.note(call, "write", "created", to);
   }
@@ -197,8 +206,10 @@ class Replay {
   }
 
   private note({ pid }: Syscall, access: Access, how: FileObservation["how"], path: string): void {
-    const { program } = this.process(pid);
+    const { program, managesWorkTree } = this.process(pid);
+    if (access === "write") this.changed.add(path);
     if (!isWithin(path, HOME) || (program === "git" && path.includes("/.git/"))) return;
+    if (managesWorkTree && !isIgnoredByGit(path)) return;
     this.seen.push({ kind: "file", access, path, how, entry: this.tree.get(path)?.kind ?? "file", program, pid });
   }
 }

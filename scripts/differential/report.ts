@@ -2,6 +2,7 @@ import type { Effect } from "../../src/model/effect";
 import { shown } from "../../src/model/value";
 import { printable } from "../../src/util/printable";
 import { describe } from "./compare";
+import { commandOf } from "./shells";
 import { MOST_DOUBT, type Samples, type Tally } from "./tally";
 import type { Trial } from "./trial";
 
@@ -27,7 +28,7 @@ function describeEffect(effect: Effect): string {
 }
 
 export const trialReport = (trial: Trial): string[] => [
-  printable(trial.line),
+  `${commandOf(trial.launch)}: ${printable(trial.line)}`,
   ...listed("pdp says", trial.effects.map(describeEffect)),
   ...listed("predicted", trial.predicted.map(describe)),
   ...listed("covered", trial.covered.map(describe)),
@@ -36,7 +37,7 @@ export const trialReport = (trial: Trial): string[] => [
 ];
 
 export const failureReport = (trial: Trial, count: number): string[] => [
-  `FAIL ${count}x  ${printable(trial.line)}`,
+  `FAIL ${count}x  ${commandOf(trial.launch)}: ${printable(trial.line)}`,
   ...listed("missed", trial.missed.slice(0, LINES_SHOWN).map(describe)),
   ...(trial.missed.length === 0 ? ["  nothing was missed when it ran again: its processes may race"] : []),
 ];

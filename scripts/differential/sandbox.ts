@@ -4,15 +4,15 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { PdpError } from "../../src/model/errors";
-import { CWD, type Disk, empty, HOME, layOut } from "./disk";
-import { changesDisk, TRACED_CALLS } from "./observe";
-import { parseTrace, type Syscall } from "./strace";
+import { CWD, type Disk, empty, HOME, restore } from "./disk";
+import { type Observation, observe, TRACED_CALLS } from "./observe";
+import { commandOf, type Launch } from "./shells";
+import { parseTrace } from "./strace";
 
 /** A program that does nothing and that pdp does not know, so that its words can be compared. */
 export const PROBE = "probe";
 
-const LINE_MILLISECONDS = 3000;
-const START_MILLISECONDS = 30_000;
+const START_MILLISECONDS = 120_000;
 const TICK_MILLISECONDS = 100;
 
 /** Opened by the driver whenever it is ready for a line. */
@@ -24,8 +24,8 @@ const READY_CALL = new RegExp(`^.*"${READY}".*\\n`, "m");
 const DRIVER = `
 exec 2>/dev/null
 ulimit -f 4096 -c 0
-while : <${READY} && IFS= read -r -d '' line; do
-  : "$(cd ${CWD} && unset OLDPWD && exec bash -c -- "$line" 99>&1 >/dev/zero </dev/null)"
+while : <${READY} && read -r shell && IFS= read -r -d '' line; do
+  : "$(cd ${CWD} && unset OLDPWD && exec $shell -c -- "$line" 99>&1 >/dev/zero </dev/null)"
 done`;
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -36,7 +36,8 @@ const ISOLATION = words(`
   --ro-bind /usr /usr --symlink usr/bin /bin --symlink usr/lib /lib --symlink usr/lib64 /lib64
   --ro-bind-try /etc/alternatives /etc/alternatives --ro-bind-try /etc/ld.so.cache /etc/ld.so.cache
   --proc /proc --dev /dev --dir ${READY} --symlink /usr/bin/true /opt/bin/${PROBE}
-  --clearenv --setenv HOME ${HOME} --setenv PATH /usr/bin:/opt/bin --setenv LC_CTYPE C.UTF-8 --setenv SHELL /bin/sh`);
+  --clearenv --setenv HOME ${HOME} --setenv PATH /usr/bin:/opt/bin --setenv LC_CTYPE C.UTF-8 --setenv SHELL /bin/sh
+  --setenv READNULLCMD more --setenv EMAIL dev@example.com --setenv GIT_AUTHOR_NAME dev --setenv GIT_COMMITTER_NAME dev`);
 
 const STRACE = words(`
   strace --follow-forks --seccomp-bpf --successful-only --decode-fds=path --quiet=all --signal=none
@@ -51,45 +52,48 @@ function processors(): number[] {
   });
 }
 
-export function requireTools(): void {
-  const missing = ["bwrap", "strace"].filter((tool) => spawnSync(tool, ["--version"]).error);
+export function requireTools(shell: string): void {
+  const missing = ["bwrap", "strace", shell].filter((tool) => spawnSync(tool, ["--version"]).error);
   if (missing.length > 0) {
-    throw new PdpError(`cannot find ${missing.join(" or ")}; on Debian, run: apt-get install bubblewrap strace`);
+    throw new PdpError(`cannot find ${missing.join(" or ")}; on Debian, run: apt-get install bubblewrap strace zsh`);
   }
 }
 
 export interface Trace {
-  readonly calls: readonly Syscall[];
-  /** The line was stopped; `calls` is what it had done by then. */
+  readonly observations: readonly Observation[];
+  /** The line was stopped; `observations` is what it had done by then. */
   readonly timedOut: boolean;
 }
 
-/** One bubblewrap and one strace, which run many lines, each in a new bash and an unchanged home. */
+/** One bubblewrap and one strace, which run many lines, each in a new shell and an unchanged home. */
 export class Sandbox {
   private readonly folder = mkdtempSync("/dev/shm/pdp-differential-");
   private readonly home = join(this.folder, "home");
   private readonly temp = join(this.folder, "tmp");
   private driver?: ChildProcessByStdio<Writable, null, Readable>;
-  /** What the home holds, unless a line has changed it. */
+  /** What the home holds. Undefined after a line that was stopped, whose trace may lack its last changes. */
   private laidOut?: Disk;
 
-  constructor(private readonly job = 0) {
+  constructor(
+    private readonly secondsPerLine: number,
+    private readonly job = 0,
+  ) {
     mkdirSync(this.home);
     mkdirSync(this.temp);
   }
 
-  async run(line: string, disk: Disk): Promise<Trace> {
-    if (this.laidOut !== disk) {
-      layOut(disk, this.home);
-      empty(this.temp);
-    }
+  async run(line: string, launch: Launch, disk: Disk): Promise<Trace> {
+    if (this.laidOut !== disk) restore(disk, this.home, [HOME]);
+    empty(this.temp);
     const driver = this.driver ?? (await this.start());
-    driver.stdin.write(`${line}\0`);
-    const { text, ready } = await traceUntilReady(driver.stderr, LINE_MILLISECONDS);
+    driver.stdin.write(`${commandOf(launch)}\n${line}\0`);
+    const { text, ready } = await traceUntilReady(driver.stderr, this.secondsPerLine * 1000);
     if (!ready) await this.stop();
     const calls = parseTrace(text.slice(0, text.lastIndexOf("\n") + 1));
-    this.laidOut = ready && !calls.some(changesDisk) ? disk : undefined;
-    return { calls, timedOut: !ready };
+    const { observations, changed } = observe(calls, disk);
+    restore(disk, this.home, changed);
+    this.laidOut = ready ? disk : undefined;
+    return { observations, timedOut: !ready };
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { Trial } from "./trial";
 
 /** The share of knowable lines on which pdp may say that it cannot tell. */
-export const MOST_DOUBT = 0.05;
+export const MOST_DOUBT = 0.03;
 
 const SAMPLES = 8;
 

@@ -1,11 +1,9 @@
 import { posix } from "node:path";
-import type { Disk } from "./disk";
+import { type Disk, isWithin } from "./disk";
 
 type Entry = { readonly kind: "file" | "folder" } | { readonly kind: "link"; readonly target: string };
 
 const MOST_LINKS = 40;
-
-export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
 
 /**
  * The home folder as a trace changes it, to tell which entry a call such as `unlink` named at that moment.

@@ -1,21 +1,26 @@
+import { decide } from "../../src/engine";
 import type { Effect } from "../../src/model/effect";
-import type { World } from "../../src/model/world";
+import { policyOf } from "../../src/policy/load/compose";
+import { parsePolicyFile } from "../../src/policy/load/parse";
 import { type Comparison, compare } from "./compare";
-import { type Disk, worldOf } from "./disk";
-import { observe } from "./observe";
+import { CWD, type Disk, worldOf } from "./disk";
 import type { Sandbox } from "./sandbox";
+import type { Launch } from "./shells";
 
-export type Predictor = (line: string, world: World) => readonly Effect[];
+// Effects do not depend on the rules.
+const POLICY = policyOf([parsePolicyFile('{ "permission": { "*": "allow" } }', "policy.json")]);
 
 /** One line, both run and predicted. */
 export interface Trial extends Comparison {
   readonly line: string;
+  readonly launch: Launch;
   readonly effects: readonly Effect[];
   readonly timedOut: boolean;
 }
 
-export async function trial(line: string, disk: Disk, sandbox: Sandbox, predict: Predictor): Promise<Trial> {
-  const { calls, timedOut } = await sandbox.run(line, disk);
-  const effects = predict(line, worldOf(disk));
-  return { line, effects, timedOut, ...compare(observe(calls, disk), effects) };
+export async function trial(line: string, launch: Launch, disk: Disk, sandbox: Sandbox): Promise<Trial> {
+  const { observations, timedOut } = await sandbox.run(line, launch, disk);
+  const call = { tool: "bash", input: { command: line }, cwd: CWD, shells: [launch.shell] };
+  const { effects } = decide(call, POLICY, worldOf(disk));
+  return { line, launch, effects, timedOut, ...compare(observations, effects) };
 }

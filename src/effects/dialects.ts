@@ -1,11 +1,12 @@
 import { BASH } from "../languages/bash";
 import type { Dialect } from "../languages/bash/run/dialect";
-import { ZSH } from "../languages/zsh";
 import type { PosixShell } from "../model/call";
 
 /** The dialect of a shell. Zsh's is loaded only when a call needs it. */
 export function dialectOf(shell: PosixShell = "bash"): Dialect {
-  return shell === "zsh" ? ZSH : BASH;
+  if (shell === "bash") return BASH;
+  const { ZSH }: typeof import("../languages/zsh") = require("../languages/zsh");
+  return ZSH;
 }
 
 /** The shell that a script's first line names. Undefined when it names an interpreter of another language. */

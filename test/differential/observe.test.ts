@@ -1,17 +1,19 @@
 import { expect, test } from "vitest";
 import { describe } from "../../scripts/differential/compare";
 import { CWD, DISK } from "../../scripts/differential/disk";
-import { changesDisk, observe } from "../../scripts/differential/observe";
+import { observe } from "../../scripts/differential/observe";
 import { parseTrace } from "../../scripts/differential/strace";
 
 const exec = (path, ...args) => `execve("${path}", ${JSON.stringify(["name", ...args])}, 0x1 /* 1 var */) = 0`;
 const open = (name, flags, real = `${CWD}/${name}`) => `openat(AT_FDCWD<${CWD}>, "${name}", ${flags}) = 3<${real}>`;
 
 /** A call is made by process 5, the line's bash, unless it names another. */
-function seen(...calls) {
+function observed(...calls) {
   const trace = [exec("/usr/bin/bash"), ...calls].map((call) => (call.startsWith("[") ? call : `[pid 5] ${call}`));
-  return observe(parseTrace(trace.join("\n")), DISK).map((each) => describe(each).replace(`${CWD}/`, ""));
+  return observe(parseTrace(trace.join("\n")), DISK);
 }
+
+const seen = (...calls) => observed(...calls).observations.map((each) => describe(each).replace(`${CWD}/`, ""));
 
 test("an open is a read, a write or both", () => {
   expect(seen(open("hop", "O_RDONLY", `${CWD}/.env`))).toEqual(["read .env (opened by bash)"]);
@@ -68,7 +70,12 @@ test("what a script file or a program's helper starts is its own business, but t
   ]);
 });
 
-test("only a write calls for a new home", () => {
-  const calls = [open("1", "O_RDONLY"), open("z", "O_WRONLY", "/dev/zero"), open("1", "O_WRONLY"), 'rmdir("x") = 0'];
-  expect(parseTrace(calls.join("\n")).map(changesDisk)).toEqual([false, false, true, true]);
+test("only what was written has to be restored", () => {
+  const calls = [open("2", "O_RDONLY"), open("z", "O_WRONLY", "/dev/zero"), open("1", "O_WRONLY"), 'rmdir("x") = 0'];
+  expect(observed(...calls).changed).toEqual([`${CWD}/1`, `${CWD}/x`]);
+});
+
+test("of the files that git manages, only the ignored ones count", () => {
+  const calls = [exec("/usr/bin/git", "add", "-f", "."), open("a.txt", "O_RDONLY"), open("docs/run.log", "O_RDONLY")];
+  expect(seen(...calls)).toEqual(["run git add -f .", "read docs/run.log (opened by git)"]);
 });

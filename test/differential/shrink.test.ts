@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { generate, productionsOf, replay } from "../../scripts/differential/derive";
 import { GRAMMAR } from "../../scripts/differential/grammar";
+import { ZSH_GRAMMAR } from "../../scripts/differential/grammar/zsh";
 import { groupFailures } from "../../scripts/differential/group";
 import { shrink } from "../../scripts/differential/shrink";
 
@@ -28,12 +29,15 @@ test("a line is knowable unless a doubtful production is in it", () => {
   for (const { text, knowable } of linesOf(TOY, 1, 100)) expect(knowable).toBe(!text.includes("eval"));
 });
 
-test("every production of the grammar expands fully, and every symbol is used", () => {
-  const templates = Object.values(GRAMMAR).flatMap(productionsOf).join("\n");
-  for (const [symbol, productions] of Object.entries(GRAMMAR)) {
+test.each([
+  ["bash", GRAMMAR],
+  ["zsh", ZSH_GRAMMAR],
+])("every production of the %s grammar expands fully, and every symbol is used", (_, whole) => {
+  const templates = [GRAMMAR, whole].flatMap(Object.values).flatMap(productionsOf).join("\n");
+  for (const [symbol, productions] of Object.entries(whole)) {
     if (symbol !== "line") expect(templates).toMatch(new RegExp(`‹${symbol}[ ›]`));
     for (const production of productionsOf(productions)) {
-      const grammar = { ...GRAMMAR, line: { knowable: ["‹only x›"] }, only: { knowable: [production] } };
+      const grammar = { ...whole, line: { knowable: ["‹only x›"] }, only: { knowable: [production] } };
       expect(replay(grammar, { symbol: "line", choice: 0, children: [] }).text).not.toMatch(/[‹›§]/);
     }
   }

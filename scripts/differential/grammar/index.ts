@@ -7,6 +7,7 @@ import { PROGRAMS } from "./programs";
 import { REDIRECTIONS } from "./redirections";
 import { TEXTS } from "./texts";
 import { VARIABLES } from "./variables";
+import { WALKS } from "./walks";
 import { WORDS } from "./words";
 
 /**
@@ -50,6 +51,8 @@ export const GRAMMAR: Grammar = {
       "‹naming›",
       "‹program›",
       "‹walk›",
+      "‹joined›",
+      "‹git›",
     ],
   },
   ...WORDS,
@@ -61,4 +64,5 @@ export const GRAMMAR: Grammar = {
   ...FOLDERS,
   ...BUILTINS,
   ...PROGRAMS,
+  ...WALKS,
 };
