@@ -1,11 +1,12 @@
 import { inputOf, isCaptured, type State, textOf } from "../languages/bash/state";
 import type { CommandContext } from "../model/use";
-import { ANY, UNKNOWN, type Value, value } from "../model/value";
+import { ANY, derived, UNKNOWN, type Value, value } from "../model/value";
 import type { FileSet } from "../model/walk";
 import { canonical } from "../paths/canonical";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, inside, parentOf } from "../paths/spelling";
+import type { DiskChanges } from "./disk-changes";
 import type { FileRecorder } from "./file-recorder";
 
 /**
@@ -14,6 +15,7 @@ import type { FileRecorder } from "./file-recorder";
 export class ShellCommandContext implements CommandContext {
   constructor(
     private readonly files: FileRecorder,
+    private readonly changes: DiskChanges,
     private readonly state: State,
   ) {}
 
@@ -24,6 +26,11 @@ export class ShellCommandContext implements CommandContext {
   get piped(): boolean {
     const descriptor = this.state.descriptors.get("0");
     return descriptor?.input !== undefined || descriptor?.path !== undefined;
+  }
+
+  get stdinFile(): Value | undefined {
+    const { path, input } = this.state.descriptors.get("0") ?? {};
+    return path === undefined || input !== undefined ? undefined : value(path);
   }
 
   get captured(): boolean {
@@ -57,6 +64,10 @@ export class ShellCommandContext implements CommandContext {
     return (
       !this.files.collector.provenance.remote && formsOf(path, this.files.pathContext(this.state)).kind !== "missing"
     );
+  }
+
+  possibleTexts(path: Value): Value[] {
+    return this.changes.possibleTexts(path, this.state).map((text) => derived(path, text));
   }
 
   resolved(path: string): Value {

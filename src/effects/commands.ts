@@ -177,7 +177,7 @@ export class CommandRuntime implements Runtime {
   ): { run: RunEffect; reading: CommandAnalysis } {
     const reading = this.downloads.classify(
       argv,
-      readCommand(argv, new ShellCommandContext(this.files, state), this.programs),
+      readCommand(argv, new ShellCommandContext(this.files, this.changes, state), this.programs),
       state,
     );
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);

@@ -1,6 +1,6 @@
 import { type State, textOf } from "../languages/bash/state";
 import type { CopyUse, LinkUse } from "../model/use";
-import { ANY, derived, hasGap, type Value, value } from "../model/value";
+import { ANY, derived, foreign, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
@@ -13,6 +13,9 @@ export class DiskChanges {
   /** The known texts that the line wrote, by canonical path. */
   private scripts: Map<string, Set<string>> | undefined;
 
+  /** How often the line wrote each file, by canonical path. Text that is not fully known counts as a further write. */
+  private readonly writeCounts = new Map<string, number>();
+
   /** The file that each copy was made from. */
   private originals: Map<string, string> | undefined;
 
@@ -24,7 +27,12 @@ export class DiskChanges {
   noteWrite(word: Value, base: PathBase, kind: "file" | "folder"): void {
     const { disks } = this.files;
     const path = this.locate(word, base);
+    if (path !== undefined && kind === "file") this.countWrite(path);
     if (path !== undefined && !path.startsWith("/dev/") && !disks.latest.entry(path)) disks.change(path, { kind });
+  }
+
+  private countWrite(path: string): void {
+    this.writeCounts.set(path, (this.writeCounts.get(path) ?? 0) + 1);
   }
 
   noteRemoval(word: Value, base: PathBase): void {
@@ -50,8 +58,10 @@ export class DiskChanges {
   }
 
   noteText(word: Value, text: string, base: PathBase): void {
-    const path = text === "" || hasGap(text) ? undefined : this.locate(word, base);
-    if (path !== undefined) this.addText(path, text);
+    const path = text === "" ? undefined : this.locate(word, base);
+    if (path === undefined) return;
+    if (hasGap(text)) this.countWrite(path);
+    else this.addText(path, text);
   }
 
   private addText(path: string, text: string): void {
@@ -62,6 +72,35 @@ export class DiskChanges {
   /** The known texts that the line put into a file. */
   textsIn(word: Value, base: PathBase): string[] {
     return [...(this.scripts?.get(this.locate(word, base) ?? "") ?? [])];
+  }
+
+  /**
+   * Every text that a file may hold at this point of the line: what is on the disk, and what the line put there.
+   * `ANY` is among them when it may hold something else.
+   */
+  possibleTexts(word: Value, base: PathBase): string[] {
+    const { world, collector } = this.files;
+    const path = this.locate(word, base);
+    if (path === undefined || /^\/(?:dev|proc)\//.test(path)) return [ANY];
+    collector.needsDisk ||= !world.hasDisk;
+    const written = this.textsIn(word, base);
+    const writes = this.writeCounts.get(path) ?? 0;
+    const stored = world.entry(path) || writes === 0 ? [foreign(world.read(path) ?? ANY)] : [];
+    // A write may have added to the file rather than replaced it.
+    const appended = stored.flatMap((before) => written.map((text) => before + text));
+    const isComplete =
+      writes === 0 ? !this.mayHaveReplaced(path) : writes === 1 && written.length > 0 && !this.originals?.has(path);
+    return [...stored, ...written, ...appended, ...(isComplete ? [] : [ANY])];
+  }
+
+  /** Whether the line wrote to a folder above the file, as unpacking an archive does, or to a file that is not known. */
+  private mayHaveReplaced(path: string): boolean {
+    return this.files.collector.effects.some((effect) => {
+      if (!("access" in effect) || effect.access !== "write" || effect.kind === "network") return false;
+      if (effect.kind === "unresolved") return true;
+      const { canonical } = effect.kind === "tree" ? effect.folder : effect.path;
+      return canonical === undefined || inside(canonical, path) !== undefined;
+    });
   }
 
   /** The programs of another name that a command word is a link to, or a copy of. */
