@@ -24,8 +24,9 @@ import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import { readCommand } from "../programs";
 import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
-import { isProxyVariable, variableUses } from "../programs/environment";
+import { changesCode, isProxyVariable, variableUses } from "../programs/environment";
 import type { ProgramTable } from "../programs/row";
+import { classOfCodeSource, skippedChecks } from "../programs/variable-classes";
 import { ShellCommandContext } from "./command-context";
 import { dialectOf, shellOfScript } from "./dialects";
 import { DiskChanges } from "./disk-changes";
@@ -124,6 +125,7 @@ export class CommandRuntime implements Runtime {
         argv,
         reading,
         settings: "",
+        variableClasses: [],
         assignments: [],
         equivalents: [],
         cwd,
@@ -189,7 +191,25 @@ export class CommandRuntime implements Runtime {
       (words) => this.read(words, settings, state, provenance, false).run,
     );
     const assignments = this.environment.assignments(state);
-    const launch = { program, argv, reading, settings, assignments, equivalents, cwd: state.cwd, tail };
+    const variableClasses = [
+      ...this.environment
+        .relevantVariables(state)
+        .variables.flatMap(([name, text]) =>
+          changesCode(name, text) ? classOfCodeSource(name, text, this.files.root.lexical) : [],
+        ),
+      ...skippedChecks(assignments, program, reading.consequences),
+    ];
+    const launch = {
+      program,
+      argv,
+      reading,
+      settings,
+      variableClasses,
+      assignments,
+      equivalents,
+      cwd: state.cwd,
+      tail,
+    };
     return { run: runEffect(launch, provenance), reading };
   }
 

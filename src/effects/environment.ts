@@ -56,7 +56,7 @@ export class Environment {
     if (this.lastRelevant?.table !== table) {
       const variables = table
         .select(this.isRelevant, this.relevantBefore)
-        .map(([name, variable]) => [name, value(textIn(variable) ?? "")] as const);
+        .map(([name, variable]) => [name, { ...value(textIn(variable) ?? ""), taint: variable.taint }] as const);
       const settings = variables.map(([name, word]) => (changesCode(name, word) ? `${name}=${word.text} ` : ""));
       this.lastRelevant = { table, variables, settings: settings.join("") };
     }

@@ -42,16 +42,16 @@ export interface Invocation {
   readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences">;
   /** `NAME=value ` for each variable that changes which code runs. */
   readonly settings: string;
+  /** The classes that the line's variables add to the command's own. */
+  readonly variableClasses: readonly Consequence[];
   readonly assignments: RunEffect["assignments"];
   readonly equivalents: RunEffect["equivalents"];
   readonly cwd: string | undefined;
   readonly tail: RunEffect["tail"];
 }
 
-const INJECTED_CODE: Consequence = { class: "execute", says: "runs code that a variable chooses" };
-
 export function runEffect(launch: Invocation, provenance: Provenance): RunEffect {
-  const { program, argv, reading, settings, assignments, equivalents, cwd, tail } = launch;
+  const { program, argv, reading, settings, variableClasses, assignments, equivalents, cwd, tail } = launch;
   const words = reading.plain;
   const plain = settings + words.map(textOf).join(" ");
   return {
@@ -65,7 +65,9 @@ export function runEffect(launch: Invocation, provenance: Provenance): RunEffect
     written: words.some(isQuoted) ? settings + words.map(withQuotes).join(" ") : plain,
     arguments: reading.arguments,
     consequences:
-      settings === "" ? reading.consequences : distinctConsequences([...reading.consequences, INJECTED_CODE]),
+      variableClasses.length === 0
+        ? reading.consequences
+        : distinctConsequences([...reading.consequences, ...variableClasses]),
     equivalents,
     assignments,
     files: reading.uses.filter(isFileUse),

@@ -1,3 +1,3 @@
 /** In a folder that only an administrator writes to. */
 export const isSystemProgram = (path: string): boolean =>
-  /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/\\]+$/.test(path);
+  /^(?:(?:\/usr(?:\/local(?:\/go)?)?|\/opt\/homebrew)?\/s?bin|\/usr\/libexec)\/[^/\\]+$/.test(path);

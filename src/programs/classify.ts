@@ -32,11 +32,15 @@ function isSurelyOn(line: CommandLine, options: string): boolean {
 /** After an operand, `--help` may be meant for a script or be a file's name, so there it counts only if the row says so. */
 function onlyPrintsHelp(line: CommandLine): boolean {
   const { optionTable, options } = line.scan;
-  if (optionTable.help !== undefined) return isSurelyOn(line, optionTable.help);
+  if (optionTable.help !== undefined) {
+    const runsOperand = line.operands.length > 0 && baseClasses(line).some((one) => one.class === "execute");
+    return isSurelyOn(line, optionTable.help) && !(runsOperand && line.given(optionTable.help).at(-1)?.position);
+  }
   return line.operands.length === 0 && options.length === 1 && isSurelyOn(line, "--help");
 }
 
-const onlyPrintsVersion = ({ argv }: CommandLine): boolean => argv.length === 2 && argv[1]?.text === "--version";
+const onlyPrintsVersion = (line: CommandLine): boolean =>
+  line.argv.length === 2 && line.scan.options.length === 1 && line.has("--version");
 
 /** The innermost row that names a class for this command line. */
 function baseClasses(line: CommandLine): Consequence[] {

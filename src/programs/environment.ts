@@ -48,7 +48,8 @@ export function changesCode(name: string, value: Value): boolean {
 }
 
 const FILE_READ =
-  /^(BASH_ENV|KUBECONFIG|GIT_CONFIG(_GLOBAL|_SYSTEM)?|RIPGREP_CONFIG_PATH|PYTHONSTARTUP|MAKEFILES|WGETRC|NETRC|PGPASSFILE|OPENSSL_CONF|AWS_(CONFIG|SHARED_CREDENTIALS)_FILE|GOOGLE_APPLICATION_CREDENTIALS|DOTENV_CONFIG_PATH|UV_ENV_FILE|(npm_config_userconfig|NPM_CONFIG_USERCONFIG))$/;
+  /^(BASH_ENV|KUBECONFIG|GIT_CONFIG(_GLOBAL|_SYSTEM)?|RIPGREP_CONFIG_PATH|PYTHONSTARTUP|MAKEFILES|WGETRC|NETRC|PGPASSFILE|OPENSSL_CONF|AWS_(CONFIG|SHARED_CREDENTIALS)_FILE|GOOGLE_APPLICATION_CREDENTIALS|(npm_config_userconfig|NPM_CONFIG_USERCONFIG))$/;
+const SETTINGS_FILE = /^(DOTENV_CONFIG_PATH|UV_ENV_FILE|ENV_FILE)$/;
 const FILE_EDITED = /^(GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR)|GNUPGHOME|HISTFILE)$/;
 const TRACE_FILE = /^(GIT_TRACE\w*|SSLKEYLOGFILE)$/;
 
@@ -64,6 +65,10 @@ export const isProxyVariable = (name: string): boolean =>
 /** They can give any host's name another meaning. */
 const RESOLVER = /^(HOSTALIASES|LOCALDOMAIN|RESOLV_HOST_CONF|CURL_HOME|(SYSTEM_)?WGETRC)$/;
 
+/** They send a package manager to another registry. */
+const REGISTRY =
+  /^((PIP|UV)_(EXTRA_)?INDEX(_URL)?|UV_DEFAULT_INDEX|(npm|pnpm|bun)_config_registry|YARN_(NPM_)?REGISTRY(_SERVER)?|GOPROXY|CARGO_REGISTRIES_\w+_INDEX)$/i;
+
 /** What the programs that honour a variable do with its value. */
 export function variableUses(name: string, value: Value): Use[] {
   if (COMMAND.test(name)) return changesCode(name, value) ? runsScript(value, { via: name, stdin: UNKNOWN }) : [];
@@ -75,7 +80,12 @@ export function variableUses(name: string, value: Value): Use[] {
   if (SERVICE_HOST.test(name)) return USUAL_SERVICE.test(value.text) ? [] : contacts(value, "write");
   if (isProxyVariable(name)) return contacts(value, "write");
   if (RESOLVER.test(name)) return [...contacts(UNKNOWN, "write"), ...(FILE_READ.test(name) ? reads(value) : [])];
+  if (REGISTRY.test(name))
+    return value.text
+      .split(/[,| ]/)
+      .flatMap((url) => (/^(off|direct|file:.*)$/.test(url) ? [] : contacts(derived(value, url))));
   if (name === "GH_REPO") return repositoryHost(value, "gh");
+  if (SETTINGS_FILE.test(name)) return usesFile(value);
   if (FILE_READ.test(name) || (name === "ENV" && value.known && changesCode(name, value))) return reads(value);
   if (FILE_EDITED.test(name)) return edits(value);
   return TRACE_FILE.test(name) && value.text.includes("/") ? writes(value) : [];

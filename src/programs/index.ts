@@ -9,6 +9,7 @@ import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
 import type { ProgramRow, ProgramTable, Row } from "./row";
 import { scan } from "./scanner";
+import { isInToolFolder } from "./tool-folders";
 
 const UNLISTED = new OptionTable({ names: [], syntax: "exact", writesWorkingFolder: true });
 const MOST_REMEMBERED = 1000;
@@ -42,10 +43,6 @@ interface Named {
   readonly launch: CommandClass | undefined;
 }
 
-/** Where package managers put the tools of a project or a user. */
-const TOOL_FOLDER =
-  /(?:^|[\\/])(?:node_modules[\\/]\.bin|(?:\.?venv[\w.-]*|\.?env|vendor|\.cargo|go|\.local|\.bun)[\\/](?:bin|Scripts))[\\/][^\\/]+$/;
-
 const namedByTable = new WeakMap<ProgramTable, Map<string, Named>>();
 
 function programAt(path: string, table: ProgramTable): Named {
@@ -56,7 +53,7 @@ function programAt(path: string, table: ProgramTable): Named {
     const row = findRow(program, table);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
     const isInstalled = isBare || isSystemProgram(path);
-    const launch = isInstalled ? undefined : row?.shipsInProject || TOOL_FOLDER.test(path) ? "build" : "execute";
+    const launch = isInstalled ? undefined : row?.shipsInProject || isInToolFolder(path) ? "build" : "execute";
     return { program, optionTable: row ? new OptionTable(row) : UNLISTED, isInstalled, launch };
   });
 }

@@ -1,8 +1,8 @@
-import type { Consequence } from "../model/classes";
 import type { Use } from "../model/use";
 import { derived, UNKNOWN, type Value } from "../model/value";
 import type { Walk } from "../model/walk";
 import type { CommandLine } from "./command-line";
+import { runsTool } from "./grammars/launchers";
 import {
   after,
   contacts,
@@ -91,20 +91,6 @@ export const REST_ROLES = {
 
 export type Role = keyof typeof ROLES;
 export type RestRole = keyof typeof REST_ROLES;
-
-/** `prettier@3` is still `prettier`. */
-export function withoutVersion(tool: Value): Value {
-  const name = tool.text.replace(/(?<=.)(@|==)[\w.^~*-]*$/, "");
-  return name === tool.text ? tool : derived(tool, name);
-}
-
-export function runsTool([tool, ...args]: readonly Value[], via?: string): Use[] {
-  return tool ? runs([withoutVersion(tool), ...args], { via, covered: true }) : [];
-}
-
-/** The classes of a tool that a launcher runs, which are the launcher's too. */
-export const classesOfTool = (line: CommandLine, [tool, ...args]: readonly Value[]): readonly Consequence[] =>
-  tool ? line.read([withoutVersion(tool), ...args]).consequences : [{ class: "execute" }];
 
 /** The names in a list file, which are known only when it is the standard input. */
 export function listedIn(list: Value, line: CommandLine): Value[] {

@@ -26,7 +26,7 @@ test.each([
   ["ssh host", "ls", ["send to host:22", "remote shell ls"]],
   ["sqlite3", ".shell id", ["shell id"]],
   ["ed", "r a\n!id\n", ["read a", "write a", "shell id"]],
-  ["crontab -", "*/5 * * * * id\n", ["shell id\n"]],
+  ["crontab -", "*/5 * * * * id\n", ["write /var/spool/cron/crontabs", "shell id\n"]],
   ["rg x", "text", []],
   ["grep -r x", "text", ["read ./**"]],
 ])("%s, fed %j", (line, stdin, uses) => {

@@ -15,8 +15,21 @@ const POLICY_FOLDER = /(?:^|\/)\.pdp(?:\/|$)/i;
 
 const isPdp = (word: string): boolean => /^pdp(?:@.*|\.[cm]?js|\.cmd)?$/i.test(nameOf(word));
 
-function changesPdp({ argv, program, role, remote }: RunEffect): boolean {
+/** A package manager that removes pdp, or puts another version in its place. A launcher that only runs it does neither. */
+function replacesPdp({ consequences, arguments: { operands, subcommandCount } }: RunEffect): boolean {
+  const [verb, ...packages] = operands.map(({ text }) => text);
+  return (
+    subcommandCount > 0 &&
+    !/^(?:exec|x|dlx|run)$/.test(verb ?? "") &&
+    consequences.some((one) => one.class === "install") &&
+    packages.some((name) => /^(?:npm:)?pdp(?:@.*)?$/is.test(name))
+  );
+}
+
+function changesPdp(run: RunEffect): boolean {
+  const { argv, program, role, remote } = run;
   if (!argv.some(({ text }) => /pdp/i.test(text))) return false;
+  if (!remote && replacesPdp(run)) return true;
   const launches = role === "unlisted" || /^(?:node|nodejs|bun|deno|npx|pnpx|bunx|npm|pnpm|yarn|tsx)$/.test(program);
   const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
   if (start < 0 || remote) return false;

@@ -284,7 +284,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     examples: { "unlink a": ["remove a"] },
   },
   {
-    names: ["trash", "trash-put", "rimraf"],
+    names: ["trash", "trash-put", "rimraf", "del-cli", "premove"],
     operands: ["remove..."],
     walk: () => ({}),
     class: "edit",
@@ -303,11 +303,11 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     examples: { "shred -n 1 a": ["write a"] },
   },
   {
-    names: ["mkdir", "mkfifo"],
+    names: ["mkdir", "mkfifo", "mkdirp"],
     options: { flag: "-p --parents, -v --verbose", text: "-m --mode" },
     operands: ["text..."],
     uses: ({ operands, program }) =>
-      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, makesFolder: program.endsWith("mkdir") })),
+      operands.flatMap((path) => writes(path)).map((use) => ({ ...use, makesFolder: program.includes("mkdir") })),
     class: "edit",
     examples: { "mkdir -pm 700 out": ["write out"] },
   },
@@ -363,7 +363,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     examples: { "chown -R dev src": ["write src/**"] },
   },
   {
-    names: ["chattr", "setfacl", "setfattr", "xattr"],
+    names: ["chattr", "setfacl", "setfattr"],
     options: { flag: "-R -r --recursive", text: "-m --modify, -x --remove, --set, -n --name, -v --value" },
     operands: ["write..."],
     walk: "-R",

@@ -1,7 +1,14 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { classesOfTool, codeFromStdin, runsTool } from "../roles";
+import {
+  classOfPythonModule,
+  classOfScript,
+  pythonModuleUses,
+  scriptSpellings,
+  toolScriptUses,
+} from "../grammars/scripts";
+import { codeFromStdin } from "../roles";
 import { each, type ProgramRow } from "../row";
 import { classesOfTasks } from "../tasks/names";
 import { after, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
@@ -41,7 +48,12 @@ function edUses({ context: { stdin } }: CommandLine): Use[] {
   return stdin.known ? commands : [...commands, ...unresolved("runs editor commands")];
 }
 
-const SCRIPT_AND_ARGUMENTS = { stopsAt: 1, operands: ["read", "guess..."], writesWorkingFolder: true } as const;
+const SCRIPT_AND_ARGUMENTS = {
+  stopsAt: 1,
+  operands: ["read", "guess..."],
+  writesWorkingFolder: true,
+  equivalents: scriptSpellings,
+} as const;
 
 export const INTERPRETER_ROWS: readonly ProgramRow[] = [
   {
@@ -54,9 +66,8 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     ...SCRIPT_AND_ARGUMENTS,
     lastOptions: "-c -m",
     operandsWith: { "-c": ["guess..."], "-m": ["text..."] },
-    uses: (line) =>
-      line.has("-m") ? runsTool([...line.values("-m"), ...line.operands], "python -m") : codeFromStdin("-c")(line),
-    class: (line) => (line.has("-m") ? classesOfTool(line, [...line.values("-m"), ...line.operands]) : "execute"),
+    uses: (line) => (line.has("-m") ? pythonModuleUses(line) : [...codeFromStdin("-c")(line), ...toolScriptUses(line)]),
+    class: (line) => (line.has("-m") ? classOfPythonModule(line) : classOfScript(line)),
     help: "-V -h",
     classExamples: {
       "python3 -m pytest": "build",
@@ -86,11 +97,11 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
-    uses: codeFromStdin("-e -p --test --run"),
+    uses: (line) => [...codeFromStdin("-e -p --test --run")(line), ...toolScriptUses(line)],
     class: (line) => {
       if (line.has("-e -p")) return "execute";
       if (line.has("--run")) return classesOfTasks(line.values("--run"));
-      return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : "execute";
+      return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : classOfScript(line);
     },
     help: "-v -h",
     classExamples: {
@@ -151,8 +162,10 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text..."],
     writesWorkingFolder: true,
-    uses: lineLoopUses,
-    class: "execute",
+    uses: (line) => [...lineLoopUses(line), ...toolScriptUses(line)],
+    equivalents: scriptSpellings,
+    help: "-v",
+    class: (line) => (line.has("-c") && line.hasOnly("-c -w") ? "build" : classOfScript(line)),
     examples: { "ruby -rjson -e 'p 1' a": ["code p 1", "guess a"], "ruby a": ["read a"] },
   },
   {
@@ -160,12 +173,14 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { flag: "-l, -v --version", text: "-d, -S", code: "-r, -R, -B, -E", read: "-f, -c, -t" },
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-r -f": ["guess..."] },
-    uses: codeFromStdin("-r -f -S"),
-    class: "execute",
+    uses: (line) => [...codeFromStdin("-r -f -S")(line), ...toolScriptUses(line)],
+    help: "-v",
+    class: (line) => (line.has("-l -S") && line.hasOnly("-l -S -t") ? "build" : classOfScript(line)),
+    classExamples: { "php -l a": "build", "php composer.phar install": "install build" },
     examples: { "php -r 'echo 1;'": ["code echo 1;"], "php -l a": ["read a"] },
   },
   {
-    names: ["lua", "luajit", "rscript", "julia", "osascript", "elixir", "groovy", "tclsh"],
+    names: ["lua", "luajit", "rscript", "julia", "elixir", "groovy", "tclsh"],
     options: { flag: "-v --version", text: "-l", code: "-e --eval" },
     ...SCRIPT_AND_ARGUMENTS,
     uses: codeFromStdin("-e"),
@@ -190,6 +205,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     lastOptions: "-jar",
     writesWorkingFolder: true,
+    help: "-version -help",
     class: "execute",
     examples: { "java -Xmx1g -jar a b": ["read a", "guess b"] },
   },

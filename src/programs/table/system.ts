@@ -2,7 +2,7 @@ import { DIGITS, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { printsDigits } from "../output";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
-import { lists, runsScript, showsEnvironment, showsVariable, unresolved } from "../uses";
+import { lists, showsEnvironment, showsVariable } from "../uses";
 
 function formattedDate(line: CommandLine): Value | undefined {
   const format = line.operands.find((word) => word.text[0] === "+");
@@ -100,15 +100,6 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     examples: { uuidgen: [] },
   },
   {
-    names: ["kill"],
-    syntax: "words",
-    options: { text: "-s --signal" },
-    ...ALL_TEXT,
-    class: "system",
-    classWith: { "-0 -l -L": "inspect" },
-    examples: { "kill -l": [] },
-  },
-  {
     names: ["hostname"],
     options: { read: "-F --file" },
     ...ALL_TEXT,
@@ -116,11 +107,37 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     examples: { "hostname -s": [] },
   },
   {
-    names: ["envsubst", "logger"],
-    options: { read: "-f --file" },
+    names: ["envsubst"],
     ...ALL_TEXT,
+    uses: ({ context: { stdin }, operands }) =>
+      operands.length === 0 && !stdin.known
+        ? showsEnvironment()
+        : [...(operands[0] ?? stdin).text.matchAll(/\$\{?(\w+)/g)].flatMap(([, name = ""]) =>
+            showsVariable(value(name)),
+          ),
+    class: "inspect",
+    examples: { "envsubst '$A ${B}'": ["show $A", "show $B"], envsubst: ["show $…"] },
+  },
+  {
+    names: ["which", "whereis", "where", "whatis", "apropos"],
+    class: "inspect",
+    ...ALL_TEXT,
+    examples: { "which a": [] },
+  },
+  {
+    names: ["pdp"],
+    syntax: "exact",
+    help: "-h --help",
     class: "system",
-    examples: { "logger -f a": ["read a"] },
+    commands: [
+      ...each("check, explain", {
+        ...ALL_TEXT,
+        class: "inspect",
+        options: { read: "--policy", text: "--cwd, --root, --agent, --shell" },
+      }),
+      ...each("lint, test, diff, sandbox", { class: "inspect" }),
+    ],
+    examples: { "pdp check 'cat a' --policy b": ["read b"] },
   },
   {
     names: ["man"],
@@ -131,75 +148,12 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     examples: { "man -P cat ls": ["shell cat"] },
   },
   {
-    names: ["systemctl", "service", "launchctl", "journalctl"],
-    operands: ["target..."],
-    otherOptionsAreText: true,
-    class: "system",
-    examples: { "systemctl status web": [] },
-  },
-  {
-    names: ["crontab"],
-    options: { flag: "-l, -r, -e", text: "-u" },
-    operands: ["read"],
-    uses: (line) => {
-      const { stdin } = line.context;
-      if (line.has("-l -r -e") || line.operands.some((word) => word.text !== "-")) return [];
-      if (!stdin.known) return unresolved("schedules computed commands");
-      return runsScript(value(stdin.text.replace(/^[ \t]*(@\w+|[\d*]\S*([ \t]+\S+){4})[ \t]+/gm, "")));
-    },
-    class: "system",
-    examples: { "crontab a": ["read a"], "crontab -": ["unresolved"] },
-  },
-  {
-    names: ["open", "xdg-open"],
-    options: { text: "-a, -b" },
-    operands: ["source..."],
-    class: "system",
-    examples: { "open a https://example.invalid": ["read a"] },
-  },
-  {
-    names: ["xclip", "wl-copy"],
+    names: ["xclip", "xsel", "wl-copy", "wl-paste"],
     syntax: "words",
     options: { text: "-selection -sel, -t" },
     operands: ["read..."],
     class: "system",
     examples: { "xclip -sel clip a": ["read a"] },
-  },
-  {
-    names: ["mkfs", "mkfs.ext4", "mkfs.xfs", "mkfs.btrfs", "mkfs.vfat", "mkswap", "wipefs", "blkdiscard"],
-    options: { text: "-t, -L, -b" },
-    operands: ["write", "text..."],
-    class: "destroy",
-    says: "erases a disk",
-    examples: { "mkswap b": ["write b"] },
-  },
-  {
-    names: ["mount", "umount"],
-    options: { text: "-t --types, -o --options" },
-    operands: ["edit..."],
-    class: "system",
-    examples: { "umount out": ["read out", "write out"] },
-  },
-  {
-    names: ["pdp"],
-    syntax: "exact",
-    commands: each("check, explain", { ...ALL_TEXT, options: { read: "--policy", text: "--cwd, --root, --agent" } }),
-    examples: { "pdp check 'cat a' --policy b": ["read b"] },
-  },
-  {
-    names:
-      `top free uptime uname whoami groups logname users who w tty locale getconf which whereis df lsblk lscpu lsof netstat vmstat sync sw_vers`.split(
-        /\s+/,
-      ),
-    class: "inspect",
-    ...ALL_TEXT,
-    examples: { "which a": [] },
-  },
-  {
-    names: "ss ifconfig pkill killall renice sysctl getent shutdown reboot poweroff halt pbcopy pbpaste say".split(" "),
-    class: "system",
-    ...ALL_TEXT,
-    examples: { "pkill a": [] },
   },
   {
     names: ["ps"],

@@ -64,15 +64,16 @@ export const TERMINAL_ROWS: readonly ProgramRow[] = [
       ...each("load-buffer loadb, source-file source", { options: { text: "-b, -t" }, operands: ["read..."] }),
       { names: ["save-buffer", "saveb"], options: { text: "-b" }, operands: ["write"] },
       ...each(
-        "capture-pane capturep, kill-session, has-session has, list-sessions ls, list-panes lsp, list-windows lsw",
+        "capture-pane capturep, display-message display, has-session has, list-sessions ls, list-panes lsp, list-windows lsw, list-clients lsc, kill-session, kill-window killw, kill-pane killp, kill-server",
         {
-          options: { text: "-t, -F, -S, -E" },
+          class: ({ scan }) => (scan.subcommands[0]?.text.startsWith("kill") ? "system" : "inspect"),
+          options: { text: "-t, -F, -S, -E, -f" },
           stopsAt: 1,
           operands: ["text..."],
           otherOptionsAreText: true,
           uses: (line) => [
             ...tmuxUses(line, () => []),
-            ...(line.last("-F")?.text.includes("#(") ? unresolved("runs a command from a format") : []),
+            ...(line.argv.some(({ text }) => text.includes("#(")) ? unresolved("runs a command from a format") : []),
           ],
         },
       ),

@@ -4,7 +4,7 @@ import type { CommandLine } from "../command-line";
 import { blankSeparated, parallelUses, xargsUses } from "../grammars/xargs";
 import { orShell } from "../roles";
 import { each, type ProgramRow } from "../row";
-import { isOpen, runs, runsScript, showsEnvironment, splitAssignments, unresolved, writes } from "../uses";
+import { isOpen, runs, runsScript, showsEnvironment, splitAssignments, unresolved, usesFile, writes } from "../uses";
 
 function envUses(line: CommandLine): Use[] {
   const packed = line.last("-S");
@@ -71,7 +71,7 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     examples: { "nice -n 5 ls": ["run ls"], "nice -5 ls": ["run ls"] },
   },
   {
-    names: ["nohup", "setsid", "busybox", "toybox", "unbuffer", "chronic", "eatmydata", "ccache"],
+    names: ["nohup", "setsid", "busybox", "toybox", "unbuffer", "chronic", "eatmydata", "ccache", "sccache", "shx"],
     role: "wrapper",
     stopsAt: 1,
     operands: ["command"],
@@ -302,30 +302,21 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     examples: { "hyperfine -r 2 'ls src'": ["shell ls src"] },
   },
   {
-    names: ["at", "batch"],
-    options: { read: "-f" },
-    operands: ["text..."],
-    uses: (line) => (line.has("-f -l -c") ? [] : runsScript(line.context.stdin)),
-    class: "system",
-    examples: { "at now": ["shell …"] },
-  },
-  {
-    names: ["direnv"],
-    commands: [{ names: ["exec"], role: "wrapper", stopsAt: 1, operands: ["read", "command"] }],
-    class: "execute",
-    examples: { "direnv exec . ls -l": ["read .", "run ls -l"] },
-  },
-  {
-    names: ["dotenv"],
-    options: { text: "-e -f --file, -v, -c" },
+    names: ["dotenv", "env-cmd", "dotenvx"],
+    role: "wrapper",
+    options: { text: "-e -f --file --env-file, -v, -c", flag: "-o --override, --silent" },
     stopsAt: 1,
     operands: ["text..."],
-    uses: (line) => [
-      { kind: "file", path: line.last("-e") ?? value(".env"), access: "read" },
-      ...runs(line.operands.slice(line.operands[0]?.text === "run" ? 1 : 0)),
+    commands: [
+      { names: ["run"], role: "wrapper", options: { text: "-f --env-file" }, stopsAt: 1, operands: ["text..."] },
+      ...each("list, get, keypair", { class: "reveal", says: "prints the settings in an env file" }),
     ],
-    class: "build",
-    examples: { "dotenv -e a -- ls": ["read a", "run ls"] },
+    uses: (line) => [
+      ...(line.has("-f") ? line.values("-f") : [value(".env")]).flatMap((file) => usesFile(file)),
+      ...runs(line.operands, { environment: splitAssignments(line.values("-v")).environment }),
+    ],
+    class: "execute",
+    examples: { "dotenv -e a -- ls": ["use a", "run ls"], "dotenvx run -- ls": ["use .env", "run ls"] },
   },
   {
     // Runs the command it is given, and shortens the output.

@@ -23,6 +23,10 @@ const MEANINGS: readonly (readonly [RegExp, Consequence])[] = [
     new RegExp(`\\b${DATABASE}\\b.*\\b${ERASES}\\b|\\b${ERASES} ?${DATABASE}\\b|\\b(flyway clean|schema load)\\b`),
     { class: "destroy", says: "by its name erases a database" },
   ],
+  [
+    new RegExp(`\\b${DATABASE} (status|version|check|info|pending)$`),
+    { class: "query", says: "by its name reads a database's state" },
+  ],
   [/\b(destroy|teardown|undeploy|unpublish)\b/, { class: "destroy", says: "by its name deletes what a service holds" }],
   [
     new RegExp(`\\b${DATABASE} (push|up|down|deploy|upgrade|update|setup|create|prepare)\\b|\\b(migrate|seed)\\b`),

@@ -1,9 +1,10 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
-import { classesOfTool, codeFromStdin, runsTool } from "../roles";
+import { classesOfTool, runsTool } from "../grammars/launchers";
+import { codeFromStdin } from "../roles";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
 import { classesOfTasks } from "../tasks/names";
-import { mayRead, runs, runsScript } from "../uses";
+import { runs, runsScript } from "../uses";
 
 type Description = Omit<Row, "names">;
 
@@ -38,20 +39,6 @@ const FETCHES_TOOL: Description = {
   writesWorkingFolder: true,
 };
 
-const PIP_COMMANDS: readonly Row[] = [
-  ...each("install, download, wheel, uninstall, sync, compile", {
-    ...PACKAGES,
-    options: {
-      flag: "-U --upgrade",
-      text: "-i --index-url, --extra-index-url",
-      source: "-r --requirement, -c --constraint",
-      target: "-e --editable, -f --find-links",
-      write: "-t --target, -d --dest, -o --output-file, --prefix, --root, --report, --log",
-    },
-  }),
-  ...each("list, show, freeze, check", LOOKS),
-];
-
 /** Where a project has no script of that name, pnpm, Yarn and Bun run the program. */
 function scriptOrTool(line: CommandLine): Use[] {
   const [name] = line.operands;
@@ -65,7 +52,7 @@ const afterDashes = (line: CommandLine): Use[] => [
   ...runs(line.operands.slice(line.scan.dashesAt ?? line.operands.length)),
 ];
 
-export const PACKAGE_ROWS: readonly ProgramRow[] = [
+export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["npm"],
     options: {
@@ -102,7 +89,7 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     },
   },
   {
-    names: ["npx", "pnpx", "bunx", "uvx"],
+    names: ["npx", "pnpx", "bunx"],
     syntax: "exact",
     ...FETCHES_TOOL,
     harmless: "--no --no-install --bun",
@@ -208,86 +195,6 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
     examples: { "corepack pnpm publish": ["run pnpm publish"] },
   },
   {
-    names: ["pip"],
-    options: { flag: "-q --quiet, -v --verbose" },
-    harmless: "-q -v",
-    commands: PIP_COMMANDS,
-    writesWorkingFolder: true,
-    examples: { "pip3 install -r a requests -e .": ["read a", "read ."] },
-  },
-  {
-    names: ["uv"],
-    syntax: "exact",
-    options: {
-      flag: "-q --quiet, --offline",
-      text: "-p --python",
-      read: "--project, --config-file",
-      folder: "--directory",
-    },
-    harmless: "-q --offline --directory",
-    writesWorkingFolder: true,
-    commands: [
-      {
-        names: ["run"],
-        ...TRANSPARENT,
-        alsoWith: { "--with": "install" },
-        otherOptionsAreText: true,
-        options: {
-          flag: "-m --module, --frozen, --locked, --no-sync",
-          text: "-w --with --with-editable --with-requirements, --extra, --group, --package, --index",
-          read: "--env-file",
-        },
-        uses: (line) =>
-          line.operands.slice(0, 1).flatMap((script) => (script.text.includes(".") ? mayRead(script) : [])),
-      },
-      { names: ["pip"], commands: PIP_COMMANDS },
-      { names: ["tool"], ...PACKAGES, commands: [{ names: ["run"], ...FETCHES_TOOL }] },
-      ...each("add, remove, sync, lock, build, publish", PACKAGES),
-    ],
-    examples: { "uv run --env-file a pytest -q": ["read a", "run pytest -q"], "uv pip install -r a": ["read a"] },
-  },
-  {
-    names: ["poetry", "pipenv", "pdm", "hatch", "rye", "pixi"],
-    syntax: "exact",
-    options: { folder: "-C --directory" },
-    harmless: "-C",
-    writesWorkingFolder: true,
-    commands: [{ names: ["run"], ...TRANSPARENT }, ...each("add, install, remove, update, publish", PACKAGES)],
-    examples: { "poetry run pytest -q": ["run pytest -q"] },
-  },
-  {
-    names: ["pipx"],
-    ...PACKAGES,
-    commands: [{ names: ["run"], ...FETCHES_TOOL }],
-    examples: { "pipx run black a": ["run black a"] },
-  },
-  {
-    names: ["conda", "mamba", "micromamba"],
-    options: { text: "-n --name, -c --channel", read: "-f --file, -p --prefix", folder: "--cwd" },
-    ...PACKAGES,
-    commands: [{ names: ["run"], ...TRANSPARENT }],
-    examples: { "conda run -n dev pytest -q": ["run pytest -q"] },
-  },
-  {
-    names: ["bundle", "bundler"],
-    ...PACKAGES,
-    writesWorkingFolder: true,
-    commands: [{ names: ["exec", "e", "ex", "exe"], ...TRANSPARENT }],
-    examples: { "bundle exec rspec -f d": ["run rspec -f d"] },
-  },
-  {
-    names: ["rbenv", "pyenv", "asdf", "nodenv"],
-    ...ALL_TEXT,
-    commands: [{ names: ["exec"], ...TRANSPARENT }],
-    examples: { "pyenv exec pytest": ["run pytest"] },
-  },
-  {
-    names: ["rustup"],
-    ...ALL_TEXT,
-    commands: [{ names: ["run"], ...TRANSPARENT, operands: ["text", "command"] }],
-    examples: { "rustup run stable cargo test": ["run cargo test"] },
-  },
-  {
     names: ["mise"],
     syntax: "exact",
     options: { flag: "-q --quiet", text: "-E --env, -j --jobs", folder: "-C --cd" },
@@ -299,20 +206,5 @@ export const PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("install i, use u, ls list, tasks, which, where, trust", PACKAGES),
     ],
     examples: { "mise exec node@20 -- node -v": ["run node -v"], "mise run test a": ["guess a"] },
-  },
-  {
-    names: ["nix", "nix-shell"],
-    syntax: "exact",
-    options: { flag: "-c --command", script: "--run" },
-    lastOptions: "-c",
-    ...PACKAGES,
-    uses: (line) => runs(line.operands.slice(line.given("-c")[0]?.position ?? line.operands.length)),
-    examples: { "nix develop -c make -j2": ["run make -j2"], "nix-shell --run ls": ["shell ls"] },
-  },
-  {
-    names: "apt apt-get apt-cache dnf yum apk pacman zypper brew port snap gem composer".split(" "),
-    ...PACKAGES,
-    writesWorkingFolder: true,
-    examples: { "apt-get install -y jq ./a": ["read ./a"] },
   },
 ];

@@ -1,0 +1,54 @@
+// How interpreters start a script file or a module.
+import type { Use } from "../../model/use";
+import { derived, type Value, value } from "../../model/value";
+import { inside, join } from "../../paths/spelling";
+import type { CommandLine } from "../command-line";
+import type { Classes } from "../row";
+import { isInToolFolder } from "../tool-folders";
+import { runs } from "../uses";
+import { classesOfTool, runsTool } from "./launchers";
+
+/** Frameworks' own commands, which projects keep as scripts. */
+const PROJECT_COMMAND =
+  /(?:^|\/)(?:artisan|manage\.py|setup\.py|composer\.phar|bin\/(?:rails|rake|rspec|bundle|console))$/;
+
+/** Whether the first operand is a tool of its own, as in `php artisan` and `node node_modules/.bin/jest`. */
+function startsTool(line: CommandLine): boolean {
+  const path = line.operands[0]?.text ?? "";
+  const namesTool = PROJECT_COMMAND.test(path) || isInToolFolder(path);
+  // Any other option may load code of its own, or make the operand something else than the script.
+  return namesTool && line.hasOnly("-u -B -W -X --max-old-space-size --experimental-vm-modules --no-warnings");
+}
+
+export const toolScriptUses = (line: CommandLine): Use[] =>
+  PROJECT_COMMAND.test(line.operands[0]?.text ?? "") || startsTool(line) ? runs(line.operands, { covered: true }) : [];
+
+export const classOfScript = (line: CommandLine): Classes =>
+  startsTool(line) ? [...line.read(line.operands).consequences, "build"] : "execute";
+
+/**
+ * The same script under the spelling that a rule would use: named from the working folder, with no version in the
+ * interpreter's name, and with the script's options after its operands. `php8 ./artisan -n down` is `php artisan down -n`.
+ */
+export function scriptSpellings(line: CommandLine): Value[][] {
+  const [script, ...args] = line.operands;
+  const { cwd } = line.context;
+  if (!script?.known) return [];
+  const path = (cwd.known ? inside(cwd.text, join(cwd.text, script.text)) : undefined) ?? script.text;
+  const options = args.filter(({ text }) => text[0] === "-");
+  const words = [derived(script, path), ...args.filter((word) => !options.includes(word)), ...options];
+  const name = line.program.replace(/-?[\d.]+$/, "");
+  return (name === "python" ? [name, "python3"] : [name]).map((program) => [value(program), ...words]);
+}
+
+const moduleCommand = (line: CommandLine): Value[] => [...line.values("-m"), ...line.operands];
+
+export const pythonModuleUses = (line: CommandLine): Use[] =>
+  line.last("-m")?.text === "build" ? [] : runsTool(moduleCommand(line), "python -m");
+
+/** A module of the working folder comes before an installed one. */
+export function classOfPythonModule(line: CommandLine): Classes {
+  const name = line.last("-m")?.text ?? "";
+  if (line.context.exists(`${name}.py`) || line.context.exists(`${name}/__main__.py`)) return "execute";
+  return name === "build" ? "build" : classesOfTool(line, moduleCommand(line));
+}
