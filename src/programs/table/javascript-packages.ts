@@ -203,7 +203,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       { names: ["exec", "x"], role: "wrapper", ...ALL_TEXT, options: { text: "-c --command" }, uses: afterDashes },
       { names: ["run", "r"], stopsAt: 1, ...TASK },
-      ...each("install i, use u, ls list, tasks, which, where, trust", PACKAGES),
+      ...each("install i, uninstall, use u, ls list, tasks, which, where, trust", PACKAGES),
     ],
     examples: { "mise exec node@20 -- node -v": ["run node -v"], "mise run test a": ["guess a"] },
   },

@@ -22,6 +22,7 @@ const COMMANDS: readonly Row[] = [
     LOOKS,
   ),
   ...each("list-remote ls-remote, latest", LOOKS_UP),
+  ...each("install, uninstall", INSTALLS),
   // These choose a version for the shell that they run in.
   ...verbs("use, shell, deactivate", "inspect"),
   ...verbs("rehash, reshim", "edit"),
