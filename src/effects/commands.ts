@@ -116,7 +116,7 @@ export class CommandRuntime implements Runtime {
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
     const { cwd } = state;
     const consequences = role === "wrapper" ? [] : builtinConsequences(argv);
-    const uses = builtinUses(argv);
+    const uses = builtinUses(argv, this.shell.dialect.name === "zsh" && !state.shadowed);
     const described = { plain: argv, arguments: builtinArguments(argv), uses, role, consequences };
     const reading = this.downloads.classify(argv, described, state);
     const run = runEffect(

@@ -1,7 +1,7 @@
 // Follows what a call fetches from the network, through pipes, variables and files, to tell when it is run.
 import type { Interpreter } from "../languages/bash/run/interpreter";
 import { descriptorIn } from "../languages/bash/run/redirect";
-import { isCaptured, type State } from "../languages/bash/state";
+import type { State } from "../languages/bash/state";
 import { distinctConsequences } from "../model/classes";
 import { DOWNLOADED, isDownloaded } from "../model/taint";
 import type { CommandAnalysis, Use } from "../model/use";
@@ -67,9 +67,11 @@ export class Downloads {
       (this.hasBegun && uses.flatMap(fileReadBy).some((path) => this.holdsDownload(path, state)));
     if (!carriesDownload) return;
     this.hasBegun = true;
-    const output = state.descriptors.get("1")?.path;
-    if (output !== undefined) this.saved.add(this.locate(value(output), state));
-    else if (isCaptured(state)) this.shell.notePrinted(DOWNLOADED);
+    const output = state.descriptors.get("1") ?? {};
+    for (const { path, captured } of [output, ...(output.copies ?? [])]) {
+      if (path !== undefined) this.saved.add(this.locate(value(path), state));
+      else if (captured) this.shell.notePrinted(DOWNLOADED);
+    }
     for (const path of uses.flatMap(filesWrittenBy)) this.saved.add(this.locate(path, state));
   }
 

@@ -30,18 +30,23 @@ export function builtinUseOfWords([name, first]: readonly Value[]): "prints" | "
   return DECLARATION.test(builtin) || KEEPS_WORDS.test(builtin) ? "keeps" : "reports";
 }
 
-/** The variables that a builtin prints, and the code or the file that it runs. */
-export function builtinUses([name, ...args]: readonly Value[]): Use[] {
+/**
+ * The variables that a builtin prints, and the code or the file that it runs. With `printsDeclared`, as in zsh outside
+ * a function, declaring a variable that exists prints it.
+ */
+export function builtinUses([name, ...args]: readonly Value[], printsDeclared: boolean): Use[] {
   const builtin = name?.text ?? "";
   if (builtin === "set") return args.length === 0 ? showsEnvironment() : [];
   if (builtin === "eval") return args.map((code) => ({ kind: "code", code }));
   if (builtin === "source" || builtin === ".")
     return args.slice(0, 1).map((path) => ({ kind: "scriptFile", path, args: [] }));
-  if (!DECLARATION.test(builtin) || builtin === "local") return [];
+  if (!DECLARATION.test(builtin) || (builtin === "local" && !printsDeclared)) return [];
   const flags = args.filter(({ text }) => text.startsWith("-")).reduce((all, { text }) => all + text, "");
   const names = args.filter(({ text }) => !/^[-+]/.test(text));
   if (/[fF]/.test(flags)) return [];
   if (names.length === 0) return showsEnvironment();
+  if (printsDeclared && flags === "" && /^(?:declare|typeset|local)$/.test(builtin))
+    return names.flatMap((word) => (word.text.includes("=") ? [] : showsVariable(word)));
   return /[pm]/.test(flags)
     ? names.flatMap((word) => (word.text.includes("*") ? showsEnvironment() : showsVariable(word)))
     : [];

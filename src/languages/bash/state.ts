@@ -37,6 +37,8 @@ export interface Descriptor {
   readonly path?: string;
   /** What is written to it goes to `State.printed`. */
   readonly captured?: boolean;
+  /** With zsh's MULTIOS, the other places that get what is written to it. */
+  readonly copies?: readonly Descriptor[];
   /** It leads to `/dev/null`. */
   readonly discards?: boolean;
   /** Where the text in the gaps of `input` came from. */

@@ -17,19 +17,19 @@ const LETTER_OPTIONS: Readonly<Record<string, string>> = {
 
 interface Invocation {
   readonly letters: Set<string>;
-  readonly options: Set<string>;
-  /** Each option as written, with its `-` or `+`. Zsh has other letters and spellings, which its dialect reads. */
-  readonly written: string[];
+  /** The dialect that reads the code, and the options that it starts with. */
+  readonly start: Pick<ScriptUse, "shell" | "options">;
+  /** It only checks the code's syntax. */
+  readonly onlyChecks: boolean;
   readonly uses: Use[];
   /** Where the operands start in the argv. */
   readonly operandsAt: number;
 }
 
 /** Shells have `+o`, and take the value of `-o` from the next word even inside a bundle, so the scanner cannot serve. */
-function invocationOf({ argv }: CommandLine): Invocation {
+function bashInvocation({ argv, program }: CommandLine): Invocation {
   const letters = new Set<string>();
   const options = new Set<string>();
-  const written: string[] = [];
   const uses: Use[] = [];
   let at = 1;
   for (let word = argv[at]; word && /^[-+]/.test(word.text); word = argv[at]) {
@@ -42,45 +42,59 @@ function invocationOf({ argv }: CommandLine): Invocation {
       if (path) uses.push({ kind: "scriptFile", path, args: [] });
     }
     if (text === "--version" || text === "--help") letters.add("?");
-    if (text.startsWith("--")) written.push(text.slice(1));
     for (const letter of text.startsWith("--") ? "" : text.slice(1)) {
-      const name = letter === "o" || letter === "O" ? argv[at++]?.text : undefined;
-      const option = name ?? LETTER_OPTIONS[letter];
+      const option = letter === "o" || letter === "O" ? argv[at++]?.text : LETTER_OPTIONS[letter];
       letters.add(letter);
-      if (!"cs".includes(letter)) written.push(text.charAt(0) + (name ?? letter));
       if (option && text[0] === "-") options.add(option);
       else if (option) options.delete(option);
     }
   }
-  return { letters, options, written, uses, operandsAt: at };
+  const start = { options: program.endsWith("bash") ? [...options] : [...options, "posix"] };
+  // An interactive shell ignores -n.
+  return { letters, start, onlyChecks: options.has("noexec") && !letters.has("i"), uses, operandsAt: at };
 }
 
-/** Which dialect reads the code, and the options that it starts with. */
-function startOf(program: string, { letters, options, written }: Invocation): Pick<ScriptUse, "shell" | "options"> {
-  if (program !== "zsh") return { options: program.endsWith("bash") ? [...options] : [...options, "posix"] };
+/** Zsh has its own letters, and many spellings of each name. The options are passed on as written to its dialect. */
+function zshInvocation({ argv }: CommandLine): Invocation {
+  const letters = new Set<string>();
+  const written: string[] = [];
+  const uses: Use[] = [];
+  let at = 1;
+  for (let word = argv[at]; word && /^[-+]/.test(word.text) && !letters.has("b"); word = argv[at]) {
+    const { text } = word;
+    at++;
+    if (/^[-+]-?$/.test(text)) break;
+    if (isOpen(word)) uses.push(...unresolved("is given computed options"));
+    if (text === "--version" || text === "--help") letters.add("?");
+    if (text === "--emulate") at++;
+    const [bundle = "", attached] = text[1] === "-" ? ["", text.slice(2)] : text.slice(1).split(/o(.*)/s);
+    const name = attached === "" ? argv[at++]?.text : attached;
+    for (const letter of bundle) letters.add(letter);
+    for (const option of [...bundle.replace(/[bcs]/g, ""), ...(name ? [name] : [])])
+      written.push(text.charAt(0) + option);
+  }
   // An interactive zsh reads the code after `-c` like any other. On its input it has history expansion and no comments.
-  return { shell: "zsh", options: letters.has("c") ? written.filter((option) => option !== "-i") : written };
+  const options = letters.has("c") ? written.filter((option) => option !== "-i") : written;
+  return { letters, start: { shell: "zsh", options }, onlyChecks: written.join() === "-n", uses, operandsAt: at };
 }
 
 function shellUses(line: CommandLine): Use[] {
-  const invocation = invocationOf(line);
-  const { letters, options, uses, operandsAt } = invocation;
+  const { letters, start, onlyChecks, uses, operandsAt } = (line.program === "zsh" ? zshInvocation : bashInvocation)(
+    line,
+  );
   const operands = line.argv.slice(operandsAt);
   const [first, ...rest] = operands;
-  const how = startOf(line.program, invocation);
   if (letters.has("?")) return uses;
-  // An interactive shell ignores -n, and zsh has many ways to spell the option that undoes it.
-  const onlyChecks = how.shell === "zsh" ? invocation.written.join() === "-n" : !letters.has("i");
-  if (options.has("noexec") && onlyChecks) return [...uses, ...(letters.has("c") ? [] : reads(first))];
+  if (onlyChecks) return [...uses, ...(letters.has("c") ? [] : reads(first))];
   if (letters.has("c")) {
-    return first ? [...uses, { kind: "script", code: first, args: rest, via: `${line.program} -c`, ...how }] : uses;
+    return first ? [...uses, { kind: "script", code: first, args: rest, via: `${line.program} -c`, ...start }] : uses;
   }
   if (first && !letters.has("s") && !isStdin(first)) {
     const mayBeOption = first.text[0] === ANY ? unresolved("runs a computed script") : [];
-    return [...uses, { kind: "scriptFile", path: first, args: rest, ...how }, ...mayBeOption];
+    return [...uses, { kind: "scriptFile", path: first, args: rest, ...start }, ...mayBeOption];
   }
   const args = letters.has("s") ? [...line.argv.slice(0, 1), ...operands] : operands;
-  return [...uses, { kind: "script", code: line.context.stdin, args, ...how }];
+  return [...uses, { kind: "script", code: line.context.stdin, args, ...start }];
 }
 
 export const SHELL_ROWS: readonly ProgramRow[] = [
@@ -100,6 +114,8 @@ export const SHELL_ROWS: readonly ProgramRow[] = [
       "sh -s one": ["shell …"],
       "bash -n a": ["read a"],
       "bash --version": [],
+      "zsh -oshwordsplit --emulate sh -c ls": ["shell ls"],
+      "zsh -n a": ["read a"],
     },
   },
   {

@@ -6,7 +6,6 @@ import { child, isAbsolute, parentOf, portable } from "../../../paths/spelling";
 import type { Evaluation } from "../expand/evaluation";
 import { referenceIn } from "../expand/variables";
 import {
-  capturing,
   type Descriptor,
   type Outcome,
   print,
@@ -65,9 +64,9 @@ function surelyOpens(run: Evaluation, path: string, writes: boolean): boolean {
 }
 
 /** What a descriptor gives when it reads one source and then another. */
-function joinedInput(first: Descriptor | undefined, second: Descriptor | undefined): Descriptor {
-  const input = first?.partlyRead || second?.partlyRead ? ANY : (first?.input ?? ANY) + (second?.input ?? ANY);
-  return { input, taint: joinTaints(first?.taint, second?.taint) };
+function joinedInput(first: Descriptor, second: Descriptor): Descriptor {
+  const input = first.partlyRead || second.partlyRead ? ANY : (first.input ?? ANY) + (second.input ?? ANY);
+  return { input, taint: joinTaints(first.taint, second.taint) };
 }
 
 class Redirector {
@@ -134,13 +133,20 @@ class Redirector {
     if (through?.below === "") {
       done.mayFail ||= Number(through.number) > 2 && !run.state.descriptors.get(through.number);
       this.duplicate(number, through.number);
-    } else if (path === "/dev/null") this.set(number, { input: "", discards: true });
-    else if (number === "1" && writes) {
-      this.set("1", undefined);
+    } else if (path === "/dev/null") {
+      // As one of several places, it changes nothing.
+      if (!this.addsTo(number)) this.set(number, { input: "", discards: true });
+    } else if (number === "1" && writes) {
+      this.set("1", { captured: true, path });
       done.output = { path, printedBefore: run.state.printed };
-      run.state = withDescriptor(capturing(run.state), "1", { captured: true, path });
+      run.state = withPrinted(run.state, "");
     } else this.set(number, { path });
     if (operator.startsWith("&") || (operator === ">&" && !duplicates && !descriptor)) this.set("2", { path });
+  }
+
+  /** With MULTIOS, redirecting a descriptor again adds to the earlier redirection rather than replacing it. */
+  private addsTo(number: string): boolean {
+    return this.dialect.hasMultios && this.done.changed.includes(number);
   }
 
   private duplicate(number: string, source: string): void {
@@ -159,20 +165,25 @@ class Redirector {
     this.set(number, { ...shared, captured: false });
   }
 
-  private set(number: string, descriptor: Descriptor | undefined): void {
+  private set(number: string, descriptor: Descriptor): void {
     const { run, done } = this;
-    const earlier = this.dialect.hasMultios && done.changed.includes(number) ? run.state.descriptors.get(number) : null;
-    const wroteFile = done.output !== undefined;
+    const combined = this.addsTo(number) ? this.combine(number, descriptor) : descriptor;
     if (number === "1" && done.output) {
-      if (earlier !== null) done.alsoWritten.push(done.output.path);
       run.state = withPrinted(run.state, done.output.printedBefore);
       done.output = undefined;
     }
-    // The command's output also goes where it went before, and its input comes from one source after the other.
-    if (earlier?.captured && !wroteFile) run.state = print(run.state, ANY);
-    const isJoinedInput = earlier !== null && number !== "1" && number !== "2";
     if (Number(number) < FIRST_NAMED_DESCRIPTOR) done.changed.push(number);
-    run.state = withDescriptor(run.state, number, isJoinedInput ? joinedInput(earlier, descriptor) : descriptor);
+    run.state = withDescriptor(run.state, number, combined);
+  }
+
+  /** With MULTIOS, input comes from one source after the other, and output also goes where it went before. */
+  private combine(number: string, added: Descriptor): Descriptor {
+    const { run, done } = this;
+    const earlier = run.state.descriptors.get(number) ?? {};
+    if (number !== "1" && number !== "2") return joinedInput(earlier, added);
+    if (number === "1" && done.output) done.alsoWritten.push(done.output.path);
+    else if (earlier.captured) run.state = print(run.state, ANY);
+    return { ...added, copies: [earlier, ...(earlier.copies ?? [])] };
   }
 }
 

@@ -46,8 +46,7 @@ class Expansion {
 
   fields(): Field[] {
     const { operation, flags, prefixes } = this.parameter;
-    const hidesValue = /[#+]/.test(prefixes) || (operation?.kind === "default" && operation.operator.endsWith("+"));
-    const content = hidesValue ? this.run.withoutTaint(() => this.startingContent()) : this.startingContent();
+    const content = this.startingContent();
     if (operation?.kind !== "default") return this.fieldsOf(this.finished(this.operated(content)));
     const fallback = this.fallback(content, operation);
     if (!Array.isArray(fallback)) return this.fieldsOf(this.finished(fallback));
@@ -99,10 +98,19 @@ class Expansion {
     return isWords ? { ...content, isArray: true } : content.members.length > 0 ? content : scalarContent("");
   }
 
-  /** The parameter after its subscripts, and joined into one text where double quotes ask for that. */
   private startingContent(): Content {
     const { run } = this;
-    const { source, subscripts, flags, prefixes, quoted, operation } = this.parameter;
+    const { prefixes, operation } = this.parameter;
+    const hidesValue = /[#+]/.test(prefixes) || (operation?.kind === "default" && operation.operator.endsWith("+"));
+    const content = hidesValue ? run.withoutTaint(() => this.lookedUp()) : this.lookedUp();
+    if (!content.isSet && operation?.kind !== "default" && hasOption(run.state, "nounset")) run.mayFail("abandon");
+    return content;
+  }
+
+  /** The parameter after its subscripts, and joined into one text where double quotes ask for that. */
+  private lookedUp(): Content {
+    const { run } = this;
+    const { source, subscripts, flags, operation } = this.parameter;
     const isNamed = typeof source === "string";
     let content = isNamed ? contentOf(run, source) : this.nestedContent(source);
     if (operation?.kind === "slice" && (source === "@" || source === "*") && subscripts.length === 0)
@@ -111,8 +119,13 @@ class Expansion {
     if (flags.has("P")) content = this.indirect(joinMembers(run, content.members));
     if (content.associative) content = this.associations(content);
     else if (flags.has("k") && subscripts.length > 0) content = UNKNOWN_CONTENT;
-    const keepsWords = content.keepsWords || flags.has("@") || prefixes.includes("#") || operation?.kind === "slice";
-    if (!quoted || !content.isArray || keepsWords) return content;
+    // A slice takes elements, and so comes before the joining.
+    return operation?.kind === "slice" ? content : this.joinedIfQuoted(content);
+  }
+
+  private joinedIfQuoted(content: Content): Content {
+    const { flags, prefixes, quoted } = this.parameter;
+    if (!quoted || !content.isArray || content.keepsWords || flags.has("@") || prefixes.includes("#")) return content;
     const isEmpty = content.members.length === 0;
     return { ...this.joined(content), isSet: content.isSet, ...(isEmpty && { members: [{ text: "" }] }) };
   }
@@ -148,7 +161,8 @@ class Expansion {
   private operated(content: Content): Content {
     const { operation, flags } = this.parameter;
     if (!operation || operation.kind === "default") return content;
-    return operate(this.run, content, operation, this.expand, flags.has("M"));
+    const result = operate(this.run, content, operation, this.expand, flags.has("M"));
+    return operation.kind === "slice" ? this.joinedIfQuoted(result) : result;
   }
 
   /** Applies `:-` and its kin. The result is a list of fields when the operand takes the parameter's place. */

@@ -26,6 +26,7 @@ function numberRange(token: string): string | undefined {
 
 class Translator {
   private at = 0;
+  private negations = 0;
   problem: "invalid" | "unknown" | undefined;
 
   constructor(
@@ -55,7 +56,9 @@ class Translator {
       if (excludes && depth > 0) this.problem ??= "unknown";
       else if (excludes) break;
       this.at++;
-      if (token === "/" && depth > 0 && this.isPath) this.problem ??= "unknown";
+      // A group may hold a slash only as `(folder/)#`.
+      if (token === "/" && depth > 0 && this.isPath)
+        this.problem ??= this.tokens.some((each) => each.startsWith("#")) ? "unknown" : "invalid";
       if (token.startsWith("(")) items.push(this.group(token, depth + 1));
       else if (token.startsWith("<") && token.length > 1) items.push(numberRange(token) ?? this.unknown());
       else if (this.isExtended && token === "^")
@@ -65,8 +68,6 @@ class Translator {
     }
     return items.join("");
   }
-
-  private negations = 0;
 
   private group(opener: string, depth: number): string {
     if (depth > 2 || (opener === "(#" && this.isExtended)) return this.unknown();

@@ -76,7 +76,10 @@ export function store(run: Evaluation, name: string, variable: Variable): void {
   const runsWhenTraced = /^(?:PS4|PROMPT4)$/.test(name) && /[$`\ufdd0]/.test(items[0]?.text ?? "");
   if (CHANGES_THE_SHELL.test(storedName(name)) || runsWhenTraced) shell.unresolved("changes what the shell runs", name);
   if (name === "argv") {
-    const words = items.map(({ text, splits }) => (splits ? several(text) : value(text)));
+    const words = items.map(({ text, splits }) => ({
+      ...(splits ? several : value)(text),
+      taint: hasGap(text) ? run.taint : undefined,
+    }));
     run.state = { ...state, parameters: [...state.parameters.slice(0, 1), ...words] };
   } else if (TIED_LISTS.test(name)) {
     const list = items.map(({ text, splits }) => (splits ? ANY : text)).join(":");
@@ -180,6 +183,7 @@ function withPairs(run: Evaluation, start: Variable, items: readonly ArrayItem[]
 export function assignArray(run: Evaluation, name: string, items: readonly ArrayItem[], appends: boolean): void {
   const before = writable(run, name);
   if (!before) return;
+  if (appends) run.noteRead(name);
   const start = appends ? before : { ...UNSET, flags: before.flags };
   if (isAssociative(before)) {
     store(run, name, withPairs(run, start, items));

@@ -60,6 +60,7 @@ function expandSegments(run: Evaluation, segments: readonly Segment[], isSingle:
   /** The fields that the next segment adds to. There are several after `${^array}`, which multiplies the word. */
   let open: Piece[][] = [[]];
   let length = 0;
+  let isUnknown = false;
   for (const segment of segments) {
     const fields = fieldsOfSegment(run, segment, isSingle);
     for (const field of fields) length += textOfField(field).length * open.length;
@@ -67,7 +68,7 @@ function expandSegments(run: Evaluation, segments: readonly Segment[], isSingle:
     if (finished.length + fields.length * open.length > LIMITS.words) throw tooManyWords();
     run.shell.runtime.spend((fields.length * open.length) / 20);
     const parameter = segment.kind === "parameter" ? segment : undefined;
-    if (parameter?.operation?.kind === "openSubstitution") length = Number.NaN;
+    isUnknown ||= parameter?.operation?.kind === "openSubstitution";
     if (parameter?.prefixes.includes("^") && !isSingle) {
       open = open.flatMap((start) => fields.map((field) => [...start, ...field]));
       run.shell.runtime.spend((open.length * (open[0]?.length ?? 0)) / 20);
@@ -79,7 +80,7 @@ function expandSegments(run: Evaluation, segments: readonly Segment[], isSingle:
       });
     }
   }
-  if (Number.isNaN(length)) return [[{ kind: "quoted", text: ANY }]];
+  if (isUnknown) return [[{ kind: "quoted", text: ANY }]];
   run.shell.runtime.spend(0.5 + length / 400);
   return [...finished, ...open].filter((field) => field.length > 0);
 }

@@ -32,6 +32,10 @@ function addText(segments: Segment[], kind: "quoted" | "unquoted", text: string)
   else segments.push({ kind, text });
 }
 
+/** In a pattern, `$~name` keeps its pattern characters in spite of double quotes around the whole expansion. */
+const inQuotedPattern = (segment: Segment): Segment =>
+  segment.kind === "parameter" && segment.prefixes.includes("~") ? { ...segment, quoted: false } : segment;
+
 /** Reads words, with their quotes and expansions. The parser of commands extends it. */
 export abstract class WordReader extends SourceReader implements OperandReader {
   /** The places of `((` that turned out to open a subshell, so that nested ones are not tried again and again. */
@@ -185,7 +189,8 @@ export abstract class WordReader extends SourceReader implements OperandReader {
       this.step();
       if (isPattern && this.accept("$'")) addText(segments, "quoted", this.ansiString(/["$`}]/));
       else if (next === "$" || (next === '"' && nestsQuotes)) {
-        for (const segment of this.expansion(true)) segments.push(segment);
+        for (const segment of this.expansion(true))
+          segments.push(isPattern && next === "$" ? inQuotedPattern(segment) : segment);
       } else if (next === "`") segments.push(this.backticks(true, escapable.includes('"')));
       else if (next === "\\") {
         const escaped = this.source[this.at + 1] ?? "";
