@@ -95,3 +95,16 @@ test("a message leads with the consequence", () => {
     /^mystery go runs a program that pdp does not know \(bash "@execute", preset:balanced:\d+\)$/,
   );
 });
+
+describe("an added ask", () => {
+  test("for a class lifts no deny of the preset, while an allow or a spelled-out rule does", () => {
+    expect(verdicts(over("guard", { "@edit": "ask", "@discard": "ask" }), "rm -rf /usr", "rm a")).toBe("deny ask");
+    expect(verdicts(over("guard", { "shutdown *": "allow", "@system": "ask" }), "shutdown now")).toBe("ask");
+    expect(verdicts(over("guard", { "@system": "allow" }), "shutdown now")).toBe("allow");
+  });
+
+  test("for a command still reaches another machine, where its class did", () => {
+    const lines = ["ssh host terraform destroy", "ssh host terraform plan"];
+    expect(verdicts(over("guard", { "terraform *": "ask" }), ...lines)).toBe("ask allow");
+  });
+});

@@ -63,6 +63,13 @@ function reachesRemote({ action, rule }: Ruling): boolean {
   return action === "deny" || (action === "ask" && named !== undefined && isIrreversible(named));
 }
 
+/** An ask that spells out a command reaches as far as a rule for an irreversible class whose place it takes. */
+function holdsRemotely(ruling: Ruling, run: RunEffect, harm: Consequence | undefined, rules: LayerRules): boolean {
+  if (reachesRemote(ruling)) return true;
+  if (ruling.action !== "ask" || !harm || !isIrreversible(harm.class)) return false;
+  return rules.commands.classRules(run, harm.class).some(({ action }) => action !== "allow");
+}
+
 function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules: LayerRules): ClassRuling {
   const { plain, loose, possible } = rules.commands.match(run, consequence?.class);
   let ruling = plainRuling(plain, run, rules);
@@ -74,7 +81,7 @@ function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules:
   if (run.remote)
     return {
       consequence,
-      ruling: ruling && reachesRemote(ruling) ? ruling : undefined,
+      ruling: ruling && holdsRemotely(ruling, run, consequence, rules) ? ruling : undefined,
       possible: doubts.filter(reachesRemote),
     };
   if (run.role === "privileged" && !namesProgram(plain, run) && (ruling?.action ?? "allow") === "allow")
@@ -89,11 +96,11 @@ function suspectedTail({ argv, tail }: RunEffect, rules: LayerRules): Ruling | u
     if (!followsDashes && !rules.commands.namesProgram(nameOf(argv[index]?.text ?? ""))) continue;
     const inner = tail(index);
     const harms = inner.consequences.filter((one) => !one.uncertain && isIrreversible(one.class));
-    const matched = [undefined, ...harms].flatMap((harm) => {
+    const [stop] = [undefined, ...harms].flatMap((harm) => {
       const { plain, loose } = rules.commands.match(inner, harm?.class);
-      return [plain, loose].flatMap((rule) => (rule ? byRule(rule, "bash") : []));
+      const matched = [plain, loose].flatMap((rule) => (rule ? byRule(rule, "bash") : []));
+      return matched.filter((ruling) => holdsRemotely(ruling, inner, harm, rules));
     });
-    const stop = matched.find(reachesRemote);
     if (stop) return { ...stop, action: "ask", cause: "suspected" };
   }
   return undefined;

@@ -33,7 +33,7 @@ const KEYS = [
 ];
 const FORMAT_VERSION = 1;
 /** Notes, and settings of pi-permission-system's interface that mean nothing here. */
-const IGNORED_KEY =
+export const IGNORED_KEY =
   /^(?:\$schema|\$comment|_.*|debugLog|permissionReviewLog|doublePressToConfirm|authorizerChain|desktopNotifications|forwarding.*|prompt.*|reviewLog.*|tool\w+MaxLength)$/;
 const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) =>
   /^(?:path|external|network_|bash|read|write|edit|webfetch|skill)/.test(name),

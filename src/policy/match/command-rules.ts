@@ -1,8 +1,9 @@
 import type { CommandClass } from "../../model/classes";
 import type { RunEffect } from "../../model/effect";
-import { isStricter, type Rule } from "../../model/policy";
+import { isPreset, isStricter, type Rule } from "../../model/policy";
 import { hasGap } from "../../model/value";
 import { remember } from "../../util/remember";
+import { classIn } from "./command-pattern";
 import { CommandRule, firstWord } from "./command-rule";
 import { fromLastCatchAll, isCatchAll } from "./wildcard";
 
@@ -23,6 +24,14 @@ const namesOf = (run: RunEffect): string[] =>
     firstWord(written),
     firstWord(argv[0]?.written ?? program),
   ]);
+
+/** A user's ask for a class, such as `"@discard": "ask"`. It is meant to tighten, so it never lifts a hard deny. */
+export const isOwnClassAsk = (rule: Rule | undefined): boolean =>
+  rule?.action === "ask" && !isPreset(rule.source) && classIn(rule.pattern) !== undefined;
+
+/** A preset's deny that spells out a command, such as `rm -r /`. */
+export const isHardDeny = (rule: Rule | undefined): boolean =>
+  rule?.action === "deny" && isPreset(rule.source) && classIn(rule.pattern) === undefined;
 
 /** The `bash` rules of one layer. */
 export class CommandRules {
@@ -49,9 +58,26 @@ export class CommandRules {
 
   /** Matches a command for one of its classes. Without a class, only rules that spell out a command can match. */
   match(run: RunEffect, commandClass?: CommandClass): CommandMatch {
+    const candidates = this.candidates(run);
+    const found = this.lastMatches(candidates, run, commandClass);
+    if (!isOwnClassAsk(found.plain) && !isOwnClassAsk(found.loose)) return found;
+    const others = candidates.filter(({ rule }) => !isOwnClassAsk(rule));
+    const without = this.lastMatches(others, run, commandClass);
+    return isHardDeny(without.plain) || isHardDeny(without.loose) ? without : found;
+  }
+
+  /** The rules for a class that may match the command, overridden ones too. */
+  classRules(run: RunEffect, commandClass: CommandClass): Rule[] {
+    return this.candidates(run)
+      .filter((each) => each.class === commandClass)
+      .filter((each) => each.matchesPlainly(run, "mayMatch") || each.matchesLoosely(run, "mayMatch"))
+      .map(({ rule }) => rule);
+  }
+
+  private lastMatches(candidates: readonly CommandRule[], run: RunEffect, commandClass?: CommandClass): CommandMatch {
     const found: CommandMatch = { plain: undefined, loose: undefined, possible: [] };
     const isKnown = run.argv.every(({ known }) => known) && !run.assignments.some(hasGap);
-    for (const candidate of this.candidates(run)) {
+    for (const candidate of candidates) {
       const { rule } = candidate;
       if (candidate.class && candidate.class !== commandClass) continue;
       if (candidate.matchesPlainly(run, "matches")) return { ...found, plain: rule };

@@ -5,10 +5,10 @@ import { canonicalFolder } from "../../paths/canonical";
 import { canonicalForms, matchSet } from "../../paths/forms";
 import { absolute } from "../../paths/root";
 import { child, expandHome, foldName, isAbsolute, join, portable } from "../../paths/spelling";
-import { firstWildcard, isCatchAll, requiredText, wildcardFor } from "./wildcard";
+import { covers, firstWildcard, isCatchAll, requiredText, wildcardFor } from "./wildcard";
 
 /** One way to write a rule's pattern on this machine. */
-interface Spelling {
+export interface Spelling {
   readonly rule: Rule;
   readonly pattern: string;
   /** Text that every matching path holds. */
@@ -29,7 +29,7 @@ function resolvedSpelling(pattern: string, rule: Rule, world: World, root: Root)
   return end === pattern.length ? real : child(real, pattern.slice(end + 1));
 }
 
-function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
+export function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
   const home = absolute(world.home, world);
   const spellings: Spelling[] = [];
   const add = (rule: Rule, text: string): void => {
@@ -49,12 +49,23 @@ function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling
   return spellings;
 }
 
+/** A pattern that ends in a named folder and `/*` covers that folder before it exists. */
+const NAMES_FOLDER = /[^*?]\/\*+$/;
+
+/** True only if `wider` matches every path that `narrower` does. */
+export function spellingCovers(wider: Spelling, narrower: Spelling): boolean {
+  if (narrower.foldsNames && !wider.foldsNames) return false;
+  const pattern = wider.foldsNames ? foldName(narrower.pattern) : narrower.pattern;
+  if (!pattern.includes(wider.requiredText) || !covers(wider.pattern, pattern)) return false;
+  const needsFolder = NAMES_FOLDER.test(pattern) && !NAMES_FOLDER.test(wider.pattern);
+  return !needsFolder || covers(wider.pattern, pattern.replace(/\/\*+$/, ""));
+}
+
 function matchesAny({ pattern, foldsNames }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
   const wildcard = wildcardFor(pattern);
   return forms.some((written) => {
     const form = foldsNames ? foldName(written) : written;
-    // A pattern that ends in a named folder and `/*` covers that folder before it exists.
-    return wildcard.matches(form) || (mayBeFolder && wildcard.matches(`${form}/`) && /[^*?]\/\*+$/.test(pattern));
+    return wildcard.matches(form) || (mayBeFolder && wildcard.matches(`${form}/`) && NAMES_FOLDER.test(pattern));
   });
 }
 
@@ -82,17 +93,25 @@ export class PathRules {
     const byAnyForm = this.last(matchSet(path), mayBeFolder);
     if (!byAnyForm) return this.catchAll ?? otherwise;
     if (path.canonical === undefined || byAnyForm.action === "deny") return byAnyForm;
-    const byCanonical = this.last(canonicalForms(path), mayBeFolder) ?? this.catchAll ?? otherwise;
+    // A word counts only where a specific rule names it, so a catch-all must not take that rule's place.
+    const byCanonical =
+      this.last(canonicalForms(path), mayBeFolder) ?? (isWord ? byAnyForm : (this.catchAll ?? otherwise));
     return isStricter(byCanonical.action, byAnyForm.action) ? byCanonical : byAnyForm;
   }
 
-  /** The rules after `winner` that some value of the path's gaps would meet. */
+  /** The rules after `winner` that some value of the path's gaps would meet, and that no later rule overrides whole. */
   possibleAfter(winner: unknown, path: Path): Rule[] {
     const forms = matchSet(path);
     return this.specific
       .slice(this.specific.findLastIndex(({ rule }) => rule === winner) + 1)
       .filter(({ pattern }) => forms.some((form) => wildcardFor(pattern).mayMatch(form)))
+      .filter((spelling) => !this.isOverridden(spelling))
       .map(({ rule }) => rule);
+  }
+
+  private isOverridden(spelling: Spelling): boolean {
+    const later = this.specific.slice(this.specific.indexOf(spelling) + 1);
+    return later.some((other) => other.rule !== spelling.rule && spellingCovers(other, spelling));
   }
 
   /** Every rule that matches, overridden ones too. */

@@ -128,7 +128,8 @@ export const matches = (pattern: string, text: string): boolean => wildcardFor(p
 
 /** True only if `pattern` matches everything that `other` does. */
 export function covers(pattern: string, other: string): boolean {
-  const wildcard = new Wildcard(pattern);
+  const wildcard = wildcardFor(pattern);
+  if (!other.startsWith(wildcard.lead)) return false;
   const spellings = / \*+$/.test(other) ? [other, other.replace(/ \*+$/, "")] : [other];
   // A `?` stays, as only a `?` or a `*` of the pattern can match it.
   return spellings.every((spelling) => wildcard.matches(spelling.replace(/\*+/g, ANY)));
