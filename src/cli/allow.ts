@@ -11,7 +11,7 @@ import { recordApproval } from "../system/approvals";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/this-process";
 import { worseClass } from "../workflows/lint/classes";
-import { policyOption, warn } from "./shared/options";
+import { warn, withScopeOptions } from "./shared/options";
 import { say, shown } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
@@ -82,16 +82,17 @@ function allow(surface: string, pattern: string, options: Options): void {
 }
 
 export function register(program: Command): void {
-  program
-    .command("allow")
+  withScopeOptions(program.command("allow"))
     .description("add an allow rule to the policy, or approve something for one agent session")
     .argument("<surface>", "bash, path, external_directory, write, network, mcp, …")
     .argument("<pattern>", "what to allow; * is any text")
-    .option("--session <id>", "only for this agent session; never lifts a deny")
-    .addOption(new Option("--project", "in the project's policy, even if git tracks it").conflicts(["session", "user"]))
-    .addOption(new Option("--local", "in your own rules for this project").conflicts(["session", "user", "project"]))
-    .addOption(new Option("--user", "in your own policy").conflicts("session"))
-    .addOption(policyOption().conflicts(["project", "user", "local"]))
+    .addOption(
+      new Option("--session <id>", "only for this agent session; never lifts a deny").conflicts([
+        "project",
+        "local",
+        "user",
+      ]),
+    )
     .addOption(rootOption())
     .addHelpText(
       "after",

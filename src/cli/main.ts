@@ -12,6 +12,7 @@ import { register as init } from "./init";
 import { register as install } from "./install";
 import { register as lint } from "./lint";
 import { register as log } from "./log";
+import { register as review } from "./review";
 import { printError } from "./shared/options";
 import { register as suggest } from "./suggest";
 import { register as test } from "./test";
@@ -34,6 +35,7 @@ const COMMANDS = [
   doctor,
   trust,
   allow,
+  review,
   hook,
   log,
   audit,

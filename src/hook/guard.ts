@@ -5,7 +5,6 @@ import type { Shell } from "../model/call";
 import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
-import type { World } from "../model/world";
 import { compose } from "../policy/load/compose";
 import { logEntryOf, type Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
@@ -14,7 +13,8 @@ import { appendToLog } from "../system/decision-log";
 import { loadPolicy } from "../system/discovery";
 import { timed, worldOf } from "../system/world";
 import { printable, shorten } from "../util/printable";
-import { askMessage, unaskedMessage } from "./message";
+import type { DecidedCall } from "../workflows/offers";
+import { askMessage } from "./message";
 
 /** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */
 export const DEADLINE_MILLISECONDS = 5000;
@@ -42,26 +42,28 @@ interface Progress {
 
 type Ask = () => { readonly host: HostName; readonly request: Request };
 
-function replyTo(request: Request, verdict: Verdict, policy: Policy, world: World, options: GuardOptions): Reply {
+function replyTo(host: HostName, request: Request, decided: DecidedCall, options: GuardOptions, caller: Caller): Reply {
+  const { verdict, world } = decided;
   const action = replyAction(verdict.verdict, request, options);
   if (action === "pass") return { action, message: "" };
   const why = verdictMessage(verdict, world.home);
   if (verdict.verdict !== "ask")
     return { action, message: `pdp ${action === "deny" ? "denied" : "allowed"} this call: ${why}` };
-  const decided = { call: request.call, policy, world, verdict };
   const targets = { session: request.session, policy: options.policy?.at(-1) };
-  return { action, message: (action === "ask" ? askMessage : unaskedMessage)(why, decided, targets) };
+  if (action === "ask") return { action, message: askMessage(why, decided, targets) };
+  const { replyWithoutAsking }: typeof import("./unasked") = require("./unasked");
+  return replyWithoutAsking({ host, request, decided, why, targets }, caller);
 }
 
 function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progress): Reply {
-  const { request } = Object.assign(progress, ask());
+  const { host, request } = Object.assign(progress, ask());
   // Without its server's name an MCP call would meet the wrong rules.
   if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
   const { call, session } = request;
   const world = worldOf(caller);
   progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session, caller }, world);
   progress.verdict = decide(call, progress.policy, world);
-  return replyTo(request, progress.verdict, progress.policy, world, options);
+  return replyTo(host, request, { call, policy: progress.policy, world, verdict: progress.verdict }, options, caller);
 }
 
 function causeOfFailure(error: unknown): string {

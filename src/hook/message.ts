@@ -50,8 +50,13 @@ export function askMessage(why: string, decided: DecidedCall, targets: ApprovalT
 }
 
 /** For the agent, when nobody can be asked. */
-export function unaskedMessage(why: string, decided: DecidedCall, targets: ApprovalTargets): string {
-  const offers = offerLines(decided, targets);
+export function unaskedMessage(
+  why: string,
+  decided: DecidedCall,
+  targets: ApprovalTargets,
+  canReview: boolean,
+): string {
+  const offers = [...offerLines(decided, targets), ...(canReview ? ["For this call, once: pdp review"] : [])];
   const remedy =
     offers.length > 0
       ? "Ask the user to run one of these in their own terminal, then try again."

@@ -1,4 +1,5 @@
 import type { Shell } from "../model/call";
+import type { CommandClass } from "../model/classes";
 import type { Action } from "../model/policy";
 import { isObject, type JsonObject } from "../util/json";
 import type { HostName, Reply } from "./host";
@@ -20,6 +21,8 @@ export interface LogEntry {
   /** Under `--observe`, where the reply is always `pass`. */
   readonly observed?: true;
   readonly message: string;
+  /** The classes of the call's commands, the worst first. */
+  readonly classes?: readonly CommandClass[];
   readonly rule?: { readonly surface: string; readonly pattern: string; readonly file: string; readonly line: number };
   /** The call in pdp's vocabulary, without file contents and with secrets masked. */
   readonly tool?: string;

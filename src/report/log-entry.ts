@@ -1,6 +1,7 @@
 import { withoutUndefined } from "../hosts/fields";
 import type { HostName, Reply, Request } from "../hosts/host";
 import { LOG_VERSION, type LogEntry } from "../hosts/log-entry";
+import { classesOf } from "../model/effect";
 import type { Verdict } from "../model/verdict";
 import { isObject, type JsonObject } from "../util/json";
 import { shorten } from "../util/printable";
@@ -95,6 +96,7 @@ export interface Decision {
 export function logEntryOf({ host, request, outcome, reply, observe }: Decision, home: string): LogEntry {
   const call = request?.call;
   const rule = "error" in outcome ? undefined : outcome.deciding?.rule;
+  const classes = "error" in outcome ? [] : classesOf(outcome.effects);
   const excerpt = new Excerpt();
   const input = call && excerpt.fields(call.input, KEPT_FIELDS.get(call.tool) ?? PATH_FIELDS);
   const bounded = (text: string | undefined) => text && shorten(text, LONGEST_TEXT);
@@ -107,6 +109,7 @@ export function logEntryOf({ host, request, outcome, reply, observe }: Decision,
     reply,
     observed: observe || undefined,
     message: tidy("error" in outcome ? outcome.error : firstLineOnly(verdictMessage(outcome, home))),
+    classes: classes.length > 0 ? classes : undefined,
     rule: rule
       ? { surface: rule.surface, pattern: tidy(rule.pattern), file: rule.source.file, line: rule.source.line }
       : undefined,

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { PdpError } from "../model/errors";
+import { inside } from "../paths/spelling";
 import { addRules, type NewRule } from "../policy/load/edit";
 import { parsePolicyFile } from "../policy/load/parse";
 import type { Caller } from "../system/caller";
@@ -80,6 +81,21 @@ export function targetOf(choice: PolicyChoice, workspace: Workspace): Target {
   const scope = (["user", "project", "local"] as const).find((name) => choice[name]) ?? defaultScope(workspace);
   const places = policyPlaces(workspace.root, workspace.caller)[scope];
   return { file: findPolicy(places) ?? places[0], scope };
+}
+
+/**
+ * Where an offered rule goes. One that names a person's own paths stays out of a file that a team shares: it goes in
+ * the local file instead, or nowhere when `--policy` has replaced the scopes.
+ */
+export function choiceFor(
+  rule: { readonly personal: boolean },
+  choice: PolicyChoice,
+  workspace: Workspace,
+): PolicyChoice | undefined {
+  if (!rule.personal) return choice;
+  const { file, scope } = targetOf(choice, workspace);
+  if (scope) return scope === "project" ? { local: true } : choice;
+  return inside(workspace.root, file) !== undefined || isTracked(file) ? undefined : choice;
 }
 
 function projectScopes({ root, caller }: Workspace): ProjectScope[] {

@@ -74,10 +74,14 @@ export function appendToLog(entry: LogEntry, caller: Caller): void {
   }
 }
 
+/** The log's files that exist, the older first. */
+export const storedLogFiles = (caller: Caller): string[] =>
+  [earlierLogFile(caller), logFile(caller)].filter(existsSync);
+
 /** Oldest first. `skipped` counts lines that are damaged or of another version. */
 export function readLog(caller: Caller): { entries: LogEntry[]; skipped: number } {
-  const lines = [earlierLogFile(caller), logFile(caller)]
-    .flatMap((file) => (existsSync(file) ? readAppendedLines(file) : []))
+  const lines = storedLogFiles(caller)
+    .flatMap(readAppendedLines)
     .filter((line) => line.trim() !== "");
   const entries = lines.map((line): unknown => embeddedObject(line)).filter(isLogEntry);
   return { entries, skipped: lines.length - entries.length };

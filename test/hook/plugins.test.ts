@@ -47,7 +47,7 @@ describe.each(Object.keys(HOSTS))("%s", (host) => {
 
   test("with nobody to ask, says how to approve", async () => {
     const { cwd } = inProject();
-    expect(await (await HOSTS[host](cwd))(bash(cwd, "deploy a"))).toMatch(/pdp allow bash 'deploy a' --session s1$/);
+    expect(await (await HOSTS[host](cwd))(bash(cwd, "deploy a"))).toMatch(/pdp allow bash 'deploy a' --session s1$/m);
     expect(await (await HOSTS[host](cwd, { onAsk: "ask" }))(bash(cwd, "deploy a"))).toBeDefined();
     expect(await (await HOSTS[host](cwd, { onAsk: "pass" }))(bash(cwd, "deploy a"))).toBeUndefined();
   });

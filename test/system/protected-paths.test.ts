@@ -43,6 +43,7 @@ test.each([
   "ln -s /tmp/mine .codex",
   "chmod 0 .pdp/policy.json",
   "pdp trust",
+  "pdp review",
   "pdp allow bash '*'",
   "env pdp uninstall claude",
   "bash -c 'pdp init --force'",

@@ -21,9 +21,14 @@ test("rules are ranked by the prompts they save", () => {
   const calls = [...twice("npm ci"), "tickets sync a", "tickets sync b", "tickets sync -v c", "once only", "ls"];
   const result = suggest(calls);
   expect(result).toMatchObject({ calls: 7, prompts: 6, saved: 5, left: { rare: 1 } });
-  expect(result.rules).toEqual([
-    { surface: "bash", pattern: "tickets sync @execute", saves: 3, example: "tickets sync a" },
-    { surface: "bash", pattern: "npm @install", saves: 2, example: "npm ci" },
+  expect(result.rules).toMatchObject([
+    {
+      surface: "bash",
+      pattern: "tickets sync @execute",
+      saves: 3,
+      examples: expect.arrayContaining(["tickets sync a"]),
+    },
+    { surface: "bash", pattern: "npm @install", saves: 2, examples: expect.arrayContaining(["npm ci"]) },
   ]);
 });
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { shellsFrom } from "../../hosts/decode";
 import { SHELLS } from "../../hosts/shared/shells";
 import { formatSource } from "../../model/errors";
@@ -20,6 +20,14 @@ export function wholeNumber(text: string): number {
 export const policyOption = (
   description = "a policy file or preset to use in place of the scopes; repeatable, later wins",
 ): Option => new Option("--policy <file>", description).argParser(collect);
+
+/** The flags that choose the policy to which a command adds rules. */
+export const withScopeOptions = (command: Command): Command =>
+  command
+    .addOption(new Option("--project", "in the project's policy, even if git tracks it").conflicts(["local", "user"]))
+    .addOption(new Option("--local", "in your own rules for this project").conflicts("user"))
+    .addOption(new Option("--user", "in your own policy, for every project"))
+    .addOption(policyOption().conflicts(["project", "local", "user"]));
 
 export const shellOption = (description: string): Option =>
   new Option("--shell <name>", `${description}; repeatable`)

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { PdpError } from "../../model/errors";
 import { LIMITS } from "../../model/limits";
 import { decodeText } from "../../system/files";
@@ -6,6 +7,13 @@ const NEWLINE = 0x0a;
 const FULL_CHUNK = 32 * 1024;
 
 export const tooLong = (): PdpError => new PdpError(`the input is longer than ${LIMITS.inputBytes / 2 ** 20} MiB`);
+
+/** Whether anything is piped in. It waits for the first bytes, and leaves them to be read. */
+export async function hasPipedInput(): Promise<boolean> {
+  if (process.stdin.isTTY) return false;
+  await once(process.stdin, "readable");
+  return process.stdin.readableLength > 0;
+}
 
 export async function readInput(): Promise<string> {
   const chunks: Buffer[] = [];

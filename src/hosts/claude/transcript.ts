@@ -42,6 +42,7 @@ function agentOf(source: TranscriptFile): string | undefined {
 const sessionOf = (record: JsonObject): string | undefined => asString(record.sessionId ?? record.session_id);
 
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "projects",
   recognises: (record) =>
     record.type === "assistant" || record.type === "user"
       ? isObject(record.message)

@@ -104,6 +104,7 @@ function outcomeOfCompleted(item: JsonObject): Outcome | undefined {
 }
 
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "sessions",
   recognises: (record) => (WRAPPERS.has(record.type) && isObject(record.payload)) || BARE_ITEMS.has(record.type),
 
   open(_source, sink) {

@@ -11,6 +11,7 @@ function outcomeOf({ success, error }: JsonObject): Outcome | undefined {
 }
 
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "session-state",
   recognises: (record) => typeof record.type === "string" && isObject(record.data) && EVENT.test(record.type),
 
   open(_source, sink) {

@@ -13,6 +13,7 @@ const squeezed = (slug: string): string => slug.replace(/-+/g, "-").replace(/^-|
  * transcript repeats its calls, while the same command given twice is two calls.
  */
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "projects",
   recognises: (record) =>
     (record.role === "assistant" || record.role === "user") && record.type !== record.role && isObject(record.message),
 

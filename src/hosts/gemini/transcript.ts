@@ -18,6 +18,7 @@ const isSession = (record: JsonObject): boolean =>
   ("projectHash" in record || "startTime" in record || Array.isArray(record.messages));
 
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "tmp",
   recognises: (record) =>
     record.type === "gemini" ||
     isObject(record.$set) ||

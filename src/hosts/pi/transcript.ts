@@ -11,6 +11,7 @@ function outcomeOf({ isError, content }: JsonObject): Outcome | undefined {
 }
 
 export const transcriptFormat: TranscriptFormat = {
+  sessionsFolder: "sessions",
   recognises: (record) =>
     record.type === "session" ? typeof record.id === "string" : record.type === "message" && isObject(record.message),
 

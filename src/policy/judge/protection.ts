@@ -9,7 +9,7 @@ import { absolute } from "../../paths/root";
 import { foldName, inside, isAbsolute, nameOf, portable } from "../../paths/spelling";
 import { filesOf } from "../load/compose";
 
-const CHANGING_COMMANDS = new Set(["allow", "init", "install", "trust", "uninstall"]);
+const CHANGING_COMMANDS = new Set(["allow", "init", "install", "review", "trust", "uninstall"]);
 /** A policy folder is protected in any project, because an agent can be started there next. */
 const POLICY_FOLDER = /(?:^|\/)\.pdp(?:\/|$)/i;
 

@@ -6,6 +6,7 @@ import type { Finding, Suggestion } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { remember } from "../../util/remember";
 import { offersFor } from "../offers";
+import { isPersonal, namesOnePerson } from "../offers/personal";
 import { isGeneralAsk } from "../offers/restrictions";
 import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { chooseRules } from "./choose";
@@ -20,15 +21,21 @@ export interface SuggestOptions {
 export interface RankedRule extends Suggestion {
   /** The saved prompts that need this rule. One that needs two rules counts for both. */
   readonly saves: number;
-  readonly example: string;
+  /** How many of those prompts need another rule too. */
+  readonly needOtherRules: number;
+  /** A few of the commands, paths or names that asked. */
+  readonly examples: readonly string[];
+  /** It names paths of the one person whose calls these are, so it does not belong in a team's policy. */
+  readonly personal: boolean;
 }
 
 /**
  * Why a prompt stays.
  * - `askRule`: a specific ask rule wants it. `doubt`: something is computed, walks a tree or is protected.
  * - `unsafe`: no lasting rule is offered for it. `rare`: its rules would save too little.
+ * - `personal`: among several people's calls, its rule names the paths of only one.
  */
-export type Reason = "askRule" | "doubt" | "unsafe" | "rare";
+export type Reason = "askRule" | "doubt" | "unsafe" | "personal" | "rare";
 
 export interface Suggestions {
   readonly calls: number;
@@ -38,11 +45,20 @@ export interface Suggestions {
   readonly left: Readonly<Record<Reason, number>>;
 }
 
-type OfferedRule = Omit<RankedRule, "saves">;
+interface OfferedRule extends Suggestion {
+  readonly examples: Set<string>;
+  /** The home folders of the people whose calls need it. */
+  readonly homes: Set<string>;
+}
+
+const MOST_EXAMPLES = 3;
 
 const keyOf = ({ surface, pattern }: Suggestion): string => `${surface}\0${pattern}`;
 
-function reasonToStay(stops: readonly Finding[]): Reason | undefined {
+const promptsIn = (groups: readonly { readonly count: number }[]): number =>
+  groups.reduce((sum, { count }) => sum + count, 0);
+
+function reasonToStay(stops: readonly Finding[]): "doubt" | "askRule" | undefined {
   if (stops.some(({ cause }) => cause !== "rule" && cause !== "fallback")) return "doubt";
   return stops.some(({ rule }) => rule !== null && !isGeneralAsk(rule)) ? "askRule" : undefined;
 }
@@ -51,7 +67,8 @@ function reasonToStay(stops: readonly Finding[]): Reason | undefined {
 export class Suggester {
   private calls = 0;
   private prompts = 0;
-  private readonly left = { askRule: 0, doubt: 0, unsafe: 0, rare: 0 };
+  private readonly left = { askRule: 0, doubt: 0, unsafe: 0 };
+  private readonly homes = new Set<string>();
   private readonly rules = new Map<string, OfferedRule>();
   private readonly groups = new Map<string, { count: number; readonly needs: readonly OfferedRule[] }>();
   private readonly policyWith: RecordedPolicy;
@@ -68,34 +85,54 @@ export class Suggester {
     const policy = this.policyWith(protectedPaths);
     const verdict = decide(call, policy, world);
     this.calls++;
+    this.homes.add(world.home);
     if (verdict.verdict !== "ask") return;
     this.prompts++;
     const stops = verdict.findings.filter((finding) => finding.verdict === "ask");
     const reason = reasonToStay(stops);
     const offers = reason ? [] : offersFor({ call, policy, world, verdict }, "lasting");
-    if (offers.length === 0 || offers.some(({ pattern }) => this.maskSecrets(pattern) !== pattern)) {
+    if (offers.length === 0 || offers.some(({ pattern }) => this.holdsSecret(pattern))) {
       this.left[reason ?? "unsafe"]++;
       return;
     }
     const needs = offers.map((offer) =>
-      remember(this.rules, keyOf(offer), () => ({ ...offer, example: this.exampleFor(offer, stops) })),
+      remember(this.rules, keyOf(offer), () => ({ ...offer, examples: new Set<string>(), homes: new Set<string>() })),
     );
+    for (const rule of needs) {
+      rule.homes.add(world.home);
+      if (rule.examples.size < MOST_EXAMPLES) rule.examples.add(this.exampleFor(rule, stops));
+    }
     remember(this.groups, offers.map(keyOf).sort().join("\n"), () => ({ count: 0, needs })).count++;
   }
 
   finish({ most, least }: SuggestOptions): Suggestions {
-    const saves = new Map<OfferedRule, number>();
-    let saved = 0;
-    for (const { count, needs } of chooseRules([...this.groups.values()], most, least)) {
-      saved += count;
-      for (const rule of needs) saves.set(rule, (saves.get(rule) ?? 0) + count);
-    }
-    const rules = [...saves]
-      .map(([{ surface, pattern, example }, count]) => ({ surface, pattern, saves: count, example }))
-      .sort((a, b) => b.saves - a.saves);
-    const { calls, prompts, left } = this;
-    const rare = prompts - saved - left.askRule - left.doubt - left.unsafe;
-    return { calls, prompts, saved, rules, left: { ...left, rare } };
+    const groups = [...this.groups.values()];
+    const usable = groups.filter(({ needs }) => needs.every((rule) => this.servesEveryone(rule)));
+    const chosen = chooseRules(usable, most, least);
+    const rules = [...new Set(chosen.flatMap(({ needs }) => needs))].map((rule): RankedRule => {
+      const helped = chosen.filter(({ needs }) => needs.includes(rule));
+      return {
+        surface: rule.surface,
+        pattern: rule.pattern,
+        saves: promptsIn(helped),
+        needOtherRules: promptsIn(helped.filter(({ needs }) => needs.length > 1)),
+        examples: [...rule.examples],
+        personal: namesOnePerson(rule) || (isPersonal(rule) && rule.homes.size === 1),
+      };
+    });
+    const saved = promptsIn(chosen);
+    const left = { ...this.left, personal: promptsIn(groups) - promptsIn(usable), rare: promptsIn(usable) - saved };
+    return { calls: this.calls, prompts: this.prompts, saved, rules: rules.sort((a, b) => b.saves - a.saves), left };
+  }
+
+  /** In the decision log a secret is masked already. */
+  private holdsSecret(pattern: string): boolean {
+    return this.maskSecrets(pattern) !== pattern || pattern.includes("REDACTED");
+  }
+
+  /** Among several people's calls, a path in a home folder makes a rule only if more than one of them uses it. */
+  private servesEveryone(rule: OfferedRule): boolean {
+    return this.homes.size === 1 || !isPersonal(rule) || (rule.homes.size > 1 && !namesOnePerson(rule));
   }
 
   private exampleFor({ surface, pattern }: Suggestion, stops: readonly Finding[]): string {

@@ -66,6 +66,8 @@ export interface TranscriptFile {
 export type RecordReader = (record: JsonObject) => void;
 
 export interface TranscriptFormat {
+  /** Where the host keeps transcripts, in the user's folder of its settings. */
+  readonly sessionsFolder?: string;
   /** Holds for every record that the reader needs, and for none of another format's. */
   recognises(record: JsonObject): boolean;
   open(source: TranscriptFile, sink: CallSink): RecordReader;
