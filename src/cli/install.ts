@@ -83,7 +83,7 @@ function warnOfSharing({ project, managed, policy = [] }: Options): void {
     );
 }
 
-async function install(name: HostName, given: Options): Promise<void> {
+export async function install(name: HostName, given: Options): Promise<void> {
   const options = { ...given, policy: given.policy?.map(storablePolicy) };
   const target = await targetFor(name, options);
   const { host, installer, file } = target;
@@ -109,6 +109,20 @@ async function install(name: HostName, given: Options): Promise<void> {
       : installer.nextSteps(options.project === true);
     say(`${nextSteps} Then run \`pdp doctor\`.`);
   }
+}
+
+/** Whether the user's or this project's settings for the host run pdp. */
+export async function isInstalled(name: HostName): Promise<boolean> {
+  const targets = await Promise.all([false, true].map((project) => targetFor(name, { project })));
+  return targets.some((target) => {
+    try {
+      const text = readSaved(target.file);
+      return text !== undefined && uninstalled(target, text) !== text;
+    } catch {
+      // Settings that cannot be read run no hook, and an install will say why.
+      return false;
+    }
+  });
 }
 
 function preview(file: string, text: string | undefined): void {

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
+import { ignoreInGit } from "../setup/git-files";
 import type { Caller } from "../system/caller";
 import { findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
@@ -51,6 +52,7 @@ function trust(options: Options): void {
     .map((file) => ({ root, file, files: readPolicyFiles(file, diskStore(caller)) }));
   if (policies.length === 0) throw new PdpError(`there is no project policy in ${root}; \`pdp init\` writes one`);
   for (const policy of policies) trustPolicy(policy, caller);
+  if (findPolicy(local)) ignoreInGit(local[0], root);
 }
 
 export function register(program: Command): void {

@@ -2,7 +2,7 @@ import { hostNamed } from "../hosts/registry";
 import type { DraftRule, Note } from "../hosts/shared/rules/draft";
 import { printable, shorten } from "../util/printable";
 import type { Imported } from "../workflows/import";
-import type { Layout, Section } from "../workflows/import/layout";
+import type { Section } from "../workflows/import/layout";
 
 const LONGEST_RULE = 100;
 
@@ -12,7 +12,7 @@ const object = (key: string, lines: readonly string[]): string[] => [`${quoted(k
 
 function entry(key: string, { action, reason, native, comment }: DraftRule): string {
   const value = reason ? `{ "action": "${action}", "reason": ${quoted(reason)} }` : `"${action}"`;
-  const origin = native ? `line ${native.line}` : comment;
+  const origin = native ? printable(native.file ? `${native.file}:${native.line}` : `line ${native.line}`) : comment;
   return `${quoted(key)}: ${value},${origin ? ` // ${origin}` : ""}`;
 }
 
@@ -33,14 +33,24 @@ function sectionLines({ surface, rules }: Section, mayOverride: boolean): string
   );
 }
 
-export function noteLine({ change, rule, line, message }: Note, file: string): string {
+export function noteLine({ change, rule, line, message, file: own }: Note, { files }: Imported): string {
+  const file = own ?? files[0]?.file;
   const subject = rule === null ? "" : ` ${shorten(rule, LONGEST_RULE)}`;
   return printable(`${file}${line === null ? "" : `:${line}`}: ${change}${subject}: ${message}`);
 }
 
+export interface PolicyTextOptions {
+  /** What the policy is to extend. */
+  readonly bases?: readonly string[];
+  /** Other rules come before the policy's even without `bases`, and are to be left standing. */
+  readonly inherits?: boolean;
+}
+
 /** The text of the policy, with the line each rule comes from and the notes as comments. */
-export function policyText({ file, format, notes }: Imported, layout: Layout, bases: readonly string[] = []): string {
-  const mayOverride = bases.length === 0;
+export function importedPolicyText(imported: Imported, { bases = [], inherits }: PolicyTextOptions = {}): string {
+  const { files, notes, layout = { permission: [], agents: new Map<string, Section[]>() } } = imported;
+  const origins = files.map(({ file, format }) => `${printable(file)} (${hostNamed(format).title})`);
+  const mayOverride = bases.length === 0 && !inherits;
   const permission = (sections: readonly Section[], plain: boolean): string[] =>
     object(
       "permission",
@@ -53,8 +63,8 @@ export function policyText({ file, format, notes }: Imported, layout: Layout, ba
     ...(agents.length > 0 ? object("agents", agents) : []),
   ];
   return [
-    `// Imported from ${printable(file)} (${hostNamed(format).title}). The last matching rule wins.`,
-    ...notes.map((note) => `// ${noteLine(note, file)}`),
+    `// Imported from ${origins.join(", ")}. The last matching rule wins.`,
+    ...notes.map((note) => `// ${noteLine(note, imported)}`),
     "{",
     ...indented(body),
     "}\n",

@@ -1,8 +1,11 @@
 import { createHash } from "node:crypto";
-import { existsSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { embeddedObject } from "../hosts/fields";
 import type { PolicyFile } from "../model/policy";
+import { asString } from "../util/json";
 import type { Caller } from "./caller";
+import { decodeText, readBytes } from "./files";
 import { makePrivateFolder } from "./private-folder";
 import { writeAtomically } from "./saved-files";
 import { type PolicyLocation, type ProjectPolicy, recordFile, TRUST_VERSION, trustedPath, trustedTexts } from "./trust";
@@ -25,6 +28,16 @@ export function recordTrust(policy: ProjectPolicy, caller: Caller, pending?: rea
   };
   makePrivateFolder(dirname(file));
   writeAtomically(file, `${JSON.stringify(record, null, 2)}\n`, 0o600);
+}
+
+/** The root of each project with a file in `.pdp` that was trusted. */
+export function trustedRoots(caller: Caller): string[] {
+  const folder = dirname(recordFile("", caller));
+  const roots = (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const policy = asString(embeddedObject(decodeText(readBytes(join(folder, name))))?.policy);
+    return policy && basename(dirname(policy)) === ".pdp" ? dirname(dirname(policy)) : [];
+  });
+  return [...new Set(roots)];
 }
 
 /** Whether there was a record to remove. */

@@ -273,6 +273,7 @@ function readSettings(source: RuleSource): Draft {
 }
 
 export const ruleImporter: RuleImporter = {
+  files: { user: ["settings.json"], project: [".claude/settings.json"], local: [".claude/settings.local.json"] },
   recognises({ text, file, location, syntax }) {
     if (syntax !== "json") return undefined;
     const settings = jsonTree(text, file);

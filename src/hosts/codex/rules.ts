@@ -116,6 +116,7 @@ function readRules({ text, file }: RuleSource): Draft {
 }
 
 export const ruleImporter: RuleImporter = {
+  files: { user: ["rules/*.rules"], project: [".codex/rules/*.rules"] },
   recognises({ text, file, syntax }) {
     if (syntax !== "other") return undefined;
     return file.endsWith(".rules") || /\bprefix_rule\s*\(/.test(text) ? "likely" : undefined;

@@ -169,6 +169,7 @@ function readPolicy(source: RuleSource): Draft {
 }
 
 export const ruleImporter: RuleImporter = {
+  files: { user: ["policies/*.toml"] },
   recognises: ({ text, file, syntax }) =>
     syntax === "other" && (file.endsWith(".toml") || /^\s*\[\[\s*rule\s*]]/m.test(text)) ? "certain" : undefined,
   read: readPolicy,

@@ -157,6 +157,7 @@ const hasOwnKeys = (config: Tree): boolean =>
 const isInOwnFolder = (location: string): boolean => /opencode(?:\/(?:agents?\/)?[^/]*|\.jsonc?)$/.test(location);
 
 export const ruleImporter: RuleImporter = {
+  files: { user: ["opencode.json", "opencode.jsonc"], project: ["opencode.json", "opencode.jsonc"] },
   recognises({ text, file, location, syntax }) {
     if (syntax !== "json") return syntax === "frontmatter" && isInOwnFolder(location) ? "certain" : undefined;
     const config = jsonTree(text, file);

@@ -139,6 +139,8 @@ export class Suggester {
     const onSurface = stops.filter((stop) => stop.surface === surface);
     const leadingText = pattern.replace(/ ?[@*].*/, "");
     const example = onSurface.find(({ subject }) => subject.startsWith(leadingText)) ?? onSurface[0];
-    return this.maskSecrets(shown(example?.subject ?? ""));
+    // A host's name alone does not show what it was contacted for.
+    const request = example?.effect.kind === "network" ? example.effect.by : undefined;
+    return this.maskSecrets(shown(request?.kind === "run" ? request.written : (example?.subject ?? "")));
   }
 }

@@ -1,23 +1,29 @@
 import { decide } from "../../../src/engine";
 import { toCall } from "../../../src/hosts/tools";
-import { policyText } from "../../../src/report/import";
-import { importRules, loadImporters } from "../../../src/workflows/import";
+import { importedPolicyText } from "../../../src/report/import";
+import { importFiles, loadImporters } from "../../../src/workflows/import";
 import { CWD, HOME, policyFrom, world } from "../../support";
 
 const importers = await loadImporters();
 
-/** Imports a file, loads the printed policy, and judges calls by it. */
+/** Imports a file (and those in `options.more`), loads the printed policy, and judges calls by it. */
 export function imported(source, file, options = {}) {
-  const result = importRules(typeof source === "string" ? source : JSON.stringify(source, null, 1), file, importers, {
-    home: HOME,
-    ...options,
-  });
-  const text = policyText(result, result.layout);
+  const result = importFiles(
+    [[source, file], ...(options.more ?? [])].map(([data, name]) => ({
+      text: typeof data === "string" ? data : JSON.stringify(data, null, 1),
+      file: name,
+      ...options,
+    })),
+    importers,
+    { home: HOME, ...options },
+  );
+  const text = importedPolicyText(result, options);
   const policy = policyFrom(text);
   const judge = (tool, input, context = {}) => decide(toCall(tool, input, { cwd: CWD, ...context }), policy, world);
   const call = (...args) => judge(...args).verdict;
   return {
     ...result,
+    format: result.files[0].format,
     text,
     policy,
     judge,

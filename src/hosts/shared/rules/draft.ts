@@ -5,6 +5,8 @@ import type { Tree } from "../../../policy/load/tree";
 export interface Native {
   readonly text: string;
   readonly line: number;
+  /** Set when several files are imported together. */
+  readonly file?: string;
 }
 
 export interface DraftRule {
@@ -28,6 +30,8 @@ export interface Note {
   readonly change: "narrowed" | "widened" | "dropped" | "note";
   readonly rule: string | null;
   readonly line: number | null;
+  /** Set when several files are imported together. */
+  readonly file?: string;
   readonly message: string;
 }
 
@@ -46,7 +50,7 @@ export class Draft {
   }
 
   report(change: Note["change"], native: Native | undefined, message: string): void {
-    this.notes.push({ change, rule: native?.text ?? null, line: native?.line ?? null, message });
+    this.notes.push({ change, rule: native?.text ?? null, line: native?.line ?? null, file: native?.file, message });
   }
 
   /** Names, in one note, the keys of a settings object that the importer has not read. */

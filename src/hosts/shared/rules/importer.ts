@@ -19,6 +19,11 @@ export const CONFIDENCES = ["certain", "likely", "possible"] as const;
 
 /** Turns a host's own permission rules into pdp's. */
 export interface RuleImporter {
+  /**
+   * Where `pdp init` finds rules: in the user's folder of the host's settings, and from the project's root, shared
+   * (`project`) or one person's own (`local`). The last name of a path may hold a `*`.
+   */
+  readonly files?: Readonly<Partial<Record<"user" | "project" | "local", readonly string[]>>>;
   /** How sure it is that the file is this host's. The surest host gets the file. */
   recognises(source: RuleSource): (typeof CONFIDENCES)[number] | undefined;
   /** Undefined for a file that pdp loads as it is. */
