@@ -127,6 +127,8 @@ export interface CommandContext {
   readonly stdin: Value;
   /** Standard input is a pipe, a heredoc or a file. */
   readonly piped: boolean;
+  /** The file that standard input is redirected from. */
+  readonly stdinFile?: Value;
   /** What it prints matters: the line can read its output, or its input may hold a secret. */
   readonly captured: boolean;
   readonly cwd: Value;
@@ -136,6 +138,8 @@ export interface CommandContext {
   repository(): Value;
   /** Whether there is such a file or folder now. */
   exists(path: string): boolean;
+  /** Every text that a file may hold now. One of them is unknown when the file is missing, too large or being changed. */
+  possibleTexts(path: Value): readonly Value[];
   /** The canonical form of a path. */
   resolved(path: string): Value;
   /** A word that stands for any one name of `files`. */

@@ -21,6 +21,7 @@ const NOWHERE: CommandContext = {
   exists: () => false,
   resolved: () => UNKNOWN,
   repository: () => UNKNOWN,
+  possibleTexts: () => [UNKNOWN],
   nameFrom: () => UNKNOWN,
 };
 

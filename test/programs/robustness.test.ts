@@ -39,6 +39,7 @@ test("every row reads any arrangement of its own words, and its plain spelling i
           repository: () => top,
           exists: () => false,
           resolved: () => top,
+          possibleTexts: () => [value("\ufdd0")],
           nameFrom: () => value("\ufdd2"),
         },
         BUILT_IN_PROGRAMS,
