@@ -1,5 +1,6 @@
 import type { Use } from "../model/use";
 import { derived, UNKNOWN, type Value } from "../model/value";
+import { connectionUses, hostUses } from "./grammars/databases/connections";
 import { repositoryHost } from "./grammars/forge-hosts";
 import { contacts, edits, reads, runsScript, usesFile, writes } from "./uses";
 
@@ -9,7 +10,7 @@ const COMMAND =
 
 /** They say where programs, libraries, start-up code or further options come from. */
 const CODE_SOURCE =
-  /^(PATH|(LD|DYLD)_\w+|GCONV_PATH|BASH_(ENV|FUNC_.*|LOADABLES_PATH)|ENV|ZDOTDIR|SHELL|SHELLOPTS|BASHOPTS|PS4|HOME|XDG_CONFIG_(HOME|DIRS)|LESS(OPEN|CLOSE|KEY\w*)|GIT_(CONFIG(_(GLOBAL|SYSTEM|COUNT|PARAMETERS|KEY_\d+|VALUE_\d+))?|EXEC_PATH|TEMPLATE_DIR|DIR|COMMON_DIR|ALLOW_PROTOCOL)|NODE_(OPTIONS|PATH|REPL_EXTERNAL_MODULE)|BUN_OPTIONS|PYTHON(STARTUP|PATH|HOME|USERBASE|BREAKPOINT|WARNINGS)|PYTEST_(ADDOPTS|PLUGINS)|PERL(5OPT|5LIB|LIB|5DB)|RUBY(OPT|LIB)|BUNDLE_GEMFILE|LUA_(INIT|PATH|CPATH)\w*|PHPRC|PHP_INI_SCAN_DIR|_?JAVA_(TOOL_)?OPTIONS|JDK_JAVA_OPTIONS|(JAVA|MAVEN|GRADLE)_OPTS|CLASSPATH|DOTNET_STARTUP_HOOKS|TAR_OPTIONS|ZIPOPT|GREP_OPTIONS|RIPGREP_CONFIG_PATH|AWK(LIB)?PATH|(VIM|EX)INIT|CURL_HOME|(SYSTEM_)?WGETRC|OPENSSL_(CONF|ENGINES|MODULES)|(GNU)?MAKEFLAGS|MAKEFILES|CC|CXX|GO(ROOT|ENV|CACHEPROG|AUTH)|RUST(C|DOC|FMT)(_WORKSPACE)?(_WRAPPER)?|CARGO_(BUILD_RUSTC\w*|TARGET_\w+_(RUNNER|LINKER)|ALIAS_\w+))$/;
+  /^(PATH|(LD|DYLD)_\w+|GCONV_PATH|BASH_(ENV|FUNC_.*|LOADABLES_PATH)|ENV|ZDOTDIR|SHELL|SHELLOPTS|BASHOPTS|PS4|HOME|XDG_CONFIG_(HOME|DIRS)|LESS(OPEN|CLOSE|KEY\w*)|GIT_(CONFIG(_(GLOBAL|SYSTEM|COUNT|PARAMETERS|KEY_\d+|VALUE_\d+))?|EXEC_PATH|TEMPLATE_DIR|DIR|COMMON_DIR|ALLOW_PROTOCOL)|NODE_(OPTIONS|PATH|REPL_EXTERNAL_MODULE)|BUN_OPTIONS|PYTHON(STARTUP|PATH|HOME|USERBASE|BREAKPOINT|WARNINGS)|PYTEST_(ADDOPTS|PLUGINS)|PERL(5OPT|5LIB|LIB|5DB)|RUBY(OPT|LIB)|BUNDLE_GEMFILE|LUA_(INIT|PATH|CPATH)\w*|PHPRC|PHP_INI_SCAN_DIR|_?JAVA_(TOOL_)?OPTIONS|JDK_JAVA_OPTIONS|(JAVA|MAVEN|GRADLE)_OPTS|CLASSPATH|DOTNET_STARTUP_HOOKS|TAR_OPTIONS|ZIPOPT|GREP_OPTIONS|PSQLRC|PG(OPTIONS|SERVICEFILE|SYSCONFDIR)|MYSQL_HOME|RIPGREP_CONFIG_PATH|AWK(LIB)?PATH|(VIM|EX)INIT|CURL_HOME|(SYSTEM_)?WGETRC|OPENSSL_(CONF|ENGINES|MODULES)|(GNU)?MAKEFLAGS|MAKEFILES|CC|CXX|GO(ROOT|ENV|CACHEPROG|AUTH)|RUST(C|DOC|FMT)(_WORKSPACE)?(_WRAPPER)?|CARGO_(BUILD_RUSTC\w*|TARGET_\w+_(RUNNER|LINKER)|ALIAS_\w+))$/;
 
 const NPM_CODE_SOURCE = /^(npm|pnpm|yarn)_config_(script.shell|shell|node.options|git|editor|(user|global)config)$/i;
 
@@ -62,6 +63,7 @@ const USUAL_SERVICE = /^((unix|npipe|fd):.*|(https:\/\/)?git(hub|lab)\.com\/?)$/
 export const isProxyVariable = (name: string): boolean =>
   /^((https?|ftp|all|grpc|rsync)_proxy|(npm|yarn)_config_(https_)?proxy|PIP_PROXY|CARGO_HTTP_PROXY)$/i.test(name);
 
+const DATABASE_HOST = /^(PGHOST(ADDR)?|MYSQL_HOST)$/;
 /** They can give any host's name another meaning. */
 const RESOLVER = /^(HOSTALIASES|LOCALDOMAIN|RESOLV_HOST_CONF|CURL_HOME|(SYSTEM_)?WGETRC)$/;
 
@@ -84,6 +86,8 @@ export function variableUses(name: string, value: Value): Use[] {
     return value.text
       .split(/[,| ]/)
       .flatMap((url) => (/^(off|direct|file:.*)$/.test(url) ? [] : contacts(derived(value, url))));
+  if (DATABASE_HOST.test(name)) return hostUses(value);
+  if (name === "DATABASE_URL") return /^(postgres|mysql|mariadb|mongodb)/.test(value.text) ? connectionUses(value) : [];
   if (name === "GH_REPO") return repositoryHost(value, "gh");
   if (SETTINGS_FILE.test(name)) return usesFile(value);
   if (FILE_READ.test(name) || (name === "ENV" && value.known && changesCode(name, value))) return reads(value);

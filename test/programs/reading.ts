@@ -26,7 +26,7 @@ export function read(line, stdin?) {
       home: "/home/dev",
       temp: "/tmp",
       exists: () => false,
-    possibleTexts: () => [UNKNOWN],
+      possibleTexts: () => [UNKNOWN],
       resolved: (path) => value(posix.resolve("/home/dev/app", path)),
       repository: () => value("/home/dev/app"),
       nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),

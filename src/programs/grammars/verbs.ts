@@ -84,7 +84,7 @@ function nameOf(line: CommandLine, { isGroup, joinedByColons, endsAtOptions }: C
   return verbAt < 0 ? words : words.slice(0, verbAt + 1);
 }
 
-function firstMatch(table: ClassesByPattern, text: string, line: CommandLine): Classes | undefined {
+export function firstMatch(table: ClassesByPattern, text: string, line: CommandLine): Classes | undefined {
   for (const [patterns, entry] of Object.entries(table)) {
     if (!matchesPattern(patterns, text)) continue;
     const classes = typeof entry === "function" ? entry(line) : entry;

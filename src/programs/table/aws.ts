@@ -1,7 +1,8 @@
 import type { Use } from "../../model/use";
-import type { Value } from "../../model/value";
+import { UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { bucketCopy } from "../grammars/buckets";
+import { sqlClasses } from "../grammars/databases/input";
 import {
   byConvention,
   type Conventions,
@@ -34,6 +35,19 @@ const setting = ({ operands }: CommandLine): Classes =>
     ? CREDENTIAL
     : "inspect";
 
+/** An operation that runs SQL. `--sqls` takes a list, whose other items are operands here. */
+function statement(line: CommandLine): Classes {
+  const given = [
+    ...line.values("--query-string --sql --sqls --statement"),
+    ...(line.has("--sqls") ? line.operands.slice(2) : []),
+  ];
+  const texts = given.flatMap((word) => {
+    const path = after(word, /^fileb?:\/\//);
+    return path ? line.context.possibleTexts(path) : word;
+  });
+  return sqlClasses(texts.length > 0 ? texts : [UNKNOWN], "standard");
+}
+
 const AWS: Conventions = {
   isGroup: (_word, before) => before.length === 0,
   exceptions: {
@@ -56,6 +70,8 @@ const AWS: Conventions = {
       cognito-idp (*initiate-auth|describe-user-pool-client), acm export-certificate, sso-oidc create-token,
       codecommit credential-helper, appsync list-api-keys, apigateway get-usage-plan-key*, gamelift get-*-access,
       iot create-keys-and-certificate`]: CREDENTIAL,
+    "athena start-query-execution, (rds-data|redshift-data|dynamodb) (|batch-)execute-statement, timestream-query query":
+      statement,
     [READS_TO_FILE]: DOWNLOADS,
     "logs (tail|start-query|stop-query|start-live-tail|test-metric-filter), cloudformation detect-stack-*": "query",
     "resource-explorer-2 search, rds download-db-log-file-portion, route53 test-dns-answer": "query",
@@ -179,6 +195,8 @@ export const AWS_ROWS: readonly ProgramRow[] = [
       "aws configure get region": "inspect",
       "aws configure get aws_secret_access_key": "reveal",
       "aws cloudformation deploy --template-file a": "publish",
+      "aws athena start-query-execution --query-string 'select 1'": "query",
+      "aws redshift-data batch-execute-statement --sqls 'select 1' 'drop table a'": "destroy change query",
       "aws s3 ls": "query",
       "aws s3 cp s3://bucket/a -": "query",
       "aws s3 cp s3://bucket/a b": "install",

@@ -1,128 +1,218 @@
+import type { SqlDialect } from "../../languages/sql/dialects";
 import type { Use } from "../../model/use";
-import { derived, UNKNOWN, type Value } from "../../model/value";
+import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { blankSeparated } from "../grammars/xargs";
+import { connectionUses, serverUses } from "../grammars/databases/connections";
+import { givenTexts, orInput, scriptUses, sqlUses } from "../grammars/databases/input";
+import { mysqlUses } from "../grammars/databases/mysql";
+import { psqlUses } from "../grammars/databases/psql";
+import { sqliteUses } from "../grammars/databases/sqlite";
+import { destroys, groups, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, edits, inlineCode, isOpen, reads, runsScript, unresolved, writes } from "../uses";
+import { contacts, hasClass } from "../uses";
 
-const linesOf = (code: Value): Value[] => code.text.split("\n").map((text) => derived(code, text.trim()));
+/** A client's statements add their own classes to this one. */
+const CLIENT = { class: "query", ...ALL_TEXT } as const;
 
-/** What a client is given to run: by argument, or else what it is fed. */
-const statementsOf = (line: CommandLine, given: readonly Value[]): readonly Value[] =>
-  given.length > 0 || !line.context.piped ? given : [line.context.stdin];
+/** Lines such as `!!ls`, `:r file` and `\! ls`, which these clients take for themselves. */
+const OWN_COMMAND = /(?:^|[\n;])\s*(?:[!:\\]|(?:source|capture|system|ed)\s)|\$\(|\\[!a-z]/i;
 
-/** A client's file argument, where a leading `|` makes it a command. */
-const fileOrPipe = (target: Value | undefined, use: typeof reads): Use[] => {
-  const command = target && after(target, "|");
-  return command ? runsScript(command, { stdin: UNKNOWN }) : use(target);
-};
+/** For a client whose own commands pdp does not read. `text` and `file` list the options that give it statements. */
+const statementUses =
+  (dialect: SqlDialect, text: string, file = "") =>
+  (line: CommandLine): Use[] => {
+    return [
+      ...serverUses(line, "--host", "--port"),
+      ...scriptUses(line, orInput(line, givenTexts(line, text, file)), (_line, code) => [
+        ...sqlUses(line, code, dialect),
+        ...(OWN_COMMAND.test(code.text) ? hasClass("execute", "runs a client's command that pdp does not read") : []),
+      ]),
+    ];
+  };
 
-function dotCommand(command: Value): Use[] {
-  const [, name = "", rest = ""] = /^\.(\w+)\s*(.*)$/s.exec(command.text) ?? [];
-  const abbreviates = (names: string): boolean =>
-    name.length > 1 && names.split(" ").some((full) => full.startsWith(name));
-  const words = blankSeparated(rest).filter((word) => word[0] !== "-");
-  const target = derived(command, rest.startsWith("|") ? rest : (words[0] ?? ""));
-  if (abbreviates("shell system")) return runsScript(derived(command, rest));
-  if (abbreviates("read import restore")) return fileOrPipe(target, reads);
-  if (abbreviates("output once save backup clone open log")) return fileOrPipe(target, writes);
-  return abbreviates("load cd archive") ? unresolved(`runs .${name}`) : [];
-}
+const CLICKHOUSE_CLIENT = {
+  ...CLIENT,
+  options: {
+    flag: "-n --multiquery, -m --multiline, -s --secure, -t --time",
+    text: "-q --query, -h --host, --port, -d --database, -u --user, -f --format",
+    credential: "--password",
+    read: "--queries-file, --file",
+    settings: "-C --config-file --config",
+  },
+  uses: (line: CommandLine) => [
+    ...line.operands.flatMap(connectionUses),
+    ...statementUses("clickhouse", "-q", "--queries-file")(line),
+  ],
+} as const;
 
-function sqliteUses(line: CommandLine): Use[] {
-  const [database, ...given] = line.operands;
-  const path = database && (after(database, "file:") ?? database);
-  const file = path?.text.startsWith(":memory:")
-    ? undefined
-    : path && (path === database ? path : derived(path, path.text.replace(/\?.*/s, "")));
-  const statements = [...line.values("-cmd"), ...statementsOf(line, given)];
-  const named = (code: Value): Use[] =>
-    [
-      ...code.text.matchAll(
-        /\b(readfile|writefile|attach(?: database)?|vacuum into)\s*\(?\s*(?:'([^']*)'(?!\s*\|))?/gi,
-      ),
-    ].flatMap(([, verb = "", name = UNKNOWN.text]) =>
-      (verb.toLowerCase() === "readfile" ? reads : edits)(derived(code, name)),
-    );
-  return [
-    ...(line.has("-readonly") ? reads : edits)(file),
-    ...statements.flatMap((code) => [
-      ...linesOf(code).flatMap(dotCommand),
-      ...named(code),
-      ...(isOpen(code) && code.text[0] === UNKNOWN.text ? unresolved("runs computed commands") : []),
-    ]),
-  ];
-}
-
-/** The backslash commands of psql and mysql that reach this machine. */
-function clientCommands(code: Value): Use[] {
-  const commands = linesOf(code).flatMap((text) => [
-    ...runsScript(after(text, /^(.*\\!|system\s)\s*/)),
-    ...reads(after(text, /^(\\ir?|\\include|source|\\\.)\s+/)),
-    ...fileOrPipe(after(text, /^(\\o|\\w|.*\\g|tee)\s+/), writes),
-    ...[...text.text.matchAll(/^\\copy\b.*\b(from|to)\s+(program\s+)?'([^']*)'/gi)].flatMap(
-      ([, way, program, name = ""]) =>
-        program ? runsScript(derived(text, name)) : (way?.toLowerCase() === "to" ? writes : reads)(derived(text, name)),
-    ),
-  ]);
-  return [...inlineCode(code), ...commands];
-}
+const SQLITE_FLAGS = `-readonly, -header, -noheader, -json, -csv, -column, -line, -list, -box, -table, -markdown, -html, -quote,
+  -ascii, -tabs, -batch, -bail, -echo, -safe, -stats, -version, -help`;
 
 export const DATABASE_ROWS: readonly ProgramRow[] = [
   {
-    names: ["sqlite3", "sqlite", "duckdb"],
+    names: ["sqlite3", "sqlite"],
+    ...CLIENT,
     syntax: "words",
+    alsoWith: { "-A": "execute" },
     options: {
-      flag: "-readonly, -header, -json, -csv, -column, -line, -batch",
-      text: "-cmd -c, -separator, -nullvalue",
+      flag: `${SQLITE_FLAGS}, -A`,
+      text: "-cmd, -separator, -nullvalue, -newline, -vfs, -mmap, -maxsize, -nonce",
+      "text text": "-lookaside, -pagecache",
       read: "-init",
     },
-    ...ALL_TEXT,
-    uses: sqliteUses,
+    uses: sqliteUses("sqlite"),
     examples: {
-      "sqlite3 -readonly db 'select 1'": ["read db"],
+      "sqlite3 db 'select 1'": ["read db"],
+      "sqlite3 db 'vacuum into \"b\"'": ["read db", "write db", "write …"],
       "sqlite3 :memory: '.shell date' '.once b' \"select readfile('a')\"": ["shell date", "write b", "read a"],
+    },
+    classExamples: {
+      "sqlite3 db .tables": "query",
+      "sqlite3 db 'delete from a'": "destroy change query",
+      "sqlite3 -cmd 'drop table a' db 'select 1'": "destroy change query",
+      "sqlite3 db": "execute query",
+    },
+  },
+  {
+    names: ["duckdb"],
+    ...CLIENT,
+    syntax: "words",
+    alsoWith: { "-ui -unsigned": "execute" },
+    options: {
+      flag: `${SQLITE_FLAGS}, -ui, -unsigned`,
+      text: "-cmd, -c -s, -separator, -nullvalue, -newline",
+      read: "-init, -f",
+    },
+    uses: sqliteUses("duckdb"),
+    examples: {
+      "duckdb -c \"from t, 'a.csv' join read_text('b') on x = 'c'\"": ["read b", "read a.csv"],
+      "duckdb -c \"select * from 'https://a.invalid/a.csv'\"": ["contact https://a.invalid/a.csv"],
+      "duckdb -c \"copy (from 'src/*.csv') to 'b'\"": ["read src//**", "write b"],
     },
   },
   {
     names: ["psql"],
+    ...CLIENT,
+    help: "--help -V",
     options: {
-      text: "-c --command, -d --dbname, -h --host, -p --port, -U --username, -v --set, -F, -P",
+      flag: `-l --list, -V --version, -X --no-psqlrc, -1 --single-transaction, -a --echo-all, -b --echo-errors,
+        -e --echo-queries, -E --echo-hidden, -n --no-readline, -q --quiet, -s --single-step, -S --single-line, -A --no-align,
+        --csv, -H --html, -t --tuples-only, -x --expanded, -z --field-separator-zero, -0 --record-separator-zero,
+        -w --no-password, -W --password, --help`,
+      text: `-c --command, -d --dbname, -h --host, -p --port, -U --username, -v --set --variable, -F --field-separator,
+        -P --pset, -R --record-separator, -T --table-attr, -o --output`,
       read: "-f --file",
-      write: "-o --output, -L --log-file",
+      write: "-L --log-file",
     },
-    ...ALL_TEXT,
-    uses: (line) =>
-      (line.has("-f") ? line.values("-c") : statementsOf(line, line.values("-c"))).flatMap(clientCommands),
-    examples: { "psql -d app -f a": ["read a"], "psql -c '\\! date'": ["code \\! date", "shell date"] },
+    // With it, the end of a line also ends a statement.
+    alsoWith: { "-S": "change" },
+    uses: psqlUses,
+    examples: {
+      "psql -d app -f a -o b": ["read a", "write b"],
+      "psql -c '\\! date'": ["shell date"],
+      "psql -h a.invalid -p 1 -c 'insert into a values (1)'": ["send to a.invalid:1"],
+      "psql postgres://me@localhost/app?host=a.invalid -l": ["contact localhost", "contact a.invalid"],
+      "psql -c '\\copy a to b csv'": ["write b"],
+    },
+    classExamples: { "psql -l": "query", "psql -c '\\dt+'": "query", 'psql -c "$X"': "destroy? change query" },
   },
   {
     names: ["mysql", "mariadb"],
+    ...CLIENT,
+    help: "--help -V",
     options: {
-      text: "-e --execute, -h --host, -u --user, -P --port, -D",
-      "text?": "-p --password",
-      read: "--defaults-file, --defaults-extra-file",
+      flag: `-B --batch, -N --skip-column-names, -s --silent, -t --table, -E --vertical, -H --html, -X --xml, -r --raw,
+        -v --verbose, -f --force, -A --no-auto-rehash, -G --named-commands, -V --version, --help`,
+      text: "-e --execute, -h --host, -u --user, -P --port, -D --database, -S --socket, --init-command, --init-command-add, --delimiter",
+      "credential?": "-p --password",
+      "script?": "--pager",
+      use: "--defaults-file, --defaults-extra-file, --ssl-ca, --ssl-cert, --ssl-key",
       write: "--tee",
+      opaque: "--plugin-dir",
     },
-    ...ALL_TEXT,
-    uses: (line) => statementsOf(line, line.values("-e")).flatMap(clientCommands),
-    examples: { "mysql -e 'source a'": ["code source a", "read a"] },
+    // They change where its own commands start and where statements end.
+    alsoWith: { "-G --delimiter": "execute" },
+    uses: mysqlUses,
+    examples: {
+      "mysql -e 'source a'": ["read a"],
+      "mysql -h a.invalid -e 'select 1; \\! date'": ["contact a.invalid", "shell date"],
+    },
+    classExamples: {
+      "mysql -uroot -psecret app -e 'show create table a\\G'": "query",
+      "mysql --init-command='drop table a' -e 'select 1'": "destroy change query",
+    },
   },
   {
-    names: ["pg_dump", "pg_dumpall", "mysqldump"],
-    options: { write: "--file -f --result-file" },
-    ...ALL_TEXT,
-    examples: { "pg_dump -f b app": ["write b"] },
+    names: ["clickhouse-client", "clickhouse-local"],
+    ...CLICKHOUSE_CLIENT,
+    examples: { "clickhouse-client -h a.invalid -q 'select 1'": ["contact a.invalid"] },
   },
   {
-    names: ["redis-cli"],
-    options: { read: "--eval", write: "--rdb" },
-    ...ALL_TEXT,
-    examples: { "redis-cli get /a": [] },
+    names: ["clickhouse"],
+    class: "execute",
+    commands: groups("client, local", [], CLICKHOUSE_CLIENT),
+    examples: {},
+    classExamples: { "clickhouse client -q 'alter table a delete where 1'": "destroy change query" },
   },
   {
-    names: ["mongosh", "mongo"],
-    options: { code: "--eval", read: "-f --file" },
-    examples: { "mongosh --eval 1+1": ["code 1+1"] },
+    names: ["sqlcmd"],
+    ...CLIENT,
+    options: {
+      flag: "-C, -E, -b, -W, -I, -N",
+      text: "-Q --query, -q --initial-query, -S --server, -d, -U, -h, -s, -l, -t, -v, -c",
+      credential: "-P",
+      read: "-i --input-file",
+      write: "-o --output-file",
+    },
+    alsoWith: { "-q -c -Z -z": "execute" },
+    uses: (line) => [
+      ...line
+        .values("-S")
+        .flatMap((server) => contacts(derived(server, server.text.replace(/^tcp:|\\[^,]*/g, "").replace(",", ":")))),
+      ...(line.operands.length > 0 ? hasClass("execute") : []),
+      ...statementUses("sqlserver", "-Q -q", "-i")(line),
+    ],
+    examples: { "sqlcmd -S tcp:a.invalid,1 -Q 'select 1'": ["contact a.invalid:1"] },
+    classExamples: { "sqlcmd -Q 'select 1 drop table a'": "destroy change query" },
+  },
+  {
+    names: ["cqlsh"],
+    ...CLIENT,
+    options: { text: "-e --execute, -k --keyspace, -u --username", credential: "-p --password", read: "-f --file" },
+    operands: ["host", "text"],
+    uses: statementUses("standard", "-e", "-f"),
+    examples: { "cqlsh a.invalid -e 'describe tables'": ["contact a.invalid"] },
+  },
+  {
+    names: ["trino", "presto", "snowsql", "usql", "pgcli", "mycli", "litecli"],
+    ...CLIENT,
+    // They have functions and commands of their own, so nothing that they run is known to be harmless.
+    class: "execute",
+    options: {
+      text: "-e --execute, -q --query, -c --command, -h --host, --port",
+      host: "--server",
+      read: "-f --file --filename",
+    },
+    operands: ["guess..."],
+    uses: (line) => [...line.operands.flatMap(connectionUses), ...statementUses("standard", "-e -q -c", "-f")(line)],
+    examples: {},
+    classExamples: { "trino --execute 'drop table a'": "destroy change execute" },
+  },
+  {
+    names: ["cockroach"],
+    class: "change",
+    options: {
+      text: "-e --execute, --host, --port, -d --database, -u --user, --url",
+      read: "-f --file",
+      use: "--certs-dir",
+    },
+    uses: (line) => line.values("--url").flatMap(connectionUses),
+    commands: [
+      ...verbs("sql", "query", { uses: statementUses("postgres", "-e", "-f") }),
+      ...verbs("version", "inspect"),
+      ...groups("node", verbs("decommission", destroys("removes a node from a cluster"))),
+    ],
+    examples: {},
+    classExamples: { "cockroach sql -e 'show tables'": "query" },
   },
 ];

@@ -2,6 +2,7 @@ import type { Use } from "../../model/use";
 import type { Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { bucketCopy } from "../grammars/buckets";
+import { orInput, sqlClasses } from "../grammars/databases/input";
 import { transfers } from "../grammars/transfer";
 import {
   byConvention,
@@ -68,6 +69,8 @@ const GCLOUD: Conventions = {
     "init, config *, auth (login|revoke|activate-*|configure-docker), auth application-default (login|revoke|set-*)":
       "system",
     "compute config-ssh": "system",
+    "spanner databases execute-sql": (line) => sqlClasses(line.values("--sql"), "standard"),
+    "spanner databases ddl update": (line) => ["change", ...sqlClasses(line.values("--ddl"), "standard")],
     "builds log, * logs read, app browse, asset query": "query",
     "sql backups restore, sql instances restore-backup": destroys("overwrites a database with a backup"),
     "run services (replace|update-traffic)": publishes("deploys to Google Cloud"),
@@ -99,7 +102,9 @@ const BUCKET_SETTINGS =
   `acl, autoclass, bucketpolicyonly, cors, defacl, defstorageclass, iam, label, lifecycle, logging,
   notification, pap, requesterpays, retention, rpo, ubla, versioning, web`.replace(/\s+/g, " ");
 
-const statementClasses = (_line: CommandLine): Classes => "change";
+/** bq joins its operands into one statement. */
+const statementClasses = (line: CommandLine): Classes =>
+  sqlClasses(orInput(line, [joined(line.operands) ?? []].flat()), "bigquery");
 
 export const GOOGLE_CLOUD_ROWS: readonly ProgramRow[] = [
   {
@@ -108,7 +113,8 @@ export const GOOGLE_CLOUD_ROWS: readonly ProgramRow[] = [
     options: {
       flag: "-q --quiet, -h --help, --log-http, --user-output-enabled, --recurse, --tunnel-through-iap, --internal-ip",
       text: `--project, --account, --billing-project, --configuration, --format, --flatten, --verbosity, --trace-token,
-        --impersonate-service-account, --zone, --region, --location, --filter, --limit, --sort-by, --command, --secret`,
+        --impersonate-service-account, --zone, --region, --location, --filter, --limit, --sort-by, --command, --secret,
+        --sql, --ddl`,
       use: "--access-token-file, --key-file, --cred-file, --ssh-key-file",
       read: "--data-file, --env-vars-file, --plaintext-file",
       write: "--out-file, --output-file, --public-key-file",
@@ -204,6 +210,11 @@ export const GOOGLE_CLOUD_ROWS: readonly ProgramRow[] = [
       }),
     ],
     examples: {},
-    classExamples: { "bq --project_id p ls": "query", "bq rm -r -f sales": "destroy" },
+    classExamples: {
+      "bq --project_id p ls": "query",
+      "bq rm -r -f sales": "destroy",
+      "bq query 'select 1 from `a.b`'": "query",
+      "bq query 'delete a.b where true'": "destroy change query",
+    },
   },
 ];

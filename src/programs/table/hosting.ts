@@ -1,5 +1,7 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
+import { givenTexts, orInput, scriptUses, sqlClasses } from "../grammars/databases/input";
+import { readPsql } from "../grammars/databases/psql";
 import {
   byConvention,
   type ClassesByPattern,
@@ -11,7 +13,7 @@ import {
   publishes,
   reveals,
 } from "../grammars/verbs";
-import type { Classes, ProgramRow } from "../row";
+import type { ProgramRow } from "../row";
 import { joined, runs, runsScript, writes } from "../uses";
 
 const DEPLOYS = publishes("deploys to the hosting service");
@@ -41,8 +43,9 @@ const listsAlone = (names: string): ClassesByPattern => ({
 const HOSTING = { syntax: "exact", help: "--help", writesWorkingFolder: true } as const;
 const neverGroup = (): boolean => false;
 
-/** SQL that is given as an option, and is unknown when it comes from a file or a prompt. */
-const statementClasses = (_line: CommandLine, _options: string, _dialect: string): Classes => "change";
+/** These hand their text to psql, so its backslash commands count too. */
+const psqlCommandUses = (line: CommandLine): Use[] =>
+  scriptUses(line, orInput(line, givenTexts(line, "--command", "--file")), readPsql);
 
 const isVercelCommand =
   isOneOf(`alias api bisect blob build cache certs curl deploy dev dns domains env git help init inspect
@@ -153,7 +156,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         "types, check, build": "build",
         "init, generate": "install",
         "deploy, publish, versions upload": (line) => (onlyBundles(line) ? "build" : DEPLOYS),
-        "d1 execute": (line) => statementClasses(line, "--command", "sqlite"),
+        "d1 execute": (line) => sqlClasses(givenTexts(line, "--command", "--file"), "sqlite"),
         "d1 export, r2 object get": DOWNLOADS,
         "d1 time-travel restore": WIPES_DATABASE,
       },
@@ -164,6 +167,8 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
       "wrangler deploy": "publish",
       "wrangler deploy --dry-run": "build",
       "wrangler deploy --dry-run false": "publish",
+      "wrangler d1 execute app --command 'select 1'": "query",
+      "wrangler d1 execute app --command 'drop table a'": "destroy change query",
       "wrangler kv key list": "query",
       "wrangler r2 bucket delete a": "destroy",
     },
@@ -171,7 +176,11 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
   {
     names: ["heroku"],
     ...HOSTING,
-    options: { flag: "-h --help", text: "-a --app, -r --remote, -c --command, --confirm, -s --size" },
+    options: {
+      flag: "-h --help",
+      text: "-a --app, -r --remote, -c --command, --confirm, -s --size",
+      read: "-f --file",
+    },
     ...byConvention(
       {
         isGroup: neverGroup,
@@ -183,7 +192,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
           "(|ci )config(| get), releases info": SETTINGS,
           "auth token, authorizations (create|info|rotate), (pg|redis) credentials*": CREDENTIAL,
           "run, run *, redis cli": REMOTE_SESSION,
-          "(pg psql|psql)": (line) => statementClasses(line, "--command", "postgres"),
+          "(pg psql|psql)": "query",
           "pg (reset|copy|push|backups restore)": WIPES_DATABASE,
           "config unset, * clear": DELETES,
           "container (push|release)": DEPLOYS,
@@ -191,12 +200,16 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         },
         verbs: VERBS,
       },
-      (_line, name, operands) => (/^run(:|$)/.test(name) ? runsScript(joined(operands), { remote: true }) : []),
+      (line, name, operands) => {
+        if (/^(pg:)?psql$/.test(name)) return psqlCommandUses(line);
+        return /^run(:|$)/.test(name) ? runsScript(joined(operands), { remote: true }) : [];
+      },
     ),
     examples: { "heroku run -a web -- ls": ["remote shell ls", "guess ls"] },
     classExamples: {
       "heroku logs --tail -a web": "query",
       "heroku config -a web": "reveal",
+      "heroku pg:psql -c 'truncate a'": "destroy change query",
       "heroku apps": "query",
       "heroku apps destroy web": "change",
       "heroku config:set A=1": "change",
@@ -226,7 +239,8 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         "functions serve, test db*": "build",
         stop: onlyWith("--no-backup", WIPES_DATABASE, "change"),
         "db reset, (migration|migrations) down, backups restore": WIPES_DATABASE,
-        "db query": (line) => statementClasses(line, "", "postgres"),
+        "db query": (line) =>
+          sqlClasses(orInput(line, [...line.operands.slice(2), ...givenTexts(line, "", "--file")]), "postgres"),
         "secrets unset": DELETES,
       },
       verbs: VERBS,
@@ -364,7 +378,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
         "secrets reveal, server reset-password": CREDENTIAL,
         "deploys create": DEPLOYS,
         "server rebuild, branches (reset|restore)": destroys("overwrites a server or a branch of a database"),
-        "db shell": (line) => statementClasses(line, "", "sqlite"),
+        "db shell": (line) => sqlClasses(orInput(line, line.operands.slice(3)), "sqlite"),
       },
       verbs: VERBS,
     }),
