@@ -48,6 +48,7 @@ function mongoshUses(line: CommandLine): Use[] {
     ...serverUses(line, "--host", "--port"),
     ...(isHost ? contacts(address) : connectionUses(address)),
     ...files.flatMap((path) => reads(path)),
+    ...(line.has("--shell") ? asUses([SESSION]) : []),
     ...scriptUses(line, orInput(line, given), readMongo),
   ];
 }
@@ -109,7 +110,6 @@ export const DATA_STORE_ROWS: readonly ProgramRow[] = [
       credential: "-p --password",
       use: "--tlsCAFile, --tlsCertificateKeyFile",
     },
-    alsoWith: { "--shell": "execute" },
     operands: ["text..."],
     uses: mongoshUses,
     examples: {

@@ -104,8 +104,6 @@ export const DATABASE_ROWS: readonly ProgramRow[] = [
       read: "-f --file",
       write: "-L --log-file",
     },
-    // With it, the end of a line also ends a statement.
-    alsoWith: { "-S": "change" },
     uses: psqlUses,
     examples: {
       "psql -d app -f a -o b": ["read a", "write b"],
@@ -130,8 +128,6 @@ export const DATABASE_ROWS: readonly ProgramRow[] = [
       write: "--tee",
       opaque: "--plugin-dir",
     },
-    // They change where its own commands start and where statements end.
-    alsoWith: { "-G --delimiter": "execute" },
     uses: mysqlUses,
     examples: {
       "mysql -e 'source a'": ["read a"],

@@ -66,5 +66,7 @@ export function mysqlUses(line: CommandLine): Use[] {
   const given = line.values("-e");
   // Several `-e` are joined into one text.
   const texts = given.length > 1 ? [derived(given[0] ?? UNKNOWN, given.map(({ text }) => text).join(" "))] : given;
-  return [...mysqlServerUses(line), ...scriptUses(line, orInput(line, texts), readMysql)];
+  // These change where its own commands start and where statements end.
+  const unread = line.has("-G --delimiter") ? hasClass("execute") : [];
+  return [...mysqlServerUses(line), ...unread, ...scriptUses(line, orInput(line, texts), readMysql)];
 }

@@ -135,6 +135,8 @@ export function psqlUses(line: CommandLine): Use[] {
   const texts = orInput(line, givenTexts(line, "-c", "-f"));
   return [
     ...postgresServerUses(line, line.operands[0]),
+    // With `-S`, the end of a line also ends a statement.
+    ...(line.has("-S") ? asUses(UNREADABLE_SQL) : []),
     ...line.values("-o").flatMap((target) => fileOrPipe(line, target, writes)),
     ...(line.has("-l") && texts.length === 0 ? [] : scriptUses(line, texts, readPsql)),
   ];
