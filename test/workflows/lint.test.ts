@@ -81,7 +81,7 @@ describe("one rule", () => {
       "bash",
       "allow",
       [
-        "git *",
+        "git log *",
         "git status",
         "npm run test:*",
         "python -m pytest *",
@@ -128,8 +128,8 @@ describe("one rule", () => {
 
 describe("order", () => {
   test("a shadowed rule is reported at its place, with the rule that hides it", () => {
-    expect(problemsOf({ permission: { bash: { "git push *": "deny", "git *": "allow" } } })).toMatchObject([
-      { code: "shadowed", source: { file: "0.json", line: 4, column: 7 }, related: [{ pattern: "git *" }] },
+    expect(problemsOf({ permission: { bash: { "tool push *": "deny", "tool *": "allow" } } })).toMatchObject([
+      { code: "shadowed", source: { file: "0.json", line: 4, column: 7 }, related: [{ pattern: "tool *" }] },
     ]);
   });
 
@@ -141,8 +141,8 @@ describe("order", () => {
   });
 
   test.each([
-    ["an exception after a wider rule", [{ bash: { "git *": "allow", "git push *": "deny" } }], []],
-    ["a harmless overlap", [{ bash: { "git log": "allow", "git *": "allow" } }], []],
+    ["an exception after a wider rule", [{ bash: { "tool *": "allow", "tool push *": "deny" } }], []],
+    ["a harmless overlap", [{ bash: { "tool log": "allow", "tool *": "allow" } }], []],
     ["a fallback written last", [{ bash: { ls: "allow" }, "*": "ask" }], []],
     ["two spellings of home", [{ path: { "$HOME/a/b": "deny", "~/a/*": "allow" } }], ["shadowed"]],
     ["an alias of a surface", [{ find: { "a/b": "deny" }, glob: { "a/*": "allow" } }], ["shadowed"]],
@@ -153,11 +153,11 @@ describe("order", () => {
     ],
     ["one direction's catch-all", [{ path: { "*.env": "deny" }, path_read: { "*": "allow" } }], ["lifts-restriction"]],
     ["one direction, on purpose", [{ path: { "*.env": "deny" }, path_read: { "*.env": "allow" } }], []],
-    ["an inherited deny", [{ bash: { "git push *": "deny" } }, { bash: { "git *": "allow" } }], ["lifts-restriction"]],
+    ["an inherited deny", [{ bash: { "tool push *": "deny" } }, { bash: { "tool *": "allow" } }], ["lifts-restriction"]],
     ["an inherited deny under a plain allow", [{ bash: { "rm *": "deny" } }, { bash: "allow" }], ["lifts-restriction"]],
     [
       "an inherited deny, repeated",
-      [{ bash: { "git push *": "deny" } }, { bash: { "git *": "allow", "git push *": "deny" } }],
+      [{ bash: { "tool push *": "deny" } }, { bash: { "tool *": "allow", "tool push *": "deny" } }],
       [],
     ],
     [
@@ -182,7 +182,7 @@ describe("order", () => {
   });
 
   test("a project's allow under the user's deny", () => {
-    const [user, project] = [{ "git push *": "deny" }, { "git push origin dev": "allow" }].map((bash, index) => [
+    const [user, project] = [{ "tool push *": "deny" }, { "tool push origin dev": "allow" }].map((bash, index) => [
       fileOf({ permission: { bash } }, index),
     ]);
     const layers = layersOf({ system: [], user, project, trusted: true, defaults: () => [] });

@@ -1,0 +1,45 @@
+import { describe, expect, test } from "vitest";
+import { bash, HOME, policyFrom, tool } from "../support";
+
+const PRESETS = ["balanced", "guard", "readonly"].map((name) => policyFrom({ extends: name }));
+const [balanced] = PRESETS;
+
+describe("balanced, guard and readonly", () => {
+  test.each([
+    ["inspect", "ls src", "allow allow allow"],
+    ["edit", "touch src/new.ts", "allow allow deny"],
+    ["build", "cargo test", "allow allow ask"],
+    ["query", "kubectl get pods", "allow allow allow"],
+    ["request", "curl localhost:3000", "allow allow allow"],
+    ["execute", "some-tool", "ask allow ask"],
+    ["install", "npm install left-pad", "ask allow deny"],
+    ["change", "git push origin topic", "ask allow deny"],
+    ["system", "systemctl restart nginx", "ask allow deny"],
+    ["bypass", "git commit --no-verify -m x", "ask allow deny"],
+    ["publish", "npm publish", "ask ask deny"],
+    ["discard", "git reset --hard", "ask ask deny"],
+    ["destroy", "terraform destroy", "ask ask deny"],
+    ["reveal", "gh auth token", "ask ask ask"],
+    ["untrusted", "curl localhost/i.py | python3", "ask ask deny"],
+  ])("answer the class %s, as in %s, with %s", (_, line, verdicts) => {
+    expect(PRESETS.map((preset) => bash(line, preset).verdict).join(" ")).toBe(verdicts);
+  });
+});
+
+describe("an agent's own files under balanced", () => {
+  test.each([
+    [".claude/projects/-home-dev-app/memory/MEMORY.md", "allow", "allow"],
+    [".claude/projects/-home-dev-app/1234/tool-results/a.txt", "allow", "allow"],
+    [".copilot/session-state/1234/plan.md", "allow", "allow"],
+    [".claude/CLAUDE.md", "allow", "ask"],
+    [".config/opencode/AGENTS.md", "allow", "ask"],
+    [".codex/skills/review/SKILL.md", "allow", "ask"],
+    [".claude/projects/-home-dev-other/1234.jsonl", "ask", "ask"],
+    [".claude/projects/x/memory/../../../settings.json", "ask", "ask"],
+    [".claude/projects/x/memory/.env", "deny", "deny"],
+    [".claude/.credentials.json", "deny", "deny"],
+  ])("~/%s: reading is %s, and writing %s", (file, ...verdicts) => {
+    const path = `${HOME}/${file}`;
+    expect(["read", "write"].map((name) => tool(name, { path }, balanced).verdict)).toEqual(verdicts);
+  });
+});
