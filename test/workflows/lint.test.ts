@@ -153,7 +153,11 @@ describe("order", () => {
     ],
     ["one direction's catch-all", [{ path: { "*.env": "deny" }, path_read: { "*": "allow" } }], ["lifts-restriction"]],
     ["one direction, on purpose", [{ path: { "*.env": "deny" }, path_read: { "*.env": "allow" } }], []],
-    ["an inherited deny", [{ bash: { "tool push *": "deny" } }, { bash: { "tool *": "allow" } }], ["lifts-restriction"]],
+    [
+      "an inherited deny",
+      [{ bash: { "tool push *": "deny" } }, { bash: { "tool *": "allow" } }],
+      ["lifts-restriction"],
+    ],
     ["an inherited deny under a plain allow", [{ bash: { "rm *": "deny" } }, { bash: "allow" }], ["lifts-restriction"]],
     [
       "an inherited deny, repeated",
