@@ -34,7 +34,11 @@ function writeReport(folder: string): string {
   ];
   const lines = commands.map((command, index) => {
     const time = new Date(Date.UTC(2026, 2, 1) + ((index ** 3 % 977) % 200) * 3_600_000);
-    return JSON.stringify({ command, cwd: "/home/dev/app", time });
+    return JSON.stringify({
+      command,
+      cwd: command.startsWith("npm publish") && index % 2 ? "/home/dev/shop" : "/home/dev/app",
+      time,
+    });
   });
   cpSync(join(__dirname, "../fixtures/transcripts"), join(folder, "logs"), { recursive: true });
   writeFileSync(join(folder, "logs/week.jsonl"), `${lines.join("\n")}\n{"command":`);
@@ -55,6 +59,14 @@ async function check(page: Page): Promise<void> {
   assert.equal(await rows.count(), 100, "the table starts with one page");
   await page.click("#more");
   assert.equal(await rows.count(), denied + Number(await page.textContent("#count-ask")));
+
+  const firstFix = page.locator("#fixes tbody tr:visible").first();
+  assert.match((await firstFix.textContent()) ?? "", /^132@publishnpm publish/);
+  const shop = await page.locator("#project option", { hasText: "/home/dev/shop" }).getAttribute("value");
+  await page.selectOption("#project", shop);
+  assert.match((await firstFix.textContent()) ?? "", /^65@publish/);
+  assert.equal(await page.textContent("#matches"), "65 calls", "the project filters the findings");
+  await page.selectOption("#project", "");
 
   await page.selectOption("#kind", "deny");
   assert.equal(await rows.count(), denied);

@@ -46,16 +46,16 @@ interface Flags extends RecordedFlags {
 }
 
 /** Throws if `--output` names this input, which a slip of the shell's completion easily brings about. */
-function spare(input: string, output: string | undefined): void {
+function refuseToOverwrite(input: string, output: string | undefined): void {
   if (output !== undefined && isSameFile(input, output)) throw new PdpError(`--output would overwrite ${output}`);
 }
 
-async function gather(paths: readonly string[], flags: Flags): Promise<AuditReport> {
+async function buildReport(paths: readonly string[], flags: Flags): Promise<AuditReport> {
   const { root, failOn, all, output } = flags;
   const folder = process.cwd();
   const policy = loadPolicy({ files: flags.policy, cwd: folder, root, caller: thisProcess() });
   const baseline = flags.baseline && loadPolicy({ files: flags.baseline, cwd: folder, root, caller: thisProcess() });
-  for (const file of policyFilesOf({ policy, baseline })) spare(file, output);
+  for (const file of policyFilesOf({ policy, baseline })) refuseToOverwrite(file, output);
   printWarnings(policy);
 
   const listing = {
@@ -65,7 +65,7 @@ async function gather(paths: readonly string[], flags: Flags): Promise<AuditRepo
   };
   const { result, coverage } = await withCalls(
     paths,
-    { ...flags, onTranscript: (file) => spare(file, output) },
+    { ...flags, onTranscript: (file) => refuseToOverwrite(file, output) },
     (calls) => audit(calls, { policy, baseline, onProgress: tuneForLongRun, ...listing }),
   );
   return { ...result, ...coverage, failOn, folder, hasCheckout: root !== undefined };
@@ -83,7 +83,7 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const output = flags.output === "-" ? undefined : flags.output;
   if (failOn === "loosened" && !flags.baseline) throw new PdpError("--fail-on loosened needs --baseline OLD_POLICY");
 
-  const report = await gather(paths, flags);
+  const report = await buildReport(paths, flags);
   const format = flags.format ?? FORMAT_OF_EXTENSION[extname(output ?? "")] ?? "text";
   const options: TextOptions = { colors: colorsFor(output ? {} : process.stdout), all };
   const text = VIEWS[format](report, options);

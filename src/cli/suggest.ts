@@ -27,6 +27,8 @@ async function learn(paths: readonly string[], flags: Flags): Promise<Suggester>
   const policy = loadPolicy({ files: flags.policy, cwd: process.cwd(), root: flags.root, caller: thisProcess() });
   printWarnings(policy);
   if (paths.length === 0 && !(await hasPipedInput())) {
+    if (flags.project)
+      throw new PdpError("--project filters the transcripts that you name; --root chooses this project");
     return (await learnFromHistory(policy, workspaceOf(flags.root))).suggester;
   }
   const suggester = new Suggester(policy, maskSecrets);

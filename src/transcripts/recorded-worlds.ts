@@ -11,6 +11,7 @@ import { realWorld } from "../system/this-process";
 import { timed } from "../system/world";
 import { remember } from "../util/remember";
 import { checkoutWorld } from "./checkout-world";
+import { projectOf } from "./projects";
 
 /** Stand-ins for what a transcript leaves out. They are the same on every machine, and so are the verdicts. */
 export const ASSUMED_FOLDER = "/project";
@@ -79,7 +80,7 @@ export function recordedMachines(options: {
       machines.clear();
       disk = realWorld();
     }
-    const project = call.root ?? call.project ?? call.cwd;
+    const project = projectOf(call);
     // From a folder such as /workspace, only the call itself can tell that a path is in somebody's home.
     const home =
       options.home ??

@@ -10,8 +10,8 @@ it("groups changes by rule, with lifted denies first", async () => {
     baseline: bashRules({ "b *": "ask", c: "deny", d: "deny", e: "ask" }),
     policy: bashRules({ a: "deny", c: "ask", e: "ask" }),
   });
-  const brief = ({ direction, before, ground, findings }) =>
-    `${direction} ${before.verdict}>${ground.verdict} ${findings.map(({ call }) => call)}`;
+  const brief = ({ direction, before, basis, findings }) =>
+    `${direction} ${before.verdict}>${basis.verdict} ${findings.map(({ call }) => call)}`;
   expect(changes.map(brief)).toEqual([
     "loosened deny>allow d",
     "loosened deny>ask c",
@@ -49,7 +49,7 @@ it("reuses a verdict only for a call that is the same in every way", async () =>
     ],
     { policy },
   );
-  const found = groups.flatMap(({ findings }) => findings.map(({ line, ground }) => `${line} ${ground.verdict}`));
+  const found = groups.flatMap(({ findings }) => findings.map(({ line, basis }) => `${line} ${basis.verdict}`));
   expect(found.sort()).toEqual(["2 deny", "3 ask", "4 deny", "6 deny"]);
 });
 
@@ -62,7 +62,7 @@ it("judges in the recorded project, home and platform", async () => {
     claudeCall("e", "echo {} > .claude/settings.json", { sessionId: "mac", cwd: "/Users/ann/app" }),
   ]);
   const found = groups.flatMap(({ findings }) =>
-    findings.map(({ line, ground }) => `${line} ${ground.verdict} ${ground.cause}`),
+    findings.map(({ line, basis }) => `${line} ${basis.verdict} ${basis.cause}`),
   );
   expect(found).toEqual(["3 deny rule", "4 deny rule", "5 ask protection"]);
 });

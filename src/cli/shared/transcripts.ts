@@ -6,11 +6,15 @@ import type { Coverage } from "../../report/audit/report";
 import { problemLines } from "../../report/audit/text";
 import { progressBar } from "../../report/progress";
 import { type Problem, type ReadOptions, type RecordedCall, readCalls } from "../../transcripts/files";
+import { isFromProject } from "../../transcripts/projects";
 import { STANDARD_INPUT } from "../../transcripts/search";
+import { collect } from "./options";
 
 const MOST_PROBLEMS = 1000;
 
-export type RecordedFlags = Pick<ReadOptions, "root" | "home" | "cwd">;
+export interface RecordedFlags extends Pick<ReadOptions, "root" | "home" | "cwd"> {
+  readonly project?: readonly string[];
+}
 
 interface Options extends RecordedFlags, Pick<ReadOptions, "onTranscript"> {
   /** Keep every problem, not only the first of each kind. */
@@ -25,7 +29,22 @@ export const withRecordedOptions = (command: Command): Command =>
   command
     .option("--root <dir>", "a checkout that stands for the recorded project; otherwise no disk is looked at")
     .option("--home <dir>", "the recorded home folder, instead of the one each call's folder implies", recordedFolder)
-    .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder);
+    .option("--cwd <dir>", "the working folder of calls that record none", recordedFolder)
+    .option("--project <dir>", "only the calls made in this project, by its path or its name (repeatable)", collect);
+
+async function* callsFrom(
+  calls: AsyncIterable<RecordedCall>,
+  projects: readonly string[],
+): AsyncIterable<RecordedCall> {
+  const wanted = projects.map((folder) => (/^\.\.?(?:\/|$)/.test(folder) ? resolve(folder) : folder));
+  let found = false;
+  for await (const recorded of calls) {
+    if (!wanted.some((folder) => isFromProject(recorded.call, folder))) continue;
+    found = true;
+    yield recorded;
+  }
+  if (!found) throw new PdpError(`found no tool calls made in ${wanted.join(", ")}`);
+}
 
 export function printProblems(coverage: Coverage, all = false): void {
   for (const line of problemLines(coverage, all)) process.stderr.write(`${line}\n`);
@@ -34,7 +53,7 @@ export function printProblems(coverage: Coverage, all = false): void {
 /** Gives `work` the calls in `paths`, or on standard input, behind a progress bar. Finding none is an error. */
 export async function withCalls<Result>(
   paths: readonly string[],
-  { root, home, cwd, all, onTranscript }: Options,
+  { root, home, cwd, project, all, onTranscript }: Options,
   work: (calls: AsyncIterable<RecordedCall>) => Promise<Result>,
 ): Promise<{ result: Result; coverage: Coverage }> {
   if (paths.length === 0 && process.stdin.isTTY)
@@ -56,7 +75,7 @@ export async function withCalls<Result>(
       bar.update(bytes, totalBytes);
     },
   });
-  const result = await work(calls).finally(bar.clear);
+  const result = await work(project ? callsFrom(calls, project) : calls).finally(bar.clear);
   const coverage = { transcripts: read.transcripts, repeats: read.repeats, problems, problemCounts };
   if (read.calls > 0) return { result, coverage };
   printProblems(coverage, all);

@@ -1,31 +1,38 @@
 import { createHash } from "node:crypto";
 import { counted, number } from "../../util/counted";
+import { shorten } from "../../util/printable";
+import type { Fix } from "../../workflows/audit/fixes";
 import {
   type AuditFinding,
   type Change,
   changedCalls,
   emptyTally,
-  type Ground,
   type Group,
   totalOf,
+  type VerdictBasis,
 } from "../../workflows/audit/result";
 import { periodName, tallyBar, timelineChart } from "./charts";
 import { lines, type Markup, markup, trusted } from "./markup";
 import { PAGE_SCRIPT, PAGE_STYLE } from "./page.data";
 import {
   type AuditReport,
+  allowLine,
+  basisLabel,
+  basisName,
   caveats,
   findingsOf,
-  groundLabel,
-  groundName,
+  fixKind,
   isoTime,
-  placeOf,
+  locationOf,
+  NO_RULE,
   safe,
   unlistedOf,
 } from "./report";
 import { problemLines } from "./text";
 
 const TOP = 10;
+const RULES_PER_FIX = 3;
+const LONGEST_EXAMPLE = 90;
 
 const badge = (verdict: string): Markup => markup`<span class="badge ${verdict}">${verdict}</span>`;
 
@@ -53,15 +60,15 @@ function overTime({ timeline }: AuditReport): Markup {
   return markup`<section><h2>Verdicts over time</h2>${chart}</section>`;
 }
 
-function rankings({ groups, commands, folder }: AuditReport, keyOf: (ground: Ground) => number): Markup {
-  const stopping = groups.filter(({ ground }) => ground.verdict !== "allow");
+function rankings({ groups, commands, folder }: AuditReport, keyOf: (basis: VerdictBasis) => number): Markup {
+  const stopping = groups.filter(({ basis }) => basis.verdict !== "allow");
   // A rare deny matters more than a common ask, so denies get up to half of the places.
-  const denies = stopping.filter(({ ground }) => ground.verdict === "deny");
+  const denies = stopping.filter(({ basis }) => basis.verdict === "deny");
   const asks = stopping.slice(denies.length, denies.length + Math.max(TOP / 2, TOP - denies.length));
   const top = [...denies.slice(0, TOP - asks.length), ...asks];
   const most = Math.max(...top.map(({ calls }) => calls));
-  const ruleRow = ({ ground, calls }: Group): Markup =>
-    markup`<tr><td><button type="button" data-rule="${keyOf(ground)}" title="${groundLabel(ground, folder)}">${groundName(ground)}</button></td><td>${tallyBar({ ...emptyTally(), [ground.verdict]: calls }, most)}</td><td>${number(calls)}</td></tr>`;
+  const ruleRow = ({ basis, calls }: Group): Markup =>
+    markup`<tr><td><button type="button" data-rule="${keyOf(basis)}" title="${basisLabel(basis, folder)}">${basisName(basis)}</button></td><td>${tallyBar({ ...emptyTally(), [basis.verdict]: calls }, most)}</td><td>${number(calls)}</td></tr>`;
   const busiest = commands[0] ? totalOf(commands[0].tally) : 0;
   const commandRows = commands
     .slice(0, TOP)
@@ -79,36 +86,75 @@ function rankings({ groups, commands, folder }: AuditReport, keyOf: (ground: Gro
 </div>`;
 }
 
+const option = (value: string | number, label = String(value)): Markup =>
+  markup`<option value="${value}">${label}</option>`;
+
+/** Numbers the projects, so that the page's rows can name them briefly. */
+const projectKeys = ({ projects }: AuditReport): Map<string, number> =>
+  new Map(projects.map(({ folder }, index) => [folder, index]));
+
+function fixRow(fix: Fix, keys: ReadonlyMap<string, number>): Markup {
+  const callsByProject = Object.fromEntries([...fix.projects].map(([folder, calls]) => [keys.get(folder), calls]));
+  const rules = fix.rules
+    .slice(0, RULES_PER_FIX)
+    .map(
+      (rule) =>
+        markup`<div><code class="rule">${allowLine(rule)}</code>${rule.calls < fix.calls && markup` <span class="hint share">ends ${number(rule.calls)}</span>`}</div>`,
+    );
+  const more = fix.rules.length - rules.length;
+  const remedy =
+    rules.length > 0
+      ? markup`${rules}${more > 0 && markup`<small>and ${counted(more, "more rule")}</small>`}`
+      : markup`<span class="hint">${NO_RULE}</span>`;
+  return markup`<tr data-calls="${fix.calls}" data-projects="${JSON.stringify(callsByProject)}"><td>${number(fix.calls)}</td><td><code>${fixKind(fix)}</code></td><td><code>${safe(fix.program)}</code><small>${shorten(fix.example, LONGEST_EXAMPLE)}</small></td><td>${remedy}</td></tr>\n`;
+}
+
+function fixesSection(report: AuditReport): Markup {
+  const keys = projectKeys(report);
+  const options = report.projects.map(({ folder, tally }, index) =>
+    option(index, `${safe(folder)} (${number(tally.ask)} ask, ${number(tally.deny)} deny)`),
+  );
+  return markup`<section id="fixes"><h2>What to fix</h2>
+<p class="hint">Asks by class and program, with the rule that would end them. The project chosen here filters the findings too.</p>
+<div class="filters"><select id="project" aria-label="Project">${option("", "All projects")}${options}</select></div>
+<table><thead><tr><th>Asks</th><th>Class</th><th>Program</th><th>Rule</th></tr></thead><tbody>
+${report.fixes.map((fix) => fixRow(fix, keys))}</tbody></table>
+<p class="hint" id="no-fixes" hidden>Nothing asks.</p>
+<button type="button" id="more-fixes" hidden>Show all</button>
+</section>`;
+}
+
 function changesSection(changes: readonly Change[], folder: string, keyOf: (change: Change) => number): Markup {
   const rows = changes.map(
     (change) =>
-      markup`<tr><td><button type="button" class="${change.direction}" data-rule="${keyOf(change)}">${change.direction}</button></td><td>${badge(change.before.verdict)} <code>${groundLabel(change.before, folder)}</code></td><td>${badge(change.ground.verdict)} <code>${groundLabel(change.ground, folder)}</code></td><td>${number(change.calls)}</td></tr>`,
+      markup`<tr><td><button type="button" class="${change.direction}" data-rule="${keyOf(change)}">${change.direction}</button></td><td>${badge(change.before.verdict)} <code>${basisLabel(change.before, folder)}</code></td><td>${badge(change.basis.verdict)} <code>${basisLabel(change.basis, folder)}</code></td><td>${number(change.calls)}</td></tr>`,
   );
   const table = markup`<table><thead><tr><th>Change</th><th>Was</th><th>Now</th><th>Calls</th></tr></thead><tbody>${rows}</tbody></table>`;
   return markup`<section id="changes"><h2>Against the baseline</h2>${rows.length > 0 ? table : markup`<p class="hint">No verdict changes.</p>`}</section>`;
 }
 
-function findingRow(finding: AuditFinding, key: number, change?: Change): Markup {
-  const { ground, outcome, call, message, time, format } = finding;
+function findingRow(finding: AuditFinding, key: number, project: number | undefined, change?: Change): Markup {
+  const { basis, outcome, call, message, time, format } = finding;
   const when = time === undefined ? "" : `${isoTime(time).slice(0, -5).replace("T", " ")} · `;
   const was = change && markup`<small>was ${change.before.verdict}</small>`;
-  return markup`<tr data-kind="${change?.direction ?? ground.verdict}" data-outcome="${outcome ?? "unknown"}" data-rule="${key}"><td>${badge(ground.verdict)}${was}</td><td><pre>${lines(call)}</pre><small>${message}</small></td><td class="${outcome}">${outcome ?? "–"}</td><td><code>${placeOf(finding)}</code><small>${when}${format}</small></td></tr>\n`;
+  return markup`<tr data-kind="${change?.direction ?? basis.verdict}" data-outcome="${outcome ?? "unknown"}" data-rule="${key}" data-project="${project}"><td>${badge(basis.verdict)}${was}</td><td><pre>${lines(call)}</pre><small>${message}</small></td><td class="${outcome}">${outcome ?? "–"}</td><td><code>${locationOf(finding)}</code><small>${when}${format}</small></td></tr>\n`;
 }
 
-function findingsSection(report: AuditReport, keyOf: (group: Ground | Change) => number): Markup {
+function findingsSection(report: AuditReport, keyOf: (group: VerdictBasis | Change) => number): Markup {
   const { changes = [], groups } = report;
+  const projects = projectKeys(report);
   const rows = [
-    ...findingsOf(report).map((finding) => findingRow(finding, keyOf(finding.ground))),
-    ...changes.flatMap((change) => change.findings.map((finding) => findingRow(finding, keyOf(change), change))),
+    ...findingsOf(report).map((finding) => findingRow(finding, keyOf(finding.basis), projects.get(finding.project))),
+    ...changes.flatMap((change) =>
+      change.findings.map((finding) => findingRow(finding, keyOf(change), projects.get(finding.project), change)),
+    ),
   ];
-  const option = (value: string | number, label = String(value)): Markup =>
-    markup`<option value="${value}">${label}</option>`;
   const kinds = ["deny", "ask", ...(report.changes ? ["loosened", "tightened"] : [])];
   const rules = [
     ...groups
       .filter(({ findings }) => findings.length > 0)
-      .map(({ ground }) => option(keyOf(ground), `${ground.verdict}: ${groundName(ground)}`)),
-    ...changes.map((change) => option(keyOf(change), `${change.direction}: ${groundName(change.before)}`)),
+      .map(({ basis }) => option(keyOf(basis), `${basis.verdict}: ${basisName(basis)}`)),
+    ...changes.map((change) => option(keyOf(change), `${change.direction}: ${basisName(change.before)}`)),
   ];
   const unlisted = unlistedOf(report);
   return markup`<section id="findings"><h2>Findings</h2>
@@ -130,8 +176,8 @@ const allowing = (source: string): string => `'sha256-${createHash("sha256").upd
 
 /** One page that needs nothing else. Its content policy lets only its own style and script apply. */
 export function auditHtml(report: AuditReport): string {
-  const keys = new Map<Ground | Change, number>();
-  const keyOf = (item: Ground | Change): number => keys.get(item) ?? keys.set(item, keys.size).size - 1;
+  const keys = new Map<VerdictBasis | Change, number>();
+  const keyOf = (item: VerdictBasis | Change): number => keys.get(item) ?? keys.set(item, keys.size).size - 1;
   const problems = problemLines(report, true);
   const hosts = [...report.formats]
     .map(([format, calls]) => `${format === "calls" ? "plain" : format} ${number(calls)}`)
@@ -152,6 +198,7 @@ export function auditHtml(report: AuditReport): string {
 ${cards(report)}
 <ul class="caveats">${caveats(report).map((caveat) => markup`<li>${caveat}</li>`)}</ul>
 ${report.changes && changesSection(report.changes, report.folder, keyOf)}
+${fixesSection(report)}
 ${overTime(report)}
 ${rankings(report, keyOf)}
 ${findingsSection(report, keyOf)}

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../util/json";
-import { type AuditFinding, changedCalls, fails, type Ground, totalOf } from "../../workflows/audit/result";
+import { type AuditFinding, changedCalls, fails, totalOf, type VerdictBasis } from "../../workflows/audit/result";
 import { maskSecrets } from "../secrets";
 import { type AuditReport, findingsOf, isoTime, ruleFile, unlistedOf } from "./report";
 
@@ -11,13 +11,13 @@ const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|<(?=[/!])/g;
 export const jsonText = (data: unknown): string =>
   `${JSON.stringify(data, null, 2).replace(ACTIVE, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 
-/** Described by schemas/audit.schema.json. The fields of a ground are named as in `pdp check --json`. */
+/** Described by schemas/audit.schema.json. The fields of a basis are named as in `pdp check --json`. */
 export function auditJson(report: AuditReport): string {
-  const grounds = new Map<Ground, JsonObject>();
+  const bases = new Map<VerdictBasis, JsonObject>();
 
-  function groundFields(ground: Ground): JsonObject {
-    const { verdict, cause, surface, rule } = ground;
-    const fields = grounds.get(ground) ?? {
+  function basisFields(basis: VerdictBasis): JsonObject {
+    const { verdict, cause, surface, rule } = basis;
+    const fields = bases.get(basis) ?? {
       verdict,
       cause,
       surface: surface && maskSecrets(surface),
@@ -25,14 +25,14 @@ export function auditJson(report: AuditReport): string {
       reason: rule?.reason ? maskSecrets(rule.reason) : null,
       source: rule && { file: ruleFile(rule, report.folder), line: rule.source.line },
     };
-    grounds.set(ground, fields);
+    bases.set(basis, fields);
     return fields;
   }
 
   const findingFields = (finding: AuditFinding): JsonObject => ({
     file: finding.file,
     line: finding.line,
-    ...groundFields(finding.ground),
+    ...basisFields(finding.basis),
     call: finding.call,
     message: finding.message,
     outcome: finding.outcome ?? null,
@@ -40,6 +40,8 @@ export function auditJson(report: AuditReport): string {
     format: finding.format,
     tool: finding.tool,
     cwd: finding.cwd,
+    project: finding.project,
+    classes: finding.classes,
     session: finding.session ?? null,
     time: finding.time === undefined ? null : isoTime(finding.time),
   });
@@ -64,17 +66,27 @@ export function auditJson(report: AuditReport): string {
       ? {
           loosened: changedCalls(report, "loosened"),
           tightened: changedCalls(report, "tightened"),
-          changes: changes.map(({ direction, before, ground, calls, findings }) => ({
+          changes: changes.map(({ direction, before, basis, calls, findings }) => ({
             direction,
-            before: groundFields(before),
-            after: groundFields(ground),
+            before: basisFields(before),
+            after: basisFields(basis),
             calls,
             findings: findings.map(findingFields),
           })),
         }
       : null,
-    rules: report.groups.map(({ ground, calls, ran }) => ({ ...groundFields(ground), calls, ran })),
+    rules: report.groups.map(({ basis, calls, ran }) => ({ ...basisFields(basis), calls, ran })),
     commands: report.commands.map(({ name, tally }) => ({ name: maskSecrets(name), ...tally })),
+    fixes: report.fixes.map((fix) => ({
+      class: fix.class,
+      surface: maskSecrets(fix.surface),
+      program: maskSecrets(fix.program),
+      calls: fix.calls,
+      example: fix.example,
+      rules: fix.rules.map((rule) => ({ ...rule, pattern: maskSecrets(rule.pattern) })),
+      projects: Object.fromEntries(fix.projects),
+    })),
+    projects: report.projects.map(({ folder, tally }) => ({ folder, ...tally })),
     timeline: {
       seconds: timeline.period / 1000,
       periods: timeline.periods.map(({ start, tally }) => ({ start: isoTime(start), ...tally })),

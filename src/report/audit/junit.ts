@@ -2,7 +2,7 @@ import { counted } from "../../util/counted";
 import { shorten } from "../../util/printable";
 import { type AuditFinding, type Change, type Group, totalOf } from "../../workflows/audit/result";
 import { lines, type Markup, markup } from "./markup";
-import { type AuditReport, groundLabel, OUTCOME_SENTENCES, placeOf, safe } from "./report";
+import { type AuditReport, basisLabel, locationOf, OUTCOME_SENTENCES, safe } from "./report";
 
 type Status = "passed" | "failure" | "skipped";
 
@@ -23,7 +23,7 @@ interface Suite {
 function caseOf(finding: AuditFinding, status: Status): Case {
   const { file, line, call, message, outcome } = finding;
   const detail = [call, message, ...(outcome ? [OUTCOME_SENTENCES[outcome]] : [])].join("\n");
-  return { name: `${placeOf(finding)} ${shorten(call, 100)}`, status, message, detail, file, line };
+  return { name: `${locationOf(finding)} ${shorten(call, 100)}`, status, message, detail, file, line };
 }
 
 function suiteOf(name: string, { findings, calls }: Group, status: Status): Suite {
@@ -56,16 +56,16 @@ export function auditJunit(report: AuditReport): string {
     loosened: failOn === "loosened" || failOn === "never" ? "failure" : "skipped",
     tightened: "passed",
   } as const;
-  const changeName = ({ direction, before, ground }: Change): string =>
-    `${direction} from ${before.verdict} ${groundLabel(before, folder)} to ${ground.verdict} ${groundLabel(ground, folder)}`;
+  const changeName = ({ direction, before, basis }: Change): string =>
+    `${direction} from ${before.verdict} ${basisLabel(before, folder)} to ${basis.verdict} ${basisLabel(basis, folder)}`;
 
   const suites: Suite[] = [
     ...changes.map((change) => suiteOf(changeName(change), change, statuses[change.direction])),
     ...report.groups.flatMap((group) => {
-      const { verdict } = group.ground;
+      const { verdict } = group.basis;
       return verdict === "allow"
         ? []
-        : suiteOf(`${verdict} ${groundLabel(group.ground, folder)}`, group, statuses[verdict]);
+        : suiteOf(`${verdict} ${basisLabel(group.basis, folder)}`, group, statuses[verdict]);
     }),
     {
       name: "allow",
@@ -74,7 +74,7 @@ export function auditJunit(report: AuditReport): string {
     {
       name: "not audited",
       cases: report.problems.map(({ file, line, message }) => ({
-        name: placeOf({ file, line }),
+        name: locationOf({ file, line }),
         status: "skipped",
         message: safe(message),
         file,

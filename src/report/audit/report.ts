@@ -1,16 +1,18 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Rule } from "../../model/policy";
-import type { Cause } from "../../model/verdict";
+import type { Cause, Suggestion } from "../../model/verdict";
 import type { Problem } from "../../transcripts/reader";
 import { counted, number } from "../../util/counted";
 import { printable } from "../../util/printable";
+import { quoteWord } from "../../util/quote";
+import type { Fix } from "../../workflows/audit/fixes";
 import {
   type AuditFinding,
   type AuditResult,
-  byPlace,
+  byLocation,
   type FailOn,
-  type Ground,
   totalOf,
+  type VerdictBasis,
 } from "../../workflows/audit/result";
 import { maskSecrets } from "../secrets";
 
@@ -36,7 +38,7 @@ export const safe = (text: string): string => printable(maskSecrets(text));
 
 export const isoTime = (time: number): string => new Date(time).toISOString();
 
-export const placeOf = ({ file, line }: { readonly file: string; readonly line?: number }): string =>
+export const locationOf = ({ file, line }: { readonly file: string; readonly line?: number }): string =>
   printable(line === undefined ? file : `${file}:${line}`);
 
 /** A policy file is named from `folder` when it is inside, so that reports do not differ between checkouts. */
@@ -52,7 +54,7 @@ const RULELESS: Readonly<Partial<Record<Cause, string>>> = {
 };
 
 /** `bash "git push *"`, or what decided in the place of a rule. */
-export function groundName({ cause, surface, rule }: Ground): string {
+export function basisName({ cause, surface, rule }: VerdictBasis): string {
   if (cause === null) return "nothing to judge";
   if (cause === "fallback") return safe(`${surface}: no rule matches`);
   const written = rule && `${rule.surface} "${rule.pattern}"`;
@@ -61,24 +63,33 @@ export function groundName({ cause, surface, rule }: Ground): string {
 }
 
 /** The name, and where the rule is written. */
-export function groundLabel(ground: Ground, folder: string): string {
-  const { rule } = ground;
-  const place = rule ? ` (${placeOf({ file: ruleFile(rule, folder), line: rule.source.line })})` : "";
-  return groundName(ground) + place;
+export function basisLabel(basis: VerdictBasis, folder: string): string {
+  const { rule } = basis;
+  const place = rule ? ` (${locationOf({ file: ruleFile(rule, folder), line: rule.source.line })})` : "";
+  return basisName(basis) + place;
 }
+
+/** What a group of asks has in common: `@change` or, where no class asked, the surface. */
+export const fixKind = (fix: Fix): string => (fix.class ? `@${fix.class}` : safe(fix.surface));
+
+/** A rule as the command that adds it. */
+export const allowLine = ({ surface, pattern }: Suggestion): string =>
+  safe(["pdp", "allow", surface, pattern].map(quoteWord).join(" "));
+
+export const NO_RULE = "no lasting rule is offered";
 
 /** Denies, then asks, each in the order of the transcripts. */
 export const findingsOf = ({ groups }: AuditResult): AuditFinding[] =>
   (["deny", "ask"] as const).flatMap((verdict) =>
     groups
-      .filter(({ ground }) => ground.verdict === verdict)
+      .filter(({ basis }) => basis.verdict === verdict)
       .flatMap(({ findings }) => findings)
-      .sort(byPlace),
+      .sort(byLocation),
   );
 
 /** Calls that are counted among the findings but, past the cap, not listed. */
 export const unlistedOf = ({ groups }: AuditResult): number =>
-  groups.reduce((sum, group) => sum + (group.ground.verdict === "allow" ? 0 : group.calls - group.findings.length), 0);
+  groups.reduce((sum, group) => sum + (group.basis.verdict === "allow" ? 0 : group.calls - group.findings.length), 0);
 
 export const OUTCOME_SENTENCES = { ran: "The call ran.", blocked: "The call was blocked." } as const;
 

@@ -6,9 +6,9 @@ import { counted } from "../../util/counted";
 import type { JsonObject } from "../../util/json";
 import { printable, shorten } from "../../util/printable";
 import { remember } from "../../util/remember";
-import { type AuditFinding, type Change, callsIn, type Ground, type Group } from "../../workflows/audit/result";
+import { type AuditFinding, type Change, callsIn, type Group, type VerdictBasis } from "../../workflows/audit/result";
 import { jsonText } from "./json";
-import { type AuditReport, groundLabel, groundName, OUTCOME_SENTENCES, safe } from "./report";
+import { type AuditReport, basisLabel, basisName, OUTCOME_SENTENCES, safe } from "./report";
 
 /** GitHub code scanning keeps no more than this many results of a run. */
 export const MOST_RESULTS = 5000;
@@ -40,21 +40,21 @@ const locationOf = (file: string, line: number | undefined, folder: string): Jso
 });
 
 /** It depends on what the rule says and not on where it stands, so alerts outlive edits to the policy. */
-function ruleIdOf(kind: string, ground: Ground): string {
+function ruleIdOf(kind: string, basis: VerdictBasis): string {
   const words =
-    groundName(ground)
+    basisName(basis)
       .toLowerCase()
       .match(/[a-z0-9_]+/g) ?? [];
-  return `${kind}/${words.join("-").slice(0, 60)}-${digest(groundName(ground)).slice(0, 8)}`;
+  return `${kind}/${words.join("-").slice(0, 60)}-${digest(basisName(basis)).slice(0, 8)}`;
 }
 
-function descriptorOf(id: string, kind: keyof typeof KINDS, ground: Ground, folder: string): JsonObject {
+function descriptorOf(id: string, kind: keyof typeof KINDS, basis: VerdictBasis, folder: string): JsonObject {
   const { level, severity, title } = KINDS[kind];
-  const reason = ground.rule?.reason ? ` ${safe(ground.rule.reason)}` : "";
-  const description = `${title} ${groundLabel(ground, folder)}.${reason}`;
+  const reason = basis.rule?.reason ? ` ${safe(basis.rule.reason)}` : "";
+  const description = `${title} ${basisLabel(basis, folder)}.${reason}`;
   return {
     id,
-    shortDescription: messageOf(shorten(`${title} ${groundName(ground)}`, 250)),
+    shortDescription: messageOf(shorten(`${title} ${basisName(basis)}`, 250)),
     fullDescription: messageOf(shorten(description, 500)),
     help: messageOf(`Give the call to \`pdp explain\` to see how it was judged. ${shorten(description, 500)}`),
     defaultConfiguration: { level },
@@ -71,14 +71,14 @@ export function auditSarif(report: AuditReport): string {
 
   function resultsOf(group: Group, findings: readonly AuditFinding[]): JsonObject[] {
     if (findings.length === 0) return [];
-    const kind = isChange(group) ? "loosened" : group.ground.verdict === "deny" ? "deny" : "ask";
-    const ground = isChange(group) ? group.before : group.ground;
-    const ruleId = ruleIdOf(kind, ground);
+    const kind = isChange(group) ? "loosened" : group.basis.verdict === "deny" ? "deny" : "ask";
+    const basis = isChange(group) ? group.before : group.basis;
+    const ruleId = ruleIdOf(kind, basis);
     const rule = remember(rules, ruleId, () => ({
       index: rules.size,
-      descriptor: descriptorOf(ruleId, kind, ground, folder),
+      descriptor: descriptorOf(ruleId, kind, basis, folder),
     }));
-    const lead = isChange(group) ? `Was ${ground.verdict}, is now ${group.ground.verdict}` : kind;
+    const lead = isChange(group) ? `Was ${basis.verdict}, is now ${group.basis.verdict}` : kind;
     return findings.map(({ file, line, session, call, message, outcome }) => {
       const hash = digest(ruleId, uriOf(file, folder), session, call).slice(0, 16);
       const occurrence = (occurrences.get(hash) ?? 0) + 1;
@@ -91,14 +91,14 @@ export function auditSarif(report: AuditReport): string {
         message: messageOf(`${lead}: ${message}.${ending} Call: ${shorten(call, 300)}`),
         locations: [locationOf(file, line, folder)],
         partialFingerprints: { primaryLocationLineHash: `${hash}:${occurrence}` },
-        properties: { verdict: group.ground.verdict, outcome: outcome ?? null },
+        properties: { verdict: group.basis.verdict, outcome: outcome ?? null },
       };
     });
   }
 
   const groups = [
     ...(report.changes ?? []).filter(({ direction }) => direction === "loosened"),
-    ...report.groups.filter(({ ground }) => ground.verdict !== "allow"),
+    ...report.groups.filter(({ basis }) => basis.verdict !== "allow"),
   ];
   // One result of each group is set aside first, so that a frequent rule cannot crowd the others out.
   let room = MOST_RESULTS - groups.length;

@@ -1,24 +1,27 @@
 import type { FormatName } from "../../hosts/shared/transcript/format";
+import { classesOf } from "../../model/effect";
 import { type Action, isStricter, STRICTNESS } from "../../model/policy";
 import type { Verdict } from "../../model/verdict";
 import type { TranscriptCall } from "../../transcripts/collector";
+import { projectOf } from "../../transcripts/projects";
 import { remember } from "../../util/remember";
-import { type Judgement, judgesFor, type PlacedCall, type Policies } from "./judge";
+import { FixTally } from "./fixes";
+import { type CallOnMachine, type Judgement, judgesFor, type Policies } from "./judge";
 import {
   type AuditFinding,
   type AuditResult,
-  byPlace,
+  byLocation,
   type Change,
   type Direction,
   emptyTally,
-  type Ground,
   type Group,
   type Tally,
   totalOf,
+  type VerdictBasis,
 } from "./result";
 import { TimeTally } from "./timeline";
 
-export type AuditedCall = TranscriptCall & PlacedCall;
+export type AuditedCall = TranscriptCall & CallOnMachine;
 
 export interface AuditOptions extends Policies {
   /** How many calls are listed for each verdict and each direction of change. Counts are never capped. */
@@ -36,14 +39,13 @@ const MOST_COMMAND_NAMES = 10_000;
 const TOP_COMMANDS = 20;
 
 const byWeight = (a: Group, b: Group): number =>
-  STRICTNESS[b.ground.verdict] - STRICTNESS[a.ground.verdict] || b.calls - a.calls;
+  STRICTNESS[b.basis.verdict] - STRICTNESS[a.basis.verdict] || b.calls - a.calls;
 
-const shiftOf = ({ before, ground }: Change): number => STRICTNESS[ground.verdict] - STRICTNESS[before.verdict];
+const shiftOf = ({ before, basis }: Change): number => STRICTNESS[basis.verdict] - STRICTNESS[before.verdict];
 
 /** Loosenings first, and in each direction the changes that involve a deny before the others. */
 function byConcern(a: Change, b: Change): number {
-  const height = ({ before, ground }: Change): number =>
-    Math.max(STRICTNESS[before.verdict], STRICTNESS[ground.verdict]);
+  const height = ({ before, basis }: Change): number => Math.max(STRICTNESS[before.verdict], STRICTNESS[basis.verdict]);
   const reach = (change: Change): number => Math.abs(shiftOf(change));
   return (
     Math.sign(shiftOf(a)) - Math.sign(shiftOf(b)) || height(b) - height(a) || reach(b) - reach(a) || b.calls - a.calls
@@ -53,21 +55,24 @@ function byConcern(a: Change, b: Change): number {
 /** Judges every call, keeping only counts and a bounded number of findings. */
 export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOptions): Promise<AuditResult> {
   const { baseline, mostListed, describe } = options;
-  const [judge, formerJudge] = judgesFor(options);
+  const [judge, baselineJudge] = judgesFor(options);
 
   const counts = { tally: emptyTally(), deniedButRan: 0, needsDisk: 0, withoutFolder: 0 };
   const listed: Record<Action | Direction, number> = { ...emptyTally(), loosened: 0, tightened: 0 };
   const formats = new Map<FormatName, number>();
-  const groups = new Map<Ground, Group>();
-  const changes = new Map<Ground, Map<Ground, Change>>();
+  const groups = new Map<VerdictBasis, Group>();
+  const changes = new Map<VerdictBasis, Map<VerdictBasis, Change>>();
   const commands = new Map<string, Tally>();
   const times = new TimeTally();
+  const projects = new Map<string, Tally>();
+  const fixes = new FixTally();
 
-  function findingOf(recorded: AuditedCall, { ground, needsDisk }: Judgement): AuditFinding {
+  function findingOf(recorded: AuditedCall, { basis, needsDisk }: Judgement): AuditFinding {
     const { file, line, format, session, time, outcome, call } = recorded;
-    const texts = describe(recorded, judge.verdictOf(recorded));
+    const verdict = judge.verdictOf(recorded);
+    const details = { project: projectOf(call), classes: classesOf(verdict.effects), ...describe(recorded, verdict) };
     const tool = call.sent?.tool ?? call.tool;
-    return { ground, file, line, format, session, time, tool, cwd: call.cwd, outcome, needsDisk, ...texts };
+    return { basis, file, line, format, session, time, tool, cwd: call.cwd, outcome, needsDisk, ...details };
   }
 
   function addTo(group: Group, kind: Action | Direction, recorded: AuditedCall, judgement: Judgement): void {
@@ -78,7 +83,7 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
     group.findings.push(findingOf(recorded, judgement));
   }
 
-  function count(recorded: AuditedCall, { ground: { verdict }, command, needsDisk }: Judgement): void {
+  function count(recorded: AuditedCall, { basis: { verdict }, command, needsDisk, ask }: Judgement): void {
     counts.tally[verdict]++;
     if (verdict === "deny" && recorded.outcome === "ran") counts.deniedButRan++;
     if (needsDisk) counts.needsDisk++;
@@ -86,26 +91,30 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
     formats.set(recorded.format, (formats.get(recorded.format) ?? 0) + 1);
     if (commands.size < MOST_COMMAND_NAMES || commands.has(command)) remember(commands, command, emptyTally)[verdict]++;
     if (recorded.time !== undefined) times.add(recorded.time, verdict);
+    const project = projectOf(recorded.call);
+    remember(projects, project, emptyTally)[verdict]++;
+    const example = (): string => describe(recorded, judge.verdictOf(recorded)).call;
+    if (ask) fixes.add(ask, project, () => judge.decidedCall(recorded), example);
   }
 
   for await (const recorded of calls) {
     options.onProgress?.(totalOf(counts.tally));
     const judgement = judge.judge(recorded);
-    const { ground } = judgement;
+    const { basis } = judgement;
     count(recorded, judgement);
-    const group = remember(groups, ground, () => ({ ground, calls: 0, ran: 0, findings: [] }));
-    addTo(group, ground.verdict, recorded, judgement);
+    const group = remember(groups, basis, () => ({ basis, calls: 0, ran: 0, findings: [] }));
+    addTo(group, basis.verdict, recorded, judgement);
 
-    const before = formerJudge?.judge(recorded).ground;
-    if (!before || before.verdict === ground.verdict) continue;
-    const direction: Direction = isStricter(before.verdict, ground.verdict) ? "loosened" : "tightened";
-    const formerly = remember(changes, ground, () => new Map());
-    const change = remember(formerly, before, () => ({ direction, before, ground, calls: 0, ran: 0, findings: [] }));
+    const before = baselineJudge?.judge(recorded).basis;
+    if (!before || before.verdict === basis.verdict) continue;
+    const direction: Direction = isStricter(before.verdict, basis.verdict) ? "loosened" : "tightened";
+    const formerly = remember(changes, basis, () => new Map());
+    const change = remember(formerly, before, () => ({ direction, before, basis, calls: 0, ran: 0, findings: [] }));
     addTo(change, direction, recorded, judgement);
   }
 
   const changed = [...changes.values()].flatMap((formerly) => [...formerly.values()]);
-  for (const { findings } of [...groups.values(), ...changed]) findings.sort(byPlace);
+  for (const { findings } of [...groups.values(), ...changed]) findings.sort(byLocation);
   return {
     ...counts,
     formats,
@@ -116,5 +125,9 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
       .sort((a, b) => totalOf(b.tally) - totalOf(a.tally))
       .slice(0, TOP_COMMANDS),
     timeline: times.timeline,
+    fixes: fixes.fixes,
+    projects: [...projects]
+      .map(([folder, tally]) => ({ folder, tally }))
+      .sort((a, b) => b.tally.ask + b.tally.deny - a.tally.ask - a.tally.deny),
   };
 }

@@ -5,13 +5,16 @@ import type { Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { filesOf } from "../../policy/load/compose";
 import type { TranscriptCall } from "../../transcripts/collector";
+import { shorten } from "../../util/printable";
 import { remember } from "../../util/remember";
+import type { DecidedCall } from "../offers";
 import { type RecordedPolicy, recordedPolicy } from "../recorded-policy";
 import { commandName } from "./command-name";
-import type { Ground } from "./result";
+import type { Ask } from "./fixes";
+import type { VerdictBasis } from "./result";
 
 /** A call, and the machine that it was made on. */
-export interface PlacedCall extends Pick<TranscriptCall, "call" | "signature"> {
+export interface CallOnMachine extends Pick<TranscriptCall, "call" | "signature"> {
   /** With `blindListings`, a World that has part of a disk, and counts the times that it fell short. */
   readonly world: World & { readonly blindListings?: number };
   readonly protectedPaths: readonly string[];
@@ -19,23 +22,34 @@ export interface PlacedCall extends Pick<TranscriptCall, "call" | "signature"> {
 
 /** The little of a verdict that is worth keeping for the next call like it. */
 export interface Judgement {
-  readonly ground: Ground;
+  readonly basis: VerdictBasis;
   readonly command: string;
   readonly needsDisk: boolean;
+  /** Set when the verdict is ask. */
+  readonly ask?: Ask;
+}
+
+const LONGEST_SUBJECT = 200;
+
+function askOf({ verdict, deciding }: Verdict, program: string): Ask | undefined {
+  if (verdict !== "ask" || !deciding) return undefined;
+  const { consequence, surface, subject } = deciding;
+  // A script given inline can be megabytes long, and no rule is offered for a text even this long.
+  return { class: consequence?.class ?? null, surface, program, subject: shorten(subject, LONGEST_SUBJECT) };
 }
 
 /** Judgements are forgotten once they take about this many bytes, most of it for their keys. */
 const MOST_REMEMBERED = 8_000_000;
-const BYTES_BESIDES_KEY = 120;
+const BYTES_BESIDES_KEY = 200;
 
 /** Judges calls under one policy, and reuses what it found for an identical call. */
 export class Judge {
   private readonly policyWith: RecordedPolicy;
-  private readonly grounds = new Map<string, Ground>();
+  private readonly bases = new Map<string, VerdictBasis>();
   private readonly shellTools: ReadonlySet<string>;
   private judgements = new WeakMap<World, Map<string, Judgement>>();
   private remembered = 0;
-  private latest: { readonly recorded: PlacedCall; readonly verdict: Verdict } | undefined;
+  private latest: { readonly recorded: CallOnMachine; readonly verdict: Verdict } | undefined;
 
   /** `alsoProtected` holds for every call, wherever it was made. */
   constructor(policy: Policy, alsoProtected: readonly string[]) {
@@ -43,7 +57,7 @@ export class Judge {
     this.shellTools = new Set(filesOf(policy).flatMap((file) => [...file.shellTools.keys()]));
   }
 
-  judge(recorded: PlacedCall): Judgement {
+  judge(recorded: CallOnMachine): Judgement {
     const { call, signature, world } = recorded;
     const sentAs = call.sent?.tool ?? "";
     // The signature leaves out the host's own input, from which a policy's `shellTools` take the command.
@@ -63,7 +77,7 @@ export class Judge {
     );
   }
 
-  verdictOf(recorded: PlacedCall): Verdict {
+  verdictOf(recorded: CallOnMachine): Verdict {
     if (this.latest?.recorded !== recorded) {
       const policy = this.policyWith(recorded.protectedPaths);
       this.latest = { recorded, verdict: decide(recorded.call, policy, recorded.world) };
@@ -71,28 +85,35 @@ export class Judge {
     return this.latest.verdict;
   }
 
-  private workOut(recorded: PlacedCall): Judgement {
+  decidedCall(recorded: CallOnMachine): DecidedCall {
+    const { call, world, protectedPaths } = recorded;
+    return { call, world, policy: this.policyWith(protectedPaths), verdict: this.verdictOf(recorded) };
+  }
+
+  private workOut(recorded: CallOnMachine): Judgement {
     const blindBefore = recorded.world.blindListings;
     const verdict = this.verdictOf(recorded);
     const blind = verdict.needsDisk || recorded.world.blindListings !== blindBefore;
+    const command = commandName(recorded.call, verdict);
     return {
-      ground: this.groundOf(verdict),
-      command: commandName(recorded.call, verdict),
+      basis: this.basisOf(verdict),
+      command,
+      ask: askOf(verdict, command),
       needsDisk: blind && verdict.verdict !== "deny",
     };
   }
 
-  private groundOf({ verdict, deciding }: Verdict): Ground {
+  private basisOf({ verdict, deciding }: Verdict): VerdictBasis {
     const { cause = null, rule = null } = deciding ?? {};
     // A `path` rule is one rule to its author, whether it met a read or a write.
     const surface = (cause === "fallback" ? undefined : rule?.surface) ?? deciding?.surface ?? null;
     return this.shared({ verdict, cause, surface, rule });
   }
 
-  private shared(ground: Ground): Ground {
-    const { verdict, cause, surface, rule } = ground;
+  private shared(basis: VerdictBasis): VerdictBasis {
+    const { verdict, cause, surface, rule } = basis;
     const key = `${verdict} ${cause} ${surface}\0${rule && formatSource(rule.source)}\0${rule?.pattern}`;
-    return remember(this.grounds, key, () => ground);
+    return remember(this.bases, key, () => basis);
   }
 }
 

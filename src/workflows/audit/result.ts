@@ -1,6 +1,8 @@
 import type { FormatName, Outcome } from "../../hosts/shared/transcript/format";
+import type { CommandClass } from "../../model/classes";
 import type { Action, Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
+import type { Fix } from "./fixes";
 
 export type Tally = Record<Action, number>;
 
@@ -8,7 +10,7 @@ export const emptyTally = (): Tally => ({ allow: 0, ask: 0, deny: 0 });
 export const totalOf = ({ allow, ask, deny }: Tally): number => allow + ask + deny;
 
 /** Why calls got a verdict. Calls that got it for the same reason share one such object. */
-export interface Ground {
+export interface VerdictBasis {
   readonly verdict: Action;
   /** Both null for a call that does nothing that rules speak of. */
   readonly cause: Cause | null;
@@ -18,7 +20,7 @@ export interface Ground {
 
 /** A call that is listed by itself. Its texts are ready to show: masked, and of bounded length. */
 export interface AuditFinding {
-  readonly ground: Ground;
+  readonly basis: VerdictBasis;
   readonly file: string;
   readonly line: number;
   readonly format: FormatName;
@@ -26,6 +28,9 @@ export interface AuditFinding {
   readonly time: number | undefined;
   readonly tool: string;
   readonly cwd: string;
+  readonly project: string;
+  /** The classes of its commands, the worst first. */
+  readonly classes: readonly CommandClass[];
   /** The command line, or the tool and what it was used on. */
   readonly call: string;
   readonly message: string;
@@ -33,11 +38,11 @@ export interface AuditFinding {
   readonly needsDisk: boolean;
 }
 
-export const byPlace = (a: AuditFinding, b: AuditFinding): number =>
+export const byLocation = (a: AuditFinding, b: AuditFinding): number =>
   a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1;
 
 export interface Group {
-  readonly ground: Ground;
+  readonly basis: VerdictBasis;
   calls: number;
   /** How many of the calls are known to have run. */
   ran: number;
@@ -47,10 +52,10 @@ export interface Group {
 
 export type Direction = "loosened" | "tightened";
 
-/** Calls that the baseline judged on one ground, and the policy on another with a different verdict. */
+/** Calls that the baseline judged on one basis, and the policy on another with a different verdict. */
 export interface Change extends Group {
   readonly direction: Direction;
-  readonly before: Ground;
+  readonly before: VerdictBasis;
 }
 
 export interface Timeline {
@@ -74,6 +79,9 @@ export interface AuditResult {
   readonly changes: readonly Change[] | undefined;
   readonly commands: readonly { readonly name: string; readonly tally: Tally }[];
   readonly timeline: Timeline;
+  readonly fixes: readonly Fix[];
+  /** By their recorded folders, those with the most asks and denies first. */
+  readonly projects: readonly { readonly folder: string; readonly tally: Tally }[];
 }
 
 export const FAIL_ON = ["deny", "ask", "loosened", "never"] as const;
