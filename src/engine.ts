@@ -1,4 +1,4 @@
-import { effectsOf } from "./effects/call";
+import { effectsOf, type Knowledge } from "./effects/call";
 import type { Call } from "./model/call";
 import type { Effect } from "./model/effect";
 import { messageOf } from "./model/errors";
@@ -7,6 +7,7 @@ import type { Finding, Verdict } from "./model/verdict";
 import type { World } from "./model/world";
 import { rootOf } from "./paths/root";
 import { decidingOf, findingsOn } from "./policy/judge/findings";
+import { mayLookInto } from "./policy/judge/readable";
 import { compose } from "./policy/load/compose";
 import { BUILT_IN_PROGRAMS } from "./programs/table";
 
@@ -33,8 +34,14 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
     const shellTools = policy.layers
       .map((layer) => compose(layer).shellTools.get(name))
       .filter((tool) => tool !== undefined);
-    const { effects, needsDisk } = effectsOf(call, { shellTools, programs: BUILT_IN_PROGRAMS }, world, root);
-    const findings = findingsOn(effects, policy, { world, root, agent: call.agent });
+    const context = { world, root, agent: call.agent };
+    const knowledge: Knowledge = {
+      shellTools,
+      programs: BUILT_IN_PROGRAMS,
+      mayLookInto: (path) => mayLookInto(path, policy, context),
+    };
+    const { effects, needsDisk } = effectsOf(call, knowledge, world, root);
+    const findings = findingsOn(effects, policy, context);
     const deciding = decidingOf(findings);
     return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk };
   } catch (error) {

@@ -2,7 +2,7 @@ import type { Call, Shell } from "../model/call";
 import { type Consequence, distinctConsequences } from "../model/classes";
 import type { Effect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
-import type { Root } from "../model/path";
+import type { Path, Root } from "../model/path";
 import type { ShellTool } from "../model/policy";
 import { foreign, value } from "../model/value";
 import type { World } from "../model/world";
@@ -58,7 +58,8 @@ const LEAVES_SANDBOX: Consequence = { class: "bypass", says: "runs outside the h
 
 /** Each command of a call that leaves the host's sandbox skips that check. */
 function outsideSandbox(effect: Effect): Effect {
-  if (effect.kind !== "run" || effect.role === "wrapper" || effect.remote || effect.covered) return effect;
+  if (effect.kind !== "run" || effect.role === "wrapper" || effect.remote || effect.covered || effect.enclosure)
+    return effect;
   return { ...effect, consequences: distinctConsequences([...effect.consequences, LEAVES_SANDBOX]) };
 }
 
@@ -67,12 +68,14 @@ export interface Knowledge {
   /** The ways in which the policy says that this tool carries a command. */
   readonly shellTools: readonly ShellTool[];
   readonly programs: ProgramTable;
+  /** Whether pdp may read a file itself, such as a script that the call runs. */
+  readonly mayLookInto: (path: Path) => boolean;
 }
 
 /** What a call would do. */
 export function effectsOf(
   call: Call,
-  { shellTools, programs }: Knowledge,
+  { shellTools, programs, mayLookInto }: Knowledge,
   world: World,
   root: Root,
 ): { effects: Effect[]; needsDisk: boolean } {
@@ -85,7 +88,7 @@ export function effectsOf(
     for (const shell of shellsFor(call, asString(input.shell))) {
       // The readings are alternatives, so each starts from the disk as it is, with the whole budget of steps.
       collector.restartSteps();
-      runLine(input, tool, shell, new FileRecorder(collector, world, root), cwd, programs);
+      runLine(input, tool, shell, new FileRecorder(collector, world, root, mayLookInto), cwd, programs);
     }
   };
   try {

@@ -1,9 +1,13 @@
 import type { Provenance } from "../languages/bash/runtime";
-import type { Effect, Origin, RunEffect } from "../model/effect";
+import type { Effect, Enclosure, Origin, RunEffect } from "../model/effect";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
 import type { Span, Value } from "../model/value";
 import { sameRuns } from "./run";
+
+const sameEnclosures = (a: Enclosure | undefined, b: Enclosure | undefined): boolean =>
+  a === b ||
+  (a?.kind === b?.kind && a?.name === b?.name && a?.by.plain === b?.by.plain && sameEnclosures(a?.outer, b?.outer));
 
 /** Collects the effects of one call without duplicates, and counts the work done against the step limit. */
 export class EffectCollector {
@@ -20,14 +24,30 @@ export class EffectCollector {
   };
   private readonly byKey = new Map<string, Effect[]>();
   private steps = 0;
+  private enclosedSteps = 0;
+  /** The task or the script file that is being followed. */
+  enclosure: Enclosure | undefined;
 
   spend(steps: number): void {
-    this.steps += steps;
-    if (this.steps > LIMITS.steps) throw new LimitExceeded("takes too many steps to follow");
+    if (this.enclosure) this.enclosedSteps += steps;
+    else this.steps += steps;
+    const isOver = this.enclosure ? this.enclosedSteps > LIMITS.enclosedSteps : this.steps > LIMITS.steps;
+    if (isOver) throw new LimitExceeded("takes too many steps to follow");
   }
 
   restartSteps(): void {
-    this.steps = 0;
+    this.steps = this.enclosedSteps = 0;
+  }
+
+  /** Marks the effects that `work` adds as found in a task or a script file. */
+  within<Result>(enclosure: Omit<Enclosure, "outer">, work: () => Result): Result {
+    const outer = this.enclosure;
+    this.enclosure = { ...enclosure, outer };
+    try {
+      return work();
+    } finally {
+      this.enclosure = outer;
+    }
   }
 
   /** `movedBy` is the `cd` that the effect depends on. */
@@ -38,13 +58,19 @@ export class EffectCollector {
 
   /** Adds an effect, unless one of the same kind and `key` is already there and `isSame` does not tell them apart. */
   add<Kind extends Effect>(key: string, effect: Kind, isSame?: (a: Kind, b: Kind) => boolean): void {
+    const { enclosure } = this;
     const alike = this.byKey.get(key);
     if (alike) {
       this.spend(alike.length / 40);
-      if (alike.some((other) => other.kind === effect.kind && (isSame?.(other as Kind, effect) ?? true))) return;
+      const isRepeat = (other: Effect): boolean =>
+        other.kind === effect.kind &&
+        sameEnclosures(other.enclosure, enclosure) &&
+        (isSame?.(other as Kind, effect) ?? true);
+      if (alike.some(isRepeat)) return;
       alike.push(effect);
     } else this.byKey.set(key, [effect]);
-    this.effects.push(effect);
+    // The effect stays the same object, since others point at it.
+    this.effects.push(enclosure ? Object.assign(effect, { enclosure }) : effect);
     this.spend(2);
   }
 
@@ -67,6 +93,6 @@ export class EffectCollector {
   }
 
   limit(why: string): void {
-    this.effects.push({ kind: "limit", ...this.origin("bash"), why });
+    this.effects.push({ kind: "limit", ...this.origin("bash"), why, enclosure: this.enclosure });
   }
 }

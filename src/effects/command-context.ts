@@ -1,6 +1,6 @@
 import { inputOf, isCaptured, type State, textOf } from "../languages/bash/state";
 import type { CommandContext } from "../model/use";
-import { ANY, derived, UNKNOWN, type Value, value } from "../model/value";
+import { ANY, derived, foreign, UNKNOWN, type Value, value } from "../model/value";
 import type { FileSet } from "../model/walk";
 import { canonical } from "../paths/canonical";
 import { formsOf } from "../paths/forms";
@@ -8,6 +8,8 @@ import { absolute } from "../paths/root";
 import { child, inside, parentOf } from "../paths/spelling";
 import type { DiskChanges } from "./disk-changes";
 import type { FileRecorder } from "./file-recorder";
+
+const MOST_NAMES = 1000;
 
 /**
  * What the program table may ask about one state of the shell. Few rows ask anything, so nothing is worked out ahead.
@@ -68,6 +70,20 @@ export class ShellCommandContext implements CommandContext {
 
   possibleTexts(path: Value): Value[] {
     return this.changes.possibleTexts(path, this.state).map((text) => derived(path, text));
+  }
+
+  namesIn(folder: string, kind: "file" | "folder"): string[] {
+    const { files, state } = this;
+    const real = files.collector.provenance.remote ? undefined : formsOf(folder, files.pathContext(state)).canonical;
+    // The World is asked directly, so that these entries do not use up the limit for the line's own walks.
+    const entries = real === undefined ? [] : files.world.list(real, MOST_NAMES);
+    return entries.flatMap((entry) => (entry.kind === kind || entry.kind === "link" ? foreign(entry.name) : [])).sort();
+  }
+
+  variable(name: string): Value | undefined {
+    const isExported = this.state.variables.get(name)?.flags.includes("x") && name !== "HOME" && name !== "TMPDIR";
+    const text = isExported ? textOf(this.state, name) : undefined;
+    return text === undefined ? undefined : value(text);
   }
 
   resolved(path: string): Value {

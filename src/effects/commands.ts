@@ -1,6 +1,7 @@
 import { Interpreter } from "../languages/bash/run/interpreter";
 import { merge } from "../languages/bash/run/merge";
 import { ending, type Outcomes } from "../languages/bash/run/outcomes";
+import { descriptorIn } from "../languages/bash/run/redirect";
 import { codeIn } from "../languages/bash/run/script-file";
 import type { Disk, Provenance, Runtime, Touch } from "../languages/bash/runtime";
 import {
@@ -16,9 +17,9 @@ import {
   withPrinted,
   withVariable,
 } from "../languages/bash/state";
-import type { RunEffect } from "../model/effect";
+import { isInTask, type RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
-import type { CommandAnalysis, CommandUse, ScriptFileUse, ScriptUse, Use } from "../model/use";
+import type { CommandAnalysis, CommandUse, ScriptFileUse, ScriptTexts, ScriptUse, TaskUse, Use } from "../model/use";
 import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
@@ -26,16 +27,18 @@ import { readCommand } from "../programs";
 import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
 import { changesCode, isProxyVariable, variableUses } from "../programs/environment";
 import type { ProgramTable } from "../programs/row";
+import { scriptTexts } from "../programs/script-files";
 import { classOfCodeSource, skippedChecks } from "../programs/variable-classes";
 import { ShellCommandContext } from "./command-context";
 import { dialectOf, shellOfScript } from "./dialects";
 import { DiskChanges } from "./disk-changes";
 import { Downloads } from "./downloads";
+import { classesInTask, Enclosures } from "./enclosures";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
 import { addRequest, addSocketRequest, staysOnThisMachine } from "./network";
-import { builtinArguments, programOf, runEffect } from "./run";
+import { builtinArguments, type Invocation, programOf, runEffect } from "./run";
 import { VariableFlow } from "./variable-flow";
 
 const isComputed = (name: Value, program: string): boolean =>
@@ -51,6 +54,7 @@ export class CommandRuntime implements Runtime {
   readonly environment: Environment;
   private readonly changes: DiskChanges;
   private readonly downloads: Downloads;
+  private readonly enclosures: Enclosures;
   private readonly variableFlow: VariableFlow;
 
   /** `start` is the folder the call begins in. */
@@ -64,6 +68,7 @@ export class CommandRuntime implements Runtime {
     this.environment = Environment.of(files.world);
     this.changes = new DiskChanges(files);
     this.downloads = new Downloads(files, this.shell);
+    this.enclosures = new Enclosures(files.collector, this.shell);
     this.variableFlow = new VariableFlow(files.collector, this.shell);
   }
 
@@ -96,8 +101,20 @@ export class CommandRuntime implements Runtime {
     this.changes.noteText(value(path), text, { cwd: undefined });
   }
 
-  written(path: Value, state: State): readonly string[] {
-    return this.changes.textsIn(path, state);
+  scriptTexts(path: Value, state: State): ScriptTexts {
+    return scriptTexts(path, this.changes.possibleTexts(path, state));
+  }
+
+  inScript(
+    path: Value,
+    text: string,
+    state: State,
+    work: (code: string) => Outcomes,
+    by = this.provenance.outer,
+  ): Outcomes | undefined {
+    // What the line itself wrote or piped is part of the line.
+    const isFromLine = descriptorIn(path.text) !== undefined || this.changes.textsIn(path, state).length > 0;
+    return isFromLine || !by ? work(text) : this.enclosures.inScript(path.text, text, by, work);
   }
 
   unresolved(actor: string, why: string, subject?: string): void {
@@ -115,11 +132,12 @@ export class CommandRuntime implements Runtime {
 
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
     const { cwd } = state;
-    const consequences = role === "wrapper" ? [] : builtinConsequences(argv);
+    const consequences =
+      role === "wrapper" ? [] : builtinConsequences(argv, new ShellCommandContext(this.files, this.changes, state));
     const uses = builtinUses(argv, this.shell.dialect.name === "zsh" && !state.shadowed);
     const described = { plain: argv, arguments: builtinArguments(argv), uses, role, consequences };
     const reading = this.downloads.classify(argv, described, state);
-    const run = runEffect(
+    const run = this.runEffect(
       {
         program: argv[0]?.text ?? "",
         argv,
@@ -151,7 +169,7 @@ export class CommandRuntime implements Runtime {
     if (isComputed(name, run.program))
       this.unresolved("bash", "runs a command that is computed", name.written ?? name.text);
     if (variables.length > 0 && run.role !== "wrapper") this.applyVariables(variables, state, run);
-    if (name.text.includes("/") || settings !== "") this.followIndirectCommand(name, state, run);
+    if (name.text.includes("/") || settings !== "") this.followIndirectCommand(name, state, run, reading.uses);
 
     const { moved, outcomes } = this.applyAll(reading.uses, state, run);
     if (!reading.keepsFolderUnchanged) this.writeFolder(moved, run.program);
@@ -210,7 +228,12 @@ export class CommandRuntime implements Runtime {
       cwd: state.cwd,
       tail,
     };
-    return { run: runEffect(launch, provenance), reading };
+    return { run: this.runEffect(launch, provenance), reading };
+  }
+
+  private runEffect(invocation: Invocation, provenance: Provenance): RunEffect {
+    const run = runEffect(invocation, provenance);
+    return isInTask(this.files.collector.enclosure) ? { ...run, consequences: classesInTask(run.consequences) } : run;
   }
 
   /**
@@ -224,9 +247,10 @@ export class CommandRuntime implements Runtime {
       if (!isProxyVariable(key) || !staysOnThisMachine(run)) this.applyAll(variableUses(key, word), without, run);
   }
 
-  /** A command word may be a script that the line wrote, or a link to another program, or a copy of one. */
-  private followIndirectCommand(name: Value, state: State, run: RunEffect): void {
-    for (const code of name.text.includes("/") ? this.written(name, state) : []) {
+  /** A command word may be a link to another program, or a copy of one, or a tool's file that the line wrote. */
+  private followIndirectCommand(name: Value, state: State, run: RunEffect, uses: readonly Use[]): void {
+    const isFollowed = uses.some((use) => use.kind === "scriptFile" && use.isProgram);
+    for (const code of name.text.includes("/") && !isFollowed ? this.changes.textsIn(name, state) : []) {
       const shell = shellOfScript(code);
       if (shell) this.nested({ kind: "script", code: value(code), args: run.argv, shell }, state, run);
     }
@@ -264,8 +288,9 @@ export class CommandRuntime implements Runtime {
       if (use.kind === "network") addRequest(this.files.collector, use, run);
       else if (use.kind === "folder") moved = this.changeFolder(use.path, moved, run.program);
       else if (use.kind === "scriptFile") this.scriptFile(use, moved, run);
+      else if (use.kind === "task") this.task(use, moved, run);
       else if (use.kind !== "command" && use.kind !== "script")
-        applyToFiles(use, moved, run.program, this.files, this.changes);
+        this.enclosures.attempt(() => applyToFiles(use, moved, run.program, this.files, this.changes));
       else {
         const printed = (outcomes ?? ending(moved)).map((outcome) => outcome.state.printed);
         outcomes = merge(printed.flatMap((text) => this.nested(use, withPrinted(moved, text), run)));
@@ -276,10 +301,34 @@ export class CommandRuntime implements Runtime {
     return { moved, outcomes };
   }
 
-  private scriptFile({ path, args, shell, options }: ScriptFileUse, state: State, run: RunEffect): void {
-    this.touch(path, "read", state, run);
-    for (const code of codeIn(this.shell, path, state))
-      this.nested({ kind: "script", code: value(code), args: [path, ...args], shell, options }, state, run);
+  /** The steps of a task are independent, so one that meets a limit does not hide the next. */
+  private task(task: TaskUse, state: State, run: RunEffect): void {
+    this.enclosures.inTask(task, run, state.cwd, () => {
+      let moved = withDescriptor(state, "1", {});
+      for (const use of task.uses)
+        moved = this.enclosures.attempt(() => this.applyAll([use], moved, run).moved) ?? moved;
+    });
+  }
+
+  private scriptFile(
+    { path, args, shell: given, options, isProgram }: ScriptFileUse,
+    state: State,
+    run: RunEffect,
+  ): void {
+    if (!isProgram) this.touch(path, "read", state, run);
+    const environment = new Map([["BASH_SOURCE", path]]);
+    for (const text of codeIn(this.shell, path, state).texts) {
+      const shell = isProgram ? shellOfScript(text) : given;
+      const how = { args: [path, ...args], shell, options, environment, via: run.plain, file: path.text };
+      if (shell || !isProgram)
+        this.inScript(
+          path,
+          text,
+          state,
+          (code) => this.nested({ kind: "script", code: value(code), ...how }, state, run),
+          run,
+        );
+    }
   }
 
   private nested(use: CommandUse | ScriptUse, outside: State, outer: RunEffect): Outcomes {
@@ -303,19 +352,15 @@ export class CommandRuntime implements Runtime {
     return shell.via(use.via ?? outer.program, run, changes);
   }
 
-  private script({ code, args, shell, options }: ScriptUse, parent: State): Outcomes {
+  private script({ code, args, shell, options, file }: ScriptUse, parent: State): Outcomes {
     const started = childShell(parent);
     const state = args?.length ? { ...started, parameters: args } : started;
     const variable = startUpCode(started);
     if (variable) this.unresolved("bash", "starts with code from its environment", variable);
 
     const isInput = code.text === inputOf(parent);
-    // `bash <file` runs a script file, which its rule covers.
-    const file = isInput ? parent.descriptors.get("0")?.path : undefined;
-    const texts = file === undefined ? [code.text] : this.written(value(file), parent);
-    const outcomes = texts.flatMap((text) =>
-      this.shell.runShell(text, isInput ? withDescriptor(state, "0", {}) : state, dialectOf(shell), options),
-    );
+    const start = isInput ? withDescriptor(state, "0", {}) : state;
+    const outcomes = this.shell.runShell(code.text, start, dialectOf(shell), options, file);
     if (outcomes.length === 0) return ending(print(parent, ANY));
     return outcomes.flatMap((outcome) => ending(withPrinted(parent, outcome.state.printed)));
   }

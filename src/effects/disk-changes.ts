@@ -1,4 +1,5 @@
 import { type State, textOf } from "../languages/bash/state";
+import { isInTask } from "../model/effect";
 import type { CopyUse, LinkUse } from "../model/use";
 import { ANY, derived, foreign, hasGap, type Value, value } from "../model/value";
 import { folderAt } from "../paths/canonical";
@@ -16,6 +17,8 @@ export class DiskChanges {
   /** How often the line wrote each file, by canonical path. Text that is not fully known counts as a further write. */
   private readonly writeCounts = new Map<string, number>();
 
+  private readonly onlyAttributes = new Set<string>();
+
   /** The file that each copy was made from. */
   private originals: Map<string, string> | undefined;
 
@@ -29,6 +32,11 @@ export class DiskChanges {
     const path = this.locate(word, base);
     if (path !== undefined && kind === "file") this.countWrite(path);
     if (path !== undefined && !path.startsWith("/dev/") && !disks.latest.entry(path)) disks.change(path, { kind });
+  }
+
+  /** Notes that a write effect on the file left its content alone, as `chmod` does. */
+  noteAttributes(word: Value, base: PathBase): void {
+    this.onlyAttributes.add(this.locate(word, base) ?? "");
   }
 
   private countWrite(path: string): void {
@@ -85,7 +93,7 @@ export class DiskChanges {
     collector.needsDisk ||= !world.hasDisk;
     const written = this.textsIn(word, base);
     const writes = this.writeCounts.get(path) ?? 0;
-    const stored = world.entry(path) || writes === 0 ? [foreign(world.read(path) ?? ANY)] : [];
+    const stored = world.entry(path) || writes === 0 ? [this.storedText(word, path, base)] : [];
     // A write may have added to the file rather than replaced it.
     const appended = stored.flatMap((before) => written.map((text) => before + text));
     const isComplete =
@@ -93,12 +101,22 @@ export class DiskChanges {
     return [...stored, ...written, ...appended, ...(isComplete ? [] : [ANY])];
   }
 
+  private storedText(word: Value, path: string, base: PathBase): string {
+    const { files } = this;
+    const text = files.mayLookInto(formsOf(word.text, files.pathContext(base))) ? files.world.read(path) : undefined;
+    files.collector.spend((text?.length ?? 0) / 100);
+    return foreign(text ?? ANY);
+  }
+
   /** Whether the line wrote to a folder above the file, as unpacking an archive does, or to a file that is not known. */
   private mayHaveReplaced(path: string): boolean {
     return this.files.collector.effects.some((effect) => {
       if (!("access" in effect) || effect.access !== "write" || effect.kind === "network") return false;
+      // A build may write anywhere, and is trusted to leave the project's scripts alone.
+      if (isInTask(effect.enclosure)) return false;
       if (effect.kind === "unresolved") return true;
       const { canonical } = effect.kind === "tree" ? effect.folder : effect.path;
+      if (canonical === path && this.onlyAttributes.has(path)) return false;
       return canonical === undefined || inside(canonical, path) !== undefined;
     });
   }

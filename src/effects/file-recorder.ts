@@ -57,6 +57,8 @@ export class FileRecorder {
     readonly collector: EffectCollector,
     readonly world: World,
     readonly root: Root,
+    /** See `Knowledge.mayLookInto`. */
+    readonly mayLookInto: (path: Path) => boolean = () => true,
   ) {
     this.disks = new DiskVersions(world);
   }

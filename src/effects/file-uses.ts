@@ -10,7 +10,7 @@ import { filesInPatch } from "./patch";
 /** The uses of arguments that run nothing and change no folder. */
 export type UseOfFiles = Exclude<
   Use,
-  { kind: "folder" | "command" | "script" | "scriptFile" | "class" | "network" | "variable" | "credential" }
+  { kind: "folder" | "command" | "script" | "scriptFile" | "task" | "class" | "network" | "variable" | "credential" }
 >;
 
 const BOTH: readonly Access[] = ["read", "write"];
@@ -32,7 +32,8 @@ export function applyToFiles(
       } as const;
       if (use.access !== "write") files.touch(use.path, "read", state, options);
       if (use.access !== "read") files.touch(use.path, "write", state, options);
-      if (use.access === "read" || use.removes) break;
+      if (use.keepsContent) changes.noteAttributes(use.path, state);
+      if (use.access === "read" || use.removes || use.keepsContent) break;
       changes.noteWrite(use.path, state, use.makesFolder ? "folder" : "file");
       if (use.access === "both" && !use.walk) changes.noteEdit(use.path, state);
       if (use.content) changes.noteText(use.path, use.content.text, state);

@@ -1,3 +1,4 @@
+import { isInTask } from "../model/effect";
 import type { Access } from "../model/path";
 import { ANY, DIGITS, derived, hasGap, knownPrefix, type Value } from "../model/value";
 import { formsOf } from "../paths/forms";
@@ -27,7 +28,7 @@ function hasFirstFolder(text: string, files: FileRecorder, base: PathBase): bool
 
 /**
  * Records an argument of unknown meaning. It counts as a file if it exists or looks like a path. Otherwise it is marked
- * as a guess, which only a rule that names it can stop.
+ * as a guess, which only a rule that names it can stop. In a task it is always a guess.
  */
 export function guessFile(
   files: FileRecorder,
@@ -45,7 +46,11 @@ export function guessFile(
     : formsOf(text, files.pathContext(base)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, base));
   if (!isFile && isProse) return;
   const path = derived(word, text);
-  for (const access of accesses) files.touch(path, access, base, { actor, guess: isFile ? undefined : "word" });
+  for (const access of accesses)
+    files.touch(path, access, base, {
+      actor,
+      guess: isFile && !isInTask(files.collector.enclosure) ? undefined : "word",
+    });
 }
 
 /** The existing files that string literals in inline code name. */

@@ -28,6 +28,9 @@ export interface Consequence {
   readonly uncertain?: boolean;
 }
 
+/** The project's own program, which counts as a build although pdp cannot tell what it does. */
+export const RUNS_PROJECT_PROGRAM: Consequence = { class: "build", says: "runs one of the project's programs" };
+
 /** What a class says of a command whose row has no words of its own for it. */
 export const CLASS_PHRASES: Readonly<Record<CommandClass, string>> = {
   inspect: "only looks",

@@ -9,7 +9,21 @@ export interface Origin {
   /** What it was reached through, outermost first: `bash -c`, `for loop`, `cd src`. */
   readonly via: readonly string[];
   readonly span?: Span;
+  /** The task or the script file that it was found in. */
+  readonly enclosure?: Enclosure;
 }
+
+/** A task or a script on the disk, whose commands the call does not show. */
+export interface Enclosure {
+  readonly kind: "task" | "script";
+  readonly name: string;
+  /** The command that starts it. */
+  readonly by: RunEffect;
+  readonly outer: Enclosure | undefined;
+}
+
+export const isInTask = (enclosure: Enclosure | undefined): boolean =>
+  enclosure !== undefined && (enclosure.kind === "task" || isInTask(enclosure.outer));
 
 export interface Option {
   /** Every way to write it: `-r`, `-R`, `--recursive`. */

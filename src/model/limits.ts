@@ -10,6 +10,8 @@ export const LIMITS = {
   folderEntries: 50_000,
   /** Commands visited and words made in one call. */
   steps: 200_000,
+  /** The same inside all the tasks and script files of one call, which do not count against `steps`. */
+  enclosedSteps: 100_000,
   parseMilliseconds: 500,
 } as const;
 

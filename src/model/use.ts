@@ -16,6 +16,7 @@ export type Use =
   | { readonly kind: "guess"; readonly word: Value; readonly access?: Access }
   | CommandUse
   | ScriptUse
+  | TaskUse
   | ScriptFileUse
   /** Inline code in a language other than shell. */
   | { readonly kind: "code"; readonly code: Value }
@@ -58,6 +59,8 @@ export interface FileUse {
   readonly removes?: boolean;
   /** A write makes a folder, rather than a file. */
   readonly makesFolder?: boolean;
+  /** A write changes only its mode or its dates. */
+  readonly keepsContent?: boolean;
   /** The text that a write puts there. */
   readonly content?: Value;
 }
@@ -107,6 +110,8 @@ export interface CommandUse extends Nested {
 export interface ScriptUse extends Nested {
   readonly kind: "script";
   readonly code: Value;
+  /** The script file that the code is the whole of. */
+  readonly file?: string;
   /** `$0`, `$1` and so on. */
   readonly args?: readonly Value[];
   /** Defaults to bash. */
@@ -120,6 +125,24 @@ export interface ScriptFileUse extends Pick<ScriptUse, "shell" | "options"> {
   readonly kind: "scriptFile";
   readonly path: Value;
   readonly args: readonly Value[];
+  /** The file is the command word, so its first line chooses the shell. */
+  readonly isProgram?: boolean;
+}
+
+/** The code that a script file may hold. */
+export interface ScriptTexts {
+  readonly texts: readonly string[];
+  /** The file holds one of `texts`, and nothing else. */
+  readonly isComplete: boolean;
+}
+
+/** A task of the project, such as a script of package.json, as it was found on the disk. */
+export interface TaskUse {
+  readonly kind: "task";
+  readonly name: string;
+  /** What its name says that it does, which counts if it runs code that pdp cannot read. */
+  readonly byName: Consequence;
+  readonly uses: readonly Use[];
 }
 
 /** What a program's row may know about where it runs. */
@@ -140,6 +163,10 @@ export interface CommandContext {
   exists(path: string): boolean;
   /** Every text that a file may hold now. One of them is unknown when the file is missing, too large or being changed. */
   possibleTexts(path: Value): readonly Value[];
+  /** The names of a folder's files, or of its folders. A link counts as both. */
+  namesIn(folder: string, kind: "file" | "folder"): string[];
+  /** A variable that the line has set and exported. */
+  variable(name: string): Value | undefined;
   /** The canonical form of a path. */
   resolved(path: string): Value;
   /** A word that stands for any one name of `files`. */

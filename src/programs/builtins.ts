@@ -1,12 +1,11 @@
 import type { CommandClass, Consequence } from "../model/classes";
-import type { Use } from "../model/use";
+import type { CommandContext, Use } from "../model/use";
 import type { Value } from "../model/value";
+import { classOfScriptFile } from "./script-files";
 import { showsEnvironment, showsVariable } from "./uses";
 
 /** The shell's own commands only look, or change the shell itself, apart from these. */
 const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
-  ["source", "execute"],
-  [".", "execute"],
   ["enable", "execute"],
   ["fc", "execute"],
   ["kill", "system"],
@@ -14,7 +13,8 @@ const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
 ]);
 
 /** The classes of a shell builtin, which the interpreter runs without a row of the table. */
-export function builtinConsequences([name, first]: readonly Value[]): Consequence[] {
+export function builtinConsequences([name, first]: readonly Value[], context: CommandContext): Consequence[] {
+  if (name?.text === "source" || name?.text === ".") return [classOfScriptFile(first, context)];
   const sendsNoSignal = name?.text === "kill" && /^-[0lL]$/.test(first?.text ?? "");
   return [{ class: sendsNoSignal ? "inspect" : (BUILTIN_CLASSES.get(name?.text ?? "") ?? "inspect") }];
 }

@@ -7,11 +7,19 @@ import { consequencesOf } from "./classify";
 import { CommandLine } from "./command-line";
 import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
-import type { ProgramRow, ProgramTable, Row } from "./row";
+import { ALL_TEXT, type ProgramRow, type ProgramTable, type Row } from "./row";
 import { scan } from "./scanner";
+import { READ_SCRIPT, scriptStartedBy } from "./script-files";
 import { isInToolFolder } from "./tool-folders";
 
-const UNLISTED = new OptionTable({ names: [], syntax: "exact", writesWorkingFolder: true });
+const UNLISTED = new OptionTable({
+  names: [],
+  syntax: "exact",
+  options: { use: "--env-file" },
+  writesWorkingFolder: true,
+});
+/** A shell script that pdp reads. What it does with its arguments follows from its commands. */
+const SCRIPT = new OptionTable({ names: [], syntax: "exact", ...ALL_TEXT, class: READ_SCRIPT });
 const MOST_REMEMBERED = 1000;
 
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
@@ -58,14 +66,18 @@ function programAt(path: string, table: ProgramTable): Named {
   });
 }
 
-/** What a command does with its arguments. It never looks at the disk. */
+/** What a command does with its arguments. It knows the disk only through `context`. */
 export function readCommand(argv: readonly Value[], context: CommandContext, table: ProgramTable): CommandAnalysis {
-  const { program, optionTable, isInstalled, launch } = programAt(argv[0]?.text ?? "", table);
+  const named = programAt(argv[0]?.text ?? "", table);
+  const script = named.launch === "execute" ? scriptStartedBy(argv, context) : undefined;
+  const { program, optionTable, isInstalled, launch } = script?.isSure
+    ? { ...named, optionTable: SCRIPT, launch: undefined }
+    : named;
   const scanned = scan(argv, optionTable);
   const line = new CommandLine(program, argv, scanned, context, (words, inner) => readCommand(words, inner, table));
   const { options, subcommands, operands, openOptions, plain } = scanned;
   const { row, writesWorkingFolder } = scanned.optionTable;
-  const uses = usesOf(line);
+  const uses = script ? [...usesOf(line), script.use] : usesOf(line);
   const role = optionTable === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
   const consequences = consequencesOf(line, uses, role, launch);
   return {
@@ -80,7 +92,8 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     role,
-    keepsFolderUnchanged: isInstalled && (role === "wrapper" || !writesWorkingFolder),
+    keepsFolderUnchanged:
+      consequences.includes(READ_SCRIPT) || (isInstalled && (role === "wrapper" || !writesWorkingFolder)),
     readsBytes: row.readsBytes?.(line) ?? false,
     prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };

@@ -62,6 +62,8 @@ export interface Row {
   readonly syntax?: "exact" | "words" | "keys";
   /** Its options end at this operand, counting from 1, and its subcommands do not share them. */
   readonly stopsAt?: number;
+  /** Its options end at the first operand that is no subcommand. Unlike with `stopsAt`, subcommands share them. */
+  readonly stopsAtOperand?: boolean;
   /** Options after which every word is an operand: `python -m`. */
   readonly lastOptions?: string;
   /** Global options that the plain spelling leaves out. */

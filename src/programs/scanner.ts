@@ -116,7 +116,8 @@ class Scanner implements Scan {
     if (mayBeValue) this.doubtful.push(word);
     if (mayBeValue && this.subcommandFollows()) return;
     this.operands.push(word);
-    if (this.operands.length === this.optionTable.stopsAt) this.optionsEnded = true;
+    if (this.operands.length === this.optionTable.stopsAt || this.optionTable.row.stopsAtOperand)
+      this.optionsEnded = true;
   }
 
   /** In `npm --new-option value publish`, the value must not hide the subcommand. */

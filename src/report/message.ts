@@ -12,6 +12,7 @@ import { printable, shorten } from "../util/printable";
 
 const LONGEST_SUBJECT = 160;
 const LONGEST_COMMAND = 80;
+const MOST_STEPS = 8;
 
 /** An absolute path as people would write it here: from the root, or from `~`. */
 export function nearby(path: string, root: Root, home: string): string {
@@ -117,7 +118,13 @@ function avoidance(effect: Effect, path: Path | undefined): string {
 /** One printable line: what the call would do, the rule, and the policy's reason. */
 export function findingMessage(finding: Finding, root: Root, home: string): string {
   const reason = finding.rule?.reason ? `. ${finding.rule.reason}` : "";
-  return printable(`${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);
+  const wayIn = finding.effect.enclosure
+    ? `${finding.effect.via
+        .map((step) => shown(shorten(step, LONGEST_COMMAND)))
+        .slice(-MOST_STEPS)
+        .join(" > ")} > `
+    : "";
+  return printable(`${wayIn}${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);
 }
 
 export const verdictMessage = ({ deciding, root }: Verdict, home: string): string =>

@@ -27,6 +27,8 @@ export function read(line, stdin?) {
       temp: "/tmp",
       exists: () => false,
       possibleTexts: () => [UNKNOWN],
+      namesIn: () => [],
+      variable: () => undefined,
       resolved: (path) => value(posix.resolve("/home/dev/app", path)),
       repository: () => value("/home/dev/app"),
       nameFrom: (files) => value(String.fromCharCode(NAME_GAPS.first + sets.push(files) - 1)),
@@ -68,6 +70,8 @@ function describeUse(use, text) {
       return `${where}shell ${text(use.code)}`;
     case "scriptFile":
       return `source ${text(use.path)}`;
+    case "task":
+      return use.uses.flatMap((inner) => describeUse(inner, text));
     case "code":
       return `code ${text(use.code)}`;
     case "network":

@@ -38,6 +38,8 @@ test("every row reads any arrangement of its own words, and its plain spelling i
           temp: "/tmp",
           repository: () => top,
           exists: () => false,
+          namesIn: () => [],
+          variable: () => undefined,
           resolved: () => top,
           possibleTexts: () => [value("\ufdd0")],
           nameFrom: () => value("\ufdd2"),

@@ -1,5 +1,6 @@
 import type { RunEffect } from "../../model/effect";
 import type { Access } from "../../model/path";
+import type { ScriptTexts } from "../../model/use";
 import type { Span, Value } from "../../model/value";
 import type { World } from "../../model/world";
 import type { Links } from "../../paths/canonical";
@@ -58,8 +59,15 @@ export interface Runtime {
   touch(path: Value, access: Access, state: State, how: Touch): void;
   /** Notes what was put into a file, in case the line goes on to run it. */
   wrote(path: string, text: string): void;
-  /** The known texts that the line put into a file. */
-  written(path: Value, state: State): readonly string[];
+  /** The code that a script file may hold at this point of the line. */
+  scriptTexts(path: Value, state: State): ScriptTexts;
+  /** Follows one of those texts with `work`. Undefined when a limit cut that short. */
+  inScript(
+    path: Value,
+    text: string,
+    state: State,
+    work: (code: string) => readonly Outcome[],
+  ): readonly Outcome[] | undefined;
   unresolved(actor: string, why: string, subject?: string): void;
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect;
   program(argv: readonly Value[], state: State): readonly Outcome[];

@@ -7,6 +7,7 @@ import type { World } from "../../model/world";
 import { remember } from "../../util/remember";
 import { compose, type Ruleset } from "../load/compose";
 import { judgeEffect } from "./effect";
+import { reachesIn } from "./enclosures";
 import { Protection } from "./protection";
 import { isSpecific, LayerRules } from "./rules";
 
@@ -57,6 +58,7 @@ export function findingsOn(effects: readonly Effect[], policy: Policy, context: 
     const findings: Finding[] = [];
     for (const { layer, rules } of layers) {
       for (const judged of judgeEffect(effect, rules)) {
+        if (!reachesIn(judged, rules)) continue;
         const finding = rules.settings.yoloMode ? underYoloMode(judged) : judged;
         if (countsIn(layer, finding) && !findings.some((other) => isSame(other, finding))) findings.push(finding);
       }

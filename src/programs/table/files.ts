@@ -64,7 +64,7 @@ function hardLinks(line: CommandLine): Use[] {
 function chmodUses(line: CommandLine): Use[] {
   const hasModeOption = line.argv.some((word) => /^-[rwxXstugoa]/.test(word.text));
   const files = hasModeOption || line.has("--reference") ? line.operands : line.operands.slice(1);
-  return files.flatMap((path) => writes(path, line.walk));
+  return files.flatMap((path) => writes(path, line.walk)).map((use) => ({ ...use, keepsContent: true }));
 }
 
 function temporaryName(line: CommandLine): Value {

@@ -1,3 +1,4 @@
+import { RUNS_PROJECT_PROGRAM } from "../../model/classes";
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
@@ -62,7 +63,7 @@ export const GO_ROWS: readonly ProgramRow[] = [
         options: GO_OPTIONS,
         stopsAt: 1,
         operands: ["target", "guess..."],
-        class: ({ operands }) => (operands[0]?.text.includes("@") ? FETCHES_TOOL : "build"),
+        class: ({ operands }) => (operands[0]?.text.includes("@") ? FETCHES_TOOL : RUNS_PROJECT_PROGRAM),
         uses: (line) => [...externalLinker(line), ...runsTool(moduleCommand(line), "go run")],
       },
       ...each("mod, work", { class: "build", operands: ["target..."], commands: each("graph, why, verify", LOOKS) }),

@@ -9,8 +9,7 @@ import {
   toolScriptUses,
 } from "../grammars/scripts";
 import { codeFromStdin } from "../roles";
-import { each, type ProgramRow } from "../row";
-import { classesOfTasks } from "../tasks/names";
+import type { ProgramRow } from "../row";
 import { after, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
 
 /** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
@@ -46,6 +45,16 @@ function edUses({ context: { stdin } }: CommandLine): Use[] {
     return shell ? runsScript(shell, { via: "ed" }) : edits(after(command, /^[\d,.$]*[rwWeEf]q? +/));
   });
   return stdin.known ? commands : [...commands, ...unresolved("runs editor commands")];
+}
+
+/** `node --run` runs no `pre` or `post` script. */
+function packageScript(line: CommandLine): Use[] {
+  if (!line.has("--run")) return [];
+  const {
+    nearestManifests,
+    runsPackageScript,
+  }: typeof import("../tasks/package-scripts") = require("../tasks/package-scripts");
+  return runsPackageScript(line, nearestManifests(line), [...line.values("--run"), ...line.operands], false);
 }
 
 const SCRIPT_AND_ARGUMENTS = {
@@ -97,10 +106,10 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
-    uses: (line) => [...codeFromStdin("-e -p --test --run")(line), ...toolScriptUses(line)],
+    uses: (line) => [...codeFromStdin("-e -p --test --run")(line), ...toolScriptUses(line), ...packageScript(line)],
     class: (line) => {
       if (line.has("-e -p")) return "execute";
-      if (line.has("--run")) return classesOfTasks(line.values("--run"));
+      if (line.has("--run")) return "build";
       return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : classOfScript(line);
     },
     help: "-v -h",
@@ -115,19 +124,6 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       "node -pe 1+1": ["code 1+1"],
       "node -r dotenv a": ["read a"],
     },
-  },
-  {
-    names: ["deno"],
-    syntax: "exact",
-    options: { read: "-c --config, --import-map", "read?": "--env-file", flag: "-A --allow-all" },
-    commands: [
-      ...each("test, check, lint, fmt", { class: "build" }),
-      { names: ["eval"], operands: ["code", "guess..."] },
-      { names: ["run"], stopsAt: 1, operands: ["source", "guess..."] },
-    ],
-    writesWorkingFolder: true,
-    class: "execute",
-    examples: { "deno run -A a": ["read a"], "deno eval 1+1": ["code 1+1"] },
   },
   {
     names: ["perl"],

@@ -1,3 +1,4 @@
+import { RUNS_PROJECT_PROGRAM } from "../../model/classes";
 import type { Use } from "../../model/use";
 import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
@@ -48,7 +49,7 @@ export const RUST_ROWS: readonly ProgramRow[] = [
     class: (line) => (withoutToolchain(line).length > 0 ? "inspect" : "execute"),
     classAlone: "inspect",
     commands: [
-      { names: ["run", "r"], class: "build", operands: ["guess..."] },
+      { names: ["run", "r"], class: RUNS_PROJECT_PROGRAM, operands: ["guess..."] },
       ...each("new, init", { class: "edit", operands: ["write"] }),
       ...verbs(
         `build b, check c, test t, doc d, clippy, fmt, nextest, bench, fix, clean, package, rustc, rustdoc, generate-lockfile, fetch, vendor, expand, miri, llvm-cov, tarpaulin, insta, machete, udeps, deny, hack, sort, mutants, fuzz, bloat, semver-checks, msrv, zigbuild`,

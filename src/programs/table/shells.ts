@@ -1,7 +1,8 @@
 import type { ScriptUse, Use } from "../../model/use";
 import { ANY } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { ALL_TEXT, type ProgramRow } from "../row";
+import { ALL_TEXT, type Classes, type ProgramRow } from "../row";
+import { classOfScriptFile } from "../script-files";
 import { isOpen, isStdin, reads, unresolved } from "../uses";
 
 const LETTER_OPTIONS: Readonly<Record<string, string>> = {
@@ -94,7 +95,17 @@ function shellUses(line: CommandLine): Use[] {
     return [...uses, { kind: "scriptFile", path: first, args: rest, ...start }, ...mayBeOption];
   }
   const args = letters.has("s") ? [...line.argv.slice(0, 1), ...operands] : operands;
-  return [...uses, { kind: "script", code: line.context.stdin, args, ...start }];
+  const { stdin, stdinFile } = line.context;
+  if (stdinFile) return [...uses, { kind: "scriptFile", path: stdinFile, args: args.slice(1), ...start }];
+  return [...uses, { kind: "script", code: stdin, args, ...start }];
+}
+
+/** The class of a shell that is given files. One that is given code is a wrapper, and has none. */
+function classOfShell(line: CommandLine): Classes {
+  const files = shellUses(line).flatMap((use) =>
+    use.kind === "scriptFile" ? classOfScriptFile(use.path, line.context) : [],
+  );
+  return files.length > 0 ? files : "inspect";
 }
 
 export const SHELL_ROWS: readonly ProgramRow[] = [
@@ -106,6 +117,8 @@ export const SHELL_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     writesWorkingFolder: true,
     uses: shellUses,
+    class: classOfShell,
+    classExamples: { "bash a": "execute", "bash -n a": "inspect" },
     examples: {
       "bash -lc 'ls src'": ["shell ls src"],
       "bash -euo pipefail -c ls name a": ["shell ls"],

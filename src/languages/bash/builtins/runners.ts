@@ -5,9 +5,8 @@ import { dispatch } from "../run/command";
 import type { Builtin, Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import { ending, type Outcomes } from "../run/outcomes";
-import { descriptorIn } from "../run/redirect";
 import { codeIn } from "../run/script-file";
-import { type Outcome, print, type State, textOf, withoutVariables } from "../state";
+import { type Outcome, print, type State, scalar, textOf, withoutVariables, withVariable } from "../state";
 import { flagsOf } from "./flags";
 
 /** A sourced file is trusted to leave these alone. */
@@ -17,6 +16,8 @@ const withoutDashes = (args: readonly Value[]): readonly Value[] => (args[0]?.te
 const describes = (args: readonly Value[]): boolean => ["v", "V"].some((flag) => flagsOf(args).flags.has(flag));
 
 const source: Builtin = {
+  // It stays a command of its own, and is also the outer command of those in the file.
+  wraps: () => false,
   run(shell, state, args, name) {
     const [path, ...parameters] = withoutDashes(args);
     if (!path) return ending(state, "failure");
@@ -25,18 +26,27 @@ const source: Builtin = {
       for (const folder of textOf(state, "PATH")?.split(":") ?? [])
         shell.runtime.touch(derived(path, child(folder || ".", path.text)), "read", state, { actor: name });
     }
-    const start =
+    const given =
       parameters.length > 0 ? { ...state, parameters: [...state.parameters.slice(0, 1), ...parameters] } : state;
-    const followed = codeIn(shell, path, state)
-      .flatMap((code) => shell.via(name, () => shell.runCode(code, start)))
+    const start = withVariable(given, "BASH_SOURCE", scalar(path.text));
+    const { texts, isComplete } = codeIn(shell, path, state);
+    const runs = texts.map((text) =>
+      shell.runtime.inScript(path, text, state, (code) => shell.via(name, () => shell.runCode(code, start, path.text))),
+    );
+    const followed = runs
+      .flatMap((outcomes) => outcomes ?? [])
       .map(
         ({ state: end, status, jump }): Outcome => ({
-          state: parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
+          state: withVariable(
+            parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
+            "BASH_SOURCE",
+            state.variables.get("BASH_SOURCE"),
+          ),
           status,
           jump: jump?.kind === "return" ? undefined : jump,
         }),
       );
-    if (followed.length > 0 && descriptorIn(path.text)) return followed;
+    if (followed.length > 0 && isComplete && !runs.includes(undefined)) return followed;
     // A file that pdp has not seen may set any variable. What it exported before stays in view.
     const changed = withoutVariables(
       state,

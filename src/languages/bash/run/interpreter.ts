@@ -23,6 +23,7 @@ import type { Dialect } from "./dialect";
 import { runAfter, runAndOr, runLines, runPipeline } from "./lists";
 import { merge } from "./merge";
 import { after, ending, forEach, jumps, mayFail, type Outcomes, onlyState, withStatus } from "./outcomes";
+import { ScriptSource } from "./script-file";
 
 /** Walks bash code through every state it could be in, and tells the machine what it would do. */
 export class Interpreter implements ExpansionContext {
@@ -54,19 +55,19 @@ export class Interpreter implements ExpansionContext {
   constructor(readonly runtime: Runtime) {}
 
   /** Runs code as a shell of its own, to its end. */
-  runShell(text: string, state: State, dialect: Dialect, options: readonly string[] = []): Outcomes {
+  runShell(text: string, state: State, dialect: Dialect, options: readonly string[] = [], file?: string): Outcomes {
     const { loops, conditions, dialect: outerDialect } = this;
     this.loops = this.conditions = 0;
     this.dialect = dialect;
-    const outcomes = this.finish(this.runCode(text, dialect.startUp(this, state, options)));
+    const outcomes = this.finish(this.runCode(text, dialect.startUp(this, state, options), file));
     this.dialect = outerDialect;
     this.loops = loops;
     this.conditions = conditions;
     return outcomes;
   }
 
-  /** Runs code in the current shell, as `eval` does. */
-  runCode(text: string, state: State): Outcomes {
+  /** Runs code in the current shell, as `eval` does. `file` names the script that it comes from. */
+  runCode(text: string, state: State, file?: string): Outcomes {
     const { runtime } = this;
     if (text.includes(ANY)) this.unresolved("runs code that is computed", text);
     if (text === ANY) return ending(print(state, ANY));
@@ -74,7 +75,11 @@ export class Interpreter implements ExpansionContext {
     this.tracksLastArgument ||= /\$\{?_\b/.test(text);
     const code = this.dialect.parse(text, runtime.world);
     const walk = (read: ParsedCode, origin?: Span): Outcomes =>
-      this.within(read, () => runLines(this, read, state), origin);
+      this.within(
+        file === undefined ? read : { ...read, file: new ScriptSource(file, read.source) },
+        () => runLines(this, read, state),
+        origin,
+      );
     const freed = code.problem ? withTerminatorsRestored(text) : text;
     const meant = freed === text ? code : this.dialect.parse(freed, runtime.world);
     if (meant === code || meant.problem) return walk(code);
@@ -109,6 +114,18 @@ export class Interpreter implements ExpansionContext {
     const result = work();
     runtime.provenance = before;
     return result;
+  }
+
+  /** A function that puts the interpreter back to where it is now, for going on after a limit. */
+  checkpoint(): () => void {
+    const fields = { ...this };
+    const { provenance } = this.runtime;
+    const failures = this.failures.length;
+    return () => {
+      Object.assign(this, fields);
+      this.failures.length = failures;
+      this.runtime.provenance = provenance;
+    };
   }
 
   nested<Result>(work: () => Result): Result {
@@ -219,7 +236,9 @@ export class Interpreter implements ExpansionContext {
     const walk = (): Outcomes => this.subshell(start, (inner) => this.runList(script.commands, inner));
     // Inside escaped backticks, positions are not the call's.
     const walkInPlace =
-      source === undefined ? walk : () => this.within({ ...this.code, source }, walk, this.spanOf(part));
+      source === undefined
+        ? walk
+        : () => this.within({ ...this.code, source, file: undefined }, walk, this.spanOf(part));
     const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
     const output = this.outputOf(() => this.via(step, walkInPlace));
     for (const text of output.texts) this.computed(text);
@@ -242,7 +261,9 @@ export class Interpreter implements ExpansionContext {
     this.runtime.spend(1);
     if (node.type === "AndOr") return runAndOr(this, node, state);
     if (node.type === "Pipeline") return runPipeline(this, node, state);
-    this.runtime.provenance = provenanceWith(this.runtime.provenance, { span: this.spanOf(node) });
+    const { provenance } = this.runtime;
+    const via = this.code.file?.locate(provenance.via, node.pos);
+    this.runtime.provenance = provenanceWith(provenance, { span: this.spanOf(node), via });
     const earlierFailures = this.failures.length;
     let outcomes =
       state.traps.size === 0
