@@ -230,17 +230,17 @@ probe §a
 
 [tasks.ci]
 depends = ["lint:*", "short now"]
-depends_post = ["b"]
+depends_post = ["short after"]
 `,
       "mise-tasks/lint/go": '#!/bin/sh\n#MISE depends=["build"]\nprobe go "$@"\n',
       "src/a": "",
     },
     runs: {
-      "mise run short": ["short"],
-      "mise b x": ["one", "two x"],
+      "mise short": ["short"],
+      "mise run b x": ["one", "two x"],
       "mise run short a ::: lint:js": ["short a", "js"],
       "cd src && mise run lint:go y": ["one", "two", "go y"],
-      "mise run ci": ["js", "go", "short now", "one", "two"],
+      "mise run ci": ["js", "go", "short now", "short after", "one", "two"],
     },
   },
 ];

@@ -19,6 +19,8 @@ const NOWHERE: CommandContext = {
   home: "/home/dev",
   temp: "/tmp",
   exists: () => false,
+  namesIn: () => [],
+  variable: () => undefined,
   resolved: () => UNKNOWN,
   repository: () => UNKNOWN,
   possibleTexts: () => [UNKNOWN],

@@ -10,7 +10,7 @@ const world = projectWith({
     '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "$0")/.."\ngrep -n TODO src/main.ts || true\n',
   "scripts/show.sh": '#!/bin/sh\ncat "$1"\n',
   "scripts/test": "#!/bin/sh\nnpm publish\n",
-  "scripts/clean.sh": '#!/bin/bash\nhere=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\n. "$here/lib.sh"\n\nwipe\n',
+  "scripts/clean.sh": '#!/bin/bash\nset -e\nhere=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\n. "$here/lib.sh"\n\nwipe\n',
   "scripts/lib.sh": "# helpers\nwipe() { terraform destroy; }\n",
   "scripts/own.sh": "#!/bin/sh\nown-tool\n",
   "scripts/self.sh": '#!/bin/sh\n"$0"\n',
@@ -75,7 +75,7 @@ describe("a rule for the shell does not cover what the line itself wrote", () =>
 
 test("the message shows the file and the line", () => {
   expect(verdictMessage(bash("scripts/clean.sh", GUARD, world), HOME)).toMatch(
-    /^scripts\/clean\.sh > scripts\/clean\.sh:5 > function wipe > .*lib\.sh:2 > terraform destroy/,
+    /^scripts\/clean\.sh > scripts\/clean\.sh:6 > function wipe > .*lib\.sh:2 > terraform destroy/,
   );
 });
 

@@ -171,7 +171,7 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
       ),
       ...each("ls-remote list-all, latest, outdated, search, registry", LOOKS_UP),
       { names: ["env", "e"], ...LOOKS, uses: showsEnvironment },
-      ...mostlyChanges("plugins p plugin, backends", "install", "ls list, ls-remote", { classAlone: "inspect" }),
+      ...mostlyChanges("plugins p plugin, backends b", "install", "ls list, ls-remote", { classAlone: "inspect" }),
       ...mostlyChanges("config cfg, settings, alias a", CHANGES_SETTINGS, "ls list, get", { classAlone: "inspect" }),
       ...verbs("trust, untrust, set, unset, implode, generate gen g, token", CHANGES_SETTINGS),
       ...verbs("cache", CLEARS_CACHE, { classAlone: "inspect" }),

@@ -75,7 +75,7 @@ class Evaluator {
     const text = first.slice(quotes.length, -quotes.length);
     if (quotes[0] === "`") return this.call("shell", [text]);
     return quotes[0] === '"'
-      ? text.replace(/\\([^])/g, (_, character: string) => ESCAPES[character] ?? character)
+      ? text.replace(/\\(.)/gs, (_, character: string) => ESCAPES[character] ?? character)
       : text;
   }
 

@@ -5,7 +5,17 @@ import { join, nameOf, parentOf } from "../../paths/spelling";
 import type { CommandLine } from "../command-line";
 import { plain, type Scope, stemOf, type Variable, withStem } from "./make-variables";
 import { assignmentIn, Makefile, type MakeRule } from "./makefile";
-import { type Definition, findFile, readTaskFile, step, task, taskWithNeeds, unreadTasks, workingFolder } from "./task";
+import {
+  type Definition,
+  findFile,
+  isNamedLikeFile,
+  readTaskFile,
+  step,
+  task,
+  taskWithNeeds,
+  unreadTasks,
+  workingFolder,
+} from "./task";
 
 /** A prefix such as `$(Q)` or `$(SUDO)` that nothing sets is empty. */
 const LINE_PREFIX = /^(?:[\s@+-]|\$\{(?!PWD\})\w+\}(?!\/))+/;
@@ -143,6 +153,10 @@ export function makeTasks(line: CommandLine): Use[] {
     taskWithNeeds({ name, args: [] }, (call) => makefile.attempt(() => run.define(call.name))),
   );
   const isComplete = makefile.isComplete && files.every((file) => file.isComplete);
-  const all = [...whileReading, ...tasks, ...(isComplete ? [] : unreadTasks(goals.map(value)))];
+  const all = [
+    ...whileReading,
+    ...tasks,
+    ...(isComplete ? [] : unreadTasks(goals.filter((name) => !isNamedLikeFile(name)).map(value))),
+  ];
   return isDryRun ? all.filter(({ kind }) => kind !== "class") : all;
 }

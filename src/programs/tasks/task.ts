@@ -93,6 +93,8 @@ export function fitsPattern(pattern: string, name: string): boolean {
   return at >= 0 && at <= name.length - last.length && name.endsWith(last);
 }
 
+export const isNamedLikeFile = (name: string): boolean => /\/|\.\w{1,4}$/.test(name);
+
 /** More tasks than this in one run of a tool are left to their names. */
 const MOST_TASKS = 2000;
 
@@ -123,13 +125,13 @@ export function taskWithNeeds(goal: Call, lookUp: (call: Call) => Definition | u
     if (tasks.length === MOST_TASKS) return task(value(goal.name), tasks.reverse().flat(), false);
     const found = lookUp(call);
     isComplete &&= found?.isComplete ?? false;
-    const name = value(found && /\/|\.\w{1,4}$/.test(call.name) ? "" : call.name);
+    const name = value(found && isNamedLikeFile(call.name) ? "" : call.name);
     tasks.push(task(name, found?.uses ?? [], found?.isComplete ?? false));
     for (const need of found?.needs ?? []) calls.set(keyOf(need), calls.get(keyOf(need)) ?? need);
   }
   const all = tasks.reverse().flat();
   const classes = all.filter(({ kind }) => kind === "class");
   const steps = all.filter(({ kind }) => kind !== "class");
-  const isFile = /\/|\.\w{1,4}$/.test(goal.name) && isComplete;
+  const isFile = isNamedLikeFile(goal.name) && isComplete;
   return [...task(value(isFile ? "" : goal.name), steps, isComplete), ...classes];
 }

@@ -21,7 +21,7 @@ const scripts = {
   deploy: "npm run -s upload-it",
   "upload-it": "node scripts/a.js",
   "db:reset": "go run ./cmd/reset",
-  setup: "npm ci",
+  setup: "pip install a",
   fetch: "curl https://example.invalid/a -o a",
   rc: "echo a >> ~/.bashrc",
   every: "run-s test fre*",
