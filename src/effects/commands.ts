@@ -316,10 +316,9 @@ export class CommandRuntime implements Runtime {
     run: RunEffect,
   ): void {
     if (!isProgram) this.touch(path, "read", state, run);
-    const environment = new Map([["BASH_SOURCE", path]]);
     for (const text of codeIn(this.shell, path, state).texts) {
       const shell = isProgram ? shellOfScript(text) : given;
-      const how = { args: [path, ...args], shell, options, environment, via: run.plain, file: path.text };
+      const how = { args: [path, ...args], shell, options, via: run.plain, file: path.text };
       if (shell || !isProgram)
         this.inScript(
           path,

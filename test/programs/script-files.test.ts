@@ -10,7 +10,8 @@ const world = projectWith({
     '#!/usr/bin/env bash\nset -euo pipefail\ncd "$(dirname "$0")/.."\ngrep -n TODO src/main.ts || true\n',
   "scripts/show.sh": '#!/bin/sh\ncat "$1"\n',
   "scripts/test": "#!/bin/sh\nnpm publish\n",
-  "scripts/clean.sh": '#!/bin/bash\nset -e\nhere=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\n. "$here/lib.sh"\n\nwipe\n',
+  "scripts/clean.sh":
+    '#!/bin/bash\nset -e\nhere=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)\n. "$here/lib.sh"\n\nwipe\n',
   "scripts/lib.sh": "# helpers\nwipe() { terraform destroy; }\n",
   "scripts/own.sh": "#!/bin/sh\nown-tool\n",
   "scripts/self.sh": '#!/bin/sh\n"$0"\n',

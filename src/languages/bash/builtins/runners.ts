@@ -6,7 +6,7 @@ import type { Builtin, Builtins } from "../run/dialect";
 import type { Interpreter } from "../run/interpreter";
 import { ending, type Outcomes } from "../run/outcomes";
 import { codeIn } from "../run/script-file";
-import { type Outcome, print, type State, scalar, textOf, withoutVariables, withVariable } from "../state";
+import { type Outcome, print, type State, textOf, withoutVariables } from "../state";
 import { flagsOf } from "./flags";
 
 /** A sourced file is trusted to leave these alone. */
@@ -26,9 +26,8 @@ const source: Builtin = {
       for (const folder of textOf(state, "PATH")?.split(":") ?? [])
         shell.runtime.touch(derived(path, child(folder || ".", path.text)), "read", state, { actor: name });
     }
-    const given =
+    const start =
       parameters.length > 0 ? { ...state, parameters: [...state.parameters.slice(0, 1), ...parameters] } : state;
-    const start = withVariable(given, "BASH_SOURCE", scalar(path.text));
     const { texts, isComplete } = codeIn(shell, path, state);
     const runs = texts.map((text) =>
       shell.runtime.inScript(path, text, state, (code) => shell.via(name, () => shell.runCode(code, start, path.text))),
@@ -37,11 +36,7 @@ const source: Builtin = {
       .flatMap((outcomes) => outcomes ?? [])
       .map(
         ({ state: end, status, jump }): Outcome => ({
-          state: withVariable(
-            parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
-            "BASH_SOURCE",
-            state.variables.get("BASH_SOURCE"),
-          ),
+          state: parameters.length > 0 ? { ...end, parameters: state.parameters } : end,
           status,
           jump: jump?.kind === "return" ? undefined : jump,
         }),

@@ -38,6 +38,8 @@ export function resolveNameref(run: Evaluation, reference: Reference): Reference
 
 export function variableNamed(run: Evaluation, name: string): Variable {
   if (NUMBERS.test(name)) return { flags: "", elements: [], rest: DIGITS };
+  const script = name === "BASH_SOURCE" ? run.shell.code.file?.name : undefined;
+  if (script !== undefined) return { flags: "a", elements: [["0", script]], rest: ANY };
   const variable = SET_BY_THE_SHELL.test(name) ? undefined : run.state.variables.get(name);
   if (!variable && (name === "_" || SET_BY_THE_SHELL.test(name))) run.shell.computed(ANY);
   return variable ?? INHERITED;

@@ -19,7 +19,7 @@ export class ScriptSource {
 
   /** `name` is the path as it was given. */
   constructor(
-    private readonly name: string,
+    readonly name: string,
     text: string,
   ) {
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) this.lineStarts.push(at + 1);
