@@ -6,6 +6,7 @@ import { join } from "node:path";
 
 const ROUNDS = Number(process.env.PDP_BENCH_ROUNDS ?? 100);
 const MEMORY_ROUNDS = 5;
+const NODE = process.execPath;
 const PDP = join(__dirname, "../bin/pdp.js");
 const SAFETY_NET = join(__dirname, "../node_modules/cc-safety-net/dist/bin/cc-safety-net.js");
 const ALLOWED = "git status --short && grep -n TODO src/main.ts | head -n 5";
@@ -13,7 +14,7 @@ const PROJECT_POLICY = { extends: "balanced", permission: { bash: { "make *": "a
 
 interface Subject {
   readonly name: string;
-  readonly args: readonly string[];
+  readonly argv: readonly string[];
   readonly cwd: string;
   /** Taken in turn, one a round. */
   readonly commands: readonly string[];
@@ -25,6 +26,18 @@ const home = realpathSync(mkdtempSync(join(tmpdir(), "pdp-bench-")));
 // Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow the empty script and flatter every ratio.
 const env = { HOME: home, PATH: process.env.PATH };
 
+function pdp(args: readonly string[], cwd = home): void {
+  const { status, stderr } = spawnSync(NODE, [PDP, ...args], { cwd, env, encoding: "utf8" });
+  if (status !== 0) throw new Error(`pdp ${args.join(" ")} failed: ${stderr}`);
+}
+
+/** The installed command, whole, and run through a shell as the host runs it. */
+function residentCommand(): string[] {
+  pdp(["install", "claude", "--resident"]);
+  const { hooks } = JSON.parse(readFileSync(join(home, ".claude/settings.json"), "utf8"));
+  return ["/bin/sh", "-c", hooks.PreToolUse[0].hooks[0].command];
+}
+
 function makeProject(name: string, policy?: object): string {
   const folder = join(home, name);
   for (const part of [".git", "src"]) mkdirSync(join(folder, part), { recursive: true });
@@ -32,8 +45,7 @@ function makeProject(name: string, policy?: object): string {
   if (policy) {
     mkdirSync(join(folder, ".pdp"));
     writeFileSync(join(folder, ".pdp/policy.json"), JSON.stringify(policy));
-    const trusted = spawnSync(process.execPath, [PDP, "trust"], { cwd: folder, env, encoding: "utf8" });
-    if (trusted.status !== 0) throw new Error(`pdp trust failed: ${trusted.stderr}`);
+    pdp(["trust"], folder);
   }
   return folder;
 }
@@ -48,22 +60,29 @@ function sampleOf(file: string): string[] {
 function subjects(commandsFile: string | undefined): Subject[] {
   const empty = join(home, "empty.cjs");
   writeFileSync(empty, "");
-  const usual = { args: [PDP, "hook"], cwd: makeProject("plain"), commands: [ALLOWED], reply: /^\{\}$/ };
+  const usual = { argv: [NODE, PDP, "hook"], cwd: makeProject("plain"), commands: [ALLOWED], reply: /^\{\}$/ };
   const field = commandsFile ? [{ name: "pdp, field commands", commands: sampleOf(commandsFile), reply: /^\{/ }] : [];
+  const ask = { commands: ["curl -s https://example.com/ | jq ."], reply: /"ask"/ };
+  const withPolicy = makeProject("own", PROJECT_POLICY);
+  const resident = residentCommand();
   return [
-    { name: "empty .cjs file", args: [empty], reply: /^$/ },
+    { name: "empty .cjs file", argv: [NODE, empty], reply: /^$/ },
     { name: "pdp, balanced, allow" },
-    { name: "pdp, balanced, ask", commands: ["curl -s https://example.com/ | jq ."], reply: /"ask"/ },
+    { name: "pdp, balanced, ask", ...ask },
     { name: "pdp, balanced, deny", commands: ["cd src && cat ../.env"], reply: /"deny"/ },
-    { name: "pdp, project policy, allow", cwd: makeProject("own", PROJECT_POLICY) },
-    { name: "pdp, --observe (logs)", args: [PDP, "hook", "--observe"] },
+    { name: "pdp, project policy, allow", cwd: withPolicy },
+    { name: "pdp, --observe (logs)", argv: [NODE, PDP, "hook", "--observe"] },
     ...field,
-    { name: "cc-safety-net, allow", args: [SAFETY_NET, "hook", "--claude-code"], reply: /^$/ },
+    { name: "pdp --resident, allow", argv: resident },
+    { name: "pdp --resident, ask", argv: resident, ...ask },
+    { name: "pdp --resident, project policy", argv: resident, cwd: withPolicy },
+    ...field.map((subject) => ({ ...subject, name: "pdp --resident, field commands", argv: resident })),
+    { name: "cc-safety-net, allow", argv: [NODE, SAFETY_NET, "hook", "--claude-code"], reply: /^$/ },
   ].map((subject) => ({ ...usual, ...subject }));
 }
 
 function run(
-  { name, args, cwd, commands, reply }: Subject,
+  { name, argv, cwd, commands, reply }: Subject,
   round: number,
   prefix: string[] = [],
 ): SpawnSyncReturns<string> {
@@ -77,7 +96,7 @@ function run(
     tool_name: "Bash",
     tool_input,
   });
-  const [program = "", ...rest] = [...prefix, process.execPath, ...args];
+  const [program = "", ...rest] = [...prefix, ...argv];
   const result = spawnSync(program, rest, { cwd, env, input, encoding: "utf8" });
   if (result.status !== 0 || !reply.test(result.stdout.trim()))
     throw new Error(`${name} exited ${result.status}: ${result.error?.message ?? result.stdout + result.stderr}`);
@@ -102,6 +121,8 @@ function peakMegabytes(subject: Subject): number {
 function measure(all: readonly Subject[]): void {
   const times = all.map((): number[] => []);
   for (const subject of all) run(subject, 0);
+  // Waits for the server that the first resident call has launched.
+  pdp(["serve", "--status"]);
   for (let round = 0; round < ROUNDS; round++) {
     // Each round starts with a different subject, so that none always follows the heaviest.
     for (const turn of all.keys()) {
@@ -126,5 +147,6 @@ function measure(all: readonly Subject[]): void {
 try {
   measure(subjects(process.argv[2]));
 } finally {
+  pdp(["serve", "--stop"]);
   rmSync(home, { recursive: true });
 }

@@ -5,17 +5,19 @@ import type { Host, HostName } from "../hosts/host";
 import { type Installer, loadInstaller } from "../hosts/load";
 import { HOST_NAMES, hostNamed } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
-import { type HookOptions, hookArguments, ON_PATH } from "../hosts/shared/install/command";
+import { type HookOptions, hookArguments, isResident, ON_PATH } from "../hosts/shared/install/command";
 import { isPluginText, pluginText } from "../hosts/shared/install/plugin";
 import { entriesFor, portableEntriesFor } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { inside } from "../paths/spelling";
 import { hookEntries, rejection, withEntries, withoutEntries } from "../setup/hook-entries";
 import { findSystemPolicy, systemPolicyBypass } from "../setup/hook-flags";
+import { clientProgram, whyClientCannotRun } from "../setup/resident";
 import { projectRoot } from "../system/discovery";
 import { systemFolders } from "../system/host-folders";
 import { bundleUrl, isOnPath, ownProgram } from "../system/installation";
 import { userFolder } from "../system/locations";
+import { stopServer } from "../system/resident/control";
 import { readSaved, removeFile, writeAtomically } from "../system/saved-files";
 import { thisProcess } from "../system/this-process";
 import { printable } from "../util/printable";
@@ -25,6 +27,7 @@ import { say, shown } from "./shared/output";
 interface Options extends HookOptions {
   readonly project?: boolean;
   readonly managed?: boolean;
+  readonly resident?: boolean;
   readonly dryRun?: boolean;
 }
 
@@ -67,7 +70,7 @@ function installed({ host, installer, file }: Target, text: string | undefined, 
   const windows = process.platform === "win32";
   const entries = options.project
     ? portableEntriesFor(installer, options, windows)
-    : entriesFor(installer, ownProgram(), options, windows);
+    : entriesFor(installer, options.resident ? clientProgram() : ownProgram(), options, windows);
   return withEntries(settings, entries);
 }
 
@@ -83,9 +86,25 @@ function warnOfSharing({ project, managed, policy = [] }: Options): void {
     );
 }
 
+/** Why `--resident` does not apply, if it does not. */
+async function whyNotResident({ host, installer }: Target, { project, managed }: Options): Promise<string | undefined> {
+  if (installer.kind === "plugin") return `${host.title} already keeps pdp loaded in its own process`;
+  if (project)
+    return "a project's settings are shared, and it needs this machine's paths; install it without --project";
+  if (managed) return "each user would run the server that answers for the administrator's hook";
+  return whyClientCannotRun();
+}
+
+const hasResidentHook = ({ installer, file }: Target, text: string | undefined): boolean =>
+  installer.kind === "settings" &&
+  text !== undefined &&
+  text.trim() !== "" &&
+  hookEntries({ installer, file, text }).some(isResident);
+
 export async function install(name: HostName, given: Options): Promise<void> {
-  const options = { ...given, policy: given.policy?.map(storablePolicy) };
-  const target = await targetFor(name, options);
+  const target = await targetFor(name, given);
+  const obstacle = given.resident ? await whyNotResident(target, given) : undefined;
+  const options = { ...given, policy: given.policy?.map(storablePolicy), resident: given.resident && !obstacle };
   const { host, installer, file } = target;
   const before = readSaved(file);
   const after = installed(target, before, options);
@@ -94,6 +113,12 @@ export async function install(name: HostName, given: Options): Promise<void> {
   const bypass = systemPolicyBypass(options, findSystemPolicy());
   if (bypass) warn(bypass);
   warnOfSharing(options);
+  if (obstacle)
+    warn(
+      `the ${installer.kind === "plugin" ? "plugin" : "one-shot hook"} is used instead of the resident hook: ${obstacle}`,
+    );
+  const dropsResident = !options.resident && hasResidentHook(target, before);
+  if (dropsResident && !given.resident) warn('the hook had "--resident", which this install does not repeat');
 
   if (after === before) say(`pdp is already installed for ${host.title} in ${shown(file)}.`);
   else if (options.dryRun) preview(file, after);
@@ -102,6 +127,8 @@ export async function install(name: HostName, given: Options): Promise<void> {
     // Every user's agent has to read it, whatever the administrator's umask.
     if (options.managed && before === undefined) chmodSync(file, 0o644);
     say(`Installed pdp for ${host.title} in ${shown(file)}.`);
+    if (dropsResident) await stopServer(thisProcess().home);
+    if (options.resident) say("The first tool call starts a server, which answers the later ones and exits when idle.");
     if (options.observe) say("It only observes: nothing is blocked, and `pdp log` shows what would have been.");
     if (options.project) say("Commit the file. It runs the pdp on each machine's PATH.");
     const nextSteps = options.managed
@@ -150,6 +177,8 @@ async function uninstall(name: HostName, options: Options): Promise<void> {
   else {
     if (after === undefined) removeFile(file);
     else writeAtomically(file, after);
+    // If another host still has the resident hook, its next call starts a server again.
+    if (hasResidentHook(target, before)) await stopServer(thisProcess().home);
     say(`Removed pdp for ${title} from ${shown(file)}.`);
   }
 }
@@ -165,6 +194,7 @@ const hostCommand = (program: Command, name: string): Command =>
 export function register(program: Command): void {
   hostCommand(program, "install")
     .description("put pdp in front of an agent's tool calls")
+    .option("--resident", "answer from a server that stays running, several times faster")
     .option("--grant", "let an allow skip the agent's own prompt")
     .option("--observe", "decide and log, but never block")
     .addOption(new Option("--on-ask <action>", "what an ask becomes").choices(ON_ASK))
@@ -175,6 +205,7 @@ export function register(program: Command): void {
       `
 Examples:
   pdp install claude                     guard Claude Code in every project
+  pdp install claude --resident          the same, without starting Node for each call
   pdp install codex --project --dry-run  see what would be written for this project
   sudo pdp install claude --managed      guard it for every user of this machine
   pdp install gemini --observe           log for a while; install again without it to enforce`,

@@ -13,6 +13,7 @@ import { register as install } from "./install";
 import { register as lint } from "./lint";
 import { register as log } from "./log";
 import { register as review } from "./review";
+import { register as serve } from "./serve";
 import { printError } from "./shared/options";
 import { register as suggest } from "./suggest";
 import { register as test } from "./test";
@@ -37,6 +38,7 @@ const COMMANDS = [
   allow,
   review,
   hook,
+  serve,
   log,
   audit,
   test,

@@ -26,10 +26,10 @@ export function choice<Name extends string>(flag: string, names: readonly Name[]
   return name;
 }
 
-export function parseFlags(args: string[]): HookFlags {
+export function parseFlags(args: readonly string[]): HookFlags {
   if (args.length === 0) return {};
   try {
-    const { host, shell, "on-ask": onAsk, ...rest } = parseArgs({ args, options: OPTIONS }).values;
+    const { host, shell, "on-ask": onAsk, ...rest } = parseArgs({ args: [...args], options: OPTIONS }).values;
     return {
       ...rest,
       shell: shellsFrom(shell, "--shell"),

@@ -60,8 +60,8 @@ export function readStdin(deadline: number): Uint8Array {
 }
 
 /** Whether all of it was written. */
-export function writeLine(descriptor: 1 | 2, line: string): boolean {
-  const bytes = Buffer.from(`${line}\n`);
+export function writeText(descriptor: 1 | 2, text: string): boolean {
+  const bytes = Buffer.from(text);
   const deadline = Date.now() + 1000;
   try {
     for (let done = 0; done < bytes.length; ) done += whenReady(deadline, () => writeSync(descriptor, bytes, done));

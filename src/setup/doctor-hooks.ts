@@ -10,6 +10,7 @@ import {
   forPowerShell,
   forPowerShellWithoutOperator,
   forShell,
+  isResident,
   ON_PATH,
   OR_BLOCK,
   withoutPathCheck,
@@ -28,6 +29,7 @@ import { type Diagnosis, note, problem, type Remark } from "./diagnosis";
 import { type HookEntry, hookEntries, rejection } from "./hook-entries";
 import { flagRemarks } from "./hook-flags";
 import { type Flags, proveHook, provePlugin } from "./probes";
+import { proveResident } from "./resident";
 
 /** A file that a host reads its hooks from. */
 interface HookFile {
@@ -87,11 +89,17 @@ function isOwn({ program, arguments: flags, line }: HookEntry): boolean {
   return named && (spellings.includes(withoutPathCheck(line)) || /^[\w ./=-]*$/.test(line));
 }
 
-function proof(hookFile: HookFile, installer: SettingsInstaller, entry: HookEntry): Remark {
+async function proof(
+  hookFile: HookFile,
+  installer: SettingsInstaller,
+  entry: HookEntry,
+  { home }: Caller,
+): Promise<Remark[]> {
   const gone = entry.program.find((word) => isAbsolute(word) && !existsSync(word));
-  if (gone) return problem(`its program is gone (${gone}): ${reinstall(hookFile)}`);
-  if (hookFile.level === "project" && !isOwn(entry)) return foreign(hookFile);
-  return proveHook(installer, entry, flagsOf(entry));
+  if (gone) return [problem(`its program is gone (${gone}): ${reinstall(hookFile)}`)];
+  if (hookFile.level === "project" && !isOwn(entry)) return [foreign(hookFile)];
+  const probe = (): Remark => proveHook(installer, entry, flagsOf(entry));
+  return isResident(entry) ? proveResident(probe, home) : [probe()];
 }
 
 function weaknesses(hookFile: HookFile, installer: SettingsInstaller, entries: readonly HookEntry[]): Remark[] {
@@ -156,20 +164,22 @@ function skippedByHost(
   return why ? [problem(why)] : [];
 }
 
-function settingsRemarks(
+async function settingsRemarks(
   hookFile: HookFile,
   installer: SettingsInstaller,
   text: string,
   all: readonly HookFile[],
   search: HookSearch,
-): Remark[] {
+): Promise<Remark[]> {
   const { host, file } = hookFile;
   const entries = hookEntries({ installer, file, text });
   if (entries.length === 0) return [];
   const distinct = entries.filter(({ line }, at) => entries.findIndex((other) => other.line === line) === at);
   const rejected = rejection({ installer, file, text }, host.title);
+  const proofs: Remark[] = [];
+  for (const entry of distinct) proofs.push(...(await proof(hookFile, installer, entry, search.caller)));
   return [
-    ...distinct.map((entry) => proof(hookFile, installer, entry)),
+    ...proofs,
     ...distinct.flatMap((entry) => flagRemarks(host, flagsOf(entry), search.systemPolicy)),
     ...(rejected ? [problem(rejected)] : []),
     ...weaknesses(hookFile, installer, entries),
@@ -193,13 +203,18 @@ function pluginRemarks(hookFile: HookFile, installer: PluginInstaller, text: str
   ];
 }
 
-function remarksOn(hookFile: HookFile, installer: Installer, all: readonly HookFile[], search: HookSearch): Remark[] {
+async function remarksOn(
+  hookFile: HookFile,
+  installer: Installer,
+  all: readonly HookFile[],
+  search: HookSearch,
+): Promise<Remark[]> {
   try {
     const text = readSaved(hookFile.file);
     if (!text?.trim()) return [];
     return installer.kind === "plugin"
       ? pluginRemarks(hookFile, installer, text, search)
-      : settingsRemarks(hookFile, installer, text, all, search);
+      : await settingsRemarks(hookFile, installer, text, all, search);
   } catch (error) {
     if (error instanceof PdpError) return [problem(error.message)];
     throw error;
@@ -209,13 +224,19 @@ function remarksOn(hookFile: HookFile, installer: Installer, all: readonly HookF
 async function diagnoseHost(host: Host, search: HookSearch): Promise<Diagnosis[]> {
   const installer = await loadInstaller(host);
   const all = hookFilesOf(host, installer, search);
-  return all.flatMap((hookFile) => {
-    const found = remarksOn(hookFile, installer, all, search);
+  const diagnoses: Diagnosis[] = [];
+  for (const hookFile of all) {
+    const found = await remarksOn(hookFile, installer, all, search);
     const remarks = [...new Map(found.map((remark) => [remark.text, remark])).values()];
-    return remarks.length > 0 ? [{ name: host.name, file: hookFile.file, remarks }] : [];
-  });
+    if (remarks.length > 0) diagnoses.push({ name: host.name, file: hookFile.file, remarks });
+  }
+  return diagnoses;
 }
 
 /** Every hook and plugin of pdp's that the hosts would find from these project folders. */
-export const diagnoseHooks = async (search: HookSearch): Promise<Diagnosis[]> =>
-  (await Promise.all(HOSTS.map((host) => diagnoseHost(host, search)))).flat();
+export async function diagnoseHooks(search: HookSearch): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  // One at a time, since the resident server's count of calls must show whose probe it answered.
+  for (const host of HOSTS) diagnoses.push(...(await diagnoseHost(host, search)));
+  return diagnoses;
+}

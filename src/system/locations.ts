@@ -29,6 +29,9 @@ export const configFolder = (caller: User): string => below(configHome(caller), 
 export const stateFolder = (caller: User): string =>
   below(placeFrom("XDG_STATE_HOME", caller) ?? below(caller.home, ".local/state"), "pdp");
 
+/** The resident server's files. No variable moves them, so that a user has one server whatever each host sets. */
+export const residentFolder = (home: string): string => below(home, ".local/state/pdp/resident");
+
 /** The folder of a host's settings for this user. */
 export function userFolder({ user }: HostFolders, caller: User): string {
   const named = user.variable === undefined ? undefined : placeFrom(user.variable, caller);

@@ -9,6 +9,7 @@ import {
   installationFolder,
   placeFrom,
   policyPlaces,
+  residentFolder,
   SYSTEM_CONFIG,
   stateFolder,
   userFolder,
@@ -35,6 +36,7 @@ function settingsPaths(root: string, cwd: string, caller: Caller): string[] {
     ...within(SYSTEM_CONFIG, ["pdp"]),
     configFolder(caller),
     stateFolder(caller),
+    residentFolder(caller.home),
     ...HOSTS.flatMap(({ folders }) => hostPaths(folders, projects, caller)),
   ];
 }

@@ -156,7 +156,7 @@ describe("an installation", () => {
 
 test("the hook's core loads no costly module", () => {
   const loaded = readFileSync(join(CHECKOUT, "dist", CORE), "utf8").matchAll(/require\("(?:node:)?([^".]+)"\)/g);
-  expect(["fs", "os", "path", "querystring", "util", "vm"]).toEqual(
+  expect(["buffer", "fs", "os", "path", "querystring", "util", "vm"]).toEqual(
     expect.arrayContaining([...loaded].map((match) => match[1])),
   );
 });

@@ -68,6 +68,13 @@ export interface HookCommand {
   readonly arguments: readonly string[];
 }
 
+/** The resident hook is `bash -p pdp-client.sh NODE hook`. */
+export const CLIENT_FLAG = "-p";
+export const CLIENT_SCRIPT = "pdp-client.sh";
+
+export const isResident = ({ program }: Pick<HookCommand, "program">): boolean =>
+  program.length === 4 && program[1] === CLIENT_FLAG && program[2]?.endsWith(`/${CLIENT_SCRIPT}`) === true;
+
 const PDP = /(?:^|[/\\])pdp(?:\.js|\.cmd)?$/;
 const RUNNER = /(?:^|[/\\])(?:node[\w.-]*|bun|npx)$/;
 const POWERSHELL_COMMAND = /^(?:& |((?:[\w./:-]|`.)+) )('(?:[^']|'')*'(?: '(?:[^']|'')*')*)$/su;
@@ -90,7 +97,7 @@ export function readHookWords(words: readonly unknown[]): HookCommand | undefine
   const program = words.slice(0, Math.max(hook, 0));
   const [first = "", second = ""] = program;
   const isPdp = program.length === 2 ? RUNNER.test(first) && PDP.test(second) : program.length === 1 && PDP.test(first);
-  return isPdp ? { program, arguments: words.slice(hook) } : undefined;
+  return isPdp || isResident({ program }) ? { program, arguments: words.slice(hook) } : undefined;
 }
 
 /** Undefined unless the line runs `pdp hook` and nothing else: a longer line is the user's own. */
