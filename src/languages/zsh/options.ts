@@ -15,12 +15,12 @@ const FOLLOWED: Readonly<Record<string, string>> = {
   xtrace: "xtrace",
 };
 /** Those that are followed and on by default. The state lists them, with `no` before their names, when they are off. */
-const ON_BY_DEFAULT = /^(?:glob|caseglob|clobber|nomatch|unset)$/;
+const ON_BY_DEFAULT = /^(?:glob|caseglob|clobber|unset)$/;
 /** Hosts differ in these. The state lists either the name or its negation once the line has set one. */
 const SET_BY_HOSTS = /^(?:extendedglob|bareglobqual)$/;
 /** These make no difference to what a line reads, writes or runs, or only make it stop sooner. */
 const HARMLESS =
-  /^(?:verbose|badpattern|beep|bgnice|checkjobs|hup|monitor|notify|longlistjobs|correct(?:all)?|(?:global)?rcs|login|interactivecomments|localloops|localtraps|typesetsilent|warn\w+|pushdsilent|cdsilent|rmstar\w+|rematchpcre|casematch|hash(?:cmds|dirs)|printexitvalue|(?:extended|share|append|incappend)history|hist(?:ignore|reduce|save|expire|verify)\w*|prompt(?:cr|sp|percent))$/;
+  /^(?:verbose|nomatch|badpattern|beep|bgnice|checkjobs|hup|monitor|notify|longlistjobs|correct(?:all)?|(?:global)?rcs|login|interactivecomments|localloops|localtraps|typesetsilent|warn\w+|pushdsilent|cdsilent|rmstar\w+|rematchpcre|casematch|hash(?:cmds|dirs)|printexitvalue|(?:extended|share|append|incappend)history|hist(?:ignore|reduce|save|expire|verify)\w*|prompt(?:cr|sp|percent))$/;
 /** Setting these as they are by default changes nothing. */
 const UNFOLLOWED_BUT_ON = /^(?:multios|equals|aliases|shortloops|exec|multibyte|functionargzero)$/;
 

@@ -49,6 +49,7 @@ export const PARAMETERS: Grammar = {
       "typeset -T V§ v§; V§=x:‹path›; ‹use $v§[2]›",
       ": ‹path›; cat $_",
       "0=‹path›; cat $0",
+      "v§=‹path›; ‹use ${+v§:-x}›",
     ],
   },
 
@@ -157,7 +158,7 @@ export const PARAMETERS: Grammar = {
     knowable: [
       "‹fixtures›; probe ‹mixed›",
       "‹fixtures›; probe ‹mixed›‹mixed›",
-      '‹fixtures›; probe x‹mixed›y "‹mixed›"',
+      '‹fixtures›; probe x‹mixed›.y "‹mixed›"',
       "‹fixtures›; v=‹mixed›; probe $v",
       "‹fixtures›; IFS=/; probe ‹mixed›",
       "‹fixtures›; setopt sh_word_split; probe ‹mixed›",
@@ -167,6 +168,7 @@ export const PARAMETERS: Grammar = {
   mixed: {
     knowable: [
       "$‹subject›",
+      "$+‹name-only›‹subscript›",
       "$‹prefix›‹subject›‹subscript›",
       "${‹braced›}",
       "${‹braced›}",
@@ -177,7 +179,8 @@ export const PARAMETERS: Grammar = {
   },
   braced: { knowable: ["‹flag›‹prefix›‹subject›‹subscript›‹operation›"] },
   subject: { knowable: ["s", "a", "s", "a", "e", "z", "u", "@", "*", "2"] },
-  prefix: { simplest: 0.7, knowable: ["", "=", "^", "#", "~", "+", "=="] },
+  "name-only": { knowable: ["s", "a", "e", "z", "u"] },
+  prefix: { simplest: 0.7, knowable: ["", "=", "^", "#", "~", "=="] },
   flag: {
     simplest: 0.5,
     knowable: ["", "(@)", "(s:/:)", "(@s: :)", "(j:-:)", "(U)", "(o)", "(O)", "(u)", "(f)", "(F)", "(M)", "(j:/:s:/:)"],

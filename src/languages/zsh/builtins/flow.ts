@@ -13,6 +13,8 @@ const withArithmetic = (sharedName: string): Builtin => ({
     // Zsh lets a function leave its caller's loop.
     if (/^(?:break|continue)$/.test(name) && shell.loops < Number(first?.text ?? 1) && state.shadowed)
       shell.runtime.unresolved(name, "leaves a loop from inside a function");
+    // Outside a loop, these two are an error.
+    if (/^(?:break|continue)$/.test(name) && shell.loops === 0) shell.evaluate(state, (run) => run.mayFail("abandon"));
     return shell
       .evaluate(state, (run) => (first ? [derived(first, run.arithmetic(first.text)), ...rest] : []))
       .flatMap(({ state: end, result }) => SHARED[sharedName]?.run(shell, end, result, name) ?? []);

@@ -27,7 +27,7 @@ function rangeItems(text: string): string[] | undefined {
   if (!numbers) return /^[-\d]*\.\.[-.\d]*$/.test(text) ? [ANY] : undefined;
   const [first = 0, last = 0, step = 1] = numbers.filter((number) => number !== undefined).map(Number);
   if (step === 0) return [ANY];
-  const width = numbers.find((number) => /^-?0\d/.test(number ?? ""))?.length ?? 0;
+  const width = numbers.find((number) => /^-?0/.test(number ?? ""))?.length ?? 0;
   const items = countedFrom(first, last, Math.abs(step)).map((item) =>
     item < 0 ? `-${String(-item).padStart(width - 1, "0")}` : String(item).padStart(width, "0"),
   );

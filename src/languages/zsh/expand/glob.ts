@@ -11,8 +11,8 @@ import { modifiersRewriter } from "./modifiers";
 import { hasExtendedSyntax, type Translation, translate } from "./patterns";
 import { noQualifiers, type Qualifiers, readQualifiers } from "./qualifiers";
 
-/** The words that a pattern gives under one set of options. Undefined when zsh would stop with an error. */
-type Reading = Value[] | undefined;
+/** The words that a pattern gives under one set of options, or the error with which zsh would stop. */
+type Reading = Value[] | "badPattern" | "noMatch";
 
 /** `**` enters folders, and `***` the links to folders too. Without a slash after it, either is a plain star. */
 const recursion: GlobOptions["recursion"] = (segment, isLast) =>
@@ -93,13 +93,13 @@ function readingOf(run: Evaluation, pattern: string, isExtended: boolean, isBare
   if (!isPattern(pattern, isExtended)) return [value(text)];
   const { body, list } = splitQualifiers(pattern, isExtended, isBare);
   const qualifiers = list === undefined ? noQualifiers() : hasGap(list) ? "unsupported" : readQualifiers(list);
-  if (qualifiers === "invalid") return undefined;
+  if (qualifiers === "invalid") return "badPattern";
   if (qualifiers === "unsupported" || (isExtended && withoutEscaped(body).includes("(#q"))) {
     shell.unresolved("meets a glob qualifier that pdp does not read", text);
     return [several(ANY)];
   }
   const translation = translate(body, isExtended, true);
-  if (translation === "invalid") return undefined;
+  if (translation === "invalid") return "badPattern";
   const isRemote = shell.runtime.provenance.remote;
   const names = translation === "unknown" || isRemote ? undefined : matchingNames(run, translation, qualifiers);
   const anyName = (): string => (names ? shell.runtime.gapForNames(names) : ANY);
@@ -112,7 +112,7 @@ function readingOf(run: Evaluation, pattern: string, isExtended: boolean, isBare
     return text.includes(ANY) ? [several(text)] : [...(hasGap(text) ? [] : [several(text)]), ...unknownMatches(text)];
   }
   const isNullGlob = qualifiers.isNullGlob || hasOption(run.state, "nullglob");
-  if (names.length === 0) return isNullGlob && shell.runtime.world.hasDisk ? [] : undefined;
+  if (names.length === 0) return isNullGlob && shell.runtime.world.hasDisk ? [] : "noMatch";
   const modify = modifiersRewriter(run, qualifiers.modifiers);
   if (!qualifiers.isUncertain)
     return names
@@ -132,10 +132,10 @@ export function generateFilenames(run: Evaluation, pattern: string): Value[] {
   const extended = hasExtendedSyntax(pattern) ? settingsOf(run.state, "extendedglob") : [false];
   const bare = pattern.endsWith(")") ? settingsOf(run.state, "bareglobqual") : [false];
   const readings = extended.flatMap((isExtended) => bare.map((isBare) => readingOf(run, pattern, isExtended, isBare)));
-  const found = readings.filter((reading) => reading !== undefined);
+  const found = readings.filter((reading) => typeof reading !== "string");
   if (found.length < readings.length) run.mayFail("abandon");
   // With `nonomatch`, which many users set, a pattern that matches nothing stays as it is.
-  if (found.length === 0 || (found.length < readings.length && hasOption(run.state, "nonomatch")))
+  if (found.length === 0 || readings.includes("noMatch"))
     found.push([{ ...value(unescapePattern(pattern)), glob: pattern }]);
   const keyOf = (words: readonly Value[]): string => words.map(({ text, splits }) => `${splits}${text}`).join("\0");
   return run.choose([...new Map(found.map((words) => [keyOf(words), words])).values()]) ?? [several(ANY)];

@@ -1,4 +1,4 @@
-import { ANY, DIGITS, hasGap } from "../../../model/value";
+import { ANY, hasGap } from "../../../model/value";
 import type { Evaluation } from "../../bash/expand/evaluation";
 import { LONGEST_TEXT, type Rewrite, remover, rewritingGaps, substituter } from "../../bash/expand/rewrite";
 import { type Pattern, unescapePattern } from "../../bash/syntax/pattern";
@@ -7,7 +7,7 @@ import { patternOfField, type SegmentExpander } from "./fields";
 import { expandFilename } from "./filenames";
 import { modifiersRewriter } from "./modifiers";
 import { textPattern } from "./patterns";
-import { type Content, scalarContent, UNKNOWN_CONTENT } from "./subscripts";
+import { type Content, partOfUnknown, scalarContent, UNKNOWN_CONTENT } from "./subscripts";
 
 /** Applies a rewriting to each member. One that stands for several words may no longer be any of them. */
 export const rewritten = (content: Content, rewrite: Rewrite): Content => ({
@@ -31,6 +31,13 @@ function withoutMatches(run: Evaluation, content: Content, pattern: Pattern | un
   return content.isArray || members.length > 0 ? { ...content, members } : scalarContent("");
 }
 
+/** Keeps the prefix or the suffix that the operator would remove. */
+function matchKeeper(pattern: Pattern, operator: "#" | "##" | "%" | "%%"): Rewrite {
+  const remove = remover(pattern, operator);
+  return (text) =>
+    operator[0] === "#" ? text.slice(0, text.length - remove(text).length) : text.slice(remove(text).length);
+}
+
 function sliced(run: Evaluation, content: Content, offsetSource: string, lengthSource: string | undefined): Content {
   const amount = (source: string): number => Number(run.arithmetic(run.expandSource(source)));
   const offset = amount(offsetSource);
@@ -39,7 +46,7 @@ function sliced(run: Evaluation, content: Content, offsetSource: string, lengthS
   const text = members[0]?.text ?? "";
   if (!(length >= 0)) run.mayFail("abandon");
   if (Number.isNaN(offset + length) || (isArray ? members.some(({ splits }) => splits) : hasGap(text))) {
-    return isArray ? { ...content, ...UNKNOWN_CONTENT } : scalarContent(text === DIGITS ? DIGITS : ANY);
+    return isArray ? { ...content, ...UNKNOWN_CONTENT } : partOfUnknown(run, text);
   }
   const slice = <Item>(items: readonly Item[]): Item[] => {
     const start = offset < 0 ? Math.max(0, items.length + offset) : offset;
@@ -70,8 +77,8 @@ export function operate(
       const source = operandPattern(run, operation.pattern, expand);
       const pattern = textPattern(run, source);
       if (operation.operator === ":#") return withoutMatches(run, content, pattern, keepsMatches);
-      const remove = pattern && !keepsMatches ? remover(pattern, operation.operator) : undefined;
-      return rewritten(content, rewritingGaps(run, remove, source.length));
+      const rewrite = pattern && (keepsMatches ? matchKeeper : remover)(pattern, operation.operator);
+      return rewritten(content, rewritingGaps(run, rewrite, source.length));
     }
     case "replace": {
       const { operator } = operation;

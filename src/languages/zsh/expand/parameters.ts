@@ -9,6 +9,7 @@ import { unescapePattern } from "../../bash/syntax/pattern";
 import type { Operation, Parameter, Segment } from "../syntax/tree";
 import {
   type Field,
+  joinerOf,
   type Member,
   type Piece,
   patternOfField,
@@ -23,6 +24,7 @@ import {
   contentOf,
   inUnknownOrder,
   joinMembers,
+  nothing,
   scalarContent,
   subscripted,
   UNKNOWN_CONTENT,
@@ -31,6 +33,11 @@ import {
 /** Flags that only reshape the text, in ways that are not worked out. */
 const OPAQUE_FLAGS = [..."CqQtzVwWcb"];
 const ORDER_FLAGS = [..."oOnia"];
+
+const MAY_BE_PATTERN = /[*?[(|<^#~=]/;
+
+/** Zsh marks an empty element that was quoted, and later steps treat the mark in ways that are not followed. */
+const hasEmptyElement = ({ members, isArray }: Content): boolean => isArray && members.some(({ text }) => text === "");
 
 type Default = Extract<Operation, { kind: "default" }>;
 
@@ -50,20 +57,28 @@ class Expansion {
     if (operation?.kind !== "default") return this.fieldsOf(this.finished(this.operated(content)));
     const fallback = this.fallback(content, operation);
     if (!Array.isArray(fallback)) return this.fieldsOf(this.finished(fallback));
+    const isPlain = [...flags.keys()].every((flag) => flag === "@") && prefixes === "" && !this.splitsWords;
+    if (!isPlain) return this.fieldsOf(this.finished(this.contentOfFields(fallback)));
     // The pattern characters and braces of a default keep their meaning.
-    const isPlain = [...flags.keys()].every((flag) => flag === "@") && prefixes === "";
-    return isPlain && !this.splitsWords ? fallback : this.fieldsOf(this.finished(this.contentOfFields(fallback)));
+    if (!this.isSingle) return fallback;
+    const joiner: Piece = { kind: "expanded", text: joinerOf(this.run) };
+    return [fallback.flatMap((field, index) => (index > 0 ? [joiner, ...field] : field))];
   }
 
   /** The result as the expansion around it sees it. */
   private content(): Content {
     const { operation, flags, prefixes } = this.parameter;
-    if (flags.has("P") || /[~^]/.test(prefixes)) this.unsupported();
+    if (flags.has("P")) this.unsupported();
     const content = this.startingContent();
     const result = operation?.kind === "default" ? this.fallback(content, operation) : this.operated(content);
     const { members, isArray } = this.finished(Array.isArray(result) ? this.contentOfFields(result) : result);
-    const words = this.parameter.quoted || !isArray ? members : members.filter(({ text, isKept }) => text || isKept);
-    return { members: words, isArray, isSet: true };
+    if (prefixes.includes("~") && members.some(({ text }) => hasGap(text) || MAY_BE_PATTERN.test(text)))
+      this.unsupported();
+    const words =
+      (this.parameter.quoted && !this.splitsWords) || !isArray
+        ? members
+        : members.filter(({ text, isKept }) => text || isKept);
+    return words.length > 0 ? { members: words, isArray, isSet: true } : nothing(this.run, true);
   }
 
   private unsupported(): void {
@@ -71,8 +86,8 @@ class Expansion {
   }
 
   private get splitsWords(): boolean {
-    const { prefixes, quoted } = this.parameter;
-    return prefixes.includes("=") || (!quoted && hasOption(this.run.state, "shwordsplit"));
+    const { splits, quoted } = this.parameter;
+    return splits ?? (!quoted && hasOption(this.run.state, "shwordsplit"));
   }
 
   private contentOfFields(fields: readonly Field[]): Content {
@@ -81,18 +96,22 @@ class Expansion {
       if (fields.some((field) => patternOfField(field).includes("("))) this.unsupported();
       return UNKNOWN_CONTENT;
     }
-    // Quotes in a default keep it from being split.
-    if (this.splitsWords && fields.flat().some(({ kind, text }) => kind === "quoted" && /\s|^$/.test(text)))
-      return UNKNOWN_CONTENT;
+    // A default is split before any flag applies, and quotes in it keep it from being split.
+    const { flags, prefixes } = this.parameter;
+    const hasQuotedBlank = fields.flat().some(({ kind, text }) => kind === "quoted" && /\s|^$/.test(text));
+    if (this.splitsWords && (hasQuotedBlank || flags.size > 0 || prefixes.includes("#"))) return UNKNOWN_CONTENT;
     const members = fields.map((field) => ({ text: textOfField(field), splits: field.some(({ splits }) => splits) }));
-    const isArray = members.length !== 1 || members[0]?.splits === true;
-    return { members, isArray, isSet: true };
+    const content = { members, isArray: members.length !== 1 || members[0]?.splits === true, isSet: true };
+    return hasEmptyElement(content) ? UNKNOWN_CONTENT : content;
   }
 
   private nestedContent(segments: readonly Segment[]): Content {
     const [only] = segments;
-    if (only?.kind === "parameter" && segments.length === 1)
-      return this.run.shell.nested(() => new Expansion(this.run, only, this.expand, false).content());
+    if (only?.kind === "parameter" && segments.length === 1) {
+      const inner = this.run.shell.nested(() => new Expansion(this.run, only, this.expand, false).content());
+      const isSplit = !only.flags.has("@") && [..."sf0"].some((flag) => only.flags.has(flag));
+      return only.quoted && (isSplit || !this.parameter.quoted) && hasEmptyElement(inner) ? UNKNOWN_CONTENT : inner;
+    }
     const content = this.contentOfFields(this.expand(segments, false).filter((field) => textOfField(field) !== ""));
     const isWords = only?.kind === "command" && !only.quoted;
     return isWords ? { ...content, isArray: true } : content.members.length > 0 ? content : scalarContent("");
@@ -113,9 +132,11 @@ class Expansion {
     const { source, subscripts, flags, operation } = this.parameter;
     const isNamed = typeof source === "string";
     let content = isNamed ? contentOf(run, source) : this.nestedContent(source);
-    if (operation?.kind === "slice" && (source === "@" || source === "*") && subscripts.length === 0)
-      content = { ...content, members: [...contentOf(run, "0").members, ...content.members] };
     for (const subscript of subscripts) content = subscripted(run, content, subscript);
+    if (operation?.kind === "slice" && (source === "@" || source === "*") && content.isArray)
+      content = { ...content, members: [...contentOf(run, "0").members, ...content.members] };
+    // After a subscript, a slice of a nested expansion may count either elements or characters.
+    if (operation?.kind === "slice" && !isNamed && subscripts.length > 0) content = UNKNOWN_CONTENT;
     if (flags.has("P")) content = this.indirect(joinMembers(run, content.members));
     if (content.associative) content = this.associations(content);
     else if (flags.has("k") && subscripts.length > 0) content = UNKNOWN_CONTENT;
@@ -181,17 +202,22 @@ class Expansion {
     if (missing === operator.endsWith("+")) return missing ? scalarContent("") : content;
 
     const assigns = operator.endsWith("=");
-    const fields = this.expand(operand, assigns || this.isSingle).map((field): Field => {
-      const pattern = patternOfField(field);
-      const expanded = /^[~=]/.test(pattern) ? expandFilename(run, pattern) : pattern;
-      return expanded === pattern ? field : [{ kind: "unquoted", text: expanded }];
-    });
+    const isWord = (field: Field): boolean => field.some(({ kind, text }) => text !== "" || kind === "quoted");
+    const fields = this.expand(operand, assigns)
+      .filter(isWord)
+      .map((field): Field => {
+        const pattern = patternOfField(field);
+        const expanded = /^[~=]/.test(pattern) ? expandFilename(run, pattern) : pattern;
+        return expanded === pattern ? field : [{ kind: "unquoted", text: expanded }];
+      });
     if (operator.endsWith("?")) {
       run.mayFail("exit");
       return content;
     }
     if (!assigns) {
-      if (missing === undefined) return UNKNOWN_CONTENT;
+      // `=` and `==` also decide whether the parameters in the default are split.
+      const isSplitInside = this.parameter.splits !== undefined && operand.some(({ kind }) => kind === "parameter");
+      if (missing === undefined || isSplitInside) return UNKNOWN_CONTENT;
       return fields.length === 0 && quoted ? scalarContent("") : fields;
     }
     if (typeof source !== "string" || subscripts.length > 1 || flags.has("P"))
@@ -212,12 +238,12 @@ class Expansion {
     if (prefixes.includes("#")) return scalarContent(isOpaque ? DIGITS : lengthOf(start));
     const separator = flags.has("f") ? "\n" : flags.has("0") ? "\0" : flags.get("s");
     const splits = !this.isSingle && (separator !== undefined || this.splitsWords);
-    let content = start;
-    // Elements are joined before they are split again, unless they were asked for one by one.
-    const staysApart = splits && (content.keepsWords || flags.has("@"));
-    if (content.isArray && (flags.has("j") || flags.has("F") || (splits && !staysApart)))
+    let content = splits && hasEmptyElement(start) ? UNKNOWN_CONTENT : start;
+    // Elements are joined before they are split again or assigned, unless the flag `@` asks for them one by one.
+    if (content.isArray && (flags.has("j") || flags.has("F") || ((splits || this.isSingle) && !flags.has("@"))))
       content = this.joined(content);
     if (splits) content = this.split(content, separator);
+    if (splits && prefixes.includes("^") && hasEmptyElement(content)) content = UNKNOWN_CONTENT;
     if (flags.has("L") || flags.has("U"))
       content = rewritten(content, rewritingGaps(run, recaser(flags.has("U") ? "^^" : ",,"), 0));
     if (flags.has("%") && content.members.some(({ text }) => /[$`\ufdd0]/.test(text)))
@@ -242,7 +268,7 @@ class Expansion {
     });
     if (members.length > LIMITS.words) throw tooManyWords();
     const [first] = members;
-    const isScalar = !content.isArray && members.length <= 1 && !first?.splits;
+    const isScalar = !first || (!content.isArray && members.length === 1 && !first.splits);
     return isScalar ? scalarContent(first?.text ?? "") : { members, isArray: true, isSet: true };
   }
 

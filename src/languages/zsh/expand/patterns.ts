@@ -18,10 +18,14 @@ const LONGEST_RANGE = 200;
 
 function numberRange(token: string): string | undefined {
   const [from = "", to = ""] = token.slice(1, -1).split("-");
-  if (to === "") return Number(from) === 0 ? "+([0-9])" : undefined;
-  const length = Number(to) - Number(from) + 1;
-  if (length < 1 || length > LONGEST_RANGE) return undefined;
-  return `@(*(0)@(${Array.from({ length }, (_, index) => Number(from) + index).join("|")}))`;
+  const first = Number(from);
+  if (to === "" && first === 0) return "+([0-9])";
+  // A range with no end is the numbers with as many digits as its start, and then all longer ones.
+  const digits = String(first).length;
+  const length = (to === "" ? 10 ** digits - 1 : Number(to)) - first + 1;
+  if (!(length >= 1 && length <= LONGEST_RANGE)) return undefined;
+  const longer = to === "" ? [`[1-9]${"[0-9]".repeat(digits)}*([0-9])`] : [];
+  return `@(*(0)@(${[...Array.from({ length }, (_, index) => first + index), ...longer].join("|")}))`;
 }
 
 class Translator {

@@ -22,6 +22,16 @@ export const UNSET_CONTENT: Content = { ...scalarContent(""), isSet: false };
 /** A parameter that pdp has not seen set may also be an array. */
 export const UNKNOWN_CONTENT: Content = { members: [{ text: ANY, splits: true }], isArray: true, isSet: undefined };
 
+/** Where nothing is selected, zsh goes on with an empty text, no element or one empty element, by rules of its own. */
+export function nothing(run: Evaluation, isSet: Content["isSet"]): Content {
+  const empty = { ...scalarContent(""), isSet };
+  return run.choose([empty, { ...empty, isArray: true }, { members: [], isArray: true, isSet }]) ?? UNKNOWN_CONTENT;
+}
+
+/** Some of the characters of a text that has a gap. */
+export const partOfUnknown = (run: Evaluation, text: string): Content =>
+  scalarContent(text === DIGITS ? run.oneOf([DIGITS, ""]) : ANY);
+
 const isOpen = (members: readonly Member[]): boolean => members.some(({ splits }) => splits);
 
 /** One text that stands for all the members, with `joiner` between them. */
@@ -89,7 +99,8 @@ function ofAssociative(run: Evaluation, variable: Variable, subscript: string): 
 
 /** Applies `[index]`, `[first,last]`, `[@]` or `[*]` to an array, or to the characters of a scalar. */
 export function subscripted(run: Evaluation, content: Content, subscript: string): Content {
-  if (subscript === "@" || subscript === "*") return { ...content, keepsWords: subscript === "@" };
+  if (subscript === "@" || subscript === "*")
+    return { ...content, keepsWords: content.keepsWords || subscript === "@" };
   if (content.associative) return ofAssociative(run, content.associative, subscript);
   const expanded = run.expandSource(subscript);
   const unknown = (): Content => ({ ...UNKNOWN_CONTENT, keepsWords: content.keepsWords });
@@ -104,13 +115,16 @@ export function subscripted(run: Evaluation, content: Content, subscript: string
   const [first = Number.NaN, last] = bounds.map((bound) => Number(run.arithmetic(bound)));
   if (bounds.length === 1 && expanded.includes(",")) return unknown();
   const { members } = content;
+  if (last === undefined && first === 0) return { ...nothing(run, undefined), keepsWords: content.keepsWords };
   if (content.isArray && last === undefined) return elementAt(run, members, first);
   const text = members[0]?.text ?? "";
   if (Number.isNaN(first + (last ?? 0)) || (content.isArray ? isOpen(members) : hasGap(text)))
-    return content.isArray ? unknown() : scalarContent(text === DIGITS ? DIGITS : ANY);
+    return content.isArray ? unknown() : partOfUnknown(run, text);
   // Before the start of the text, zsh has rules of its own for each kind of range.
   const items = content.isArray ? members : [...text];
   if (first < -items.length) return content.isArray ? unknown() : scalarContent(ANY);
+  // A range that lies wholly past the end gives one empty element.
+  if (content.isArray && first > items.length && (last ?? 0) > first) return { ...content, members: [{ text: "" }] };
   if (content.isArray) return { ...content, members: between(members, first, last ?? first) };
   return scalarContent(between([...text], first, last ?? first).join(""));
 }

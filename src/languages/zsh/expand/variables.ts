@@ -121,9 +121,12 @@ function withElement(run: Evaluation, variable: Variable, subscript: string, tex
   const index = Number(run.arithmetic(expanded));
   const items = itemsOf(variable);
   const flags = isArray(variable) ? variable.flags : `${variable.flags}a`;
-  if (/[,(]/.test(expanded) || (!isArray(variable) && items.length > 0)) return { ...INHERITED, flags: variable.flags };
+  if (/[,(]/.test(expanded) || (!isArray(variable) && items.length > 0)) {
+    if (!(index > 0)) run.mayFail("abandon");
+    return { ...INHERITED, flags: variable.flags };
+  }
   const place = index < 0 ? items.length + index : index - 1;
-  if (place < 0) run.mayFail("abandon");
+  if (!(place >= 0)) run.mayFail("abandon");
   if (
     !(place >= 0 && place < LIMITS.words) ||
     (variable.rest !== undefined && (index < 0 || place >= items.length - 1))
@@ -135,7 +138,8 @@ function withElement(run: Evaluation, variable: Variable, subscript: string, tex
 
 function writable(run: Evaluation, name: string): Variable | undefined {
   const variable = variableNamed(run, name);
-  if (variable.flags.includes("r") || name === "status") run.mayFail("abandon");
+  if (variable.flags.includes("r") || /^(?:status|E?[UG]ID|PPID|ARGC|LINENO|HISTCMD)$/.test(name))
+    run.mayFail("abandon");
   return variable.flags.includes("r") ? undefined : variable;
 }
 

@@ -1,4 +1,4 @@
-import type { Command, Redirect } from "unbash";
+import type { Assignment, Command, Redirect } from "unbash";
 import { DIGITS, derived, type Value, value } from "../../../model/value";
 import type { Evaluation } from "../../bash/expand/evaluation";
 import { assignForCommand, assignmentsOf, type ExpandedCommand } from "../../bash/run/command";
@@ -35,6 +35,18 @@ function nullCommand({ state }: Evaluation, { redirects, isFileSubstitution }: Z
   return name ? [value(name)] : [];
 }
 
+/** Before a program, zsh assigns in the child process, so that what the value's expansion sets may not last. */
+function performForCommand(run: Evaluation, name: string, assignment: Assignment): void {
+  const before = run.state.variables;
+  performAssignment(run, assignment);
+  const { variables } = run.state;
+  if (
+    !variables.everyDifference(before, (_now, _before, other) => other === name) &&
+    run.choose([true, false]) === false
+  )
+    run.state = { ...run.state, variables: before.with(name, variables.get(name)) };
+}
+
 /** Expands a simple command in zsh's order: its words, then its redirections, then its assignments. */
 export function expandCommand(run: Evaluation<Interpreter>, node: Command): ExpandedCommand {
   const assignments = assignmentsOf(node);
@@ -47,9 +59,10 @@ export function expandCommand(run: Evaluation<Interpreter>, node: Command): Expa
     for (const assignment of assignments) performAssignment(run, assignment);
     return { argv, redirections, replaced: [] };
   }
-  const replaced = assignments.map((assignment) =>
-    assignForCommand(run, storedName(assignment.name), () => performAssignment(run, assignment)),
-  );
+  const replaced = assignments.map((assignment) => {
+    const name = storedName(assignment.name);
+    return assignForCommand(run, name, () => performForCommand(run, name, assignment));
+  });
   return { argv, redirections, replaced };
 }
 

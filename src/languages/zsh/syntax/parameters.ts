@@ -24,8 +24,15 @@ const BASH_ONLY_OPERATION = /(?:\^\^?|,,?|~~?|@[A-Za-z]|[*@!])(?=\})/y;
 const PLAIN_TEXT = { unquoted: /[^\s;&|<>(){}$`'"\\]*/y, quoted: /[^$`"\\]*/y, braced: /[^{}$`'"\\]*/y } as const;
 const NO_FLAGS: ReadonlyMap<string, string> = new Map();
 
-/** A doubled `=`, `~` or `^` turns its effect off. */
-const withoutDoubles = (prefixes: string): string => prefixes.replace(/==|~~|\^\^/g, "");
+/** Reads the characters before a name. A doubled `=`, `~` or `^` turns its effect off. */
+function readPrefixes(reader: OperandReader, pattern: RegExp): Pick<Parameter, "prefixes" | "splits"> {
+  const written = reader.match(pattern)?.[0] ?? "";
+  const lastEquals = written.match(/==?/g)?.at(-1);
+  return {
+    prefixes: written.replace(/=|~~|\^\^/g, ""),
+    splits: lastEquals === undefined ? undefined : lastEquals === "=",
+  };
+}
 
 function readBareModifiers(reader: OperandReader, quoted: boolean): Operation | undefined {
   if (reader.next !== ":") return undefined;
@@ -41,7 +48,7 @@ function readBareModifiers(reader: OperandReader, quoted: boolean): Operation | 
 /** Reads what follows a `$` that has no brace after it. Undefined when the `$` is a plain character. */
 export function readBareParameter(reader: OperandReader, quoted: boolean): Parameter | undefined {
   const start = reader.at;
-  const prefixes = withoutDoubles(reader.match(BARE_PREFIXES)?.[0] ?? "");
+  const prefixes = readPrefixes(reader, BARE_PREFIXES);
   const name = reader.match(NAME)?.[0];
   if (name === undefined) {
     if (reader.at > start) reader.fail("expected a parameter's name");
@@ -58,7 +65,7 @@ export function readBareParameter(reader: OperandReader, quoted: boolean): Param
   }
   const operation = readBareModifiers(reader, quoted);
   if (reader.peek(/\\\n[\w[:]/y)) reader.fail("a line continuation splits an expansion");
-  return { kind: "parameter", quoted, flags: NO_FLAGS, prefixes, source: name, subscripts, operation };
+  return { kind: "parameter", quoted, flags: NO_FLAGS, ...prefixes, source: name, subscripts, operation };
 }
 
 /** Reads `(flags)`. Undefined when one of them is not known. */
@@ -120,19 +127,20 @@ function readOperation(reader: OperandReader, quoted: boolean): Operation | unde
 function readBracedParts(reader: OperandReader, quoted: boolean): Parameter | undefined {
   const flags = readFlags(reader);
   if (!flags) return undefined;
-  const prefixes = withoutDoubles(reader.match(BRACED_PREFIXES)?.[0] ?? "");
+  const { prefixes, splits } = readPrefixes(reader, BRACED_PREFIXES);
   const isBashIndirection = reader.match(/!(?=\w)/y) !== null;
   const source = reader.peek(/"?\$[({]/y) ? reader.expansion(quoted) : (reader.match(NAME)?.[0] ?? "");
   const subscripts: string[] = [];
   while (reader.accept("[")) subscripts.push(reader.subscript());
   const hasOperation = reader.next !== "}";
   const operation = hasOperation ? readOperation(reader, quoted) : undefined;
-  if ((hasOperation && !operation) || !reader.accept("}")) return undefined;
+  if ((hasOperation && (!operation || prefixes.includes("+"))) || !reader.accept("}")) return undefined;
   return {
     kind: "parameter",
     quoted,
     flags,
     prefixes,
+    splits,
     source,
     subscripts,
     operation: isBashIndirection ? { kind: "invalid" } : operation,

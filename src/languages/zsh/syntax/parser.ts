@@ -6,6 +6,7 @@ import type {
   Elif,
   Function as FunctionNode,
   LogicalOperator,
+  Negation,
   ParsedScript,
   PipelineNode,
   PipeOperator,
@@ -18,8 +19,9 @@ import { literalWord, SimpleCommandReader, simpleCommand } from "./simple-comman
 import type { ZshBraceGroup, ZshFor, ZshWord } from "./tree";
 
 /** A parenthesis does not end a word, so `if(a)` holds no reserved word. An opening brace stands alone anywhere. */
+const FIRST_WORD = /\{|(?:[a-z](?:\\\n|[a-z]){0,20}|!|\[\[|\})(?![^ \t\n;&|<>)}])/y;
 const RESERVED_WORD =
-  /\{|(?:if|then|elif|else|fi|for|foreach|select|while|until|repeat|do|done|end|case|esac|function|time|coproc|nocorrect|!|\[\[|\})(?![^ \t\n;&|<>)}])/y;
+  /^(?:if|then|elif|else|fi|for|foreach|select|while|until|repeat|do|done|end|case|esac|function|time|coproc|nocorrect|[!{}]|\[\[)$/;
 const ENDS_LIST = /^(?:then|elif|else|fi|do|done|end|esac|\})$/;
 const FUNCTION_NAME = /^[^$`'"\\*?[({~=]+$/;
 /** Zsh's own name for a function that is defined and called at once. */
@@ -73,11 +75,12 @@ export class Parser extends SimpleCommandReader {
 
   private reservedWord(): string | undefined {
     this.skipBlanks();
-    return this.peek(RESERVED_WORD)?.[0];
+    const word = this.peek(FIRST_WORD)?.[0].replaceAll("\\\n", "");
+    return word !== undefined && RESERVED_WORD.test(word) ? word : undefined;
   }
 
   private acceptReserved(word: string): boolean {
-    return this.reservedWord() === word && this.accept(word);
+    return this.reservedWord() === word && this.match(FIRST_WORD) !== null;
   }
 
   private expectReserved(word: string): void {
@@ -132,7 +135,8 @@ export class Parser extends SimpleCommandReader {
       const body = this.groupOf(pos, [this.nested(() => this.pipeline())]);
       return { type: "Coproc", pos, end: this.at, name: undefined, body };
     }
-    const prefixes = this.acceptReserved("!") ? [{ type: "Negation", pos, end: this.at } as const] : [];
+    const prefixes: Negation[] = [];
+    while (this.acceptReserved("!")) prefixes.push({ type: "Negation", pos, end: this.at });
     const commands: CommandNode[] = [];
     const operators: PipeOperator[] = [];
     let stage = this.command();
@@ -181,7 +185,7 @@ export class Parser extends SimpleCommandReader {
     const word = this.reservedWord() ?? "";
     if (word === "nocorrect" || ENDS_LIST.test(word)) return undefined;
     if (word === "{") return this.braceGroup();
-    this.expect(word);
+    this.expectReserved(word);
     switch (word) {
       case "if":
         return this.conditional(pos);
@@ -217,7 +221,9 @@ export class Parser extends SimpleCommandReader {
 
   private braces(): CompoundList {
     this.expectReserved("{");
+    this.openGroups++;
     const body = this.list();
+    this.openGroups--;
     this.expectReserved("}");
     return body;
   }
@@ -330,15 +336,19 @@ export class Parser extends SimpleCommandReader {
     const closer = this.accept("{") ? "}" : "esac";
     if (closer === "esac" && !this.match(/in(?![^ \t\n;])/y)) this.fail("expected `in`");
     const items: CaseItem[] = [];
+    const { openGroups } = this;
+    if (closer === "}") this.openGroups++;
     for (this.skipSeparators(); !this.acceptReserved(closer); this.skipSeparators()) {
       const start = this.at;
       const pattern = this.casePatterns();
       const body = this.list();
-      const written = this.match(/;[;&|]/y)?.[0];
+      const written = this.match(/;;&(?!>)|;[;&|]/y)?.[0];
       if (!written && this.reservedWord() !== closer) this.fail("expected `;;`");
-      const terminator = written === ";|" ? ";;&" : written === ";&" ? ";&" : ";;";
+      // Zsh spells `;;&` as `;|`, and refuses the other.
+      const terminator = written === ";|" ? ";;&" : ((written ?? ";;") as CaseItem["terminator"]);
       items.push({ type: "CaseItem", pos: start, end: this.at, pattern, body, terminator });
     }
+    this.openGroups = openGroups;
     return { type: "Case", pos, end: this.at, word, items };
   }
 

@@ -30,8 +30,10 @@ export interface Parameter {
   readonly quoted: boolean;
   /** The flags in parentheses, each with its argument, or with the empty string when it takes none. */
   readonly flags: ReadonlyMap<string, string>;
-  /** Those of `=`, `~`, `^`, `#` and `+` that stand before the name. */
+  /** Those of `~`, `^`, `#` and `+` that stand before the name. */
   readonly prefixes: string;
+  /** `=` before the name turns word splitting on, and `==` turns it off. */
+  readonly splits: boolean | undefined;
   /** A name, or the nested expansion that stands in its place. */
   readonly source: string | readonly Segment[];
   /** The source text of each subscript. */

@@ -41,6 +41,12 @@ export abstract class WordReader extends SourceReader implements OperandReader {
   /** The places of `((` that turned out to open a subshell, so that nested ones are not tried again and again. */
   private readonly notArithmetic = new Set<number>();
 
+  /**
+   * How many `{` are open. Outside them zsh refuses a word that ends in a stray `}`. Such a word is read as bash reads it,
+   * like other forms that zsh only refuses: judging a line that will not run is safe, and a doubt would be needless.
+   */
+  protected openGroups = 0;
+
   /** Reads the commands from here to the `)` that closes a substitution, and moves past it. */
   protected abstract substitutionBody(): ParsedScript;
   /** Parses other text, such as what stands between backticks. */
@@ -62,7 +68,7 @@ export abstract class WordReader extends SourceReader implements OperandReader {
       // Inside the parentheses of a pattern, blanks and bars belong to the word.
       if (!range && (";&<>".includes(next) || (parentheses === 0 && " \t\n|)".includes(next)))) break;
       if (next === "(" && this.source[this.at + 1] === ")") break;
-      if (next === "}" && braces === 0 && !isValue && this.endsWordAt(this.at + 1)) break;
+      if (next === "}" && braces === 0 && !isValue && this.openGroups > 0 && this.endsWordAt(this.at + 1)) break;
       parentheses += next === "(" ? 1 : next === ")" ? -1 : 0;
       braces += next === "{" ? 1 : next === "}" && braces > 0 ? -1 : 0;
       addText(segments, "unquoted", range ?? next);
