@@ -40,10 +40,10 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
       programs: BUILT_IN_PROGRAMS,
       mayLookInto: (path) => mayLookInto(path, policy, context),
     };
-    const { effects, needsDisk } = effectsOf(call, knowledge, world, root);
+    const { effects, needsDisk, lastingShell } = effectsOf(call, knowledge, world, root);
     const findings = findingsOn(effects, policy, context);
     const deciding = decidingOf(findings);
-    return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk };
+    return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk, lastingShell };
   } catch (error) {
     return failed(call, error);
   }

@@ -1,10 +1,13 @@
+import type { State } from "../languages/bash/state";
 import type { Call, Shell } from "../model/call";
 import { type Consequence, distinctConsequences } from "../model/classes";
 import type { Effect } from "../model/effect";
+import { FRESH_SHELL, joinLastingShells, type LastingShell } from "../model/lasting-shell";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Path, Root } from "../model/path";
 import type { ShellTool } from "../model/policy";
 import { foreign, value } from "../model/value";
+import type { Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { expandHome, nameOf } from "../paths/spelling";
@@ -14,6 +17,7 @@ import { EffectCollector } from "./collector";
 import { CommandRuntime } from "./commands";
 import { dialectOf } from "./dialects";
 import { FileRecorder } from "./file-recorder";
+import { leftBehind, startsOf, stateAt } from "./lasting-shell";
 import { Tool } from "./tools";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
@@ -25,18 +29,16 @@ function shellsFor(call: Call, named: string | undefined): readonly Shell[] {
   return [/^zsh(?:\.exe)?$/.test(nameOf(named)) ? "zsh" : "bash"];
 }
 
+/** Runs the line that a tool's input carries, and gives the states in which the shell may end. */
 function runLine(
   input: Call["input"],
   { commandArgument, workdirArgument }: ShellTool,
   shell: Shell,
-  files: FileRecorder,
-  cwd: string,
-  programs: ProgramTable,
-): void {
-  const { world } = files;
-  const commands = new CommandRuntime(files, cwd, programs);
+  commands: CommandRuntime,
+  first: State,
+): State[] {
+  const { world } = commands;
   const workdir = workdirArgument === undefined ? undefined : asString(input[workdirArgument]);
-  const first = commands.environment.firstState(cwd);
   const folder = workdir ? value(foreign(expandHome(workdir, absolute(world.home, world)))) : undefined;
   const state = folder ? commands.changeFolder(folder, first, "the shell") : first;
 
@@ -51,7 +53,8 @@ function runLine(
   if (typeof command !== "string") {
     if (words.length > 0) commands.program(words.map(value), state);
   } else if (shell === "powershell") commands.unresolved(shell, "is not a language that pdp reads");
-  else commands.shell.runShell(words[0] ?? "", state, dialectOf(shell));
+  else return commands.shell.runShell(words[0] ?? "", state, dialectOf(shell)).map((outcome) => outcome.state);
+  return [state];
 }
 
 const LEAVES_SANDBOX: Consequence = { class: "bypass", says: "runs outside the host's sandbox" };
@@ -78,17 +81,27 @@ export function effectsOf(
   { shellTools, programs, mayLookInto }: Knowledge,
   world: World,
   root: Root,
-): { effects: Effect[]; needsDisk: boolean } {
+): Pick<Verdict, "effects" | "needsDisk" | "lastingShell"> {
   const collector = new EffectCollector();
   const files = new FileRecorder(collector, world, root);
   const cwd = absolute(call.cwd, world);
   const sent = call.sent?.input ?? call.input;
   const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
+  const left: LastingShell[] = [];
   const read = (input: Call["input"], tool: ShellTool): void => {
     for (const shell of shellsFor(call, asString(input.shell))) {
-      // The readings are alternatives, so each starts from the disk as it is, with the whole budget of steps.
-      collector.restartSteps();
-      runLine(input, tool, shell, new FileRecorder(collector, world, root, mayLookInto), cwd, programs);
+      for (const start of startsOf(call.lastingShell ?? FRESH_SHELL, cwd)) {
+        // The readings are alternatives, so each starts from the disk as it is, with the whole budget of steps.
+        collector.restartSteps();
+        const commands = new CommandRuntime(
+          new FileRecorder(collector, world, root, mayLookInto),
+          start.folder ?? cwd,
+          programs,
+        );
+        const first = stateAt(start, commands.environment.firstState(cwd));
+        const ends = runLine(input, tool, shell, commands, first);
+        if (call.lastingShell) left.push(...ends.map((end) => leftBehind(commands, shell, first, end)));
+      }
     }
   };
   try {
@@ -107,5 +120,6 @@ export function effectsOf(
   return {
     effects: call.leavesSandbox ? collector.effects.map(outsideSandbox) : collector.effects,
     needsDisk: collector.needsDisk,
+    lastingShell: left.length > 0 ? joinLastingShells(left) : undefined,
   };
 }

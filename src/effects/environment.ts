@@ -1,5 +1,13 @@
-import { newShell, type State, scalar, type Variable, withoutVariables } from "../languages/bash/state";
-import { type Value, value } from "../model/value";
+import {
+  newShell,
+  type State,
+  scalar,
+  taintOfVariable,
+  type Variable,
+  withoutVariables,
+} from "../languages/bash/state";
+import type { ExportedVariable } from "../model/lasting-shell";
+import { ANY, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { changesCode, variableUses } from "../programs/environment";
@@ -70,6 +78,17 @@ export class Environment {
         .select(this.isInheritable, this.inheritableBefore)
         .map(([name, variable]) => `${name}=${textIn(variable)}`),
     );
+  }
+
+  /** The variables that a line has set or changed between two states, and that later programs may inherit. */
+  exportedSince(start: State, end: State): ExportedVariable[] {
+    return end.variables.entries().flatMap(([name, variable]) => {
+      if (variable === start.variables.get(name) || /^(?:(?:OLD)?PWD|_)$/.test(name)) return [];
+      // The shell's own variables are inheritable only when the line exports them.
+      if (!variable.flags.includes("x") && !this.isInheritable(name, variable)) return [];
+      const text = variable.rest === undefined ? (textIn(variable) ?? "") : ANY;
+      return { name, text, taint: taintOfVariable(end, name) };
+    });
   }
 
   /** A name in capitals may have been exported before the call began. */

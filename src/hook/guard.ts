@@ -15,6 +15,7 @@ import { timed, worldOf } from "../system/world";
 import { printable, shorten } from "../util/printable";
 import type { DecidedCall } from "../workflows/offers";
 import { askMessage } from "./message";
+import { recallShell, rememberShell } from "./shell-memory";
 
 /** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */
 export const DEADLINE_MILLISECONDS = 5000;
@@ -59,11 +60,25 @@ function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progr
   const { host, request } = Object.assign(progress, ask());
   // Without its server's name an MCP call would meet the wrong rules.
   if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
-  const { call, session } = request;
+  const { session } = request;
+  const shell = request.call.lastingShell && recallShell(request, caller);
+  const call = shell
+    ? { ...request.call, lastingShell: request.namesFolder ? { ...shell, folders: [] } : shell }
+    : request.call;
   const world = worldOf(caller);
   progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session, caller }, world);
   progress.verdict = decide(call, progress.policy, world);
-  return replyTo(host, request, { call, policy: progress.policy, world, verdict: progress.verdict }, options, caller);
+  const reply = replyTo(
+    host,
+    request,
+    { call, policy: progress.policy, world, verdict: progress.verdict },
+    options,
+    caller,
+  );
+  // A call that the host puts twice is noted the second time, as `cd ..` must count once.
+  if (shell && reply.action !== "deny" && !(options.paired && request.repeatedTo))
+    rememberShell(request, shell, progress.verdict, caller);
+  return reply;
 }
 
 function causeOfFailure(error: unknown): string {

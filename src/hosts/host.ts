@@ -43,6 +43,8 @@ export interface Request<Subject = Call> {
   readonly mayLeaveSandbox?: boolean;
   /** The host puts the same call again in an event of its own, which can ask or which names the MCP server. */
   readonly repeatedTo?: "ask" | "name";
+  /** The call says which folder it runs in, so it does not matter where a lasting shell was left. */
+  readonly namesFolder?: boolean;
 }
 
 /** What the host is told. With `pass`, its own permission handling decides. */
@@ -105,6 +107,8 @@ export interface Host {
   readonly tools: HostTools;
   /** The shells that may run a command whose tool does not name one. */
   shells(context: ShellContext): readonly Shell[];
+  /** One shell runs all of a session's commands, and keeps its folder, variables, functions and options. */
+  readonly hasLastingShell?: boolean;
   readonly folders: HostFolders;
   /** The folder has a `rules.ts`, with which `pdp import` reads the host's own permission rules. */
   readonly importsRules?: boolean;

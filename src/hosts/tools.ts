@@ -1,5 +1,6 @@
 import type { Call, Shell } from "../model/call";
 import { PdpError } from "../model/errors";
+import { FRESH_SHELL } from "../model/lasting-shell";
 import { asString, asStrings, type JsonObject } from "../util/json";
 import { embeddedObject, isWindowsFolder, oneOrList, withoutUndefined } from "./fields";
 import type { CallContext, HostName } from "./host";
@@ -83,6 +84,7 @@ export function toCall(tool: string, data: unknown, context: ToolContext): Call 
     project,
     agent,
     shells: shellsOf(tool, mapped, context),
+    lastingShell: mapped.tool === "bash" && host && hostNamed(host).hasLastingShell ? FRESH_SHELL : undefined,
     leavesSandbox: leavesSandbox || undefined,
     sent: { tool, input },
   };

@@ -1,3 +1,5 @@
+import type { LastingShell } from "./lasting-shell";
+
 /** The shell languages that a command line can be read as. */
 export type Shell = PosixShell | "powershell";
 
@@ -34,6 +36,8 @@ export interface Call {
    * Defaults to bash. A shell that `input.shell` names takes the place of this list.
    */
   readonly shells?: readonly Shell[];
+  /** Set when the host's shell lasts from call to call: what earlier calls may have left in it. */
+  readonly lastingShell?: LastingShell;
   /** The call asks to run outside the host's sandbox, or to widen it. Only the host's own prompt may approve that. */
   readonly leavesSandbox?: boolean;
   /** The host's own name and input for the tool, which rules and `shellTools` may also name. */

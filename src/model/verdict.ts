@@ -1,5 +1,6 @@
 import type { Consequence } from "./classes";
 import type { Effect } from "./effect";
+import type { LastingShell } from "./lasting-shell";
 import type { Path, Root } from "./path";
 import type { Action, Rule } from "./policy";
 
@@ -40,6 +41,8 @@ export interface Verdict {
   readonly root: Root;
   /** A glob or a walk was met in a World without a disk, so the real answer may be stricter. */
   readonly needsDisk: boolean;
+  /** For a call whose shell lasts, what it may leave there. */
+  readonly lastingShell?: LastingShell;
 }
 
 /** A rule to add, as `pdp allow SURFACE PATTERN` takes it. */

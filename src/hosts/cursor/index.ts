@@ -3,6 +3,7 @@ import { folderFrom, optionalString, stringsAt } from "../fields";
 import type { CallContext, Defaults, HookHost, NativeCall, Request } from "../host";
 import { callOf, sessionOf, toolNameOf } from "../shared/payload";
 import { usersShell } from "../shared/shells";
+import { WORKDIR_KEYS } from "../shared/tools/shell";
 import { tools } from "./tools";
 
 const PROJECT_VARIABLE = "CURSOR_PROJECT_DIR";
@@ -50,6 +51,9 @@ export const cursor: HookHost = {
       session: sessionOf(payload),
       canAsk: payload.hook_event_name === "beforeShellExecution",
       repeatedTo: repeatedTo(payload),
+      namesFolder: [payload, asObject(payload.tool_input)].some((fields) =>
+        stringsAt(fields, WORKDIR_KEYS).some(Boolean),
+      ),
     };
   },
   encode: (action, message) =>
@@ -58,6 +62,7 @@ export const cursor: HookHost = {
   reportsWorkdirAsCwd: true,
   tools,
   shells: (context) => (context.isWindows && !context.env.SHELL ? ["powershell"] : usersShell(context)),
+  hasLastingShell: true,
   folders: {
     user: { fromHome: ".cursor" },
     project: ".cursor",

@@ -110,7 +110,8 @@ class Expansion {
     if (only?.kind === "parameter" && segments.length === 1) {
       const inner = this.run.shell.nested(() => new Expansion(this.run, only, this.expand, false).content());
       const isSplit = !only.flags.has("@") && [..."sf0"].some((flag) => only.flags.has(flag));
-      return only.quoted && (isSplit || !this.parameter.quoted) && hasEmptyElement(inner) ? UNKNOWN_CONTENT : inner;
+      const isMarked = only.splits || (only.quoted && (isSplit || !this.parameter.quoted));
+      return isMarked && hasEmptyElement(inner) ? UNKNOWN_CONTENT : inner;
     }
     const content = this.contentOfFields(this.expand(segments, false).filter((field) => textOfField(field) !== ""));
     const isWords = only?.kind === "command" && !only.quoted;
@@ -133,7 +134,13 @@ class Expansion {
     const isNamed = typeof source === "string";
     let content = isNamed ? contentOf(run, source) : this.nestedContent(source);
     for (const subscript of subscripts) content = subscripted(run, content, subscript);
-    if (operation?.kind === "slice" && (source === "@" || source === "*") && content.isArray)
+    // An offset counts `$0` among the positional parameters, unless it is negative.
+    if (
+      operation?.kind === "slice" &&
+      (source === "@" || source === "*") &&
+      content.isArray &&
+      !/^[ (]*-/.test(operation.offset)
+    )
       content = { ...content, members: [...contentOf(run, "0").members, ...content.members] };
     // After a subscript, a slice of a nested expansion may count either elements or characters.
     if (operation?.kind === "slice" && !isNamed && subscripts.length > 0) content = UNKNOWN_CONTENT;
@@ -243,7 +250,8 @@ class Expansion {
     if (content.isArray && (flags.has("j") || flags.has("F") || ((splits || this.isSingle) && !flags.has("@"))))
       content = this.joined(content);
     if (splits) content = this.split(content, separator);
-    if (splits && prefixes.includes("^") && hasEmptyElement(content)) content = UNKNOWN_CONTENT;
+    const isReordered = ORDER_FLAGS.some((flag) => flags.has(flag));
+    if (splits && (prefixes.includes("^") || isReordered) && hasEmptyElement(content)) content = UNKNOWN_CONTENT;
     if (flags.has("L") || flags.has("U"))
       content = rewritten(content, rewritingGaps(run, recaser(flags.has("U") ? "^^" : ",,"), 0));
     if (flags.has("%") && content.members.some(({ text }) => /[$`\ufdd0]/.test(text)))
@@ -252,7 +260,7 @@ class Expansion {
       content = { ...UNKNOWN_CONTENT, members: [{ text: run.shell.computed(ANY), splits: true }] };
     if (flags.has("u"))
       content = { ...content, members: [...new Map(content.members.map((each) => [each.text, each])).values()] };
-    if (ORDER_FLAGS.some((flag) => flags.has(flag))) content = this.sorted(content);
+    if (isReordered) content = this.sorted(content);
     return flags.has("e") ? this.evaluated(content) : content;
   }
 
@@ -268,7 +276,7 @@ class Expansion {
     });
     if (members.length > LIMITS.words) throw tooManyWords();
     const [first] = members;
-    const isScalar = !first || (!content.isArray && members.length === 1 && !first.splits);
+    const isScalar = members.length <= 1 && !first?.splits;
     return isScalar ? scalarContent(first?.text ?? "") : { members, isArray: true, isSet: true };
   }
 

@@ -72,7 +72,8 @@ function expandSegments(run: Evaluation, segments: readonly Segment[], isSingle:
     if (parameter?.prefixes.includes("^") && !isSingle) {
       open = open.flatMap((start) => fields.map((field) => [...start, ...field]));
       run.shell.runtime.spend((open.length * (open[0]?.length ?? 0)) / 20);
-    } else if (open.length > 1 && fields.length > 1) open = [[{ kind: "expanded", text: ANY, splits: true }]];
+    } else if (open.length !== 1 && (fields.length > 1 || fields[0]?.some(({ splits }) => splits)))
+      open = [[{ kind: "expanded", text: ANY, splits: true }]];
     else {
       fields.forEach((field, index) => {
         if (index > 0) finished.push(...open.splice(0, open.length, []));
