@@ -42,7 +42,7 @@ function fits(predicted: string | undefined, actual: string): boolean {
 
 function predictionsOf(effect: Effect): Prediction[] {
   if (effect.kind === "file") return [effect];
-  return effect.kind === "tree" ? effect.files.map((path) => ({ access: effect.access, path })) : [];
+  return effect.kind === "tree" ? effect.files().map((path) => ({ access: effect.access, path })) : [];
 }
 
 /** No word holds a NUL, so one marks where each starts. A gap that splits may also be no word at all. */

@@ -19,7 +19,10 @@ function describeEffect(effect: Effect): string {
     case "file":
       return `${effect.access} ${effect.path.canonical ?? effect.path.literal}${effect.guess ? " (a guess)" : ""}`;
     case "tree":
-      return `${effect.access} ${effect.files.map((file) => file.canonical).join(" ")} (a walk)`;
+      return `${effect.access} ${effect
+        .files()
+        .map((file) => file.canonical)
+        .join(" ")} (a walk)`;
     case "tool":
       return `tool ${effect.surface}`;
     default:

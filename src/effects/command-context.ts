@@ -8,6 +8,7 @@ import { absolute } from "../paths/root";
 import { child, inside, parentOf } from "../paths/spelling";
 import type { DiskChanges } from "./disk-changes";
 import type { FileRecorder } from "./file-recorder";
+import type { LostWork } from "./lost-work";
 
 const MOST_NAMES = 1000;
 
@@ -19,6 +20,7 @@ export class ShellCommandContext implements CommandContext {
     private readonly files: FileRecorder,
     private readonly changes: DiskChanges,
     private readonly state: State,
+    private readonly lostWork?: LostWork,
   ) {}
 
   get stdin(): Value {
@@ -70,6 +72,10 @@ export class ShellCommandContext implements CommandContext {
 
   possibleTexts(path: Value): Value[] {
     return this.changes.possibleTexts(path, this.state).map((text) => derived(path, text));
+}
+
+  branches(folder: Value | undefined): readonly Value[] {
+    return this.lostWork?.branchesIn(folder, this.state) ?? [UNKNOWN];
   }
 
   namesIn(folder: string, kind: "file" | "folder"): string[] {

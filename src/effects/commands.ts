@@ -14,6 +14,7 @@ import {
   type State,
   scalar,
   withDescriptor,
+  withFacts,
   withPrinted,
   withVariable,
 } from "../languages/bash/state";
@@ -37,6 +38,7 @@ import { classesInTask, Enclosures } from "./enclosures";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
+import { LostWork } from "./lost-work";
 import { addRequest, addSocketRequest, staysOnThisMachine } from "./network";
 import { builtinArguments, type Invocation, programOf, runEffect } from "./run";
 import { VariableFlow } from "./variable-flow";
@@ -55,6 +57,7 @@ export class CommandRuntime implements Runtime {
   private readonly changes: DiskChanges;
   private readonly downloads: Downloads;
   private readonly enclosures: Enclosures;
+  private readonly lostWork: LostWork;
   private readonly variableFlow: VariableFlow;
 
   /** `start` is the folder the call begins in. */
@@ -67,6 +70,7 @@ export class CommandRuntime implements Runtime {
     this.world = files.world;
     this.environment = Environment.of(files.world);
     this.changes = new DiskChanges(files);
+    this.lostWork = new LostWork(files);
     this.downloads = new Downloads(files, this.shell);
     this.enclosures = new Enclosures(files.collector, this.shell);
     this.variableFlow = new VariableFlow(files.collector, this.shell);
@@ -171,12 +175,14 @@ export class CommandRuntime implements Runtime {
     if (variables.length > 0 && run.role !== "wrapper") this.applyVariables(variables, state, run);
     if (name.text.includes("/") || settings !== "") this.followIndirectCommand(name, state, run, reading.uses);
 
+    const facts = this.lostWork.follow(reading, state);
     const { moved, outcomes } = this.applyAll(reading.uses, state, run);
     if (!reading.keepsFolderUnchanged) this.writeFolder(moved, run.program);
     const rest = afterReading(state, !reading.readsBytes);
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
     const printed = print(rest, reading.prints?.text ?? ANY);
+    if (facts.length > 0) return [...ending(withFacts(printed, facts), "success"), ...ending(printed, "failure")];
     const hasMoved = reading.uses.some(isCopy) && this.changes.hasRemovedWorkingFolder(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
@@ -197,7 +203,10 @@ export class CommandRuntime implements Runtime {
   ): { run: RunEffect; reading: CommandAnalysis } {
     const reading = this.downloads.classify(
       argv,
-      readCommand(argv, new ShellCommandContext(this.files, this.changes, state), this.programs),
+      this.lostWork.classify(
+        readCommand(argv, new ShellCommandContext(this.files, this.changes, state, this.lostWork), this.programs),
+        state,
+      ),
       state,
     );
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
@@ -285,6 +294,7 @@ export class CommandRuntime implements Runtime {
     if (uses.length === 0) return { moved, outcomes };
     for (const use of uses) {
       if (use.kind === "class" || use.kind === "variable" || use.kind === "credential") continue;
+      if (use.kind === "loss" || use.kind === "repository") continue;
       if (use.kind === "network") addRequest(this.files.collector, use, run);
       else if (use.kind === "folder") moved = this.changeFolder(use.path, moved, run.program);
       else if (use.kind === "scriptFile") this.scriptFile(use, moved, run);

@@ -9,6 +9,9 @@ import { isSystemProgram } from "../paths/system-program";
 import { remember } from "../util/remember";
 import type { FileRecorder, PathBase } from "./file-recorder";
 
+/** The name of a file that a project ships to be copied and filled in: `.env.example`, `example.env`. */
+const TEMPLATE = /[/._-](?:example|sample|template|dist|defaults)(?:\.\w+)?$/;
+
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
 export class DiskChanges {
   /** The known texts that the line wrote, by canonical path. */
@@ -143,14 +146,21 @@ export class DiskChanges {
   copy({ source, destination, into, walk }: CopyUse, base: PathBase, actor: string): void {
     const { files } = this;
     const { disks } = files;
+    // Each folder among the names from a walk brings its own files with it.
+    for (const text of walk && !source.known ? files.names.expansionsOf(source.text) : []) {
+      if (!hasGap(text) && formsOf(text, files.pathContext(base)).kind === "folder" && destination.known)
+        this.copy({ kind: "copy", source: derived(source, text), destination, into, walk }, base, actor);
+    }
     const original = this.locate(source, base, !walk || source.text.endsWith("/"));
     const entry = original === undefined ? undefined : disks.lastSeen(original);
     const links = files.names
       .expansionsOf(source.text)
       .map((text) => disks.lastSeen(this.locate(value(text), base, false) ?? ""));
     for (const target of this.destinations(source, destination, into, base)) {
-      files.touch(target, "write", base, { actor });
       const copy = this.locate(target, base);
+      const isFromTemplate =
+        copy !== undefined && entry?.kind === "file" && TEMPLATE.test(original ?? "") && !disks.lastSeen(copy);
+      files.touch(target, "write", base, { actor, purpose: isFromTemplate ? "init" : undefined });
       // Some programs replace a link rather than write through it.
       if (copy !== this.locate(target, base, false)) files.touch(target, "write", base, { actor, entry: "removed" });
       // With `cp -P` and the like the link itself is copied, and a relative target then resolves from the new folder.
@@ -161,11 +171,10 @@ export class DiskChanges {
       if (entry?.kind === "folder" && walk) {
         const context = files.pathContext(base);
         const folder = formsOf(target.text, context);
-        const reached = files.walk(
-          { ...formsOf(source.text, context), canonical: original, kind: "folder" },
-          walk,
-          disks.latest,
-        );
+        const reached = files
+          .walk({ ...formsOf(source.text, context), canonical: original, kind: "folder" }, walk, disks.latest)
+          .entries();
+        files.collector.spend(reached.length / 4);
         const exists = disks.latest.entry(copy) !== undefined;
         const written = reached
           .filter(({ below }) => below !== "")
@@ -180,9 +189,13 @@ export class DiskChanges {
                   context,
                 ),
           );
-        files.addTree(files.collector.origin(actor, destination.span), folder, "write", written, walk.exclusion);
+        files.addPaths(files.collector.origin(actor, destination.span), folder, written, {
+          access: "write",
+          exclusion: walk.exclusion,
+        });
         // A folder that is copied into itself meets its own copies.
-        if (inside(original, copy)) files.addTree(files.collector.origin(actor, source.span), folder, "read", written);
+        if (inside(original, copy))
+          files.addPaths(files.collector.origin(actor, source.span), folder, written, { access: "read" });
         disks.copyFolder(original, copy);
       } else if (entry?.kind === "link") {
         files.touch(target, "write", base, { actor, entry: "linked" });

@@ -15,12 +15,12 @@ interface Listing {
   byName?: ReadonlyMap<string, Entry>;
 }
 
-/** The disk as it is before the call, with one budget for listing it. */
+/** The disk as it is before the call, with one budget for the globs that list it and one for the walks. */
 class InitialDisk implements Disk {
   readonly platform: World["platform"];
   private listings: Map<string, Listing> | undefined;
   private readonly kinds: ReturnType<typeof kindsOf>;
-  private listed = 0;
+  private readonly listed = { folderEntries: 0, walkEntries: 0 };
   readonly hasDisk: boolean;
 
   constructor(private readonly world: World) {
@@ -43,13 +43,14 @@ class InitialDisk implements Disk {
     return this.hasDisk ? directKind(path, this, this.kinds) : undefined;
   }
 
-  list(folder: string): readonly FolderEntry[] {
+  list(folder: string, purpose?: "walk"): readonly FolderEntry[] {
+    const budget = purpose === "walk" ? "walkEntries" : "folderEntries";
+    const most = LIMITS[budget];
     this.listings ??= new Map();
     return remember(this.listings, folder, () => {
-      const entries = this.world.list(folder, LIMITS.folderEntries - this.listed);
-      this.listed += entries.length;
-      if (this.listed > LIMITS.folderEntries)
-        throw new LimitExceeded(`reaches more than ${LIMITS.folderEntries} folder entries`);
+      const entries = this.world.list(folder, most - this.listed[budget]);
+      this.listed[budget] += entries.length;
+      if (this.listed[budget] > most) throw new LimitExceeded(`reaches more than ${most} folder entries`);
       return { entries };
     }).entries;
   }
@@ -85,10 +86,10 @@ class ChangedDisk implements Disk {
     return made === "file" || made === "folder" ? made : kind;
   }
 
-  list(folder: string): readonly FolderEntry[] {
+  list(folder: string, purpose?: "walk"): readonly FolderEntry[] {
     const entries = new Map<string, FolderEntry>();
     for (const source of [folder, ...this.originalsOf(folder)]) {
-      for (const entry of this.initial.list(source)) entries.set(entry.name, entry);
+      for (const entry of this.initial.list(source, purpose)) entries.set(entry.name, entry);
       for (const [path, change] of this.changes) {
         if (parentOf(path) !== source) continue;
         if (change) entries.set(nameOf(path), { name: nameOf(path), kind: change.kind });
@@ -126,8 +127,8 @@ class DiskWithoutRemovedTrees implements Disk {
     return this.isRemoved(parentOf(path)) ? undefined : this.changed.entry(path);
   }
 
-  list(folder: string): readonly FolderEntry[] {
-    return this.isRemoved(folder) ? [] : this.changed.list(folder);
+  list(folder: string, purpose?: "walk"): readonly FolderEntry[] {
+    return this.isRemoved(folder) ? [] : this.changed.list(folder, purpose);
   }
 
   private isRemoved(folder: string): boolean {

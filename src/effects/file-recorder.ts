@@ -3,8 +3,8 @@ import { descriptorIn } from "../languages/bash/run/redirect";
 import type { Disk } from "../languages/bash/runtime";
 import type { State } from "../languages/bash/state";
 import { escapePattern } from "../languages/bash/syntax/pattern";
-import type { FileEffect, Origin } from "../model/effect";
-import { LimitExceeded } from "../model/limits";
+import type { FileEffect, Origin, TreeEffect } from "../model/effect";
+import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Access, Path, Root } from "../model/path";
 import {
   ANY,
@@ -25,7 +25,9 @@ import { child, isAbsolute, portable } from "../paths/spelling";
 import type { EffectCollector } from "./collector";
 import { DiskVersions } from "./disk-versions";
 import { NameGaps, type NameSet } from "./names";
-import { type WalkEntry, walk } from "./walk";
+import { TextSearch } from "./text-search";
+import { trackedAmong } from "./tracked-files";
+import { FolderWalk, type WalkEntry } from "./walk";
 
 /** What a relative path or `/dev/fd/N` is resolved against: the working folder and the open descriptors. */
 export type PathBase = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "descriptors">>;
@@ -33,6 +35,16 @@ export type PathBase = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "des
 export interface AccessOptions extends Pick<FileEffect, "entry" | "guess" | "purpose"> {
   readonly actor: string;
   readonly walk?: Walk;
+}
+
+type TreeAccess = Pick<TreeEffect, "access" | "purpose" | "exclusion">;
+
+/** The files that decide what is ignored. */
+const IGNORE_SETTINGS = /(?:ignore(?:_global)?|\/\.git|\/info\/exclude|git\/?config)$/;
+
+function withinLimit<Item>(files: Item[]): Item[] {
+  if (files.length > LIMITS.judgedFiles) throw new LimitExceeded(`has more than ${LIMITS.judgedFiles} files to judge`);
+  return files;
 }
 
 /** No system opens a longer path. */
@@ -51,7 +63,7 @@ export class FileRecorder {
   readonly disks: DiskVersions;
   readonly names = new NameGaps();
   /** False once the line may have changed an ignore file, after which walks honour none. */
-  private trustsIgnoreFiles = true;
+  trustsIgnoreFiles = true;
 
   constructor(
     readonly collector: EffectCollector,
@@ -83,7 +95,8 @@ export class FileRecorder {
     else if (gap || !isAnchored || text.includes(ANY)) this.touchUnknown(word, access, base, options, isAnchored);
     else {
       for (const disk of this.disks.distinct) this.touchKnown(word, access, base, options, disk);
-      if (!word.known) this.touchNumbered(word, access, base, options);
+      for (const name of word.known ? [] : this.numberedNames(text, base.cwd ?? "/"))
+        this.touch(derived(word, name), access, base, options);
     }
   }
 
@@ -92,12 +105,12 @@ export class FileRecorder {
     const { disks, collector } = this;
     const cwd = from ? (from.known ? formsOf(from.text, this.pathContext(base)).canonical : undefined) : base.cwd;
     if (collector.provenance.remote || cwd === undefined || folders.some(({ known }) => !known)) return value(ANY);
-    const list = (): string[] =>
+    const list = (entersGitFolder?: boolean): string[] =>
       disks.distinct.flatMap((disk) =>
         folders.flatMap(({ text }) => {
           const start = formsOf(text, this.pathContext({ cwd }, disk));
-          const reached = this.walk(start, walkOptions, disk).map(({ printed, below }) =>
-            bare && below ? below : printed,
+          const reached = withinLimit(this.walk(start, { ...walkOptions, entersGitFolder }, disk).entries()).map(
+            ({ printed, below }) => (bare && below ? below : printed),
           );
           if (dots) reached.push(".", "..");
           // Some programs print the names below `.` without it, which matters once text is put before them.
@@ -107,31 +120,58 @@ export class FileRecorder {
         }),
       );
     const key = JSON.stringify([folders.map(({ text }) => text), walkOptions, bare, dots, cwd, disks.version]);
-    return value(this.names.gapFor(key, { folder: bare ? "." : (folders[0]?.text ?? "."), list }));
-  }
-
-  walk(start: Path, options: Walk, disk: Disk): WalkEntry[] {
-    this.collector.needsDisk ||= !this.world.hasDisk;
-    return walk(start, this.trustsIgnoreFiles ? options : { ...options, ignoreFiles: [] }, disk, this.world, (steps) =>
-      this.collector.spend(steps),
+    return value(
+      this.names.gapFor(key, {
+        folder: bare ? "." : (folders[0]?.text ?? "."),
+        exclusion: walkOptions.exclusion,
+        list,
+      }),
     );
   }
 
-  /** The path of an entry that a walk reached from `start`. */
-  pathOf({ printed, below, canonical, kind }: WalkEntry, start: Path, context: PathContext): Path {
-    return pathFrom(
-      printed,
-      child(start.lexical ?? "", below),
-      canonical,
-      kind === "folder" ? "folder" : "file",
-      context,
-    );
+  walk(start: Path, options: Walk, disk: Disk): FolderWalk {
+    const { world, collector } = this;
+    collector.needsDisk ||= !world.hasDisk;
+    collector.spend(10);
+    const run = () =>
+      new FolderWalk(start, this.trustsIgnoreFiles ? options : { ...options, ignoreFiles: [] }, disk, world);
+    if (!world.timed || start.kind !== "folder") return run();
+    try {
+      return world.timed(LIMITS.walkMilliseconds, run);
+    } catch (error) {
+      const timedOut = (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+      throw timedOut ? new LimitExceeded("reaches more files than can be listed in time") : error;
+    }
   }
 
-  addTree(origin: Origin, folder: Path, access: Access, files: readonly Path[], exclusion?: string): void {
-    if (files.length === 0) return;
-    const key = `tree ${access} ${folder.literal} ${files.map(({ canonical }) => canonical).join("\0")}`;
-    this.collector.add(key, { kind: "tree", ...origin, folder, access, files, exclusion });
+  /** Records files that are reached without being named. `key` tells them from other such files under the same folder. */
+  addTree(origin: Origin, folder: Path, key: string, how: TreeAccess, files: TreeEffect["files"]): void {
+    const tracked = (paths: readonly Path[]) => trackedAmong(paths, this.world);
+    const effect: TreeEffect = { kind: "tree", ...origin, folder, ...how, files, tracked };
+    this.collector.add(`tree ${how.access} ${how.purpose} ${folder.literal} ${folder.canonical} ${key}`, effect);
+  }
+
+  addPaths(origin: Origin, folder: Path, paths: readonly Path[], how: TreeAccess): void {
+    if (paths.length > 0)
+      this.addTree(origin, folder, paths.map(({ canonical }) => canonical).join("\0"), how, () => paths);
+  }
+
+  /** Records files by their names, which are not followed if they are links. */
+  addNamed(origin: Origin, folder: Path, names: readonly string[], how: TreeAccess, context: PathContext): void {
+    if (names.length === 0) return;
+    this.addTree(origin, folder, names.join("\0"), how, (texts) => {
+      const search = texts && new TextSearch(texts);
+      const mayHold = (name: string) =>
+        search?.isInFolder([`${folder.lexical}/${name}`, `${folder.canonical}/${name}`]) ?? true;
+      return withinLimit(names.filter(mayHold)).map((name) => formsOf(name, context, false));
+    });
+  }
+
+  /** The existing files that a name with unknown digits, such as `log.$$`, may be. */
+  numberedNames(text: string, cwd: string): string[] {
+    const pattern = escapePattern(text).replaceAll(DIGITS, "*([0-9a-f-])");
+    const globOptions = { hidden: true, ignoreCase: false, recursion: () => undefined, dots: false };
+    return glob(pattern, cwd, this.disks.latest, globOptions).filter((name) => !hasGap(name));
   }
 
   private originOf(word: Value, base: PathBase, options: AccessOptions): Origin {
@@ -139,7 +179,7 @@ export class FileRecorder {
   }
 
   private addFile(origin: Origin, path: Path, access: Access, { guess, entry, purpose }: AccessOptions): void {
-    if (access === "write" && !guess && /(?:ignore|\/\.git)$/.test(path.canonical ?? path.literal))
+    if (access === "write" && !guess && IGNORE_SETTINGS.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const { actor, via, span } = origin;
     this.collector.add(
@@ -157,17 +197,27 @@ export class FileRecorder {
     const origin = this.originOf(word, base, options);
     this.addFile(origin, path, access, options);
     if (options.walk && path.kind !== "file") {
-      const below = this.filesBelow(path, access, options.walk, context, disk);
-      this.addTree(origin, path, access, below, options.walk.exclusion);
+      const { walk, purpose } = options;
+      const key = JSON.stringify([walk, this.disks.version, this.disks.distinct.indexOf(disk), this.trustsIgnoreFiles]);
+      const below = this.filesBelow(path, access, walk, context, disk);
+      if (path.kind === "folder")
+        this.addTree(origin, path, key, { access, purpose, exclusion: walk.exclusion }, below);
     }
   }
 
-  private filesBelow(start: Path, access: Access, options: Walk, context: PathContext, disk: Disk): Path[] {
+  private filesBelow(
+    start: Path,
+    access: Access,
+    options: Walk,
+    context: PathContext,
+    disk: Disk,
+  ): TreeEffect["files"] {
     // Reading passes over folders, and over links that it does not follow.
     const counts = ({ below, kind }: WalkEntry): boolean => below !== "" && (kind === "file" || access === "write");
-    return this.walk(start, options, disk)
-      .filter(counts)
-      .map((entry) => this.pathOf(entry, start, context));
+    const walk = this.walk(start, options, disk);
+    const pathOf = ({ printed, below, canonical, kind }: WalkEntry): Path =>
+      pathFrom(printed, child(start.lexical ?? "", below), canonical, kind === "folder" ? kind : "file", context);
+    return (texts) => withinLimit(walk.entries(texts).filter(counts)).map(pathOf);
   }
 
   private touchUnknown(word: Value, access: Access, base: PathBase, options: AccessOptions, isAnchored: boolean): void {
@@ -187,14 +237,6 @@ export class FileRecorder {
     if (!options.guess) this.collector.unresolved(origin, why, word.written ?? text, access);
   }
 
-  /** A name with unknown digits, such as `log.$$`, may be any existing file that fits it. */
-  private touchNumbered(word: Value, access: Access, base: PathBase, options: AccessOptions): void {
-    const pattern = escapePattern(word.text).replaceAll(DIGITS, "*([0-9a-f-])");
-    const globOptions = { hidden: true, ignoreCase: false, recursion: () => undefined, dots: false };
-    const found = glob(pattern, base.cwd ?? "/", this.disks.latest, globOptions).filter((name) => !hasGap(name));
-    for (const name of found) this.touch(derived(word, name), access, base, options);
-  }
-
   private touchNames(
     word: Value,
     gap: string,
@@ -205,8 +247,11 @@ export class FileRecorder {
   ): void {
     const names = set.list();
     const origin = this.originOf(word, base, options);
-    const folder = formsOf(knownPrefix(word.text) + (word.text[0] === gap ? set.folder : "."), this.pathContext(base));
-    if (word.text[0] === gap) this.addFile(origin, folder, access, { actor: options.actor });
+    const { actor, purpose, guess } = options;
+    const prefix = knownPrefix(word.text);
+    // The names are judged against the folder that they are in, so that folder needs an effect of its own.
+    const folder = formsOf(prefix === "" ? set.folder : prefix.replace(/[^/]*$/, "") || ".", this.pathContext(base));
+    this.addFile(origin, folder, access, { actor, purpose, guess });
 
     // An unquoted name is split at blanks, and a program that finds nothing leaves only the text around the gap.
     const pieces = word.splits ? names.filter((name) => /\s/.test(name)).flatMap((name) => name.split(/\s+/)) : [];
@@ -216,16 +261,18 @@ export class FileRecorder {
     if ([...texts].some(hasGap)) this.touchUnknown(derived(word, ANY), access, base, options, true);
     for (const disk of this.disks.distinct) {
       const context = this.pathContext(base, disk);
-      this.collector.spend(texts.size);
-      const files = [...texts].flatMap((text) => {
-        const path = formsOf(text, context, !options.entry);
-        if (path.kind !== "folder") return path;
-        return [
-          ...(access === "write" ? [path] : []),
-          ...(options.walk ? this.filesBelow(path, access, options.walk, context, disk) : []),
-        ];
-      });
-      this.addTree(origin, folder, access, files);
+      this.collector.spend(texts.size / 4);
+      const paths = [...texts].map((text) => formsOf(text, context, !options.entry));
+      // In `{}/.env` the command names the file itself.
+      if (word.text.includes(`${gap}/`)) for (const path of paths) this.addFile(origin, path, access, options);
+      const own = paths.filter(({ kind }) => kind !== "folder" || access === "write");
+      const { walk } = options;
+      const below = walk
+        ? paths
+            .filter(({ kind }) => kind === "folder")
+            .flatMap((path) => this.filesBelow(path, access, walk, context, disk)())
+        : [];
+      this.addPaths(origin, folder, [...own, ...below], { access, purpose, exclusion: set.exclusion });
     }
   }
 }

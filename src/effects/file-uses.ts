@@ -5,12 +5,26 @@ import { ANY, derived } from "../model/value";
 import type { DiskChanges } from "./disk-changes";
 import type { FileRecorder } from "./file-recorder";
 import { findMentions, guessFile } from "./guess";
+import { makeCheckout } from "./new-checkouts";
 import { filesInPatch } from "./patch";
+import { touchUntracked } from "./untracked-files";
 
 /** The uses of arguments that run nothing and change no folder. */
 export type UseOfFiles = Exclude<
   Use,
-  { kind: "folder" | "command" | "script" | "scriptFile" | "task" | "class" | "network" | "variable" | "credential" }
+  {
+    kind:
+      | "folder"
+      | "command"
+      | "script"
+      | "scriptFile"
+      | "task" | "class"
+      | "network"
+      | "variable"
+      | "credential"
+      | "loss"
+      | "repository";
+  }
 >;
 
 const BOTH: readonly Access[] = ["read", "write"];
@@ -50,6 +64,12 @@ export function applyToFiles(
       break;
     case "unpack":
       changes.unpack(use.path, use.renames, state, actor);
+      break;
+    case "untracked":
+      touchUntracked(use, state, actor, files);
+      break;
+    case "checkout":
+      makeCheckout(use, state, actor, files, changes);
       break;
     case "guess":
       guessFile(files, use.word, use.access ? [use.access] : BOTH, state, actor);

@@ -1,6 +1,9 @@
 import ignore, { type Ignore } from "ignore";
+import { GLOBAL_IGNORE_FILE, REPOSITORY_IGNORE_FILE } from "../model/walk";
 import type { World } from "../model/world";
-import { child, inside, parentOf } from "../paths/spelling";
+import { commonFolderOf, gitFolderOf } from "../paths/checkouts";
+import { absolute } from "../paths/root";
+import { child, expandHome, inside, isAbsolute, parentOf, portable } from "../paths/spelling";
 
 interface Level {
   readonly folder: string;
@@ -9,6 +12,25 @@ interface Level {
 
 /** As with globs, a line with many wildcards could backtrack for long. Without it, more files count as reached. */
 const hasFewWildcards = (line: string): boolean => line.split(/\*+/).length <= 7;
+
+const EXCLUDES_SETTING = /^[ \t]*excludesfile[ \t]*=[ \t]*"?(.*?)"?[ \t]*\r?$/gim;
+
+/** Where one of the ignore files is that hold for a whole checkout. */
+function sharedIgnoreFile(name: string, top: string, world: World): string | undefined {
+  const repository = commonFolderOf(top, world) ?? gitFolderOf(top, world);
+  if (name === REPOSITORY_IGNORE_FILE) return repository && child(repository, name);
+  const home = absolute(world.home, world);
+  const settings = child(world.configHome ? absolute(world.configHome, world) : child(home, ".config"), "git");
+  const valuesIn = (file: string): string[] =>
+    [...(world.read(file) ?? "").matchAll(EXCLUDES_SETTING)].map(([, file = ""]) =>
+      portable(expandHome(file, home), world.platform),
+    );
+  const named = [child(home, ".gitconfig"), child(settings, "config")].flatMap(valuesIn);
+  const file = named[0] ?? child(settings, "ignore");
+  // Git and the search tools read these settings differently, so where they disagree no file is taken as ignored.
+  const isAgreed = [...named, ...valuesIn(child(repository ?? top, "config"))].every((other) => other === file);
+  return isAgreed && isAbsolute(file, world.platform) ? file : undefined;
+}
 
 /** The ignore files in force in one folder of a walk. */
 export class IgnoreRules {
@@ -33,13 +55,18 @@ export class IgnoreRules {
     if (this.names.length === 0) return this;
     const isTop = holds(".git");
     const inRepository = isTop || this.inRepository;
-    const files = this.names.filter((name) => (inRepository || name !== ".gitignore") && holds(name));
+    const files = this.names.flatMap((name) => {
+      if (name === GLOBAL_IGNORE_FILE || name === REPOSITORY_IGNORE_FILE)
+        return (isTop && sharedIgnoreFile(name, folder, this.world)) || [];
+      return (inRepository || name !== ".gitignore") && holds(name) ? child(folder, name) : [];
+    });
     if (files.length === 0 && !isTop) return this;
-    const lines = files.flatMap((name) => this.world.read(child(folder, name))?.split(/\r?\n/) ?? []);
+    const lines = files.flatMap((file) => this.world.read(file)?.split(/\r?\n/) ?? []);
     // A `!` line that is too costly to match might re-include any file, so it is taken to re-include them all.
     const usable = lines.flatMap((line) => (hasFewWildcards(line) ? line : line.startsWith("!") ? "!*" : []));
-    const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(usable);
-    return new IgnoreRules(this.world, this.names, [...(isTop ? [] : this.levels), { folder, rules }], inRepository);
+    const own =
+      usable.length > 0 ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(usable) }] : [];
+    return new IgnoreRules(this.world, this.names, [...(isTop ? [] : this.levels), ...own], inRepository);
   }
 
   /** `start` is where the walk began: a folder that was named is searched even if it is ignored. */

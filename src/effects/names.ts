@@ -1,10 +1,14 @@
 import { ANY, isNameGap, NAME_GAPS } from "../model/value";
+import { remember } from "../util/remember";
 
 /** The names that one gap stands for. */
 export interface NameSet {
   /** The folder they are under, as the names spell it. */
   readonly folder: string;
-  list(): readonly string[];
+  /** See `Walk.exclusion`. */
+  readonly exclusion?: string;
+  /** See `Walk.entersGitFolder`. */
+  list(entersGitFolder?: boolean): readonly string[];
 }
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
@@ -12,12 +16,18 @@ export class NameGaps {
   private readonly sets: (NameSet & { readonly key: string })[] = [];
 
   /** Sets with the same `key` share a gap. When the gaps run out, the names are just unknown. */
-  gapFor(key: string, { folder, list }: NameSet): string {
+  gapFor(key: string, { folder, exclusion, list }: NameSet): string {
     let index = this.sets.findIndex((set) => set.key === key);
     if (index < 0) {
       if (NAME_GAPS.first + this.sets.length > NAME_GAPS.last) return ANY;
-      let names: readonly string[] | undefined;
-      index = this.sets.push({ key, folder, list: () => (names ??= list()) }) - 1;
+      const lists = new Map<boolean, readonly string[]>();
+      index =
+        this.sets.push({
+          key,
+          folder,
+          exclusion,
+          list: (enters = false) => remember(lists, enters, () => list(enters)),
+        }) - 1;
     }
     return String.fromCharCode(NAME_GAPS.first + index);
   }
@@ -31,11 +41,11 @@ export class NameGaps {
   }
 
   /** Every text that results from replacing the first name gap in `text` with one of its names. */
-  expansionsOf(text: string): readonly string[] {
+  expansionsOf(text: string, entersGitFolder?: boolean): readonly string[] {
     const gap = [...text].find(isNameGap) ?? "";
     return (
       this.of(gap)
-        ?.list()
+        ?.list(entersGitFolder)
         .map((name) => text.replaceAll(gap, () => name)) ?? [text]
     );
   }

@@ -4,7 +4,7 @@ import type { ToolEffect } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
 import { ANY, foreign, value } from "../model/value";
-import type { Filter, Walk } from "../model/walk";
+import { type Filter, GIT_IGNORE_FILES, type Walk } from "../model/walk";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { child, expandHome, isAbsolute, join, nameOf, parentOf, portable } from "../paths/spelling";
@@ -50,7 +50,7 @@ function searchWalk(input: JsonObject): Walk {
     select: wanted,
     force: wanted,
     prune: anyGlob(excluded),
-    ignoreFiles: [".gitignore", ".ignore"],
+    ignoreFiles: [...GIT_IGNORE_FILES, ".ignore"],
     exclusion: "the glob !%s",
   };
 }
@@ -191,7 +191,9 @@ export class Tool {
     const context = files.pathContext(site);
     const ending = portable(foreign(path), files.world.platform).replace(/^\.\//, "");
     if (isAbsolute(ending, files.world.platform) || formsOf(ending, context).kind !== "missing") return;
-    for (const { printed, kind } of files.walk(formsOf(files.root.lexical, context), {}, files.disks.latest)) {
+    for (const { printed, kind } of files
+      .walk(formsOf(files.root.lexical, context), {}, files.disks.latest)
+      .entries()) {
       if (kind !== "folder" && nameOf(printed) === nameOf(ending) && printed.endsWith(ending))
         this.file("edit", printed, "write");
     }

@@ -26,6 +26,8 @@ export interface Consequence {
   readonly says?: string;
   /** The command has this class only if a word that pdp cannot work out turns out badly. */
   readonly uncertain?: boolean;
+  /** For `discard`: it holds only if no commit keeps what the command takes, which the effects layer works out. */
+  readonly unlessSaved?: boolean;
 }
 
 /** The project's own program, which counts as a build although pdp cannot tell what it does. */
@@ -63,7 +65,7 @@ export function distinctConsequences(consequences: readonly Consequence[]): Cons
   const byClass = new Map<CommandClass, Consequence>();
   for (const consequence of consequences) {
     const known = byClass.get(consequence.class);
-    if (!known || (!consequence.uncertain && (known.uncertain || !known.says)))
+    if (!known || (!consequence.uncertain && !consequence.unlessSaved && (known.uncertain || !known.says)))
       byClass.set(consequence.class, consequence);
   }
   return [...byClass.values()].sort((a, b) => (isWorseClass(a.class, b.class) ? -1 : 1));

@@ -97,7 +97,11 @@ export interface TreeEffect extends Origin {
   readonly kind: "tree";
   readonly folder: Path;
   readonly access: Access;
-  readonly files: readonly Path[];
+  readonly purpose?: Purpose;
+  /** The files. Given `texts`, it may leave out those that hold none of them in any form of their path. */
+  files(texts?: readonly string[]): readonly Path[];
+  /** Those of these files that git tracks. */
+  tracked(files: readonly Path[]): ReadonlySet<Path>;
   /** How to leave a file out, with `%s` for its name. */
   readonly exclusion?: string;
 }

@@ -2,6 +2,7 @@ import type { PosixShell } from "./call";
 import type { Consequence } from "./classes";
 import type { Arguments } from "./effect";
 import type { Access, Purpose } from "./path";
+import type { Loss, RepositoryChange } from "./repository";
 import type { Value } from "./value";
 import type { FileSet, Walk } from "./walk";
 
@@ -29,12 +30,29 @@ export type Use =
   /** A class that follows from an argument, such as the text of an SQL statement. It adds to those of the row. */
   | { readonly kind: "class"; readonly consequence: Consequence }
   | NetworkUse
+  | UntrackedUse
+  /** Git takes something away. It is `uncertain` if that takes an unknown word to turn out badly. */
+  | { readonly kind: "loss"; readonly loss: Loss; readonly uncertain?: boolean }
+  | { readonly kind: "repository"; readonly change: RepositoryChange }
+  /** Git makes a new repository in this folder, or a worktree of the one that it runs in. */
+  | { readonly kind: "checkout"; readonly path: Value; readonly isWorktree?: boolean }
   /** It shows, stores or sends the value of an inherited variable. A wholly unknown name stands for all of them. */
   | { readonly kind: "variable"; readonly name: Value }
   /** It takes the word as its password or token, and does not show it. */
   | { readonly kind: "credential"; readonly word: Value }
   /** With `access`, some unknown file; without, any command. `why` completes a sentence: `runs a pager`. */
   | { readonly kind: "unresolved"; readonly why: string; readonly access?: Access };
+
+/** Git takes in, or removes, the untracked files that pathspecs select. */
+export interface UntrackedUse {
+  readonly kind: "untracked";
+  /** With none, the whole checkout. */
+  readonly pathspecs: readonly Value[];
+  /** What the pathspecs may select, for when git cannot be asked. */
+  readonly files: FileSet;
+  readonly withIgnored: boolean;
+  readonly accesses: readonly Access[];
+}
 
 /** It contacts a host that the command line names. */
 export interface NetworkUse {
@@ -57,6 +75,8 @@ export interface FileUse {
   readonly walk?: Walk;
   /** The entry itself goes away, so a link at the end of `path` is not followed. */
   readonly removes?: boolean;
+  /** What is removed can be had back, as from the trash. */
+  readonly recoverable?: boolean;
   /** A write makes a folder, rather than a file. */
   readonly makesFolder?: boolean;
   /** A write changes only its mode or its dates. */
@@ -167,6 +187,8 @@ export interface CommandContext {
   namesIn(folder: string, kind: "file" | "folder"): string[];
   /** A variable that the line has set and exported. */
   variable(name: string): Value | undefined;
+  /** The branches that may be checked out where git runs: in `folder` if it is given, else in `cwd`. */
+  branches?(folder: Value | undefined): readonly Value[];
   /** The canonical form of a path. */
   resolved(path: string): Value;
   /** A word that stands for any one name of `files`. */

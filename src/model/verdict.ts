@@ -26,6 +26,8 @@ export interface Finding {
   readonly subject: string;
   /** The path that was judged; for a walk, the file it reached. */
   readonly path?: Path;
+  /** For a walk, every restricted file that it reaches. */
+  readonly reached?: readonly Path[];
   /** The class that a command was judged for. */
   readonly consequence?: Consequence;
   /** It would have asked, but `yoloMode` is on. */

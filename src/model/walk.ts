@@ -20,6 +20,12 @@ export type Filter =
   | { readonly on: "not"; readonly filter: Filter }
   | { readonly on: "all" | "any"; readonly filters: readonly Filter[] };
 
+/** Stands for the user's own ignore file, wherever git's settings put it. */
+export const GLOBAL_IGNORE_FILE = "core.excludesFile";
+export const REPOSITORY_IGNORE_FILE = "info/exclude";
+/** Git's ignore files, from the weakest to the strongest. They count only inside a repository. */
+export const GIT_IGNORE_FILES: readonly string[] = [GLOBAL_IGNORE_FILE, REPOSITORY_IGNORE_FILE, ".gitignore"];
+
 /** How a program goes through a folder. With no fields it reaches everything below, and follows no links. */
 export interface Walk {
   /** An entry is reached only if this may hold. Folders are entered regardless. */
@@ -29,9 +35,11 @@ export interface Walk {
   /** An entry for which this may hold is reached even when hidden or ignored, as with `rg -g`. */
   readonly force?: Filter;
   readonly skipsHidden?: boolean;
-  /** The ignore files it honours, by name. `.gitignore` counts only inside a repository. */
+  /** The ignore files it honours: some of `GIT_IGNORE_FILES`, and then others by name. */
   readonly ignoreFiles?: readonly string[];
   readonly followsLinks?: boolean;
+  /** pdp leaves `.git` out of a walk, unless the question is what a removal would lose. */
+  readonly entersGitFolder?: boolean;
   /** The starting folder has depth 0. */
   readonly minDepth?: number;
   readonly maxDepth?: number;

@@ -1,3 +1,5 @@
+import type { Repository } from "./repository";
+
 export type Platform = "linux" | "darwin" | "win32";
 export type EntryKind = "file" | "folder" | "link";
 
@@ -19,6 +21,8 @@ export interface World {
   readonly platform: Platform;
   /** The value of `$TMPDIR`, when it is set. */
   readonly tmpdir?: string;
+  /** The value of `$XDG_CONFIG_HOME`, when it is set. */
+  readonly configHome?: string;
   /** False when there is no disk to look at, as in an audit of another machine's transcripts. */
   readonly hasDisk: boolean;
   /** The entry itself, not what it links to; undefined when there is none. */
@@ -27,6 +31,8 @@ export interface World {
   list(folder: string, most: number): readonly FolderEntry[];
   /** The text of a small file, such as `.gitignore`. */
   read(file: string): string | undefined;
+  /** What git knows of the checkout whose top is this folder. Without it, pdp cannot tell what a command would lose. */
+  repository?(top: string): Repository;
   /** Runs `work`, and throws if it takes longer than `milliseconds`. */
   timed?<Result>(milliseconds: number, work: () => Result): Result;
 }

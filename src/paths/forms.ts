@@ -1,4 +1,5 @@
 import type { Path, Root } from "../model/path";
+import type { Platform } from "../model/world";
 import { canonical, type Links } from "./canonical";
 import { child, fold, foldCase, inside, isAbsolute, nameOf, parentOf, portable, topOf } from "./spelling";
 
@@ -14,11 +15,15 @@ export interface PathContext {
   readonly base: string | undefined;
 }
 
-function fromRoot(root: string, path: string, disk: Links): string | undefined {
+function fromRoot(root: string, path: string, disk: Pick<Links, "platform">): string | undefined {
   const found = inside(root, path);
   if (found !== undefined || disk.platform !== "darwin") return found;
   return inside(foldCase(root), foldCase(path)) && (path.slice(root.length + 1) || ".");
 }
+
+/** Whether a canonical path is part of the project. */
+export const isInProject = (path: string, root: Root, platform: Platform): boolean =>
+  fromRoot(root.canonical, path, { platform }) !== undefined;
 
 /** A path from its three spellings. */
 export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: PathContext): Path {

@@ -5,6 +5,7 @@ import type { CommandLine } from "./command-line";
 import type { OptionTable } from "./option-table";
 import type { Classes } from "./row";
 import type { ScannedOption } from "./scanner";
+import { isBulkRemoval } from "./uses";
 
 const INSPECT: readonly Consequence[] = [{ class: "inspect" }];
 const UNKNOWN_PROGRAM: readonly Consequence[] = [{ class: "execute", says: "runs a program that pdp does not know" }];
@@ -94,6 +95,12 @@ function rowClasses(line: CommandLine, role: CommandAnalysis["role"]): Consequen
   return [...(replacement ? listOf(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
 }
 
+function possibleLosses(uses: readonly Use[]): Consequence[] {
+  const losses = uses.filter((use) => use.kind === "loss" || (use.kind === "file" && isBulkRemoval(use, uses)));
+  const uncertain = losses.every((use) => use.kind === "loss" && use.uncertain) || undefined;
+  return losses.length > 0 ? [{ class: "discard", unlessSaved: true, uncertain }] : [];
+}
+
 /**
  * The classes of a command: those of its row, those that its uses add, and `launch`, which is the class of running
  * the very file that the command word names when that need not be the program which the row describes.
@@ -108,6 +115,10 @@ export function consequencesOf(
   const own =
     role !== "wrapper" && (onlyPrintsHelp(line) || onlyPrintsVersion(line))
       ? INSPECT
-      : [...rowClasses(line, role), ...uses.flatMap((use) => (use.kind === "class" ? use.consequence : []))];
+      : [
+          ...possibleLosses(uses),
+          ...rowClasses(line, role),
+          ...uses.flatMap((use) => (use.kind === "class" ? use.consequence : [])),
+        ];
   return distinctConsequences([...own, ...listOf(launch)]);
 }

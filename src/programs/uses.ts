@@ -1,7 +1,7 @@
 import type { CommandClass } from "../model/classes";
 import type { Access } from "../model/path";
 import type { CommandUse, FileUse, ScriptUse, Use } from "../model/use";
-import { ANY, derived, UNKNOWN, type Value, value } from "../model/value";
+import { ANY, derived, isNameGap, UNKNOWN, type Value, value } from "../model/value";
 import type { Walk } from "../model/walk";
 
 export const HERE: Value = value(".");
@@ -103,3 +103,13 @@ export function splitAssignments(words: readonly Value[]): { environment: Map<st
 /** A word that is read, if it turns out to be a file. */
 export const mayRead = (word: Value): Use[] =>
   word.text === "" || word.text === "-" ? [] : [{ kind: "guess", word, access: "read" }];
+
+/** Whether it removes a tree, or names from a walk or a glob, without keeping them elsewhere as `mv` does. */
+export function isBulkRemoval({ path, removes, recoverable, walk }: FileUse, all: readonly Use[]): boolean {
+  if (!removes || recoverable) return false;
+  const isBulk = walk !== undefined || path.glob !== undefined || (!path.known && [...path.text].some(isNameGap));
+  return (
+    isBulk &&
+    !all.some((use) => (use.kind === "copy" && use.source === path) || (use.kind === "pack" && use.path === path))
+  );
+}

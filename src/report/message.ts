@@ -4,10 +4,11 @@ import type { Path, Root } from "../model/path";
 import type { Rule } from "../model/policy";
 import { ANY, shown } from "../model/value";
 import type { Finding, Verdict } from "../model/verdict";
-import { inside, withTilde } from "../paths/spelling";
+import { inside, nameOf, withTilde } from "../paths/spelling";
 import { classIn } from "../policy/match/command-pattern";
 import { isCatchAll } from "../policy/match/wildcard";
 import { withoutDirection } from "../policy/surfaces";
+import { counted } from "../util/counted";
 import { printable, shorten } from "../util/printable";
 
 const LONGEST_SUBJECT = 160;
@@ -79,7 +80,8 @@ function consequencePhrase(run: RunEffect, { class: name, says, uncertain }: Con
 }
 
 /** The consequence in plain words, and then in brackets the rule or the setting that decided. */
-function findingPhrase({ cause, effect, path, rule, surface, consequence }: Finding, root: Root, home: string): string {
+function findingPhrase(finding: Finding, root: Root, home: string): string {
+  const { cause, effect, path, reached = [], rule, surface, consequence } = finding;
   const spellsOutCommand = rule !== null && !isCatchAll(rule.pattern) && !classIn(rule.pattern);
   const byClass = effect.kind === "run" && consequence && !spellsOutCommand && cause !== "privilege";
   const what = byClass ? consequencePhrase(effect, consequence) : effectPhrase(effect, root, home);
@@ -103,16 +105,31 @@ function findingPhrase({ cause, effect, path, rule, surface, consequence }: Find
     case "protection":
       return `${what}${effect.kind === "tree" && path ? `, among them ${brief(path.literal)}` : ""} (self-protection)`;
     case "recursive":
-      return `${what}, and would reach ${brief(path?.literal ?? "")} (recursive: ${label}); ${avoidance(effect, path)}`;
+      return `${what}, and would reach ${listOf(reached)} (recursive: ${label}); ${avoidance(effect, reached)}`;
   }
 }
 
-function avoidance(effect: Effect, path: Path | undefined): string {
-  const name = path?.literal.slice(path.literal.lastIndexOf("/") + 1) ?? "";
+const MOST_LISTED = 5;
+const MOST_EXCLUDED = 30;
+
+function listOf(paths: readonly Path[]): string {
+  const listed = paths.slice(0, MOST_LISTED).map(({ literal }) => brief(literal));
+  return (
+    listed.join(", ") + (paths.length > MOST_LISTED ? ` and ${counted(paths.length - MOST_LISTED, "other file")}` : "")
+  );
+}
+
+/** How to leave out every restricted file at once, so that the next try passes. */
+function avoidance(effect: Effect, paths: readonly Path[]): string {
+  const them = paths.length === 1 ? "it" : "them";
+  const exclusion = effect.kind === "tree" ? effect.exclusion : undefined;
+  const names = [...new Set(paths.map(({ literal }) => nameOf(literal)))];
   // A name that needs quoting is not put into advice that may be pasted into a shell.
-  if (effect.kind !== "tree" || !effect.exclusion || !/^[\w.+-]+$/.test(name))
-    return "name narrower paths to leave it out";
-  return `leave it out with ${effect.exclusion.replace("%s", name)}`;
+  if (!exclusion || names.length > MOST_EXCLUDED || !names.every((name) => /^[\w.+-]+$/.test(name)))
+    return `name narrower paths to leave ${them} out`;
+  // Advice for a tool starts with words, as in `the glob !%s`, which are said once.
+  const [, words = "", pattern = ""] = /^((?:[a-z]+ )*)(.*)$/.exec(exclusion) ?? [];
+  return `leave ${them} out with ${words}${names.map((name) => pattern.replace("%s", name)).join(" ")}`;
 }
 
 /** One printable line: what the call would do, the rule, and the policy's reason. */

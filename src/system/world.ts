@@ -1,5 +1,6 @@
 import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { runInThisContext } from "node:vm";
+import type { Repository } from "../model/repository";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
 import { remember } from "../util/remember";
 import type { Caller } from "./caller";
@@ -65,13 +66,16 @@ export function timed<Result>(milliseconds: number, work: () => Result): Result 
 const platform: Platform = process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux";
 
 /** This machine as it is now, seen from the caller. */
-export function worldOf({ home, env }: Caller): World {
+export function worldOf(caller: Caller): World {
+  const { home, env } = caller;
+  const repositories = new Map<string, Repository>();
   const entries = new Map<string, Entry | null>();
   const listings = new Map<string, readonly FolderEntry[]>();
-  return {
+  const world: World = {
     home,
     platform,
     tmpdir: env.TMPDIR || undefined,
+    configHome: env.XDG_CONFIG_HOME || undefined,
     hasDisk: true,
     entry: (path) => remember(entries, path, () => examine(path) ?? null) ?? undefined,
     list(folder, most) {
@@ -80,6 +84,11 @@ export function worldOf({ home, env }: Caller): World {
       return listing;
     },
     read,
+    repository(top) {
+      const { repositoryAt }: typeof import("./repository") = require("./repository");
+      return remember(repositories, top, () => repositoryAt(top, caller, world));
+    },
     timed,
   };
+  return world;
 }

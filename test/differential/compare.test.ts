@@ -14,7 +14,7 @@ const tree = (access, folder, ...files) => ({
   kind: "tree",
   access,
   folder: at(folder),
-  files: files.map((f) => at(f)),
+  files: () => files.map((f) => at(f)),
 });
 const run = (program, ...args) => ({ kind: "run", program, argv: [program, ...args].map(value) });
 const unresolved = (access) => ({ kind: "unresolved", access, actor: "cat", why: "reads a computed file" });

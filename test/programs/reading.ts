@@ -80,6 +80,10 @@ function describeUse(use, text) {
       return `show $${text(use.name)}`;
     case "credential":
     case "class":
+    case "loss":
+    case "repository":
+    case "untracked":
+    case "checkout":
     case "pack":
     case "unpack":
       return [];

@@ -39,7 +39,7 @@ export const provenanceWith = (
 /** The disk at one moment of the line. */
 export type Disk = Links & {
   /** Counts against the call's limit of folder entries. */
-  list(folder: string): ReturnType<World["list"]>;
+  list(folder: string, purpose?: "walk"): ReturnType<World["list"]>;
 };
 
 export interface Touch {

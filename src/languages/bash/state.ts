@@ -69,6 +69,8 @@ export interface State {
   readonly descriptors: PersistentMap<Descriptor>;
   /** The output so far of the innermost substitution, pipeline stage or redirection to a file. */
   readonly printed: string;
+  /** What the commands that are known to have succeeded have done, such as a commit. Only the runtime reads these. */
+  readonly facts: readonly string[];
 }
 
 export type Status = "success" | "failure" | "either";
@@ -110,6 +112,7 @@ const copy = (
   hashed: state.hashed,
   traps: state.traps,
   options: state.options,
+  facts: state.facts,
   descriptors,
   printed,
 });
@@ -163,6 +166,11 @@ export function withOption(state: State, option: string, on: boolean): State {
     options: on ? [...state.options, option].sort() : state.options.filter((name) => name !== option),
   };
 }
+
+export const withFacts = (state: State, facts: readonly string[]): State => ({
+  ...state,
+  facts: [...new Set([...state.facts, ...facts])].sort(),
+});
 
 export const withDescriptor = (state: State, number: string, descriptor: Descriptor | undefined): State =>
   withDescriptors(state, state.descriptors.with(number, descriptor));
@@ -237,6 +245,7 @@ export function newShell(cwd: string | undefined, environment: Iterable<readonly
     hashed: EMPTY,
     traps: EMPTY,
     options: ["braceexpand", "globskipdots", "patsub_replacement"],
+    facts: [],
     descriptors: EMPTY,
     printed: "",
   };
@@ -254,6 +263,7 @@ export function childShell(parent: State): State {
   return {
     ...child,
     movedBy: parent.movedBy,
+    facts: parent.facts,
     functions: PersistentMap.of(
       parent.functions
         .entries()

@@ -4,10 +4,11 @@ import type { Finding } from "../../model/verdict";
 import { matchesHost } from "../match/host-rules";
 import { matchesToolCall } from "../match/name-rules";
 import { judgeCommand } from "./commands";
-import { judgeFile, judgeTree } from "./files";
+import { judgeFile } from "./files";
 import { judgeRequest } from "./network";
 import type { LayerRules } from "./rules";
 import { judgeTool } from "./tools";
+import { judgeTree } from "./trees";
 import { judgeLimit, judgeUnresolved } from "./unknowns";
 import { judgeVariable, matchesVariable } from "./variables";
 

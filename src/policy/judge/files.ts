@@ -1,6 +1,5 @@
-import type { FileEffect, TreeEffect } from "../../model/effect";
+import type { FileEffect } from "../../model/effect";
 import type { Access, Path, Purpose } from "../../model/path";
-import { isStricter } from "../../model/policy";
 import { ANY, DIGITS } from "../../model/value";
 import type { Finding } from "../../model/verdict";
 import { isDevice } from "../../paths/forms";
@@ -19,12 +18,12 @@ export function rulingOnPath(surface: string, path: Path, rules: LayerRules, isW
   return "pattern" in winner ? byRule(winner, surface) : fallback;
 }
 
-function surfacesOf(path: Path, access: Access, purpose: Purpose | undefined): string[] {
+export function surfacesOf(path: Path, access: Access, purpose: Purpose | undefined): string[] {
   const surface = `path_${purpose ?? access}`;
   return path.outside ? [surface, `external_directory_${access}`] : [surface];
 }
 
-function rulingsOn(path: Path, surfaces: readonly string[], rules: LayerRules, isWord = false): Ruling[] {
+export function rulingsOn(path: Path, surfaces: readonly string[], rules: LayerRules, isWord = false): Ruling[] {
   const rulings = surfaces.flatMap((surface) => rulingOnPath(surface, path, rules, isWord) ?? []);
   // A catch-all is not meant for /dev/null and its like.
   return isDevice(path.canonical) ? rulings.filter(({ rule }) => !rule || !isCatchAll(rule.pattern)) : rulings;
@@ -64,19 +63,3 @@ function fileRulings({ path, access, purpose, guess }: FileEffect, rules: LayerR
 
 export const judgeFile = (effect: FileEffect, rules: LayerRules): Finding[] =>
   fileRulings(effect, rules).map((ruling) => toFinding(ruling, effect, effect.path.literal, effect.path));
-
-/** A walk gets the `recursive` setting if it reaches a file that is more restricted than its folder. */
-export function judgeTree(effect: TreeEffect, rules: LayerRules): Finding[] {
-  const rulingOn = (path: Path): Ruling | undefined =>
-    strictest(rulingsOn(path, surfacesOf(path, effect.access, undefined), rules));
-  let strictestSoFar = rulingOn(effect.folder)?.action ?? "allow";
-  let worst: Finding | undefined;
-  for (const path of effect.files) {
-    if (strictestSoFar === "deny") break;
-    const ruling = rulingOn(path);
-    if (!ruling || !isStricter(ruling.action, strictestSoFar)) continue;
-    strictestSoFar = ruling.action;
-    worst = toFinding({ ...ruling, action: rules.settings.recursive, cause: "recursive" }, effect, path.literal, path);
-  }
-  return worst ? [worst] : [];
-}

@@ -43,6 +43,10 @@ function changesPdp(run: RunEffect): boolean {
   return CHANGING_COMMANDS.has(command) || command.includes(ANY);
 }
 
+/** A new `.git` below the root would make its folder a project of its own, where this one's policy does not hold. */
+const startsProject = ({ path, entry }: FileEffect): boolean =>
+  entry !== "removed" && path.kind === "missing" && /.\/\.git$/i.test(path.canonicalRelative ?? "");
+
 /** Finds the effects by which an agent could change what pdp decides. */
 export class Protection {
   private spellings: Set<string> | undefined;
@@ -58,13 +62,14 @@ export class Protection {
     if (effect.kind === "run")
       return changesPdp(effect) ? { ...finding, surface: "bash", subject: effect.plain } : undefined;
     let path: Path | undefined;
-    if (effect.kind === "tree" && effect.access === "write") path = effect.files.find((file) => this.covers(file));
+    if (effect.kind === "tree" && effect.access === "write")
+      path = effect.files([...this.paths(), ...this.endings(), ".pdp"]).find((file) => this.covers(file));
     if (
       effect.kind === "file" &&
       effect.access === "write" &&
       !effect.guess &&
       effect.path.literal !== "/dev/null" &&
-      (this.covers(effect.path) || this.losesBelow(effect))
+      (this.covers(effect.path) || this.losesBelow(effect) || startsProject(effect))
     )
       path = effect.path;
     return path && { ...finding, surface: "path_write", subject: path.literal, path };

@@ -49,6 +49,7 @@ export class LayerRules {
     readonly ruleset: Ruleset,
     private readonly world: World,
     private readonly root: Root,
+    private readonly isLeftOut?: (rule: Rule) => boolean,
   ) {
     this.settings = ruleset.settings;
   }
@@ -62,8 +63,18 @@ export class LayerRules {
     return remember(
       this.pathRules,
       surface,
-      () => new PathRules(this.ruleset.rulesFor(surface), this.world, this.root),
+      () =>
+        new PathRules(
+          this.ruleset.rulesFor(surface).filter((rule) => !this.isLeftOut?.(rule)),
+          this.world,
+          this.root,
+        ),
     );
+  }
+
+  /** The same layer without some of its path rules. */
+  without(isLeftOut: (rule: Rule) => boolean): LayerRules {
+    return new LayerRules(this.ruleset, this.world, this.root, isLeftOut);
   }
 
   /** The policy's top-level `"*"`, or ask if it has none. */

@@ -1,5 +1,5 @@
 import type { Path, Root } from "../../model/path";
-import { isStricter, type Rule } from "../../model/policy";
+import { type Action, isStricter, type Rule } from "../../model/policy";
 import type { World } from "../../model/world";
 import { canonicalFolder } from "../../paths/canonical";
 import { canonicalForms, matchSet } from "../../paths/forms";
@@ -97,6 +97,11 @@ export class PathRules {
     const byCanonical =
       this.last(canonicalForms(path), mayBeFolder) ?? (isWord ? byAnyForm : (this.catchAll ?? otherwise));
     return isStricter(byCanonical.action, byAnyForm.action) ? byCanonical : byAnyForm;
+  }
+
+  /** For each specific rule that is stricter than `action`, a text that every path which it matches holds. */
+  requiredTexts(action: Action): string[] {
+    return this.specific.filter(({ rule }) => isStricter(rule.action, action)).map((spelling) => spelling.requiredText);
   }
 
   /** The rules after `winner` that some value of the path's gaps would meet, and that no later rule overrides whole. */

@@ -3,6 +3,7 @@ import type { Use } from "../../model/use";
 import { ANY, derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { after, contacts, hasClass, isUrl, localUrl, runsScript } from "../uses";
+import { currentBranches } from "./git";
 
 /** `[user@]host:path`, which git takes for ssh when no slash comes before the colon. */
 const SSH_ADDRESS = /^(?:[^/@]*@)?(?:\[[^\]]*\]|[^/:]{2,})(?=:)/;
@@ -44,17 +45,20 @@ export function refspecsOf(line: CommandLine): Refspec[] {
   }));
 }
 
-/** A push as one command for each branch that it changes, so that a rule for `main` meets `+HEAD:refs/heads/main`. */
+/**
+ * A push as one command for each branch that it changes, so that a rule for `main` meets `+HEAD:refs/heads/main`, and a
+ * bare `git push` on that branch.
+ */
 export function pushEquivalents(line: CommandLine): Value[][] {
   const [remote = value("origin"), ...typed] = line.operands;
   const command = line.argv.filter((word) => !line.operands.includes(word));
-  return refspecsOf(line)
-    .filter(({ destination }) => typed.length > 1 || destination.text !== typed[0]?.text)
-    .map(({ forces, deletes, destination }) => [
-      ...command,
-      ...(forces ? [value("--force")] : []),
-      ...(deletes ? [value("--delete")] : []),
-      remote,
-      destination,
-    ]);
+  const current = { forces: false, deletes: false, destination: value("HEAD") };
+  const refspecs = typed.length > 0 || line.has("--tags") ? refspecsOf(line) : [current];
+  return refspecs.flatMap(({ forces, deletes, destination }) => {
+    const options = [...(forces ? [value("--force")] : []), ...(deletes ? [value("--delete")] : [])];
+    const isCurrent = /^(HEAD|@)$/.test(destination.text);
+    return (isCurrent ? currentBranches(line).filter(({ known }) => known) : [destination])
+      .filter(({ text }) => typed.length > 1 || text !== typed[0]?.text)
+      .map((branch) => [...command, ...options, remote, branch]);
+  });
 }

@@ -1,8 +1,9 @@
 import type { Consequence } from "../../model/classes";
 import type { Option } from "../../model/effect";
+import type { Access } from "../../model/path";
 import type { Use } from "../../model/use";
-import { derived, isNameGap, UNKNOWN, type Value } from "../../model/value";
-import type { FileSet, Walk } from "../../model/walk";
+import { derived, isNameGap, UNKNOWN, type Value, value } from "../../model/value";
+import { type FileSet, GIT_IGNORE_FILES, type Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { anyOf, matching } from "../filters";
 import { after, HERE, inside, mayRead, reads } from "../uses";
@@ -13,6 +14,24 @@ export const SKIPS_HOOKS: Consequence = { class: "bypass", says: "skips the repo
 
 const changedFolders = (line: CommandLine): Value[] =>
   line.given("-C").flatMap((option) => (option.roles?.[0] === "folder" ? (option.value ?? []) : []));
+
+/** The folder that `git -C` changes to. */
+export const changedFolder = (line: CommandLine): Value | undefined =>
+  changedFolders(line).reduce<Value | undefined>(inside, undefined);
+
+/** Whether options point git at other files, or other ignore rules, than those of the checkout that it runs in. */
+export const isRedirected = (line: CommandLine): boolean =>
+  line.values("--git-dir --work-tree").length > 0 ||
+  line.values("-c").some(({ text }) => /^(core\.(excludesfile|worktree)|submodule\.recurse)/i.test(text));
+
+/** The branches that may be checked out. An unknown one is a gap. */
+export const currentBranches = (line: CommandLine): readonly Value[] =>
+  (!isRedirected(line) && line.context.branches?.(changedFolder(line))) || [UNKNOWN];
+
+export function printsBranch(line: CommandLine): Value | undefined {
+  const [branch, ...others] = currentBranches(line);
+  return branch?.known && others.length === 0 ? value(`${branch.text}\n`) : undefined;
+}
 
 /** Unknown when git changes folder first. */
 export const repositoryOf = (line: CommandLine): Value =>
@@ -63,10 +82,26 @@ export function trackedFiles(line: CommandLine, paths: readonly Value[], walk: W
   return {
     folders: hasPattern || paths.length === 0 ? [HERE] : paths,
     walk: {
-      ignoreFiles: [".gitignore"],
+      ignoreFiles: GIT_IGNORE_FILES,
       select: hasPattern ? anyOf(...paths.flatMap(below).map((pattern) => matching("path", pattern))) : undefined,
       ...walk,
     },
-    from: changedFolders(line).reduce<Value | undefined>(inside, undefined),
+    from: changedFolder(line),
   };
+}
+
+export const FROM_FILE = "--pathspec-from-file";
+
+/** The pathspecs as git is to be asked about them. None stands for the whole checkout. */
+export const selected = (line: CommandLine, words: readonly Value[]): readonly Value[] =>
+  line.has(`${FROM_FILE} --icase-pathspecs --glob-pathspecs --noglob-pathspecs --literal-pathspecs`) ? [] : words;
+
+/** The untracked files that these pathspecs select. `exclusion` says how the command leaves one out. */
+export function untrackedFiles(
+  line: CommandLine,
+  words: readonly Value[],
+  { accesses, withIgnored, exclusion = "':!*%s'" }: { accesses: Access[]; withIgnored: boolean; exclusion?: string },
+): Use[] {
+  const files = trackedFiles(line, pathspecs(line, words), { exclusion });
+  return [{ kind: "untracked", pathspecs: selected(line, words), files, withIgnored, accesses }];
 }

@@ -5,7 +5,7 @@ import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, baseName, edits, HERE, inside, lists, reads, writes } from "../uses";
+import { after, baseName, edits, HERE, inside, lists, reads, removes, writes } from "../uses";
 
 const DESTINATION_FLAGS = "-T --no-target-directory, -v --verbose, -f --force, -i --interactive, -b, --backup";
 const DESTINATION_VALUES = "-t --target-directory, -S --suffix";
@@ -284,9 +284,16 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     examples: { "unlink a": ["remove a"] },
   },
   {
-    names: ["trash", "trash-put", "rimraf", "del-cli", "premove"],
+    names: ["rimraf", "del-cli", "premove"],
     operands: ["remove..."],
     walk: () => ({}),
+    class: "edit",
+    examples: { "rimraf src": ["remove src/**"] },
+  },
+  {
+    names: ["trash", "trash-put"],
+    operands: ["text..."],
+    uses: (line) => line.operands.flatMap((path) => removes(path, {})).map((use) => ({ ...use, recoverable: true })),
     class: "edit",
     examples: { "trash src": ["remove src/**"] },
   },

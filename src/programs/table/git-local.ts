@@ -1,16 +1,47 @@
-import { value } from "../../model/value";
+import type { Use } from "../../model/use";
+import { type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { DELETE, FORCE, pathOperands, pathspecs, revisionsAndPaths, SKIPS_HOOKS } from "../grammars/git";
+import {
+  DELETE,
+  FORCE,
+  FROM_FILE,
+  pathOperands,
+  pathspecs,
+  printsBranch,
+  revisionsAndPaths,
+  SKIPS_HOOKS,
+  untrackedFiles,
+} from "../grammars/git";
+import {
+  abortLosses,
+  branchLosses,
+  changes,
+  checkoutLosses,
+  cleanLosses,
+  commitChange,
+  loses,
+  overwritesChanges,
+  removeLosses,
+  resetBranchLosses,
+  resetLosses,
+  restoreLosses,
+  reversedPatchLosses,
+  stageChange,
+  stashChange,
+  switchLosses,
+  tagLosses,
+  UNKNOWN_CHANGE,
+  updateRefLosses,
+} from "../grammars/git-losses";
 import { repositoryUses } from "../grammars/git-remotes";
 import { changesSetting, configUses } from "../grammars/git-settings";
 import { patchedFiles } from "../grammars/patch";
 import { orHere } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type Row } from "../row";
-import { edits, reads, removes, writes } from "../uses";
+import { edits, HERE, reads, removes, writes } from "../uses";
 import { LOOKS } from "./git-queries";
 
-const FROM_FILE = "--pathspec-from-file";
 const EDITS = { ...ALL_TEXT, class: "edit" } as const;
 const NO_VERIFY = { "--no-verify": SKIPS_HOOKS };
 
@@ -23,13 +54,49 @@ const listsOrEdits = (changing: string) => (line: CommandLine) =>
 
 const MESSAGE = { text: "-m --message", read: "-F --file" } as const;
 
+const unlessDryRun =
+  (uses: (line: CommandLine) => readonly Use[]) =>
+  (line: CommandLine): readonly Use[] =>
+    line.has("--dry-run") && line.hasOnly("-C -n -f -d -x -X -q -e -r -A -u -v --cached") ? [] : uses(line);
+
+function addUses(line: CommandLine): Use[] {
+  const withIgnored = line.has("-f");
+  const selectsMore = line.has("-A") || line.operands.length > 0;
+  return [
+    ...pathspecs(line).flatMap((path) => reads(path)),
+    ...(selectsMore && !line.has("-u -n")
+      ? untrackedFiles(line, line.operands, { accesses: ["read"], withIgnored })
+      : []),
+    ...stageChange(line),
+  ];
+}
+
+function stashUses(line: CommandLine, words: readonly Value[]): Use[] {
+  const how = { accesses: ["read" as const, "write" as const], withIgnored: line.has("-a") };
+  return [
+    ...pathspecs(line, words).flatMap((path) => edits(path)),
+    ...(line.has("-u -a") ? untrackedFiles(line, words, how) : []),
+    ...stashChange(line, words),
+  ];
+}
+
+const onlyChecksPatch = (line: CommandLine): boolean =>
+  line.has("--check --stat --numstat --summary") && !line.has("--apply");
+
+function patchUses(line: CommandLine): Use[] {
+  if (onlyChecksPatch(line)) return [];
+  const { stdin } = line.context;
+  const patched = line.operands.length === 0 && stdin.known ? patchedFiles(stdin, line.count("-p") ?? 1) : [];
+  return [...patched, ...reversedPatchLosses(line), ...abortLosses(line)];
+}
+
 /** Git's subcommands that change the repository or its files. */
 export const LOCAL_COMMANDS: readonly Row[] = [
   {
     names: ["add", "stage"],
     ...EDITS,
-    options: { flag: "-A --all, -u --update, -f --force, -p --patch, -n --dry-run", list: FROM_FILE },
-    uses: (line) => pathspecs(line).flatMap((path) => reads(path)),
+    options: { flag: "-A --all, -u --update, -f --force, -p --patch, -n --dry-run, -v --verbose", list: FROM_FILE },
+    uses: addUses,
     dryRun: "-n",
   },
   {
@@ -42,7 +109,7 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       read: "-F --file, -t --template",
       list: FROM_FILE,
     },
-    uses: (line) => pathspecs(line).flatMap((path) => reads(path)),
+    uses: (line) => [...pathspecs(line).flatMap((path) => reads(path)), ...commitChange(line)],
     alsoWith: NO_VERIFY,
     dryRun: "--dry-run",
   },
@@ -50,8 +117,12 @@ export const LOCAL_COMMANDS: readonly Row[] = [
     names: ["rm"],
     ...EDITS,
     options: { flag: "-f --force, -r, -n --dry-run, --cached", list: FROM_FILE },
-    uses: (line) => (line.has("--cached -n") ? [] : pathspecs(line).flatMap((path) => removes(path))),
-    alsoWith: { "-f": "discard" },
+    uses: unlessDryRun((line) => [
+      ...(line.has("--cached") ? [] : pathspecs(line))
+        .flatMap((path) => removes(path))
+        .map((use) => ({ ...use, recoverable: true })),
+      ...removeLosses(line),
+    ]),
     dryRun: "-n",
   },
   {
@@ -73,47 +144,47 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       const mayBePath =
         first?.known && line.scan.dashesAt === undefined && !line.has("-b -B --orphan") && first.text !== "-";
       const paths = pathOperands(line, line.scan.dashesAt === undefined ? 1 : 0).flatMap((path) => writes(path));
-      return mayBePath ? [{ kind: "guess", word: first }, ...paths] : paths;
+      return mayBePath
+        ? [{ kind: "guess", word: first }, ...paths, ...checkoutLosses(line)]
+        : [...paths, ...checkoutLosses(line)];
     },
     // Checking a path out throws its changes away, as `--force` does.
     impliedOptions: (line) =>
       !line.has("-b -B --orphan") && line.operands.some(({ text }) => line.context.exists(text)) ? [FORCE] : [],
-    class: (line) =>
-      line.has("-f -B -p -m --ours --theirs --pathspec-from-file") ||
-      (!line.has("-b --orphan") &&
-        (line.operands.length > 1 ||
-          line.scan.dashesAt !== undefined ||
-          line.operands.some(({ text }) => /[*?:[]/.test(text) || line.context.exists(text))))
-        ? "discard"
-        : "edit",
   },
   {
     names: ["restore"],
     ...EDITS,
     options: { flag: "-S --staged, -W --worktree, -p --patch", text: "-s --source", list: FROM_FILE },
-    uses: (line) => (line.has("-S") && !line.has("-W") ? [] : pathspecs(line).flatMap((path) => writes(path))),
-    class: (line) => (line.has("-S") && !line.has("-W") ? "edit" : "discard"),
+    uses: (line) => [
+      ...(line.has("-S") && !line.has("-W") ? [] : pathspecs(line).flatMap((path) => writes(path))),
+      ...restoreLosses(line),
+    ],
   },
   {
     names: ["switch"],
     ...EDITS,
-    options: { flag: "-f --force --discard-changes, -d --detach", text: "-c --create, -C --force-create, --orphan" },
-    alsoWith: { "-f -C": "discard" },
+    options: {
+      flag: "-f --force --discard-changes, -d --detach, -t --track",
+      text: "-c --create, -C --force-create, --orphan",
+    },
+    uses: switchLosses,
   },
   {
     names: ["reset"],
     ...EDITS,
     options: { flag: "--hard, --soft, --mixed, --merge, --keep, -q --quiet", read: FROM_FILE },
-    alsoWith: { "--hard --merge": "discard" },
+    uses: resetLosses,
   },
   {
     names: ["clean"],
     ...EDITS,
     options: { flag: "-f --force, -d, -x, -X, -n --dry-run, -q --quiet", text: "-e --exclude" },
-    // Ignored files, which these also remove, are where secrets are kept.
-    walk: "-x -X",
-    uses: (line) => (line.has("-n") ? [] : orHere(pathspecs(line)).flatMap((path) => writes(path, line.walk))),
-    class: "discard",
+    uses: unlessDryRun((line) => [
+      ...orHere(pathspecs(line)).flatMap((path) => writes(path)),
+      ...untrackedFiles(line, orHere(line.operands), { accesses: ["write"], withIgnored: line.has("-x -X") }),
+      ...cleanLosses(line),
+    ]),
     dryRun: "-n",
   },
   {
@@ -130,7 +201,8 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       ...(line.has("-d") && line.has("-f") ? [{ spellings: ["-D"] }] : []),
     ],
     class: listsOrEdits("-d -D -m -M -c -C -u --unset-upstream --edit-description"),
-    alsoWith: { "-D -M -f": "discard" },
+    uses: branchLosses,
+    prints: (line) => (line.has("--show-current") ? printsBranch(line) : undefined),
   },
   {
     names: ["tag"],
@@ -141,17 +213,26 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       text: "-m --message, -u --local-user, --sort, --format, --points-at",
     },
     class: listsOrEdits("-d"),
-    alsoWith: { "-d -f": "discard" },
+    uses: tagLosses,
   },
   {
     names: ["stash"],
     ...EDITS,
-    options: { flag: "-u --include-untracked, -a --all, -k --keep-index", text: "-m --message", list: FROM_FILE },
+    options: {
+      flag: "-u --include-untracked, -a --all, -k --keep-index, -q --quiet",
+      text: "-m --message",
+      list: FROM_FILE,
+    },
+    // With no subcommand it is `stash push`.
+    uses: (line) => (line.scan.subcommands.length === 1 ? stashUses(line, line.operands) : []),
     commands: [
-      { names: ["push"], ...ALL_TEXT, uses: (line) => pathspecs(line).flatMap((path) => edits(path)) },
+      { names: ["push"], ...ALL_TEXT, uses: (line) => stashUses(line, line.operands) },
+      { names: ["save"], ...ALL_TEXT, uses: (line) => stashUses(line, []) },
       ...each("list, show", LOOKS),
-      ...each("drop, clear", { ...ALL_TEXT, class: "discard" }),
-      ...each("pop, apply, save, branch, create, store", ALL_TEXT),
+      ...each("drop, clear", { ...ALL_TEXT, uses: (line) => loses(line, { of: "stashes" }) }),
+      { names: ["pop"], ...ALL_TEXT, uses: (line) => changes(line, { does: "uncommit" }) },
+      { names: ["branch"], ...ALL_TEXT, uses: () => UNKNOWN_CHANGE },
+      ...each("apply, create, store", ALL_TEXT),
     ],
   },
   ...each("merge, commit-tree, fmt-merge-msg", {
@@ -181,6 +262,7 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       text: "--onto, -s --strategy, -X --strategy-option",
       script: "-x --exec",
     },
+    uses: abortLosses,
     alsoWith: NO_VERIFY,
   },
   {
@@ -214,14 +296,23 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       write: "--separate-git-dir",
     },
     operands: ["write"],
+    uses: (line) => (line.has("--bare") ? [] : [{ kind: "checkout", path: line.operands[0] ?? HERE }]),
   },
   {
     names: ["worktree"],
     ...EDITS,
     options: { flag: "-f --force", text: "-b, -B, --reason" },
     commands: [
-      { names: ["add"], operands: ["write", "text..."] },
-      { names: ["remove"], operands: ["write..."], alsoWith: { "-f": "discard" } },
+      {
+        names: ["add"],
+        ...ALL_TEXT,
+        uses: (line) => [
+          ...line.operands.slice(0, 1).map((path): Use => ({ kind: "checkout", path, isWorktree: true })),
+          ...resetBranchLosses(line, line.last("-B"), line.operands[1]),
+        ],
+      },
+      // Even unforced, it takes the ignored files with it.
+      { names: ["remove"], operands: ["remove..."], walk: () => ({ maxDepth: 0 }) },
       { names: ["move"], operands: ["write..."] },
       { names: ["list"], ...LOOKS },
     ],
@@ -245,16 +336,8 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       write: "--directory, --build-fake-ancestor",
     },
     operands: ["read..."],
-    uses: (line) =>
-      line.operands.length === 0 && line.context.stdin.known && (!line.has("--check --stat") || line.has("--apply"))
-        ? patchedFiles(line.context.stdin, line.count("-p") ?? 1)
-        : [],
-    class: (line) =>
-      line.has("--check --stat --numstat --summary") && !line.has("--apply")
-        ? "inspect"
-        : line.has("-R")
-          ? "discard"
-          : "edit",
+    uses: patchUses,
+    class: (line) => (onlyChecksPatch(line) ? "inspect" : "edit"),
     alsoWith: {
       ...NO_VERIFY,
       "--unsafe-paths": { class: "bypass", says: "lets a patch write outside the repository" },
@@ -309,32 +392,37 @@ export const LOCAL_COMMANDS: readonly Row[] = [
     says: "rewrites the history",
     dryRun: "--dry-run --analyze",
   },
-  { names: ["update-ref"], ...ALL_TEXT, options: { flag: "-d, --stdin", text: "-m" }, class: "discard" },
+  { names: ["update-ref"], ...EDITS, options: { flag: "-d, --stdin", text: "-m" }, uses: updateRefLosses },
   {
     names: ["symbolic-ref"],
     ...ALL_TEXT,
     options: { flag: "-d --delete, -q --quiet, --short", text: "-m" },
     class: (line) => (line.operands.length > 1 || line.has("-d") || line.scan.openOptions ? "edit" : "inspect"),
+    uses: (line) => (line.operands.length > 1 ? UNKNOWN_CHANGE : []),
   },
   {
     names: ["read-tree"],
     ...EDITS,
     options: { flag: "-u, --reset", write: "--index-output" },
-    alsoWith: { "-u": "discard" },
+    uses: (line) => [...(line.has("-u") ? overwritesChanges(line, line.operands.at(-1)) : []), ...UNKNOWN_CHANGE],
   },
   {
     names: ["checkout-index"],
     ...EDITS,
     options: { flag: "-f --force, -a --all", write: "--prefix" },
     operands: ["write..."],
-    alsoWith: { "-f": "discard" },
+    uses: (line) => (line.has("-f") ? overwritesChanges(line) : []),
   },
   {
     names: ["update-index"],
     ...EDITS,
     options: { flag: "--add, --stdin" },
     operandsWith: { "--add": ["read..."] },
-    uses: (line) => (line.has("--stdin") ? listedIn(value("-"), line).flatMap((path) => reads(path)) : []),
+    uses: (line) => [
+      ...(line.has("--stdin") ? listedIn(value("-"), line).flatMap((path) => reads(path)) : []),
+      ...changes(line, { does: "stage", force: true }),
+      ...changes(line, { does: "unstage" }),
+    ],
   },
   {
     names: ["merge-file"],

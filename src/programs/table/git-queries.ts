@@ -1,8 +1,9 @@
 import type { Use } from "../../model/use";
 import { type Value, value } from "../../model/value";
+import { GIT_IGNORE_FILES } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { IS_FOLDER, not } from "../filters";
-import { pathOperands, pathspecs, repositoryOf, revisionsAndPaths, trackedFiles } from "../grammars/git";
+import { pathOperands, pathspecs, printsBranch, repositoryOf, revisionsAndPaths, trackedFiles } from "../grammars/git";
 import { printsDigits, printsNames } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type Options, type Row } from "../row";
@@ -55,7 +56,7 @@ function grepUses(line: CommandLine): Use[] {
   if (!line.has("--no-index --untracked")) return revisionsAndPaths(line, skipped);
   const honoursIgnores = line.has("--untracked --exclude-standard") && !line.has("--no-exclude-standard");
   const { folders, walk } = trackedFiles(line, pathspecs(line, line.operands.slice(skipped)), {
-    ignoreFiles: honoursIgnores ? [".gitignore"] : [],
+    ignoreFiles: honoursIgnores ? GIT_IGNORE_FILES : [],
   });
   return folders.flatMap((folder) => reads(folder, walk));
 }
@@ -130,6 +131,12 @@ export const QUERIES: readonly Row[] = [
       if (line.has("--show-toplevel") && line.operands.length === 0 && line.hasOnly("--show-toplevel")) {
         return value(`${repositoryOf(line).text}\n`);
       }
+      if (
+        line.has("--abbrev-ref") &&
+        line.hasOnly("-C --abbrev-ref") &&
+        line.operands.map(({ text }) => text).join() === "HEAD"
+      )
+        return printsBranch(line);
       // A word that is no revision is printed back as it is.
       const isRevision = (word: Value): boolean =>
         line.has("--verify") || /^((HEAD|main|master|[\da-f]{7,})([~^]\d*)*|origin\/[\w/-]+)$/.test(word.text);

@@ -3,6 +3,7 @@ import type { Use } from "../../model/use";
 import { derived, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { DELETE, FORCE, SKIPS_HOOKS } from "../grammars/git";
+import { fetchLosses } from "../grammars/git-losses";
 import { addressOf, pushEquivalents, refspecsOf, repositoryUses } from "../grammars/git-remotes";
 import { ALL_TEXT, each, type Options, type Row } from "../row";
 import { baseName, HERE, runs, writes } from "../uses";
@@ -26,7 +27,10 @@ const fetchUses = (line: CommandLine): Use[] =>
 function cloneUses(line: CommandLine): Use[] {
   const [source, folder] = line.operands;
   const implied = source && derived(source, baseName(source.text.replace(/^.*:/, "")).replace(/\.git$/, ""));
-  return [...repositoryUses(source, "read"), ...writes(folder ?? (implied?.known ? implied : HERE))];
+  return [
+    ...repositoryUses(source, "read"),
+    ...writes(folder ?? (implied?.known ? implied : HERE)).map((use) => ({ ...use, makesFolder: true })),
+  ];
 }
 
 function pushClasses(line: CommandLine): Consequence[] {
@@ -59,7 +63,12 @@ export const REMOTE_COMMANDS: readonly Row[] = [
     ],
     equivalents: pushEquivalents,
   },
-  ...each("fetch, ls-remote, fetch-pack", { ...ALL_TEXT, options: FETCH_OPTIONS, class: fetching, uses: fetchUses }),
+  ...each("fetch, ls-remote, fetch-pack", {
+    ...ALL_TEXT,
+    options: FETCH_OPTIONS,
+    class: fetching,
+    uses: (line) => [...fetchUses(line), ...fetchLosses(line)],
+  }),
   {
     names: ["pull"],
     ...ALL_TEXT,

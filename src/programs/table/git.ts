@@ -1,4 +1,5 @@
 import { value } from "../../model/value";
+import { UNKNOWN_CHANGE } from "../grammars/git-losses";
 import { configuredUses } from "../grammars/git-settings";
 import { ALL_TEXT, type ProgramRow } from "../row";
 import { hasClass, runs, writes } from "../uses";
@@ -26,6 +27,7 @@ export const GIT_ROWS: readonly ProgramRow[] = [
     writesWorkingFolder: true,
     uses: (line) => [
       ...configuredUses(line),
+      ...(line.scan.subcommands.length === 0 && line.operands.length > 0 ? UNKNOWN_CHANGE : []),
       ...(line.values("--git-dir").some(({ text }) => !/(^|\/)\.git\/?$/.test(text))
         ? hasClass("execute", "takes its settings and hooks from another folder")
         : []),
@@ -105,6 +107,15 @@ export const GIT_ROWS: readonly ProgramRow[] = [
       "git apply --check a": "inspect",
       "git clean -nd": "inspect",
       "git reflog expire --all": "discard",
+      "git reset --hard": "discard edit",
+      "git reset --soft HEAD~1": "edit",
+      "git reset $X": "discard? edit",
+      "git checkout topic": "edit",
+      "git checkout -- a": "discard edit",
+      "git restore --staged a": "edit",
+      "git branch -d topic": "edit",
+      "git branch -D topic": "discard edit",
+      "git stash drop": "discard edit",
       "git gc --p=now": "discard",
       "git credential fill": "reveal",
     },

@@ -1,6 +1,6 @@
 import type { Use } from "../../model/use";
 import { ANY, derived, type Value, value } from "../../model/value";
-import type { FileSet, Filter, Walk } from "../../model/walk";
+import { type FileSet, type Filter, GIT_IGNORE_FILES, type Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { ALWAYS, allOf, anyOf, IS_FOLDER, MAYBE, matching, matchingAny, NEVER, not } from "../filters";
 import { findPrints, findUses } from "../grammars/find";
@@ -80,9 +80,10 @@ function typeFilter(line: CommandLine, name: Value): Filter {
 
 /** The ignore files that ripgrep and fd honour. */
 function ignoreFiles(line: CommandLine, own: string): string[] {
-  if (line.has("-u --no-ignore")) return [];
+  if (line.has("-u --no-ignore --no-ignore-parent --no-ignore-global --no-ignore-exclude --no-global-ignore-file"))
+    return [];
   return [
-    ...(line.has("--no-ignore-vcs") ? [] : [".gitignore"]),
+    ...(line.has("--no-ignore-vcs") ? [] : GIT_IGNORE_FILES),
     ...(line.has("--no-ignore-dot") ? [] : [".ignore", own]),
   ];
 }

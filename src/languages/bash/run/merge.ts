@@ -56,6 +56,7 @@ export const sameStates: Same<State> = (a, b) =>
     sameTables(a.variables, b.variables, sameVariables) &&
     sameLists(a.parameters, b.parameters, sameWords) &&
     sameLists(a.directoryStack, b.directoryStack) &&
+    sameLists(a.facts, b.facts) &&
     sameTables(a.descriptors, b.descriptors, sameDescriptors) &&
     sameTables(a.shadowed, b.shadowed, sameVariables) &&
     joinable(a, b));
@@ -136,6 +137,7 @@ function join(a: State, b: State): State {
     parameters: joinParameters(a.parameters, b.parameters),
     descriptors: joinTables(a.descriptors, b.descriptors, joinDescriptors),
     printed: joinPrinted(a.printed, b.printed),
+    facts: a.facts.filter((fact) => b.facts.includes(fact)),
   };
 }
 

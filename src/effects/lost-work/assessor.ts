@@ -1,0 +1,38 @@
+import type { State } from "../../languages/bash/state";
+import type { Consequence } from "../../model/classes";
+import type { Use } from "../../model/use";
+import { isBulkRemoval } from "../../programs/uses";
+import { GitLosses } from "./git";
+import type { LostWork } from "./index";
+import { Removals } from "./removals";
+import { RepositoryQuestions } from "./repository-questions";
+
+/** Works out what a command would lose. It is loaded only for a command that can lose something. */
+export class LossAssessor {
+  private readonly removals: Removals;
+  private readonly git: GitLosses;
+
+  constructor(private readonly line: LostWork) {
+    const questions = new RepositoryQuestions(line.files);
+    this.removals = new Removals(line, questions);
+    this.git = new GitLosses(line, questions, this.removals);
+  }
+
+  /** `abandonsHead` says that the command leaves a detached HEAD. */
+  assess(uses: readonly Use[], state: State, abandonsHead: boolean): Consequence[] {
+    const lost: Consequence[] = [];
+    const add = (says: string | undefined, uncertain?: boolean): void => {
+      if (says) lost.push({ class: "discard", says, uncertain: uncertain || undefined });
+    };
+    const removed = uses.filter((use) => use.kind === "file").filter((use) => isBulkRemoval(use, uses));
+    if (removed.length > 0) {
+      const { known, hasUnknown } = this.removals.targetsOf(removed, uses, state);
+      add(this.removals.lossOf(known, state));
+      if (hasUnknown) add("removes work that no commit keeps", true);
+    }
+    const place = this.line.placeOf(uses, state);
+    for (const use of uses) if (use.kind === "loss") add(this.git.lossOf(use.loss, place, state), use.uncertain);
+    if (abandonsHead) add(this.git.lossOf({ of: "commits" }, place, state));
+    return lost;
+  }
+}

@@ -1,0 +1,133 @@
+import type { State } from "../../languages/bash/state";
+import type { FileLoss, FileStatus, Loss, Selection, StatusEntry } from "../../model/repository";
+import { hasGap } from "../../model/value";
+import { isInProject } from "../../paths/forms";
+import { inside, nameOf } from "../../paths/spelling";
+import { counted } from "../../util/counted";
+import { isTemporary } from "./expendable";
+import type { CheckoutHistory } from "./history";
+import type { GitPlace, LostWork } from "./index";
+import type { Removals } from "./removals";
+import { CANNOT_TELL, losesFiles, type RepositoryQuestions, TRACKED_CHANGES } from "./repository-questions";
+
+/** What git's own commands would lose. Each answer is the rest of a sentence that starts with the command. */
+export class GitLosses {
+  constructor(
+    private readonly line: LostWork,
+    private readonly questions: RepositoryQuestions,
+    private readonly removals: Removals,
+  ) {}
+
+  lossOf(loss: Loss, { folder, history }: GitPlace, state: State): string | undefined {
+    const { world, root, collector } = this.line.files;
+    collector.needsDisk ||= !world.repository;
+    if (folder === undefined || loss.of === "unknown" || this.line.hasLostTrack) return CANNOT_TELL;
+    const top = history?.top ?? folder;
+    const isScratch =
+      !isInProject(top, root, world.platform) && !inside(top, root.canonical) && isTemporary(top, world);
+    // A checkout that the line itself makes, as by cloning, holds no earlier work.
+    const isNew = !history && world.hasDisk && !world.entry(folder) && this.line.files.disks.lastSeen(folder);
+    if (isScratch || isNew) return this.removals.lossOfMovedInto(top, state);
+    if (!history) return world.hasDisk ? "may lose work, and pdp finds no repository to check" : CANNOT_TELL;
+    if (loss.of === "files")
+      return this.files(loss, folder, history, state) ?? this.removals.lossOfMovedInto(top, state);
+    if (loss.of === "stashes") return this.stashes(history);
+    return this.commits(loss, history, state);
+  }
+
+  private files(loss: FileLoss, folder: string, history: CheckoutHistory, state: State): string | undefined {
+    const { top } = history;
+    if (history.done.has("uncommit")) return CANNOT_TELL;
+    const { pathspecs = [] } = loss;
+    const isKnown = pathspecs.every(({ known }) => known) && this.line.files.world.entry(folder) !== undefined;
+    const selection = { folder, pathspecs: isKnown ? pathspecs.map(({ text }) => text) : [] };
+    const entries = this.questions.unsaved(top, selection);
+    const inTheWay = entries && this.inTheWay(loss, entries, selection, history);
+    if (!entries || !inTheWay) return CANNOT_TELL;
+    const statuses = this.statusesAtRisk(loss, history, state);
+    return losesFiles([...entries.filter(({ status }) => statuses.has(status)).map(({ path }) => path), ...inTheWay]);
+  }
+
+  /** The statuses, as they were before the call, of the files that the command now takes. */
+  private statusesAtRisk(loss: FileLoss, history: CheckoutHistory, state: State): Set<FileStatus> {
+    const { done } = history;
+    const statuses = new Set(loss.statuses);
+    const add = (more: readonly FileStatus[]): void => {
+      for (const status of more) statuses.add(status);
+    };
+    const takesChanges = loss.statuses.some((status) => TRACKED_CHANGES.includes(status));
+    if (takesChanges) statuses.add("unwatched");
+    if (done.has("unstage")) add(takesChanges ? ["staged"] : [...TRACKED_CHANGES, "unwatched"]);
+    // What is staged stays in the index, unless the command takes that too.
+    if (done.has("stage") && statuses.has("staged")) add([...TRACKED_CHANGES, "untracked"]);
+    if (history.stagedIgnored && (takesChanges || done.has("unstage"))) statuses.add("ignored");
+    const ignoresMayDiffer = (statuses.has("untracked") || statuses.has("ignored")) && this.ignoresMayDiffer(history);
+    if (ignoresMayDiffer) add(["untracked", "ignored"]);
+    const saved = history.saved(state);
+    for (const status of saved ? TRACKED_CHANGES : []) statuses.delete(status);
+    if (saved === "all" && !ignoresMayDiffer) statuses.delete("untracked");
+    return statuses;
+  }
+
+  /** Whether the line may have changed which files are ignored: by a write, or by stashing a changed `.gitignore`. */
+  private ignoresMayDiffer({ top, done }: CheckoutHistory): boolean {
+    if (!this.line.files.trustsIgnoreFiles) return true;
+    if (!done.has("stash")) return false;
+    const entries = this.questions.unsaved(top, { folder: top, pathspecs: [] });
+    return entries?.some(({ path }) => nameOf(path) === ".gitignore") ?? true;
+  }
+
+  /** The untracked and ignored files that the files of a revision would replace. */
+  private inTheWay(
+    { source }: FileLoss,
+    entries: readonly StatusEntry[],
+    selection: Selection,
+    history: CheckoutHistory,
+  ): string[] | undefined {
+    const loose = entries
+      .filter(({ status }) => status === "untracked" || status === "ignored")
+      .map(({ path }) => path);
+    if (!source || loose.length === 0) return [];
+    const { top, switches } = history;
+    const revisions = [source.text, ...(/^(HEAD|@)/.test(source.text) ? switches.flatMap((name) => name ?? []) : [])];
+    if (revisions.some(hasGap)) return undefined;
+    const written = revisions.map((revision) => this.questions.about(top, revision)?.onlyIn(revision, selection));
+    // Only the first must exist already: the line may have made the other branches.
+    if (!written[0]) return undefined;
+    const replaced = written.flatMap((paths) => paths ?? []).filter((path) => this.questions.isInTheWay(top, path));
+    return replaced.filter((path) => loose.some((other) => inside(other, path) || inside(path, other)));
+  }
+
+  private stashes({ top, done }: CheckoutHistory): string | undefined {
+    const count = this.questions.about(top, "stashes")?.stashCount();
+    if (count === undefined) return CANNOT_TELL;
+    return count > 0 || done.has("stash") ? "drops stashed work that no commit keeps" : undefined;
+  }
+
+  private commits(loss: Extract<Loss, { of: "commits" }>, history: CheckoutHistory, state: State): string | undefined {
+    const { top, done, droppedRefs, switches } = history;
+    const initial = this.line.initialHead(history);
+    const refs = loss.ref ? [loss.ref.text] : this.line.checkedOutRefs(history, state);
+    // The commits of a detached HEAD may be held by nothing but a branch that the line has made from it.
+    const dropped = [
+      ...new Set([...refs, ...droppedRefs, ...(initial === null && switches.length > 0 ? ["HEAD"] : [])]),
+    ];
+    if (done.has("moveRefs") || dropped.some(hasGap)) return CANNOT_TELL;
+    if (done.has("commit")) {
+      const entries = this.questions.unsaved(top, { folder: top, pathspecs: [] });
+      const heads = [initial, ...switches].map((head) => (head === null ? "HEAD" : `refs/heads/${head}`));
+      const mayHoldWork = entries?.some(({ status }) => status !== "ignored" || history.stagedIgnored) ?? true;
+      const dropsNewCommit = refs.some((ref) => heads.includes(ref)) || done.has("mark");
+      if (dropsNewCommit && (mayHoldWork || done.has("uncommit"))) return "drops the commit that this line makes";
+    }
+    const { target } = loss;
+    const hasMoved = droppedRefs.size > 0 || (/HEAD|@/.test(target?.text ?? "") && switches.length > 0);
+    const kept = [
+      ...(target?.known && !hasMoved ? [target.text] : []),
+      ...(history.hasMarkedHead(state) ? ["HEAD"] : []),
+    ];
+    const count = this.questions.about(top, [dropped, kept])?.commitsOnlyOn(dropped, kept);
+    if (count === undefined) return CANNOT_TELL;
+    return count > 0 ? `drops ${counted(count, "commit")} that no other branch, tag or remote keeps` : undefined;
+  }
+}

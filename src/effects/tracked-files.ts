@@ -1,0 +1,31 @@
+import type { Path } from "../model/path";
+import type { World } from "../model/world";
+import { checkoutOf } from "../paths/checkouts";
+import { inside, parentOf } from "../paths/spelling";
+import { remember } from "../util/remember";
+
+/** For more files than this, git lists all that it tracks. */
+const MOST_PATHSPECS = 100;
+
+/** Those of the project's files that git tracks. Where git cannot be asked, none is. */
+export function trackedAmong(files: readonly Path[], world: World): Set<Path> {
+  const byCheckout = new Map<string, { file: Path; name: string }[]>();
+  for (const file of world.repository ? files : []) {
+    const { canonical, outside } = file;
+    const top = canonical === undefined || outside ? undefined : checkoutOf(parentOf(canonical), world);
+    if (top !== undefined) remember(byCheckout, top, () => []).push({ file, name: inside(top, canonical ?? "") ?? "" });
+  }
+  return new Set(
+    [...byCheckout].flatMap(([top, members]) => {
+      const pathspecs = members.length > MOST_PATHSPECS ? [] : members.map(({ name }) => `:(literal)${name}`);
+      const tracked = world.repository?.(top).tracked({ folder: top, pathspecs }) ?? [];
+      const wanted = new Set(members.map(({ name }) => name));
+      const found = new Set(tracked.filter((name) => wanted.has(name)));
+      // A folder counts as tracked when a file in it is. Its other files are judged by themselves.
+      const holdsTracked = (folder: string): boolean => [...found].some((name) => inside(folder, name));
+      return members
+        .filter(({ file, name }) => found.has(name) || (file.kind === "folder" && holdsTracked(name)))
+        .map(({ file }) => file);
+    }),
+  );
+}
