@@ -72,7 +72,7 @@ export class ShellCommandContext implements CommandContext {
 
   possibleTexts(path: Value): Value[] {
     return this.changes.possibleTexts(path, this.state).map((text) => derived(path, text));
-}
+  }
 
   branches(folder: Value | undefined): readonly Value[] {
     return this.lostWork?.branchesIn(folder, this.state) ?? [UNKNOWN];
