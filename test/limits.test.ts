@@ -30,7 +30,7 @@ test.each([
   [`${"( ".repeat(70)}:${" )".repeat(70)}`, "nests"],
   ["echo {0..10000}", "10000 words"],
   ["echo a;".repeat(40_000), "256 KiB"],
-  ["grep -r x huge", "50000 folder entries"],
+  ["cat huge/*x", "50000 folder entries"],
   [`cat <<'E'\n${"x".repeat(33 * 2 ** 20)}\nE`, "32 MiB"],
 ])("a limit asks whatever the settings (%#)", (command, why) => {
   const { verdict, deciding } = bash(command, permissive, world);

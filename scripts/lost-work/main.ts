@@ -14,7 +14,7 @@ const MOST_NEEDLESS_STOPS = 0.1;
 
 const { values: options } = parseArgs({
   options: {
-    states: { type: "string", default: "25" },
+    states: { type: "string", default: "15" },
     lines: { type: "string", default: "12" },
     seed: { type: "string", default: "1" },
     "show-stops": { type: "boolean" },
@@ -39,10 +39,9 @@ const bash = (script: string, cwd = project): string =>
 
 const IN_FILES = `grep -rhs --exclude-dir=.git work- '${trial}'`;
 const IN_COMMITS = "git rev-list --objects --all $(git stash list --format=%H) | cut -c1-40 | git cat-file --batch";
-const IN_INDEX = "git ls-files --stage | cut -c8-47 | git cat-file --batch";
 
-/** What the reflog alone still holds counts as lost. */
-const tokensIn = (...places: string[]): Set<string> => new Set(bash(places.join("\n")).match(/work-\d+-/g));
+/** What only the reflog or the index still holds counts as lost. */
+const keptTokens = (): Set<string> => new Set(bash(`${IN_FILES}\n${IN_COMMITS}`).match(/work-\d+-/g));
 
 function build(state: string): void {
   rmSync(trial, { recursive: true, force: true });
@@ -68,14 +67,14 @@ const count = { losing: 0, passed: 0, harmless: 0, stopped: 0 };
 const seed = Number(options.seed);
 fc.sample(repositoryStates, { seed, numRuns: Number(options.states) }).forEach((state, index) => {
   build(state);
-  const before = tokensIn(IN_FILES, IN_COMMITS);
+  const before = keptTokens();
   if (before.size === 0) throw new Error("git did not build the repository");
   const status = bash("git status --short --branch --ignored").trimEnd().replaceAll("\n", ", ");
   for (const line of fc.sample(lines, { seed: seed * 10_000 + index, numRuns: Number(options.lines) })) {
     bash("rm -rf trial; cp -a saved trial", top);
     const stop = stopOf(line);
     bash(line);
-    const after = tokensIn(IN_FILES, IN_COMMITS, IN_INDEX);
+    const after = keptTokens();
     const isLoss = [...before].some((token) => !after.has(token));
     count[isLoss ? "losing" : "harmless"]++;
     if (isLoss === (stop !== undefined)) continue;

@@ -12,22 +12,23 @@ const START = `
 git init -q -b main
 printf '%s\\n' dist/ node_modules data/ '*.local' '*.pyc' 'build/*' > .gitignore
 for file in README.md src/a.ts src/b.ts src/lib/c.ts docs/guide.md 'docs/two words.md'; do put "$file"; done
-commit; put src/a.ts; commit; git branch merged; git tag v1`;
+commit; put src/a.ts; commit; git branch merged; git tag v1
+for name in topic twin keeps-local; do git branch $name; done
+git tag lone; git update-ref refs/remotes/origin/main HEAD; git worktree add -q ../second -b second`;
 
 /** Applied in this order, each with the chance beside it. */
 const FEATURES: readonly (readonly [percent: number, script: string])[] = [
-  [50, "git checkout -qb topic; put src/b.ts; put notes/plan.md; commit; git checkout -q main"],
-  [15, "git branch twin topic"],
-  [15, "git checkout -qb keeps-local; put app.local; git add -f app.local; commit; git checkout -q main"],
-  [10, "git checkout -q --detach; put src/a.ts; commit; git tag lone; git checkout -q main"],
+  [50, "git checkout -q topic; put src/b.ts; put notes/plan.md; commit; git checkout -q main"],
+  [15, "git branch -f twin topic"],
+  [15, "git checkout -q keeps-local; put app.local; git add -f app.local; commit; git checkout -q main"],
+  [10, "git checkout -q --detach; put src/a.ts; commit; git tag -f lone; git checkout -q main"],
   [50, "put docs/guide.md; commit"],
   [60, "git update-ref refs/remotes/origin/main HEAD"],
   [25, "put src/lib/c.ts; commit"],
   [20, "git checkout -q topic"],
   [8, "git checkout -q --detach; put README.md; commit"],
   [25, "put README.md; git stash -q"],
-  [15, "git worktree add -q ../second -b second"],
-  [30, "[ -d ../second ] && put ../second/src/a.ts"],
+  [30, "put ../second/src/a.ts"],
   [25, "put src/a.ts"],
   [12, "put src/b.ts; git add src/b.ts"],
   [8, "put 'docs/two words.md'"],
@@ -46,7 +47,7 @@ const FEATURES: readonly (readonly [percent: number, script: string])[] = [
   [4, "echo scratch/ >> .gitignore; put scratch/idea.md"],
 ];
 
-/** A script that builds a repository in the working folder. A feature that needs a missing one does nothing. */
+/** A script that builds a repository in the working folder. */
 export const repositoryStates: fc.Arbitrary<string> = fc
   .tuple(...FEATURES.map(() => fc.noBias(fc.integer({ min: 0, max: 99 }))))
   .map((rolls) => FEATURES.filter(([percent], index) => (rolls[index] ?? 0) < percent).map(([, script]) => script))

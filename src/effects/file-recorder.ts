@@ -122,7 +122,7 @@ export class FileRecorder {
     const key = JSON.stringify([folders.map(({ text }) => text), walkOptions, bare, dots, cwd, disks.version]);
     return value(
       this.names.gapFor(key, {
-        folder: bare ? "." : (folders[0]?.text ?? "."),
+        folders: bare ? ["."] : folders.map(({ text }) => text),
         exclusion: walkOptions.exclusion,
         list,
       }),
@@ -250,7 +250,10 @@ export class FileRecorder {
     const { actor, purpose, guess } = options;
     const prefix = knownPrefix(word.text);
     // The names are judged against the folder that they are in, so that folder needs an effect of its own.
-    const folder = formsOf(prefix === "" ? set.folder : prefix.replace(/[^/]*$/, "") || ".", this.pathContext(base));
+    const folder = formsOf(
+      prefix === "" ? (set.folders[0] ?? ".") : prefix.replace(/[^/]*$/, "") || ".",
+      this.pathContext(base),
+    );
     this.addFile(origin, folder, access, { actor, purpose, guess });
 
     // An unquoted name is split at blanks, and a program that finds nothing leaves only the text around the gap.

@@ -3,8 +3,8 @@ import { remember } from "../util/remember";
 
 /** The names that one gap stands for. */
 export interface NameSet {
-  /** The folder they are under, as the names spell it. */
-  readonly folder: string;
+  /** The folders they are under, as the names spell them. */
+  readonly folders: readonly string[];
   /** See `Walk.exclusion`. */
   readonly exclusion?: string;
   /** See `Walk.entersGitFolder`. */
@@ -16,7 +16,7 @@ export class NameGaps {
   private readonly sets: (NameSet & { readonly key: string })[] = [];
 
   /** Sets with the same `key` share a gap. When the gaps run out, the names are just unknown. */
-  gapFor(key: string, { folder, exclusion, list }: NameSet): string {
+  gapFor(key: string, { folders, exclusion, list }: NameSet): string {
     let index = this.sets.findIndex((set) => set.key === key);
     if (index < 0) {
       if (NAME_GAPS.first + this.sets.length > NAME_GAPS.last) return ANY;
@@ -24,7 +24,7 @@ export class NameGaps {
       index =
         this.sets.push({
           key,
-          folder,
+          folders,
           exclusion,
           list: (enters = false) => remember(lists, enters, () => list(enters)),
         }) - 1;
@@ -33,7 +33,7 @@ export class NameGaps {
   }
 
   gapForList(names: readonly string[]): string {
-    return this.gapFor(names.join("\0"), { folder: ".", list: () => names });
+    return this.gapFor(names.join("\0"), { folders: ["."], list: () => names });
   }
 
   of(gap: string): NameSet | undefined {

@@ -29,7 +29,7 @@ export function touchUntracked(use: UntrackedUse, base: PathBase, actor: string,
   } else if (withIgnored || use.accesses.includes("write")) {
     // Without git's answer, any file may be untracked.
     const ignoreFiles = withIgnored ? [] : GIT_IGNORE_FILES;
-    const walk: Walk = { ...use.files.walk, ignoreFiles, prune: { on: "name", pattern: ".git" } };
+    const walk: Walk = { ...use.files.walk, ignoreFiles };
     const starts = use.pathspecs.length === 0 ? [value(top ?? ".")] : use.files.folders;
     for (const access of use.accesses) for (const start of starts) files.touch(start, access, base, { actor, walk });
   }

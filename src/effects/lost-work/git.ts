@@ -26,7 +26,7 @@ export class GitLosses {
     const isScratch =
       !isInProject(top, root, world.platform) && !inside(top, root.canonical) && isTemporary(top, world);
     // A checkout that the line itself makes, as by cloning, holds no earlier work.
-    const isNew = !history && world.hasDisk && !world.entry(folder) && this.line.files.disks.lastSeen(folder);
+    const isNew = !history && world.hasDisk && !world.entry(folder);
     if (isScratch || isNew) return this.removals.lossOfMovedInto(top, state);
     if (!history) return world.hasDisk ? "may lose work, and pdp finds no repository to check" : CANNOT_TELL;
     if (loss.of === "files")

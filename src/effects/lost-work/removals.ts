@@ -1,10 +1,10 @@
 import type { State } from "../../languages/bash/state";
 import type { FileUse, Use } from "../../model/use";
-import { ANY, hasGap, isNameGap, shown } from "../../model/value";
+import { ANY, hasGap, isNameGap, shown, type Value } from "../../model/value";
 import { checkoutOf, repositoryLinkedTo } from "../../paths/checkouts";
 import { formsOf, isInProject } from "../../paths/forms";
 import { absolute } from "../../paths/root";
-import { inside, withTilde } from "../../paths/spelling";
+import { child, inside, withTilde } from "../../paths/spelling";
 import { remember } from "../../util/remember";
 import { isOutputName, isTemporary } from "./expendable";
 import type { LostWork } from "./index";
@@ -17,6 +17,9 @@ function selfAndAbove(path: string): string[] {
   const names = path.split("/");
   return [".", ...names.map((_, index) => names.slice(0, index + 1).join("/"))];
 }
+
+/** The shell leaves `~name` as it is if there is no such user, but pdp does not know every user. */
+const isUnknownHome = (text: string, { written = "" }: Value): boolean => text[0] === "~" && /^~\w/.test(written);
 
 const overlap = (a: string, b: string): boolean => inside(a, b) !== undefined || inside(b, a) !== undefined;
 
@@ -35,18 +38,29 @@ export class Removals {
     let hasUnknown = false;
     for (const { path: word, walk } of removed) {
       const isNamed = word.glob === undefined && ![...word.text].some(isNameGap);
+      for (const start of this.startsElsewhere(word, cwd)) known.add(start);
       const names = files.names.expansionsOf(word.text, true);
       // An unquoted name is split at blanks.
       for (const text of word.splits ? names.flatMap((name) => [name, ...name.split(/\s+/)]) : names) {
         if (text === "") continue;
         for (const disk of files.disks.distinct) {
           const { canonical, kind } = formsOf(text, files.pathContext({ cwd }, disk), false);
-          if (canonical === undefined || text.includes(ANY)) hasUnknown = true;
+          if (canonical === undefined || text.includes(ANY) || isUnknownHome(text, word)) hasUnknown = true;
           else if (kind === "folder" ? walk : !isNamed || kind === "missing") known.add(canonical);
         }
       }
     }
     return { known: [...known], hasUnknown };
+  }
+
+  /** A walk outside the project counts whatever it finds there now, except in a temp folder. */
+  private startsElsewhere({ text }: Value, cwd: string | undefined): string[] {
+    const { files } = this.line;
+    const starts = text.length === 1 ? (files.names.of(text)?.folders ?? []) : [];
+    return starts.flatMap((start) => {
+      const { canonical, outside } = formsOf(start, files.pathContext({ cwd }));
+      return canonical && outside && !isTemporary(child(canonical, "any"), files.world) ? canonical : [];
+    });
   }
 
   /** What would be lost, as the rest of a sentence that starts with the command. */

@@ -134,7 +134,8 @@ export const reversedPatchLosses = (line: CommandLine): Use[] =>
 export const abortLosses = (line: CommandLine): Use[] =>
   line.has("--abort --skip") ? loses(line, files(["unstaged"])) : [];
 
-export const overwritesChanges = (line: CommandLine, source?: Value): Use[] => loses(line, files(CHANGED, [], source));
+export const overwritesChanges = (line: CommandLine, source?: Value): Use[] =>
+  loses(line, files(source ? CHANGED : UNSTAGED, [], source));
 
 export function branchLosses(line: CommandLine): readonly Use[] {
   const { operands } = line;

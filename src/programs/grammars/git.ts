@@ -83,6 +83,7 @@ export function trackedFiles(line: CommandLine, paths: readonly Value[], walk: W
     folders: hasPattern || paths.length === 0 ? [HERE] : paths,
     walk: {
       ignoreFiles: GIT_IGNORE_FILES,
+      prune: { on: "name", pattern: ".git" },
       select: hasPattern ? anyOf(...paths.flatMap(below).map((pattern) => matching("path", pattern))) : undefined,
       ...walk,
     },

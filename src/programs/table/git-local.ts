@@ -155,7 +155,11 @@ export const LOCAL_COMMANDS: readonly Row[] = [
   {
     names: ["restore"],
     ...EDITS,
-    options: { flag: "-S --staged, -W --worktree, -p --patch", text: "-s --source", list: FROM_FILE },
+    options: {
+      flag: "-S --staged, -W --worktree, -p --patch",
+      text: "-s --source, -U --unified, --inter-hunk-context, --conflict",
+      list: FROM_FILE,
+    },
     uses: (line) => [
       ...(line.has("-S") && !line.has("-W") ? [] : pathspecs(line).flatMap((path) => writes(path))),
       ...restoreLosses(line),
