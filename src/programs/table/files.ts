@@ -230,7 +230,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { flag: `${DESTINATION_FLAGS}, -n --no-clobber, -u --update, --exchange`, text: DESTINATION_VALUES },
     operands: ["text..."],
     walk: () => ({}),
-    uses: (line) => copies(line, (source, walk) => edits(source, walk).map((use) => ({ ...use, removes: true }))),
+    uses: (line) =>
+      copies(line, (source, walk) => edits(source, walk).map((use) => ({ ...use, removes: true, recoverable: true }))),
     class: "edit",
     examples: { "mv a b": ["read a/**", "remove a/**", "copy a to b"] },
   },

@@ -1,5 +1,5 @@
 import { CLASS_PHRASES, type CommandClass, isIrreversible, isWorseClass } from "../../model/classes";
-import type { Rule } from "../../model/policy";
+import { isPreset, type Rule } from "../../model/policy";
 import { ANY } from "../../model/value";
 import { classIn } from "../../policy/match/command-pattern";
 import { fixedWords } from "../../policy/match/pattern-syntax";
@@ -21,6 +21,8 @@ export function worseClass(
   const words = fixedWords(pattern);
   if (action !== "allow" || classIn(pattern) || words.length === 0 || pattern !== `${words.join(" ")} *`)
     return undefined;
+  // A frozen preset cannot be mended.
+  if (siblings.some(({ source }) => isPreset(source))) return undefined;
   const { own, possible } = classesAdmitted(words);
   // A task runner seems to run the project's tasks, whatever those do.
   if (own.join() === "build") return undefined;
