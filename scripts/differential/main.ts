@@ -6,6 +6,7 @@ import { type Grammar, generate, type Line } from "./derive";
 import { DISK } from "./disk";
 import { runnableExamples } from "./examples";
 import { GRAMMAR } from "./grammar";
+import { INLINE_GRAMMAR } from "./grammar/inline";
 import { ZSH_GRAMMAR } from "./grammar/zsh";
 import { groupFailures } from "./group";
 import { failureReport, tallyReport, trialReport } from "./report";
@@ -16,7 +17,7 @@ import { type Trial, trial } from "./trial";
 
 interface Options {
   readonly shell: PosixShell;
-  readonly grammar?: PosixShell;
+  readonly grammar?: GrammarName;
   readonly seed: number;
   readonly lines: number;
   readonly jobs: number;
@@ -26,7 +27,9 @@ interface Options {
   readonly line?: readonly string[];
 }
 
-const GRAMMARS: Readonly<Record<PosixShell, Grammar>> = { bash: GRAMMAR, zsh: ZSH_GRAMMAR };
+type GrammarName = PosixShell | "inline";
+
+const GRAMMARS: Readonly<Record<GrammarName, Grammar>> = { bash: GRAMMAR, zsh: ZSH_GRAMMAR, inline: INLINE_GRAMMAR };
 const PROGRESS_LINES = 5000;
 
 const print = (lines: readonly string[]): void => console.log(lines.join("\n"));
@@ -76,7 +79,7 @@ async function tryExamples(options: Options): Promise<Tally> {
   return tally;
 }
 
-async function tryGrammar(name: PosixShell, options: Options): Promise<Tally> {
+async function tryGrammar(name: GrammarName, options: Options): Promise<Tally> {
   const { shell, seed, lines, jobs } = options;
   const grammar = GRAMMARS[name];
   const tally = new Tally();
@@ -119,7 +122,7 @@ async function tryAll(options: Options): Promise<Tally[]> {
   // Agents write bash whatever their shell is, so zsh gets that grammar as well as its own.
   for (const name of grammar ? [grammar] : new Set(["bash", shell] as const))
     tallies.push(await tryGrammar(name, options));
-  if (examples && shell === "bash") tallies.push(await tryExamples(options));
+  if (examples && shell === "bash" && grammar !== "inline") tallies.push(await tryExamples(options));
   return tallies;
 }
 
@@ -145,12 +148,13 @@ Examples:
   npm run test:bash                                  the quick fixed seed
   npm run test:bash -- --seed 7 --lines 50000        a long run
   npm run test:bash -- --shell zsh                   the same in zsh, and then zsh's own grammar
+  npm run test:bash -- --grammar inline              code for python3 and node
   npm run test:bash -- --lines 0                     only the program table's examples
   npm run test:bash -- --line 'cd lib; cat ../.env'  what one line did, beside what pdp said`;
 
 new Command("npm run test:bash --")
   .description("Run generated lines in a sandboxed shell, and check that pdp foresaw all that they did.")
-  .addOption(new Option("--shell <name>", "the real shell").choices(Object.keys(GRAMMARS)).default("bash"))
+  .addOption(new Option("--shell <name>", "the real shell").choices(["bash", "zsh"]).default("bash"))
   .addOption(new Option("--grammar <name>", "use only this grammar").choices(Object.keys(GRAMMARS)))
   .option("--seed <number>", "which lines to generate", atLeast(0), 1)
   .option("--lines <count>", "how many to generate from each grammar", atLeast(0), 1500)

@@ -103,7 +103,8 @@ export class Sandbox {
 
   private async start(): Promise<NonNullable<Sandbox["driver"]>> {
     const mounts = ["--bind", this.home, HOME, "--bind", this.temp, "/tmp", "--remount-ro", "/", "--chdir", "/"];
-    const command = ["bwrap", ...ISOLATION, ...mounts, ...STRACE, "bash", "--norc", "-c", DRIVER];
+    const node = ["--ro-bind", process.execPath, "/opt/bin/node"];
+    const command = ["bwrap", ...ISOLATION, ...node, ...mounts, ...STRACE, "bash", "--norc", "-c", DRIVER];
     // strace and what it traces take turns, which is far quicker when neither has to wake another processor.
     const allowed = processors();
     const processor = String(allowed[this.job % allowed.length]);

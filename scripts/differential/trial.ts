@@ -18,9 +18,16 @@ export interface Trial extends Comparison {
   readonly timedOut: boolean;
 }
 
+/** Python or JavaScript that pdp could not read has the class `execute`, which is its way to say that it cannot tell. */
+function unreadCode(effect: Effect): Effect[] {
+  if (effect.kind !== "run" || !/^(?:python3|node)$/.test(effect.program)) return [];
+  const why = effect.consequences.find((consequence) => consequence.class === "execute")?.says;
+  return why === undefined ? [] : [{ kind: "unresolved", actor: effect.actor, via: [], subject: "", why }];
+}
+
 export async function trial(line: string, launch: Launch, disk: Disk, sandbox: Sandbox): Promise<Trial> {
   const { observations, timedOut } = await sandbox.run(line, launch, disk);
   const call = { tool: "bash", input: { command: line }, cwd: CWD, shells: [launch.shell] };
   const { effects } = decide(call, POLICY, worldOf(disk));
-  return { line, launch, effects, timedOut, ...compare(observations, effects) };
+  return { line, launch, effects, timedOut, ...compare(observations, [...effects, ...effects.flatMap(unreadCode)]) };
 }

@@ -81,8 +81,9 @@ export class ShellCommandContext implements CommandContext {
   namesIn(folder: string, kind: "file" | "folder"): string[] {
     const { files, state } = this;
     const real = files.collector.provenance.remote ? undefined : formsOf(folder, files.pathContext(state)).canonical;
-    // The World is asked directly, so that these entries do not use up the limit for the line's own walks.
-    const entries = real === undefined ? [] : files.world.list(real, MOST_NAMES);
+    if (real === undefined) return [];
+    // Until the line changes the disk, the World is asked, so that the limit for the line's own walks is not used up.
+    const entries = files.disks.version === 0 ? files.world.list(real, MOST_NAMES) : files.disks.latest.list(real);
     return entries.flatMap((entry) => (entry.kind === kind || entry.kind === "link" ? foreign(entry.name) : [])).sort();
   }
 

@@ -101,6 +101,15 @@ function possibleLosses(uses: readonly Use[]): Consequence[] {
   return losses.length > 0 ? [{ class: "discard", unlessSaved: true, uncertain }] : [];
 }
 
+const classesAmong = (uses: readonly Use[]): Consequence[] =>
+  uses.flatMap((use) => (use.kind === "class" ? use.consequence : []));
+
+/** The classes of a command whose row has no say, since its uses tell all that it does. */
+export function consequencesOfUses(uses: readonly Use[], launch: CommandClass | undefined): readonly Consequence[] {
+  const own = classesAmong(uses);
+  return distinctConsequences([...(own.length > 0 ? own : INSPECT), ...listOf(launch)]);
+}
+
 /**
  * The classes of a command: those of its row, those that its uses add, and `launch`, which is the class of running
  * the very file that the command word names when that need not be the program which the row describes.
@@ -115,10 +124,6 @@ export function consequencesOf(
   const own =
     role !== "wrapper" && (onlyPrintsHelp(line) || onlyPrintsVersion(line))
       ? INSPECT
-      : [
-          ...possibleLosses(uses),
-          ...rowClasses(line, role),
-          ...uses.flatMap((use) => (use.kind === "class" ? use.consequence : [])),
-        ];
+      : [...possibleLosses(uses), ...rowClasses(line, role), ...classesAmong(uses)];
   return distinctConsequences([...own, ...listOf(launch)]);
 }

@@ -3,7 +3,7 @@ import type { CommandAnalysis, CommandContext, Use } from "../model/use";
 import type { Value } from "../model/value";
 import { isSystemProgram } from "../paths/system-program";
 import { remember } from "../util/remember";
-import { consequencesOf } from "./classify";
+import { consequencesOf, consequencesOfUses } from "./classify";
 import { CommandLine } from "./command-line";
 import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
@@ -77,9 +77,11 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
   const line = new CommandLine(program, argv, scanned, context, (words, inner) => readCommand(words, inner, table));
   const { options, subcommands, operands, openOptions, plain } = scanned;
   const { row, writesWorkingFolder } = scanned.optionTable;
-  const uses = script ? [...usesOf(line), script.use] : usesOf(line);
+  const inlineCode = row.inlineCode?.(line);
+  const uses = [...(inlineCode ?? usesOf(line)), ...(script ? [script.use] : [])];
   const role = optionTable === UNLISTED ? "unlisted" : roleOf(row, uses, isInstalled);
-  const consequences = consequencesOf(line, uses, role, launch);
+  const consequences = inlineCode ? consequencesOfUses(uses, launch) : consequencesOf(line, uses, role, launch);
+  const isFullyRead = consequences.includes(READ_SCRIPT) || inlineCode?.every(({ kind }) => kind !== "code") === true;
   return {
     uses: consequences.some(changesService) ? uses.map(asWrite) : uses,
     plain,
@@ -92,8 +94,7 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     role,
-    keepsFolderUnchanged:
-      consequences.includes(READ_SCRIPT) || (isInstalled && (role === "wrapper" || !writesWorkingFolder)),
+    keepsFolderUnchanged: isFullyRead || (isInstalled && (role === "wrapper" || !writesWorkingFolder)),
     readsBytes: row.readsBytes?.(line) ?? false,
     prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };

@@ -76,6 +76,8 @@ export interface Row {
   readonly writesWorkingFolder?: boolean;
   /** What roles cannot say. These come after the uses of options and operands. */
   readonly uses?: (line: CommandLine) => readonly Use[];
+  /** What the code on the command line does, where pdp reads its language. That replaces the row's uses and class. */
+  readonly inlineCode?: (line: CommandLine) => readonly Use[] | undefined;
   /** Options that its other words amount to, as `git push +main` does to `--force`. */
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
   /** Other commands that do the same, which deny and ask rules also match: `terraform apply -destroy` is a `destroy`. */

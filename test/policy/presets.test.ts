@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { virtualWorld } from "../../src/paths/virtual-world";
 import { bash, HOME, policyFrom, tool } from "../support";
 
 const PRESETS = ["balanced", "guard", "readonly"].map((name) => policyFrom({ extends: name }));
@@ -41,5 +42,17 @@ describe("an agent's own files under balanced", () => {
   ])("~/%s: reading is %s, and writing %s", (file, ...verdicts) => {
     const path = `${HOME}/${file}`;
     expect(["read", "write"].map((name) => tool(name, { path }, balanced).verdict)).toEqual(verdicts);
+  });
+});
+
+describe("$TMPDIR under balanced", () => {
+  test.each([
+    ["/run/user/1000/tmp/", "allow"],
+    [`${HOME}/scratch`, "allow"],
+    [HOME, "ask"],
+    ["/", "ask"],
+  ])("%s: %s", (tmpdir, verdict) => {
+    const world = virtualWorld({ home: HOME, tmpdir, files: { [`${HOME}/app/`]: "" } });
+    expect(bash('echo x > "$TMPDIR/a.txt"', balanced, world).verdict).toBe(verdict);
   });
 });

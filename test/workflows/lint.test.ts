@@ -229,7 +229,8 @@ test("a comment silences one code on one rule", () => {
 
 test.each([...PRESETS.keys()])("the %s preset is clean", (name) => {
   const report = lint([policyOf(readPreset(name))]);
-  expect(report.problems).toEqual([]);
+  // The frozen presets were written before there were classes.
+  expect(report.problems.filter(({ code }) => !name.endsWith("@1") || code !== "worse-class")).toEqual([]);
   expect(report.rules).toBeGreaterThan(0);
 });
 

@@ -4,7 +4,7 @@ import type { World } from "../../model/world";
 import { canonicalFolder } from "../../paths/canonical";
 import { canonicalForms, matchSet } from "../../paths/forms";
 import { absolute } from "../../paths/root";
-import { child, expandHome, foldName, isAbsolute, join, portable } from "../../paths/spelling";
+import { child, expandHome, foldName, inside, isAbsolute, join, portable } from "../../paths/spelling";
 import { covers, firstWildcard, isCatchAll, requiredText, wildcardFor } from "./wildcard";
 
 /** One way to write a rule's pattern on this machine. */
@@ -29,6 +29,15 @@ function resolvedSpelling(pattern: string, rule: Rule, world: World, root: Root)
   return end === pattern.length ? real : child(real, pattern.slice(end + 1));
 }
 
+/** A `$TMPDIR` that holds the home folder is no temp folder, so it is left as text, which matches nothing. */
+function expandTemp(pattern: string, world: World): string {
+  if (!pattern.startsWith("$TMPDIR/") || !world.tmpdir || /[*?]/.test(world.tmpdir)) return pattern;
+  const folder = portable(world.tmpdir, world.platform);
+  if (!isAbsolute(folder, world.platform)) return pattern;
+  const holdsHome = inside(canonicalFolder(folder, world), canonicalFolder(absolute(world.home, world), world));
+  return holdsHome === undefined ? child(absolute(folder, world), pattern.slice("$TMPDIR/".length)) : pattern;
+}
+
 export function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
   const home = absolute(world.home, world);
   const spellings: Spelling[] = [];
@@ -38,7 +47,7 @@ export function spellingsOf(rules: readonly Rule[], world: World, root: Root): S
     spellings.push({ rule, pattern, requiredText: requiredText(pattern), foldsNames });
   };
   rules.forEach((rule) => {
-    const pattern = portable(expandHome(rule.pattern, home), world.platform);
+    const pattern = portable(expandTemp(expandHome(rule.pattern, home), world), world.platform);
     add(rule, pattern);
     if (pattern[0] === "*") return;
     if (pattern.startsWith("./")) add(rule, pattern.slice(2));

@@ -1,6 +1,7 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
+import { javaScriptCodeUses, pythonCodeUses } from "../grammars/inline-code";
 import {
   classOfPythonModule,
   classOfScript,
@@ -77,6 +78,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     operandsWith: { "-c": ["guess..."], "-m": ["text..."] },
     uses: (line) => (line.has("-m") ? pythonModuleUses(line) : [...codeFromStdin("-c")(line), ...toolScriptUses(line)]),
     class: (line) => (line.has("-m") ? classOfPythonModule(line) : classOfScript(line)),
+    inlineCode: pythonCodeUses,
     help: "-V -h",
     classExamples: {
       "python3 -m pytest": "build",
@@ -86,7 +88,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     examples: {
       "python3 -u a --out b": ["read a", "guess --out", "guess b"],
-      "python3.12 -c 'print(1)' a": ["code print(1)", "guess a"],
+      "python3.12 -c 'print(1)' a": [],
       "python3 -m pip install -r a": ["run pip install -r a"],
       "python3 -": ["code …"],
       "python3 -V": [],
@@ -112,6 +114,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       if (line.has("--run")) return "build";
       return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : classOfScript(line);
     },
+    inlineCode: javaScriptCodeUses,
     help: "-v -h",
     classExamples: {
       "node --test": "build",
@@ -121,7 +124,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     },
     examples: {
       "node --env-file=b a": ["use b", "read a"],
-      "node -pe 1+1": ["code 1+1"],
+      "node -pe x": ["code x"],
       "node -r dotenv a": ["read a"],
     },
   },

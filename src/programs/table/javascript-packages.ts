@@ -1,6 +1,7 @@
 import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
+import { javaScriptCodeUses } from "../grammars/inline-code";
 import { FETCHES_PACKAGE, RUNS_PACKAGE, runsScriptOrTool } from "../grammars/javascript-launchers";
 import { classesOfTool, toolCommand } from "../grammars/launchers";
 import {
@@ -420,6 +421,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     harmless: "--silent --cwd -F",
     writesWorkingFolder: true,
     ...runsFirstOperand(bunScript),
+    inlineCode: javaScriptCodeUses,
     class: (line) => (line.has("-e -p") || line.operands.length === 0 ? "execute" : "build"),
     commands: [
       { names: ["install", "i", "ci"], ...INSTALLS_PROJECT },
@@ -446,7 +448,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...verbs("repl", "execute"),
     ],
     examples: {
-      "bun -e 1+1": ["code 1+1"],
+      "bun -e x": ["code x"],
       "bun test -t b a": ["guess a"],
       "bun x tsc": ["run tsc"],
       "bun a.ts": ["run node a.ts"],
