@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTILE, layOutHostile, ORDINARY, type Ordinary, policyWith } from "./heavy-inputs";
+import { HEAVY_TASKS, HOSTILE_SCRIPTS, type ProjectInput } from "./heavy-tasks";
 import { PDP, sampleHome } from "./sample-home";
 
 const { home, cwd } = sampleHome();
@@ -36,6 +37,16 @@ const hostile = Object.entries(HOSTILE).map(
 );
 console.table(Object.fromEntries(hostile));
 
+function checkProject({ command, files }: ProjectInput): ReturnType<typeof check> {
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text);
+  return check({ tool: "bash", input: { command } });
+}
+
+const [scripts = [], tasks = []] = [HOSTILE_SCRIPTS, HEAVY_TASKS].map((inputs) =>
+  Object.entries(inputs).map(([name, input]) => [name, checkProject(input)] as const),
+);
+console.table(Object.fromEntries([...scripts, ...tasks]));
+
 const idle = check({ tool: "bash", input: { command: "ls" } });
 const ordinary = Object.entries(ORDINARY).map(([name, make]) => {
   const [tenth, full] = [check(make(0.1)), check(make(1))];
@@ -54,6 +65,6 @@ console.log(`A one-word command takes ${idle.ms} ms and ${idle.MB} MB`);
 console.table(Object.fromEntries(ordinary));
 
 const isRight =
-  hostile.every(([, { verdict }]) => verdict === "ask" || verdict === "deny") &&
-  ordinary.every(([, { verdict }]) => verdict === "allow");
+  [...hostile, ...scripts].every(([, { verdict }]) => verdict === "ask" || verdict === "deny") &&
+  [...ordinary, ...tasks].every(([, { verdict }]) => verdict === "allow");
 process.exitCode = isRight ? 0 : 1;

@@ -65,6 +65,33 @@ export const RUNNER_CASES: readonly RunnerCase[] = [
     },
   },
   {
+    name: "shell scripts",
+    tool: "bash",
+    files: {
+      "bin/run": file`
+#!/usr/bin/env bash
+set -euo pipefail
+. "§(cd "§(dirname "§{BASH_SOURCE[0]}")" && pwd)/lib.sh"
+if [ "§{1:-}" = two ]; then say two; fi
+[[ §{1:-} != three ]] || probe three
+case "§{1:-none}" in
+  one) shift; say "§@" ;;
+  again) "§0" one more ;;
+  *) say usage ;;
+esac
+`,
+      "bin/lib.sh": 'say() { probe "$@"; }\n',
+    },
+    runs: {
+      "bin/run": ["usage"],
+      "bash bin/run one a b": ["a b"],
+      "bin/run two": ["two", "usage"],
+      "bin/run three": ["three", "usage"],
+      "cd bin && ./run again": ["more"],
+      ". bin/lib.sh; say sourced": ["sourced"],
+    },
+  },
+  {
     name: "make's rules",
     tool: "make",
     files: {

@@ -35,6 +35,15 @@ export class EffectCollector {
     if (isOver) throw new LimitExceeded("takes too many steps to follow");
   }
 
+  get hasEnclosedSteps(): boolean {
+    return this.enclosedSteps <= LIMITS.enclosedSteps;
+  }
+
+  /** Files that pdp reads for itself count against the steps for tasks and scripts, so that they end no line. */
+  chargeForReading(length: number): void {
+    this.enclosedSteps += 5 + length / 100;
+  }
+
   restartSteps(): void {
     this.steps = this.enclosedSteps = 0;
   }
@@ -59,7 +68,8 @@ export class EffectCollector {
   /** Adds an effect, unless one of the same kind and `key` is already there and `isSame` does not tell them apart. */
   add<Kind extends Effect>(key: string, effect: Kind, isSame?: (a: Kind, b: Kind) => boolean): void {
     const { enclosure } = this;
-    const alike = this.byKey.get(key);
+    const scopedKey = enclosure ? `${enclosure.name} ${enclosure.by.plain} ${key}` : key;
+    const alike = this.byKey.get(scopedKey);
     if (alike) {
       this.spend(alike.length / 40);
       const isRepeat = (other: Effect): boolean =>
@@ -68,7 +78,7 @@ export class EffectCollector {
         (isSame?.(other as Kind, effect) ?? true);
       if (alike.some(isRepeat)) return;
       alike.push(effect);
-    } else this.byKey.set(key, [effect]);
+    } else this.byKey.set(scopedKey, [effect]);
     // The effect stays the same object, since others point at it.
     this.effects.push(enclosure ? Object.assign(effect, { enclosure }) : effect);
     this.spend(2);

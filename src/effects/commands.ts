@@ -106,6 +106,8 @@ export class CommandRuntime implements Runtime {
   }
 
   scriptTexts(path: Value, state: State): ScriptTexts {
+    if (this.changes.isTooLargeToRead(path, state))
+      this.unresolved("bash", "runs a script that is too large to read", path.text);
     return scriptTexts(path, this.changes.possibleTexts(path, state));
   }
 

@@ -104,10 +104,24 @@ export class DiskChanges {
     return [...stored, ...written, ...appended, ...(isComplete ? [] : [ANY])];
   }
 
+  isTooLargeToRead(word: Value, base: PathBase): boolean {
+    const { world } = this.files;
+    const path = this.locate(word, base);
+    const isStored =
+      path !== undefined && world.hasDisk && world.entry(path)?.kind === "file" && !/^\/(?:dev|proc)\//.test(path);
+    if (isStored && !this.files.collector.hasEnclosedSteps) return true;
+    return (
+      isStored &&
+      this.files.mayLookInto(formsOf(word.text, this.files.pathContext(base))) &&
+      world.read(path) === undefined
+    );
+  }
+
   private storedText(word: Value, path: string, base: PathBase): string {
     const { files } = this;
-    const text = files.mayLookInto(formsOf(word.text, files.pathContext(base))) ? files.world.read(path) : undefined;
-    files.collector.spend((text?.length ?? 0) / 100);
+    const mayRead = files.collector.hasEnclosedSteps && files.mayLookInto(formsOf(word.text, files.pathContext(base)));
+    const text = mayRead ? files.world.read(path) : undefined;
+    files.collector.chargeForReading(text?.length ?? 0);
     return foreign(text ?? ANY);
   }
 

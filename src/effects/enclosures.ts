@@ -16,6 +16,9 @@ function isUnread(effect: Effect): boolean {
 export const classesInTask = (consequences: readonly Consequence[]): Consequence[] =>
   consequences.map((one) => (one.class === "execute" ? { ...RUNS_PROJECT_PROGRAM, uncertain: one.uncertain } : one));
 
+/** Looking a task up costs about as much as reading this many characters. */
+const TASK_COST = 5000;
+
 export class Enclosures {
   /** For each task that was met under the outermost one, whether it runs unread code. A task that calls itself ends here. */
   private readonly followed = new Map<string, boolean>();
@@ -36,6 +39,7 @@ export class Enclosures {
     const [effectsBefore, repeatsBefore] = [collector.effects.length, this.unreadRepeats];
     if (seen === undefined) {
       followed.set(key, false);
+      collector.chargeForReading(TASK_COST + key.length);
       this.within({ kind: "task", name: task.name, by }, isSameCommand ? work : () => this.shell.via(by.plain, work));
     } else if (seen) this.unreadRepeats++;
 

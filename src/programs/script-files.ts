@@ -17,8 +17,10 @@ export const isShellScript = (text: string): boolean => SHELL_SHEBANG.test(text)
 /** `possible` are the texts that the file may hold. An empty file counts as unread, as in a World with no contents. */
 export function scriptTexts(path: Value, possible: readonly string[]): ScriptTexts {
   if (SETS_UP_TOOL.test(path.text) && possible.length === 1) return { texts: [], isComplete: false };
-  const texts = possible.filter((text) => text !== ANY && text !== "" && !text.includes("\0"));
-  return { texts, isComplete: texts.length > 0 && texts.length === possible.length };
+  // A shell refuses a file with a NUL in its first line, as a binary has, and skips any later one.
+  const texts = possible.filter((text) => text !== ANY && text !== "" && !/^.*\0/.test(text));
+  const isComplete = texts.length > 0 && texts.length === possible.length;
+  return { texts: texts.map((text) => text.replaceAll("\0", "")), isComplete };
 }
 
 const readScript = (path: Value, context: CommandContext): ScriptTexts =>
@@ -47,7 +49,8 @@ export function scriptStartedBy(
   const { texts, isComplete } = readScript(path, context);
   // The shell itself runs a file that has no first line to say otherwise.
   const isPlain = (text: string): boolean => !text.startsWith("#!") && /(?:\.(?:ba|z)?sh|\/[^./]+)$/.test(path.text);
-  if (!texts.some((text) => ANY_SHEBANG_OF_SHELL.test(text) || isPlain(text))) return undefined;
+  const isNamedAsScript = /\.(?:ba|z)?sh$/.test(path.text);
+  if (!isNamedAsScript && !texts.some((text) => ANY_SHEBANG_OF_SHELL.test(text) || isPlain(text))) return undefined;
   const isSure = isComplete && texts.every((text) => isShellScript(text) || isPlain(text));
   return { use: { kind: "scriptFile", path, args, isProgram: true }, isSure };
 }

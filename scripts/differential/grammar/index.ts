@@ -5,6 +5,7 @@ import { FOLDERS } from "./folders";
 import { GLOBS } from "./globs";
 import { PROGRAMS } from "./programs";
 import { REDIRECTIONS } from "./redirections";
+import { TASKS } from "./tasks";
 import { TEXTS } from "./texts";
 import { VARIABLES } from "./variables";
 import { WALKS } from "./walks";
@@ -50,6 +51,7 @@ export const GRAMMAR: Grammar = {
       "‹builtin›",
       "‹naming›",
       "‹program›",
+      "‹enclosed›",
       "‹walk›",
       "‹joined›",
       "‹git›",
@@ -64,5 +66,6 @@ export const GRAMMAR: Grammar = {
   ...FOLDERS,
   ...BUILTINS,
   ...PROGRAMS,
+  ...TASKS,
   ...WALKS,
 };

@@ -114,7 +114,7 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
       flag: "--test-command",
       text: "-R --tests-regex, -E --exclude-regex, -L --label-regex, -j --parallel, -C --build-config, -D --dashboard, -T",
       folder: "--test-dir",
-      read: "-S --script, -SP --script-new-process",
+      read: "-S --script, -SP --script-new-process, -A --add-notes, --extra-submit, --resource-spec-file",
       write: "-O --output-log, --output-junit",
       program: "--build-makeprogram",
     },

@@ -99,18 +99,24 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     syntax: "exact",
     options: {
       flag: "-v --version, -h --help, -c --check, -p --print, --test, --watch, --inspect, --enable-source-maps, --experimental-strip-types",
-      text: "--input-type, -C --conditions, --test-name-pattern, --test-reporter, --max-old-space-size, --run",
+      text: "--input-type, -C --conditions, --test-name-pattern, --max-old-space-size, --run",
       code: "-e --eval",
-      target: "-r --require, --import, --loader --experimental-loader",
+      target: "-r --require, --import, --loader --experimental-loader, --test-reporter",
       use: "--env-file, --env-file-if-exists",
       read: "--tsconfig, -P --project",
-      write: "--test-reporter-destination",
+      write: `--test-reporter-destination, --redirect-warnings, --tls-keylog, --cpu-prof-dir, --cpu-prof-name, --heap-prof-dir,
+        --heap-prof-name, --diagnostic-dir, --report-filename, --report-directory, --trace-event-file-pattern`,
     },
     ...SCRIPT_AND_ARGUMENTS,
     operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
     uses: (line) => [...codeFromStdin("-e -p --test --run")(line), ...toolScriptUses(line), ...packageScript(line)],
     class: (line) => {
       if (line.has("-e -p")) return "execute";
+      // A module may be given as its own code.
+      if (
+        line.values("-r --import --loader --test-reporter").some(({ text, known }) => !known || /^\s*data:/i.test(text))
+      )
+        return "execute";
       if (line.has("--run")) return "build";
       return line.has("--test") || (line.has("-c") && line.hasOnly("-c")) ? "build" : classOfScript(line);
     },
@@ -118,6 +124,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     help: "-v -h",
     classExamples: {
       "node --test": "build",
+      "node --test --import data:text/javascript,1": "execute",
       "node --test -e 1": "execute",
       "node -c -r ./b a": "execute",
       "node -v": "inspect",

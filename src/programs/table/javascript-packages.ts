@@ -300,6 +300,9 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       text: "-F --filter --filter-prod, --reporter, --loglevel, --tag, --access, --workspace-concurrency",
       host: "--registry",
       folder: "-C --dir",
+      write: "--lockfile-dir, --modules-dir, --store-dir, --virtual-store-dir, --pack-destination",
+      program: "--script-shell --config.script-shell --config.scriptShell",
+      opaque: "--node-options --config.node-options --config.nodeOptions, --pnpmfile --global-pnpmfile",
     },
     harmless: "-r -w -s -F -C --parallel --stream --if-present --reporter --loglevel",
     writesWorkingFolder: true,
@@ -416,6 +419,8 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       use: "--env-file",
       read: "-c --config",
       target: "-r --preload",
+      write:
+        "--cache-dir, --coverage-dir, --reporter-outfile, --cpu-prof-dir, --cpu-prof-name, --heap-prof-dir, --heap-prof-name",
       folder: "--cwd",
     },
     harmless: "--silent --cwd -F",

@@ -56,7 +56,8 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     names: ["date"],
     options: {
       flag: "-u --utc, -j",
-      text: "-d --date, -s --set, -v, -r --reference",
+      text: "-d --date, -s --set, -v",
+      stat: "-r --reference",
       "text?": "-I --iso-8601",
       read: "-f --file",
     },

@@ -60,6 +60,7 @@ const MISE_OPTIONS: Options = {
   flag: "-q --quiet, -v --verbose, -y --yes, -f --force, -n --dry-run, -h --help, -V --version, -r --raw, -S --silent",
   text: "-E --env, -j --jobs, -o --output, -t --tool",
   folder: "-C --cd",
+  script: "-s --shell",
 };
 
 const RUNS_MISE_TASK = { class: "build", stopsAt: 1, operands: ["text..."], uses: miseTaskUses } as const;
@@ -105,7 +106,8 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
       read: "-f --justfile",
       use: "-E --dotenv-path, --dotenv-filename",
       folder: "-d --working-directory",
-      program: "--shell, --chooser",
+      write: "--tempdir",
+      program: "--shell, --chooser, --cygpath",
       opaque: "--shell-arg",
     },
     stopsAt: 1,

@@ -2,7 +2,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { each, type ProgramRow } from "../row";
-import { runs, runsScript, unresolved } from "../uses";
+import { runs, runsScript, showsVariable, unresolved } from "../uses";
 
 /** One word is shell code, and several are a command. */
 const commandOrScript = (words: readonly Value[], via: string): Use[] =>
@@ -73,6 +73,10 @@ export const TERMINAL_ROWS: readonly ProgramRow[] = [
           otherOptionsAreText: true,
           uses: (line) => [
             ...tmuxUses(line, () => []),
+            // A format falls back on the environment for a name that tmux does not have.
+            ...line.argv.flatMap(({ text }) =>
+              [...text.matchAll(/#\{([A-Z_\d]+)\}/g)].flatMap(([, name = ""]) => showsVariable(value(name))),
+            ),
             ...(line.argv.some(({ text }) => text.includes("#(")) ? unresolved("runs a command from a format") : []),
           ],
         },
@@ -82,6 +86,7 @@ export const TERMINAL_ROWS: readonly ProgramRow[] = [
     examples: {
       "tmux new -d -s work 'ls src'": ["shell ls src"],
       "tmux send-keys -t work 'ls src' Enter": ["shell ls src"],
+      "tmux display -p '#{A_TOKEN}'": ["show $A_TOKEN"],
       "tmux ls ';' run date": ["run tmux run date"],
     },
   },

@@ -4,6 +4,7 @@ import type { CommandContext, Use } from "../../model/use";
 import { ANY, type Value, value } from "../../model/value";
 import { child, join } from "../../paths/spelling";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json";
+import { remember } from "../../util/remember";
 import type { CommandLine } from "../command-line";
 import {
   type Call,
@@ -33,6 +34,8 @@ interface MiseTask {
   readonly settings: JsonObject;
   /** Absent for a task that is a script. */
   readonly file?: TaskFile;
+  /** The line may have put something else in that file. */
+  readonly mayDiffer?: boolean;
 }
 
 function parseToml(text: string): JsonObject {
@@ -45,11 +48,13 @@ function parseToml(text: string): JsonObject {
 }
 
 function tasksInSettings(context: CommandContext, root: string, path: string): MiseTask[] {
-  return readTaskFile(context, path).versions.flatMap((file) =>
+  const { versions, isComplete } = readTaskFile(context, path);
+  return versions.flatMap((file) =>
     Object.entries(asObject(parseToml(file.text).tasks)).map(([name, given]) => ({
       name,
       root,
       file,
+      mayDiffer: !isComplete,
       settings: isObject(given) ? given : { run: given },
     })),
   );
@@ -108,7 +113,7 @@ function callsIn(given: unknown): Call[] {
 
 function define(
   line: CommandLine,
-  { name, root, file, settings: given }: MiseTask,
+  { name, root, file, mayDiffer, settings: given }: MiseTask,
   args: readonly Value[],
 ): Definition {
   const { context } = line;
@@ -145,13 +150,21 @@ function define(
   return {
     uses: steps.length > 0 ? [...folder, ...steps] : [],
     needs: callsIn([settings.depends, settings.depends_post, [settings.run].flat().filter(isObject)].flat()),
-    isComplete: isShell && (!file || readTaskFile(context, join(context.cwd.text, file.label)).isComplete),
+    isComplete: isShell && !mayDiffer,
   };
+}
+
+function indexByName(tasks: readonly MiseTask[]): Map<string, MiseTask[]> {
+  const index = new Map<string, MiseTask[]>();
+  for (const task of tasks)
+    for (const name of [task.name, ...asStrings(task.settings.alias)]) remember(index, name, () => []).push(task);
+  return index;
 }
 
 /** `words` name tasks and their arguments, with `:::` between one task and the next. */
 export function miseTasks(line: CommandLine, words: readonly Value[]): Use[] {
   const levels = tasksAround(line.context, workingFolder(line));
+  const byName = levels.map(indexByName);
   const lookUp = ({ name, args }: Call): Definition | undefined => {
     if (name.includes("*")) {
       const names = levels.flat().flatMap((each) => (fitsPattern(name, each.name) ? each.name : []));
@@ -161,11 +174,10 @@ export function miseTasks(line: CommandLine, words: readonly Value[]): Use[] {
         isComplete: true,
       };
     }
-    const isNamed = (each: MiseTask): boolean => each.name === name || asStrings(each.settings.alias).includes(name);
-    const parts = levels
-      .find((tasks) => tasks.some(isNamed))
-      ?.filter(isNamed)
-      .map((each) => define(line, each, args));
+    const parts = byName
+      .find((tasks) => tasks.has(name))
+      ?.get(name)
+      ?.map((each) => define(line, each, args));
     return (
       parts && {
         uses: parts.flatMap(({ uses }) => uses),

@@ -96,7 +96,8 @@ export function fitsPattern(pattern: string, name: string): boolean {
 export const isNamedLikeFile = (name: string): boolean => /\/|\.\w{1,4}$/.test(name);
 
 /** More tasks than this in one run of a tool are left to their names. */
-const MOST_TASKS = 2000;
+const MOST_TASKS = 1000;
+const MANY_TASKS = 100;
 
 /** What a reader knows of one task. */
 export interface Definition {
@@ -122,14 +123,18 @@ export function taskWithNeeds(goal: Call, lookUp: (call: Call) => Definition | u
   const tasks: Use[][] = [];
   let isComplete = true;
   for (const call of calls.values()) {
-    if (tasks.length === MOST_TASKS) return task(value(goal.name), tasks.reverse().flat(), false);
     const found = lookUp(call);
     isComplete &&= found?.isComplete ?? false;
     const name = value(found && isNamedLikeFile(call.name) ? "" : call.name);
     tasks.push(task(name, found?.uses ?? [], found?.isComplete ?? false));
-    for (const need of found?.needs ?? []) calls.set(keyOf(need), calls.get(keyOf(need)) ?? need);
+    for (const need of found?.needs ?? []) {
+      if (calls.size === MOST_TASKS) break;
+      calls.set(keyOf(need), need);
+    }
   }
-  const all = tasks.reverse().flat();
+  isComplete &&= calls.size < MOST_TASKS;
+  // Prerequisites run first. Among very many, those nearest to the goal are judged first, before a limit is met.
+  const all = (tasks.length > MANY_TASKS ? tasks : tasks.reverse()).flat();
   const classes = all.filter(({ kind }) => kind === "class");
   const steps = all.filter(({ kind }) => kind !== "class");
   const isFile = isNamedLikeFile(goal.name) && isComplete;

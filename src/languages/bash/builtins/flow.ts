@@ -2,6 +2,7 @@ import { ANY, type Value } from "../../../model/value";
 import { referenceIn, testVariable } from "../expand/variables";
 import type { Builtin, Builtins } from "../run/dialect";
 import { ending } from "../run/outcomes";
+import { statusOfComparison } from "../run/script-file";
 import { type Outcome, print, type Status } from "../state";
 import { flagsOf } from "./flags";
 
@@ -23,12 +24,15 @@ const leavesLoop = (kind: "break" | "continue"): Builtin => ({
 });
 
 const test: Builtin = {
-  run: (shell, state, args) =>
+  run: (shell, state, args, name) =>
     shell.perform(state, (run) => {
       args.forEach((word, index) => {
         if (args[index - 1]?.text === "-v") testVariable(run, word.text);
       });
-      return "either";
+      const [left = "", operator = "", right = "", end] = args.map(({ text }) => text);
+      // Some shells have no `==` here, and take it for an error.
+      const isComparison = operator !== "==" && (name === "[" ? args.length === 4 && end === "]" : args.length === 3);
+      return isComparison ? statusOfComparison(shell, state, left, operator, right) : "either";
     }),
 };
 

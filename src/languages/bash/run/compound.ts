@@ -2,12 +2,13 @@ import type { Case, CommandNode, CompoundList, If, TestExpression } from "unbash
 import { DIGITS, hasGap } from "../../../model/value";
 import type { Evaluation } from "../expand/evaluation";
 import { testVariable } from "../expand/variables";
-import { hasOption, type Outcome, type State, withDescriptor, withVariable } from "../state";
+import { hasOption, type Outcome, type State, type Status, withDescriptor, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { runArithmeticFor, runFor, runWhile } from "./loops";
 import { merge } from "./merge";
 import { after, ending, jumps, type Outcomes, withStatus } from "./outcomes";
 import { applyRedirections, undoRedirections } from "./redirect";
+import { statusOfComparison } from "./script-file";
 
 const COMPARES_NUMBERS = /^-(?:eq|ne|lt|le|gt|ge)$/;
 
@@ -25,7 +26,10 @@ function runIf(shell: Interpreter, node: If, state: State): Outcomes {
   return merge([...ends, ...after(untaken, (current) => shell.runList(node.else?.commands ?? [], current))]);
 }
 
-/** Every arm is walked for what it would do, but only those that can be taken lead on. */
+/**
+ * Only the arms that can be taken lead on. In the line itself the others are still walked for what they would do. In a
+ * script file they are not, since its arguments choose what it does.
+ */
 function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
   const tested = shell.evaluate(start, (run) => {
     const subject = run.expandText(node.word);
@@ -44,7 +48,7 @@ function runCase(shell: Interpreter, node: Case, start: State): Outcomes {
       const matches = result[index] ?? [];
       const entering = [...falling, ...(matches.every((match) => match === false) ? [] : searching)];
       if (matches.includes(true)) searching = [];
-      const walked = after(entering.length > 0 ? entering : ending(state), (current) =>
+      const walked = after(entering.length > 0 || shell.code.file ? entering : ending(state), (current) =>
         shell.runList(item.body.commands, current),
       );
       const taken = entering.length > 0 ? walked : [];
@@ -77,6 +81,13 @@ function expandTest(run: Evaluation, node: TestExpression): void {
   }
 }
 
+function runTest(shell: Interpreter, run: Evaluation, node: TestExpression): Status {
+  if (node.type === "TestBinary" && !COMPARES_NUMBERS.test(node.operator))
+    return statusOfComparison(shell, run.state, run.expandText(node.left), node.operator, run.expandText(node.right));
+  expandTest(run, node);
+  return "either";
+}
+
 export function runCompound(
   shell: Interpreter,
   node: Exclude<CommandNode, { type: "Command" }> | CompoundList,
@@ -103,8 +114,8 @@ export function runCompound(
     case "TestCommand":
     case "ArithmeticCommand":
       return shell.perform(state, (run) => {
-        if (node.type === "TestCommand") expandTest(run, node.expression);
-        else run.arithmetic(run.expandSource(node.body));
+        if (node.type === "TestCommand") return runTest(shell, run, node.expression);
+        run.arithmetic(run.expandSource(node.body));
         return "either";
       });
     case "Redirected":

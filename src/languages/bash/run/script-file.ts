@@ -1,6 +1,6 @@
 import type { ScriptTexts } from "../../../model/use";
 import type { Value } from "../../../model/value";
-import { inputOf, type State } from "../state";
+import { hasOption, inputOf, type State, type Status } from "../state";
 import type { Interpreter } from "./interpreter";
 import { descriptorIn } from "./redirect";
 
@@ -11,6 +11,19 @@ export function codeIn(shell: Interpreter, path: Value, state: State): ScriptTex
   return isPiped
     ? { texts: [inputOf(state, through.number)], isComplete: true }
     : shell.runtime.scriptTexts(path, state);
+}
+
+/** In a script file, two plain words are compared, so that `[ "$1" = deploy ]` leads where its arguments say. */
+export function statusOfComparison(
+  shell: Interpreter,
+  state: State,
+  left: string,
+  operator: string,
+  right: string,
+): Status {
+  const isPlain = /^[\w.:/-]*$/.test(left + right) && /^(?:==?|!=)$/.test(operator) && !hasOption(state, "nocasematch");
+  if (!shell.code.file || !isPlain) return "either";
+  return (left === right) === (operator !== "!=") ? "success" : "failure";
 }
 
 /** A file that code came from, and the lines of that code. */
