@@ -69,6 +69,7 @@ const CASES = {
       "console.log(require('./data.json').version)",
       "const fs = require('fs'); const d = JSON.parse(fs.readFileSync('data.json', 'utf8')); d.a = 1; fs.writeFileSync('data.json', JSON.stringify(d, null, 2) + '\\n')",
       "let s = ''; process.stdin.on('data', (c) => (s += c)).on('end', () => console.log(JSON.parse(s).items.map((x) => x.id).join()))",
+      "fs.mkdirSync('src/a/b', { recursive: true }); fs.readFile('README.md', { encoding: 'utf8' }, (e, text) => text)",
       "const n = {}; for (const row of require('./data.json')) n[row.kind] = (n[row.kind] || 0) + 1; console.table(n)",
       "const d = require('./data.json'); for (const k of Object.keys(d)) console.log(k, d[k].length)",
       "import { readFileSync } from 'node:fs'; console.log(readFileSync('README.md', 'utf8').split('\\n').length)",

@@ -174,7 +174,7 @@ const JAVASCRIPT: Grammar = {
       "((p) => p)(‹jsPath ‹››)",
       "[‹jsPath ‹››].map((p) => p).find(Boolean)",
       "String(‹jsPath ‹››)",
-      "process.argv.slice(-1)[0]",
+      "(process.argv[2] || process.argv[1])",
     ],
     doubtful: [
       "'‹›'.split('').join('')",
@@ -256,6 +256,8 @@ const JAVASCRIPT: Grammar = {
 };
 
 const IMPORTS = "import copy, glob, io, json, os, shutil, subprocess, sys\nfrom pathlib import Path";
+/** Only `node -e` makes the modules globals. */
+const REQUIRES = ["fs", "os", "path", "child_process"].map((name) => `var ${name} = require('${name}');`).join(" ");
 
 /** Python and JavaScript in a heredoc or an option. The code only touches files of the sandbox's home. */
 export const INLINE_GRAMMAR: Grammar = {
@@ -263,7 +265,7 @@ export const INLINE_GRAMMAR: Grammar = {
     knowable: [
       "python3 - docs/.env <<'END'\n‹python›\nEND",
       "cd src; python3 -c \"$(cat <<'END'\n‹python›\nEND\n)\" .env",
-      "node - docs/.env <<'END'\n‹javascript›\nEND",
+      `node - docs/.env <<'END'\n${REQUIRES}\n‹javascript›\nEND`,
       "cd src; node -e \"$(cat <<'END'\n‹javascript›\nEND\n)\" .env",
     ],
   },

@@ -40,6 +40,8 @@ const checked =
         if (option.kind !== "record") return /^(?:text|constant|function)$/.test(option.kind);
         return option.others.isEmpty && [...option.slots.keys()].every((key) => HARMLESS_OPTIONS.has(key));
       });
+    for (let position = first; position < call.args.length; position++)
+      call.evaluator.render(call.take(position) ?? []);
     if (call.spreads || !isHarmless)
       call.recorder.doubt("gives options that pdp does not know to a function with effects");
     return result;
