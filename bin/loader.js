@@ -10,14 +10,17 @@ const v8Flags = `${process.execArgv.join("")}${process.env.NODE_OPTIONS ?? ""}`;
 const flagsInName = v8Flags && (v8Flags.match(/--[\w-]+(?:=\d+)?/g) ?? []).join("").slice(0, 100);
 const RUNTIME = `${process.versions.v8}-${process.platform}-${process.arch}${flagsInName}`;
 
-// Every file is read into this one buffer, because touching fresh memory costs more than the reading does.
-const buffer = Buffer.allocUnsafeSlow(32 * 1024 * 1024);
+/** A bundle is a function expression, followed by a line of this length that holds a hash of it. */
+const HASH_LINE_BYTES = "// 0123456789abcdef\n".length;
 
-/** Reads a file into the buffer at `offset`. The result is good until the next read into that place. */
-function readInto(offset, file) {
-  const descriptor = fs.openSync(file, "r");
+// Every file is read into the same memory, because touching fresh pages costs more than the reading does.
+const buffer = Buffer.allocUnsafeSlow(32 * 1024 * 1024);
+const chunk = Buffer.allocUnsafeSlow(64 * 1024);
+
+function withFile(file, flags, use) {
+  const descriptor = fs.openSync(file, flags, 0o644);
   try {
-    return buffer.subarray(offset, offset + fs.readSync(descriptor, buffer, offset, buffer.length - offset, 0));
+    return use(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
@@ -25,48 +28,56 @@ function readInto(offset, file) {
 
 /**
  * V8 does not verify a cache: it crashes on a damaged one, and runs a stale one if the source has the same length. So
- * a cache file holds the source and then two copies of V8's data, all of which must match. Comparing bytes is much
- * cheaper than loading a module that can compute a checksum.
+ * a cache file holds the bundle's hash, the length of V8's data, and two copies of that data, which must match.
+ * Comparing bytes is much cheaper than loading a module that can compute a checksum.
  */
-function readCache(filename, source) {
-  try {
-    const saved = readInto(source.length, `${filename}.${RUNTIME}.cache`);
-    const middle = (source.length + saved.length) >> 1;
-    const data = saved.subarray(source.length, middle);
-    const isIntact = source.equals(saved.subarray(0, source.length)) && data.equals(saved.subarray(middle));
-    return isIntact && data.length > 0 ? data : undefined;
-  } catch {
-    return undefined;
+function readCache(descriptor, hashLine) {
+  const start = HASH_LINE_BYTES + 4;
+  if (fs.readSync(descriptor, chunk, 0, start, 0) < start || chunk.toString("latin1", 0, HASH_LINE_BYTES) !== hashLine)
+    return;
+  const length = fs.readSync(descriptor, buffer, 0, chunk.readUInt32LE(HASH_LINE_BYTES), start);
+  for (let done = 0; done < length; ) {
+    const count = fs.readSync(descriptor, chunk, 0, Math.min(chunk.length, length - done), start + length + done);
+    if (count === 0 || chunk.compare(buffer, done, done + count, 0, count) !== 0) return;
+    done += count;
   }
+  return length > 0 ? buffer.subarray(0, length) : undefined;
 }
 
 /** The cache holds the functions that have run so far. */
-function saveCache({ filename, source, script }) {
-  const file = `${filename}.${RUNTIME}.cache`;
-  const draft = `${file}.${process.pid}`;
+function saveCache({ cacheFile, hashLine, script }) {
+  const draft = `${cacheFile}.${process.pid}`;
   try {
-    const descriptor = fs.openSync(draft, "w", 0o644);
-    try {
-      const data = script.createCachedData();
-      fs.writeFileSync(descriptor, Buffer.concat([Buffer.from(source, "latin1"), data, data]));
-      fs.renameSync(draft, file);
-    } finally {
-      fs.closeSync(descriptor);
-      fs.rmSync(draft, { force: true });
-    }
+    withFile(draft, "w", (descriptor) => {
+      try {
+        const data = script.createCachedData();
+        const header = Buffer.from(`${hashLine}    `);
+        header.writeUInt32LE(data.length, HASH_LINE_BYTES);
+        fs.writeFileSync(descriptor, Buffer.concat([header, data, data]));
+        fs.renameSync(draft, cacheFile);
+      } finally {
+        fs.rmSync(draft, { force: true });
+      }
+    });
   } catch {
     // On a read-only or full disk, pdp only starts more slowly.
   }
 }
 
 function compile(filename) {
-  const bytes = readInto(0, filename);
-  // The build writes only ASCII, and ends each bundle with this line.
-  const source = bytes.toString("latin1");
-  if (!source.endsWith("// end\n")) throw new Error(`${filename} is damaged`);
-  const cachedData = readCache(filename, bytes);
-  const script = new Script(`(function (module, exports, require, __dirname) {${source}})`, { filename, cachedData });
-  return { filename, source, script, isCached: script.cachedDataRejected === false };
+  // The build writes only ASCII.
+  const length = withFile(filename, "r", (descriptor) => fs.readSync(descriptor, buffer, 0, buffer.length, 0));
+  const source = buffer.toString("latin1", 0, length);
+  const hashLine = source.slice(-HASH_LINE_BYTES);
+  if (!hashLine.startsWith("// ")) throw new Error(`${filename} is damaged`);
+  const cacheFile = `${filename}.${RUNTIME}.cache`;
+  let cachedData;
+  try {
+    cachedData = withFile(cacheFile, "r", (descriptor) => readCache(descriptor, hashLine));
+  } catch {
+    // This run makes one.
+  }
+  return { cacheFile, hashLine, script: new Script(source, { filename, cachedData }) };
 }
 
 /** A `require` for the bundles in dist/. It also lists in `uncached` those that had no usable cache. */
@@ -74,15 +85,15 @@ function createLoader(requireBuiltIn = require) {
   const modules = new Map();
   const uncached = [];
   function load(name) {
-    if (!name.startsWith("./")) return requireBuiltIn(name);
-    if (!modules.has(name)) {
-      const bundle = compile(DIST + name.slice(1));
-      const module = { exports: {} };
-      bundle.script.runInThisContext()(module, module.exports, load, DIST);
-      modules.set(name, module.exports);
-      if (!bundle.isCached) uncached.push(bundle);
-    }
+    if (!modules.has(name))
+      modules.set(name, name.startsWith("./") ? run(compile(DIST + name.slice(1))) : requireBuiltIn(name));
     return modules.get(name);
+  }
+  function run(bundle) {
+    const module = { exports: {} };
+    bundle.script.runInThisContext()(module, module.exports, load, DIST);
+    if (bundle.script.cachedDataRejected !== false) uncached.push(bundle);
+    return module.exports;
   }
   return { load, uncached };
 }

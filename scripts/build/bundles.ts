@@ -26,8 +26,10 @@ const COMMON: BuildOptions = {
   logLevel: "warning",
 };
 
-/** bin/pdp.js compiles its bundles through node:vm, where there is no `import()`. */
+/** bin/loader.js compiles its bundles through node:vm, where there is no `import()`. */
 const FOR_LOADER: BuildOptions = { supported: { "dynamic-import": false } };
+
+const hashOf = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 async function bundle(options: BuildOptions): Promise<Built & { readonly metafile: Metafile }> {
   const { metafile, outputFiles } = await build({ ...COMMON, ...options, write: false, metafile: true });
@@ -35,11 +37,12 @@ async function bundle(options: BuildOptions): Promise<Built & { readonly metafil
   return { files, inputs: Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs)), metafile };
 }
 
-/** bin/pdp.js reads a bundle as ASCII, and refuses one that does not end with the line that this adds. */
+/** What bin/loader.js reads: a function expression in ASCII, and a last line with the hash that its cache must have. */
 function forLoader({ name, text }: OutputFile): OutputFile {
   if (Buffer.byteLength(text) !== text.length)
     throw new Error(`${name} holds characters outside ASCII. Write them as \\u escapes in regular expressions.`);
-  return { name, text: `"use strict";${text}// end\n` };
+  const wrapped = `(function (module, exports, require, __dirname) {"use strict";${text}})\n`;
+  return { name, text: `${wrapped}// ${hashOf(wrapped).slice(0, 16)}\n` };
 }
 
 export const commonJs = (entry: string, outfile: string): Promise<Built> =>
@@ -59,7 +62,7 @@ export const esModule = (entry: string, outfile: string): Promise<Built> =>
     define: { __dirname: "__pdpFolder" },
   });
 
-/** One file for bin/pdp.js to load. */
+/** One file for bin/loader.js to load. */
 export async function script(entry: string, outfile: string): Promise<Built> {
   const { files, inputs } = await bundle({ ...FOR_LOADER, entryPoints: [entry], outfile, format: "cjs" });
   return { files: files.map(forLoader), inputs };
@@ -74,7 +77,7 @@ const isSource = (path: string): boolean => path.startsWith("src/");
  */
 async function nameLazyBundles(entry: string): Promise<Map<string, string>> {
   const { metafile, files } = await bundle({ entryPoints: [entry] });
-  const hash = createHash("sha256").update(JSON.stringify(files)).digest("hex").slice(0, 8);
+  const hash = hashOf(JSON.stringify(files)).slice(0, 8);
   const required = Object.entries(metafile.inputs)
     .flatMap(([file, { imports }]) => (isSource(file) ? imports : []))
     .filter(({ kind, external }) => kind === "require-call" && !external)

@@ -1,4 +1,4 @@
-import ignore, { type Ignore } from "ignore";
+import type { Ignore } from "ignore";
 import { GLOBAL_IGNORE_FILE, REPOSITORY_IGNORE_FILE } from "../model/walk";
 import type { World } from "../model/world";
 import { commonFolderOf, gitFolderOf } from "../paths/checkouts";
@@ -30,6 +30,11 @@ function sharedIgnoreFile(name: string, top: string, world: World): string | und
   // Git and the search tools read these settings differently, so where they disagree no file is taken as ignored.
   const isAgreed = [...named, ...valuesIn(child(repository ?? top, "config"))].every((other) => other === file);
   return isAgreed && isAbsolute(file, world.platform) ? file : undefined;
+}
+
+function compile(lines: readonly string[]): Ignore {
+  const ignore: typeof import("ignore") = require("ignore");
+  return ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
 }
 
 /** The ignore files in force in one folder of a walk. */
@@ -64,8 +69,7 @@ export class IgnoreRules {
     const lines = files.flatMap((file) => this.world.read(file)?.split(/\r?\n/) ?? []);
     // A `!` line that is too costly to match might re-include any file, so it is taken to re-include them all.
     const usable = lines.flatMap((line) => (hasFewWildcards(line) ? line : line.startsWith("!") ? "!*" : []));
-    const own =
-      usable.length > 0 ? [{ folder, rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(usable) }] : [];
+    const own = usable.length > 0 ? [{ folder, rules: compile(usable) }] : [];
     return new IgnoreRules(this.world, this.names, [...(isTop ? [] : this.levels), ...own], inRepository);
   }
 

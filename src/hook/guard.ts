@@ -6,15 +6,13 @@ import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
 import { compose } from "../policy/load/compose";
-import { logEntryOf, type Outcome } from "../report/log-entry";
+import type { Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
 import type { Caller } from "../system/caller";
-import { appendToLog } from "../system/decision-log";
 import { loadPolicy } from "../system/discovery";
 import { timed, worldOf } from "../system/world";
 import { printable, shorten } from "../util/printable";
 import type { DecidedCall } from "../workflows/offers";
-import { askMessage } from "./message";
 import { recallShell, rememberShell } from "./shell-memory";
 
 /** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */
@@ -51,7 +49,10 @@ function replyTo(host: HostName, request: Request, decided: DecidedCall, options
   if (verdict.verdict !== "ask")
     return { action, message: `pdp ${action === "deny" ? "denied" : "allowed"} this call: ${why}` };
   const targets = { session: request.session, policy: options.policy?.at(-1) };
-  if (action === "ask") return { action, message: askMessage(why, decided, targets) };
+  if (action === "ask") {
+    const { askMessage }: typeof import("./message") = require("./message");
+    return { action, message: askMessage(why, decided, targets) };
+  }
   const { replyWithoutAsking }: typeof import("./unasked") = require("./unasked");
   return replyWithoutAsking({ host, request, decided, why, targets }, caller);
 }
@@ -104,8 +105,8 @@ function logged(
   try {
     if (!observe && !(policy && compose(policy.layers[0]).settings.log)) return result;
     const outcome: Outcome | undefined = result.failed ? { error: result.message } : verdict;
-    if (outcome)
-      appendToLog(logEntryOf({ host, request, outcome, reply: result.action, observe }, caller.home), caller);
+    const { logDecision }: typeof import("./log") = require("./log");
+    if (outcome) logDecision({ host, request, outcome, reply: result.action, observe }, caller);
     return result;
   } catch (error) {
     return { ...result, warning: `pdp: the decision was not logged: ${printable(messageOf(error))}` };

@@ -5,14 +5,12 @@ import { LIMITS } from "../model/limits";
 import type { PolicyFile, Source } from "../model/policy";
 import { expandHome } from "../paths/spelling";
 import { parsePolicyFile } from "../policy/load/parse";
-import { remember } from "../util/remember";
 import type { Caller } from "./caller";
 import { readText } from "./files";
 import { isPackageReference, packagePolicy } from "./policy-packages";
-import { MAIN_PRESETS, PRESETS } from "./presets";
+import { MAIN_PRESETS, PRESETS, presetFile } from "./presets";
 
 const MOST_FILES = 100;
-const parsedPresets = new Map<string, PolicyFile>();
 
 /** Where policy files are read from: the disk, or a git revision. Paths are absolute. */
 export interface PolicyStore {
@@ -51,9 +49,7 @@ function locate(reference: string, folder: string, store: PolicyStore): string {
 }
 
 function readOne(reference: string, folder: string, source: Source | undefined, store: PolicyStore): PolicyFile {
-  const preset = PRESETS.get(reference);
-  if (preset !== undefined)
-    return remember(parsedPresets, reference, () => parsePolicyFile(preset, `preset:${reference}`));
+  if (PRESETS.has(reference)) return presetFile(reference);
   try {
     const file = locate(reference, folder, store);
     return parsePolicyFile(store.read(file, source !== undefined), file);

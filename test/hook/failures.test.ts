@@ -140,9 +140,14 @@ describe("an installation", () => {
     },
   );
 
-  test("runs a bundle that changed, though its length did not, rather than its cache", async () => {
+  test("runs a new bundle, though it has the length of the old one, rather than the old cache", async () => {
     const { bundle, hook } = installed();
-    writeFileSync(bundle, readFileSync(bundle, "utf8").replaceAll('"denied"', '"DENIED"'));
+    writeFileSync(
+      bundle,
+      readFileSync(bundle, "utf8")
+        .replaceAll('"denied"', '"DENIED"')
+        .replace(/\w{16}\n$/, `${"0".repeat(16)}\n`),
+    );
     expect((await hook()).stdout).toContain("pdp DENIED");
   });
 

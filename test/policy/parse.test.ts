@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import schema from "../../schemas/policy.schema.json";
 import { parsePolicyFile } from "../../src/policy/load/parse";
 import { diskStore, readPolicyFiles } from "../../src/system/policy-files";
-import { PRESETS } from "../../src/system/presets";
+import { PRESETS, presetFile } from "../../src/system/presets";
 import { thisProcess } from "../../src/system/this-process";
 import { bash, scratch } from "../support";
 
@@ -79,7 +79,7 @@ test.each([
 });
 
 test.each([...PRESETS.keys()])("the %s preset fits the schema", (name) => {
-  expect(fitsSchema(parse(PRESETS.get(name))), JSON.stringify(fitsSchema.errors)).toBe(true);
+  expect(fitsSchema(parse(presetFile(name).text)), JSON.stringify(fitsSchema.errors)).toBe(true);
 });
 
 const field = join(process.env.PDP_SHARED ?? "", "field/policies/pi");

@@ -1,0 +1,7 @@
+import { parsedPresets, presetNames } from "./folder";
+
+export const PRESET_NAMES: readonly string[] = presetNames();
+
+export const CURRENT_PRESETS: Readonly<Record<string, string>> = parsedPresets(
+  PRESET_NAMES.filter((name) => !name.includes("@")),
+);
