@@ -9,7 +9,7 @@ import { rootOf } from "./paths/root";
 import { decidingOf, findingsOn } from "./policy/judge/findings";
 import { mayLookInto } from "./policy/judge/readable";
 import { compose } from "./policy/load/compose";
-import { BUILT_IN_PROGRAMS } from "./programs/table";
+import { type ProgramView, programViews } from "./policy/load/program-tables";
 
 function failed(call: Call, error: unknown): Verdict {
   const why = `could not be analysed (${messageOf(error)})`;
@@ -35,13 +35,15 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
       .map((layer) => compose(layer).shellTools.get(name))
       .filter((tool) => tool !== undefined);
     const context = { world, root, agent: call.agent };
-    const knowledge: Knowledge = {
-      shellTools,
-      programs: BUILT_IN_PROGRAMS,
-      mayLookInto: (path) => mayLookInto(path, policy, context),
+    const judge = ({ programs, policy: judging }: ProgramView) => {
+      const knowledge: Knowledge = { shellTools, programs, mayLookInto: (path) => mayLookInto(path, policy, context) };
+      const found = effectsOf(call, knowledge, world, root);
+      return { found, findings: findingsOn(found.effects, judging, context) };
     };
-    const { effects, needsDisk, lastingShell } = effectsOf(call, knowledge, world, root);
-    const findings = findingsOn(effects, policy, context);
+    const [main, ...others] = programViews(policy);
+    const { found, findings } = judge(main);
+    const { effects, needsDisk, lastingShell } = found;
+    for (const view of others) findings.push(...judge(view).findings);
     const deciding = decidingOf(findings);
     return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk, lastingShell };
   } catch (error) {

@@ -21,13 +21,14 @@ interface Options {
 
 /** What trust switches on in one file, so that nothing is trusted unseen. */
 function loosenings(file: PolicyFile): string {
-  const { settings, shellTools } = file;
+  const { settings, shellTools, programs = [] } = file;
   const allows = rulesOf(file).filter((rule) => rule.action === "allow").length;
   return [
     counted(allows, "allow rule"),
     ...(settings.yoloMode ? ["yoloMode"] : []),
     ...(["unresolved", "recursive"] as const).filter((key) => settings[key] === "allow").map((key) => `${key}: allow`),
     ...(shellTools.size > 0 ? ["shellTools"] : []),
+    ...(programs.length > 0 ? [counted(programs.length, "described program")] : []),
   ].join(", ");
 }
 

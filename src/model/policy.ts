@@ -1,3 +1,5 @@
+import type { ProgramDescription } from "./program-description";
+
 export type Action = "allow" | "ask" | "deny";
 
 export const STRICTNESS: Readonly<Record<Action, number>> = { allow: 0, ask: 1, deny: 2 };
@@ -69,6 +71,7 @@ export interface PolicyFile {
   readonly agents: ReadonlyMap<string, readonly Block[]>;
   readonly settings: Partial<Settings>;
   readonly shellTools: ReadonlyMap<string, ShellTool>;
+  readonly programs?: readonly ProgramDescription[];
   readonly warnings: readonly Warning[];
 }
 

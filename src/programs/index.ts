@@ -23,7 +23,7 @@ const SCRIPT = new OptionTable({ names: [], syntax: "exact", ...ALL_TEXT, class:
 const MOST_REMEMBERED = 1000;
 
 /** Also finds `python3.12`, `gcc-14`, `node.exe`, and GNU's tools under a `g`, as macOS installs them. */
-function findRow(name: string, table: ProgramTable): ProgramRow | undefined {
+export function findRow(name: string, table: ProgramTable): ProgramRow | undefined {
   return (
     table.rowNamed(name) ??
     table.rowNamed(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??

@@ -13,6 +13,7 @@ import {
   type ShellTool,
   type Warning,
 } from "../../model/policy";
+import type { ProgramDescription } from "../../model/program-description";
 import { classNameIn } from "../match/command-pattern";
 import { hasWildcard } from "../match/wildcard";
 import { KNOWN_SURFACES } from "../surfaces";
@@ -30,6 +31,7 @@ const KEYS = [
   "log",
   "version",
   "sets",
+  "programs",
 ];
 const FORMAT_VERSION = 1;
 /** Notes, and settings of pi-permission-system's interface that mean nothing here. */
@@ -51,6 +53,7 @@ class PolicyReader {
     const permission: Block[] = [];
     const agents = new Map<string, Block[]>();
     const shellTools = new Map<string, ShellTool>();
+    const programs: ProgramDescription[] = [];
     const settings: { -readonly [Key in keyof Settings]?: Settings[Key] } = {};
     const properties = this.properties(this.document.root, "a policy");
     for (const { node } of properties.filter(({ key }) => key === "sets")) this.readSets(node);
@@ -67,10 +70,13 @@ class PolicyReader {
         for (const agent of this.properties(node, '"agents"')) agents.set(agent.key, this.agent(agent));
       } else if (key === "shellTools") {
         for (const tool of this.properties(node, '"shellTools"')) shellTools.set(tool.key, this.shellTool(tool));
+      } else if (key === "programs") {
+        const { readPrograms }: typeof import("./programs") = require("./programs");
+        programs.push(...readPrograms(property, this.document));
       } else if (key !== "version") this.unknownKey(property, KEYS);
       else if (node.value !== FORMAT_VERSION) this.fail(node, `this pdp reads only "version": ${FORMAT_VERSION}`);
     }
-    return { file, text, ...references, permission, agents, settings, shellTools, warnings: this.warnings };
+    return { file, text, ...references, permission, agents, settings, shellTools, programs, warnings: this.warnings };
   }
 
   private readSets(node: Node): void {

@@ -25,11 +25,11 @@ const combine = (earlier: Files, later: Files): Files => [
   ...later.filter((one) => !isPreset(one) || !earlier.some(({ file }) => file === one.file)),
 ];
 
-/** `log` and `shellTools` act outside their own layer, so an untrusted file has no say in them. */
+/** `log`, `shellTools` and `programs` act outside their own layer, so an untrusted file has no say in them. */
 function withoutGlobalSettings(file: PolicyFile): PolicyFile {
   if (isPreset(file)) return file;
   const { log: _log, ...settings } = file.settings;
-  return { ...file, settings, shellTools: new Map() };
+  return { ...file, settings, shellTools: new Map(), programs: [] };
 }
 
 /** The defaults go over the system policy's presets and under its own rules, so that its allows count too. */
