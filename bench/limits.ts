@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HOSTILE, layOutHostile, ORDINARY, type Ordinary, policyWith } from "./heavy-inputs";
+import { HOSTILE, HOSTILE_ZSH, layOutHostile, ORDINARY, type Ordinary, policyWith } from "./heavy-inputs";
 import { HEAVY_TASKS, HOSTILE_SCRIPTS, type ProjectInput } from "./heavy-tasks";
 import { PDP, sampleHome } from "./sample-home";
 
@@ -10,13 +10,16 @@ const { home, cwd } = sampleHome();
 const policy = join(home, "policy.json");
 layOutHostile(cwd);
 
-function check({ tool, input, rules = 0 }: Ordinary): { verdict: string; ms: number; MB: number; message: string } {
+function check(
+  { tool, input, rules = 0 }: Ordinary,
+  shells = ["bash"],
+): { verdict: string; ms: number; MB: number; message: string } {
   writeFileSync(policy, JSON.stringify(policyWith(join(__dirname, "../fixtures/conformance/policy.json"), rules)));
   const args = ["-f", "%M", process.execPath, "--max-old-space-size=512", PDP, "check", "--json", "--policy", policy];
   const options = {
     cwd,
     env: { HOME: home, PATH: process.env.PATH },
-    input: JSON.stringify({ tool, input }),
+    input: JSON.stringify({ tool, input, shells }),
     maxBuffer: 2 ** 28,
   };
   const start = performance.now();
@@ -32,8 +35,10 @@ function check({ tool, input, rules = 0 }: Ordinary): { verdict: string; ms: num
   };
 }
 
-const hostile = Object.entries(HOSTILE).map(
-  ([name, command]) => [name, check({ tool: "bash", input: { command } })] as const,
+const hostile = Object.entries({ bash: HOSTILE, zsh: HOSTILE_ZSH }).flatMap(([shell, inputs]) =>
+  Object.entries(inputs).map(
+    ([name, command]) => [`${shell}: ${name}`, check({ tool: "bash", input: { command } }, [shell])] as const,
+  ),
 );
 console.table(Object.fromEntries(hostile));
 

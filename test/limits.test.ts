@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { HOSTILE, ORDINARY, policyWith } from "../bench/heavy-inputs";
+import { HOSTILE, HOSTILE_ZSH, ORDINARY, policyWith } from "../bench/heavy-inputs";
+import { decide } from "../src/engine";
 import { timed } from "../src/system/world";
-import { bash, policyFrom, tool, worldWith } from "./support";
+import { bash, CWD, policyFrom, tool, worldWith } from "./support";
 
 const world = {
   ...worldWith({
@@ -22,6 +23,22 @@ describe("hostile input with a denied read behind it", () => {
     const { verdict, deciding } = bash(HOSTILE[name], { permission: permissive.permission }, world);
     expect(verdict).not.toBe("allow");
     expect(deciding.subject).not.toContain("could not be analysed");
+  });
+});
+
+describe("in zsh", () => {
+  const inZsh = ({ tool, input }, policy) =>
+    decide({ tool, input, cwd: CWD, shells: ["zsh"] }, policyFrom(policy), world);
+
+  test.each(Object.keys(HOSTILE_ZSH))("%s is not allowed", (name) => {
+    const call = { tool: "bash", input: { command: HOSTILE_ZSH[name] } };
+    const { verdict, deciding } = inZsh(call, { permission: permissive.permission });
+    expect(verdict).not.toBe("allow");
+    expect(deciding.subject).not.toContain("could not be analysed");
+  });
+
+  test.each(Object.keys(ORDINARY))("%s is allowed", (name) => {
+    expect(inZsh(ORDINARY[name](1), { extends: "guard" }).verdict).toBe("allow");
   });
 });
 

@@ -52,7 +52,8 @@ const asPolicy = (policy) => (policy.layers ? policy : policyFrom(policy));
 
 export const tool = (name, input, policy = samplePolicy, where = world) =>
   decide({ tool: name, input, cwd: CWD }, asPolicy(policy), where);
-export const bash = (command, policy = samplePolicy, where = world) => tool("bash", { command }, policy, where);
+export const bash = (command, policy = samplePolicy, where = world, shells = undefined) =>
+  decide({ tool: "bash", input: { command }, cwd: CWD, shells }, asPolicy(policy), where);
 
 export { layOut } from "../bench/sample-home";
 

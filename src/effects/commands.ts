@@ -363,7 +363,7 @@ export class CommandRuntime implements Runtime {
     return shell.via(use.via ?? outer.program, run, changes);
   }
 
-  private script({ code, args, shell, options, file }: ScriptUse, parent: State): Outcomes {
+  private script({ code, args, shell, inUsersShell, options, file }: ScriptUse, parent: State): Outcomes {
     const started = childShell(parent);
     const state = args?.length ? { ...started, parameters: args } : started;
     const variable = startUpCode(started);
@@ -371,7 +371,8 @@ export class CommandRuntime implements Runtime {
 
     const isInput = code.text === inputOf(parent);
     const start = isInput ? withDescriptor(state, "0", {}) : state;
-    const outcomes = this.shell.runShell(code.text, start, dialectOf(shell), options, file);
+    const shells = inUsersShell ? (["bash", "zsh"] as const) : [shell];
+    const outcomes = shells.flatMap((each) => this.shell.runShell(code.text, start, dialectOf(each), options, file));
     if (outcomes.length === 0) return ending(print(parent, ANY));
     return outcomes.flatMap((outcome) => ending(withPrinted(parent, outcome.state.printed)));
   }

@@ -136,6 +136,8 @@ export interface ScriptUse extends Nested {
   readonly args?: readonly Value[];
   /** Defaults to bash. */
   readonly shell?: PosixShell;
+  /** It is run by `$SHELL`, and so is read both as bash and as zsh. */
+  readonly inUsersShell?: boolean;
   /** The options that the shell starts with. For bash, their names. For zsh, `-` or `+` and then a name or a letter. */
   readonly options?: readonly string[];
 }

@@ -23,7 +23,7 @@ function lineLoopUses(line: CommandLine): Use[] {
 
 function vimCommand(command: Value): Use[] {
   const shell = after(command, /^[\s:%\d,.$]*(sil(ent)?!? +|r(ead)? *|w(rite)? +)?!/);
-  if (shell) return runsScript(shell, { via: "vim" });
+  if (shell) return runsScript(shell, { via: "vim", inUsersShell: true });
   const isHarmless = /^:?(\d*|\$|\/[^/|]*|(w?q|x|w)a?(ll)?!?|%?s\/[^/|\\]*\/[^/|\\]*\/[gi]*)$/.test(command.text);
   return isHarmless ? [] : [...inlineCode(command), ...unresolved("runs an editor command")];
 }

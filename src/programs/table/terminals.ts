@@ -6,7 +6,7 @@ import { runs, runsScript, showsVariable, unresolved } from "../uses";
 
 /** One word is shell code, and several are a command. */
 const commandOrScript = (words: readonly Value[], via: string): Use[] =>
-  words.length === 1 ? runsScript(words[0], { via }) : runs(words, { via });
+  words.length === 1 ? runsScript(words[0], { via, inUsersShell: true }) : runs(words, { via });
 
 /** A `;` starts another tmux command. */
 function tmuxUses(line: CommandLine, own: (words: readonly Value[]) => Use[]): Use[] {
@@ -30,7 +30,7 @@ function typedKeys(keys: readonly Value[]): Use[] {
             .join("")
             .trim(),
         ),
-        { via: "tmux send-keys" },
+        { via: "tmux send-keys", inUsersShell: true },
       )
     : [];
 }

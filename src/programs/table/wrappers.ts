@@ -180,7 +180,10 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     operands: ["text", "command"],
     uses: (line) => {
       const [lock] = line.operands;
-      return [...(/^\d+$/.test(lock?.text ?? "") ? [] : writes(lock)), ...runsScript(line.last("-c"))];
+      return [
+        ...(/^\d+$/.test(lock?.text ?? "") ? [] : writes(lock)),
+        ...runsScript(line.last("-c"), { inUsersShell: true }),
+      ];
     },
     class: "inspect",
     examples: { "flock -n b ls -l": ["run ls -l", "write b"], "flock b -c 'ls src'": ["write b", "shell ls src"] },
@@ -241,7 +244,8 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     },
     stopsAt: 2,
     operands: ["write", "text..."],
-    uses: (line) => orShell(line, [...runsScript(line.last("-c")), ...runs(line.operands.slice(1))]),
+    uses: (line) =>
+      orShell(line, [...runsScript(line.last("-c"), { inUsersShell: true }), ...runs(line.operands.slice(1))]),
     examples: { "script -qc 'ls src' b": ["write b", "shell ls src"], "script -q b ls -l": ["write b", "run ls -l"] },
   },
   {

@@ -306,8 +306,12 @@ export class Interpreter implements ExpansionContext {
     return forEach(outcomes, ({ state, status }) => {
       if (state.traps.size === 0) return ending(state, status);
       const ends = this.afterSignals(state).flatMap((signalled) => this.runTrap("EXIT", signalled.state));
+      // Zsh also runs an exit trap that the first one has set.
+      const lastEnds = ends.flatMap(({ state: end }) =>
+        end.traps.get("EXIT") === state.traps.get("EXIT") ? [] : this.runTrap("EXIT", end),
+      );
       // Inside another exit trap, a subshell's own does not run.
-      return [...ending(state), ...ends.flatMap((end) => ending(end.state))];
+      return [...ending(state), ...[...ends, ...lastEnds].flatMap((end) => ending(end.state))];
     });
   }
 }

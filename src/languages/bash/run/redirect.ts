@@ -180,6 +180,7 @@ class Redirector {
   private combine(number: string, added: Descriptor): Descriptor {
     const { run, done } = this;
     const earlier = run.state.descriptors.get(number) ?? {};
+    run.shell.runtime.spend(done.changed.length / 4);
     if (number !== "1" && number !== "2") return joinedInput(earlier, added);
     if (number === "1" && done.output) done.alsoWritten.push(done.output.path);
     else if (earlier.captured) run.state = print(run.state, ANY);

@@ -31,18 +31,24 @@ const test: Builtin = {
   },
 };
 
-/** An `EXIT` trap that a function sets runs when the function returns. It is kept as a signal, which may come at any time. */
+/** An `EXIT` trap that a function sets runs when the function returns, which bash calls `RETURN`. */
 const trap: Builtin = {
   wraps: RUNNERS.trap?.wraps,
   run(shell, state, args, name) {
     const renamed = (word: Value, index: number): Value =>
-      state.shadowed && index > 0 && /^(?:0|(?:sig)?exit)$/i.test(word.text) ? derived(word, "FUNCTION_EXIT") : word;
+      state.shadowed && index > 0 && /^(?:0|(?:sig)?exit)$/i.test(word.text) ? derived(word, "RETURN") : word;
     return RUNNERS.trap?.run(shell, state, args.map(renamed), name) ?? [];
   },
 };
 
 /** `noglob` has done its work when the words were expanded, and `-` only changes the name that a program sees. */
-const runsItsArguments: Builtin = { wraps: () => true, run: (shell, state, args) => dispatch(shell, args, state) };
+const runsItsArguments: Builtin = {
+  wraps: () => true,
+  run(shell, state, args) {
+    shell.runtime.spend(args.length);
+    return dispatch(shell, args, state);
+  },
+};
 
 /** Unlike bash's, it runs no builtin. */
 const command: Builtin = {

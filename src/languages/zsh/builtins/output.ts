@@ -64,7 +64,7 @@ function emit(run: Evaluation, text: string, variable: Value | undefined, actor:
 const printf: Builtin = {
   run(shell, state, args, name) {
     // Anything else that starts with a dash is the format.
-    const hasFlags = /^-(?:v.*|-)$/.test(args[0]?.text ?? "");
+    const hasFlags = /^-[v-]$/.test(args[0]?.text ?? "");
     const { flags, operands } = hasFlags ? flagsOf(args, "v") : { flags: undefined, operands: args };
     const [template, ...values] = operands;
     if (!template) return ending(state);

@@ -21,6 +21,6 @@ const RULES: ArithmeticRules = {
 export function arithmetic(run: Evaluation, text: string): string {
   if (/(?:\*\*|&&|\|\||\^\^)=/.test(text)) run.shell.unresolved("meets arithmetic that pdp does not read", text);
   const result = evaluate(run, text, RULES);
-  // `[#base]` prints the result in a base that may spell any word.
-  return text.includes("[#") ? ANY : result;
+  // `[#base]` prints the result in a base that may spell any word, and a number with a point is no integer.
+  return /\[#|\d\.|\.\d/.test(text) ? ANY : result;
 }

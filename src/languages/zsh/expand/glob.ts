@@ -14,6 +14,9 @@ import { noQualifiers, type Qualifiers, readQualifiers } from "./qualifiers";
 /** The words that a pattern gives under one set of options, or the error with which zsh would stop. */
 type Reading = Value[] | "badPattern" | "noMatch";
 
+/** A word is matched once for each set of options, and again in each replay, so the work is counted. */
+const STEPS_FOR_MATCHING = 80;
+
 /** `**` enters folders, and `***` the links to folders too. Without a slash after it, either is a plain star. */
 const recursion: GlobOptions["recursion"] = (segment, isLast) =>
   isLast ? undefined : segment === "**" ? "folders" : segment === "***" ? "throughLinks" : undefined;
@@ -54,6 +57,7 @@ function matchingNames(run: Evaluation, translation: Translation, qualifiers: Qu
   if (hasGap(source) || exclusions.some(hasGap)) return undefined;
   if (state.cwd === undefined && !isAbsolute(portable(unescapePattern(source), platform), platform)) return undefined;
   runtime.needDisk();
+  runtime.spend(STEPS_FOR_MATCHING);
   const cwd = state.cwd ?? "/";
   const ignoreCase = translation.ignoreCase || hasOption(state, "nocaseglob");
   const hidden = qualifiers.matchesHidden || hasOption(state, "dotglob");

@@ -111,7 +111,8 @@ export function textPattern(run: Evaluation, pattern: string): Pattern | undefin
   if (hasGap(pattern) || pattern.length > LONGEST_TEXT) return undefined;
   const settings = hasExtendedSyntax(pattern) ? settingsOf(run.state, "extendedglob") : [false];
   const translations = settings.map((isExtended) => translate(pattern, isExtended, false));
-  if (translations.includes("invalid")) run.mayFail("abandon");
+  const hasOpenBracket = pattern.match(TOKEN)?.includes("[") ?? false;
+  if (translations.includes("invalid") || hasOpenBracket) run.mayFail("abandon");
   const valid = translations.filter((translation) => translation !== "invalid");
   const distinct = [...new Map(valid.map((translation) => [JSON.stringify(translation), translation])).values()];
   const chosen = distinct.length > 0 ? run.choose(distinct) : undefined;

@@ -13,7 +13,9 @@ const HOOK_FUNCTION = /^(?:TRAP[A-Z0-9]+|chpwd|zshexit|command_not_found_handler
 
 /** The `always` block runs however the first block ended, and may cancel its error. */
 function runAlways(shell: Interpreter, body: CompoundList, always: CompoundList, state: State): Outcomes {
-  return forEach(shell.runList(body.commands, state), (tried) =>
+  const ends = shell.runList(body.commands, state);
+  shell.chargeForMerging(ends);
+  return forEach(ends, (tried) =>
     shell.runList(always.commands, tried.state).flatMap((outcome) => {
       const resumed = { state: outcome.state, status: "either" } as const;
       if (outcome.jump) return outcome;

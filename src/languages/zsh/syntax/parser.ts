@@ -50,6 +50,9 @@ function testsOf(words: readonly ZshWord[]): TestExpression[] {
 
 /** Parses zsh's lists and compound commands, in their long and their short forms. */
 export class Parser extends SimpleCommandReader {
+  /** Inside `time`, another `time` is the program of that name. */
+  private isTimed = false;
+
   /** Parses the whole source into `statements`, which keeps those before a syntax error. */
   parseInto(statements: Statement[]): void {
     this.list(statements);
@@ -183,7 +186,7 @@ export class Parser extends SimpleCommandReader {
       return { type: "Subshell", pos, end: this.at, body };
     }
     const word = this.reservedWord() ?? "";
-    if (word === "nocorrect" || ENDS_LIST.test(word)) return undefined;
+    if (word === "nocorrect" || (word === "time" && this.isTimed) || ENDS_LIST.test(word)) return undefined;
     if (word === "{") return this.braceGroup();
     this.expectReserved(word);
     switch (word) {
@@ -206,7 +209,7 @@ export class Parser extends SimpleCommandReader {
       case "[[":
         return this.test(pos);
       case "time":
-        return this.groupOf(pos, this.startsCommand() ? [this.pipeline()] : []);
+        return this.timed(pos);
       case "function": {
         const names: Word[] = [];
         while (this.reservedWord() !== "{" && !this.peek(/\(\)|[\n;]/y))
@@ -217,6 +220,27 @@ export class Parser extends SimpleCommandReader {
       default:
         return this.fail(`\`${word}\` is misplaced`);
     }
+  }
+
+  /** Depending on its version, zsh times anything but a simple command in a subshell. It is read both ways. */
+  private timed(pos: number): CompoundCommand {
+    this.isTimed = true;
+    const pipeline = this.startsCommand() ? this.pipeline() : undefined;
+    this.isTimed = false;
+    const group = this.groupOf(pos, pipeline ? [pipeline] : []);
+    if (!pipeline || (pipeline.type === "Command" && pipeline.name)) return group;
+    const place = { pos, end: this.at };
+    const then = group.body;
+    const eitherWay = statementOf({ type: "ArithmeticCommand", ...place, expression: undefined, body: "RANDOM" });
+    const inSubshell = this.listOf(pos, [statementOf({ type: "Subshell", ...place, body: group.body })]);
+    return {
+      type: "If",
+      ...place,
+      clause: this.listOf(pos, [eitherWay]),
+      then,
+      elif: [],
+      else: inSubshell,
+    };
   }
 
   private braces(): CompoundList {

@@ -12,7 +12,7 @@ export interface ParseBudget {
 /** A command substitution, a compound command and a parameter expansion each count as one level. */
 const DEEPEST = LIMITS.nesting + 1;
 /** Only code that has to be read again and again, such as nested `$((` that are not arithmetic, gets this far. */
-const MOST_STEPS = 4 * LIMITS.codeLength;
+const MOST_STEPS = LIMITS.codeLength;
 
 /** A position in source text, with the limits on parsing it. */
 export class SourceReader {
