@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { HOSTILE_INLINE } from "./heavy-inline";
 import { HOSTILE, HOSTILE_ZSH, layOutHostile, ORDINARY, type Ordinary, policyWith } from "./heavy-inputs";
 import { HEAVY_TASKS, HOSTILE_SCRIPTS, type ProjectInput } from "./heavy-tasks";
 import { PDP, sampleHome } from "./sample-home";
@@ -35,10 +36,11 @@ function check(
   };
 }
 
-const hostile = Object.entries({ bash: HOSTILE, zsh: HOSTILE_ZSH }).flatMap(([shell, inputs]) =>
-  Object.entries(inputs).map(
-    ([name, command]) => [`${shell}: ${name}`, check({ tool: "bash", input: { command } }, [shell])] as const,
-  ),
+const hostile = Object.entries({ bash: { ...HOSTILE, ...HOSTILE_INLINE }, zsh: HOSTILE_ZSH }).flatMap(
+  ([shell, inputs]) =>
+    Object.entries(inputs).map(
+      ([name, command]) => [`${shell}: ${name}`, check({ tool: "bash", input: { command } }, [shell])] as const,
+    ),
 );
 console.table(Object.fromEntries(hostile));
 

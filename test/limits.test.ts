@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { HOSTILE_INLINE } from "../bench/heavy-inline";
 import { HOSTILE, HOSTILE_ZSH, ORDINARY, policyWith } from "../bench/heavy-inputs";
 import { decide } from "../src/engine";
 import { timed } from "../src/system/world";
@@ -19,8 +20,8 @@ const permissive = {
 };
 
 describe("hostile input with a denied read behind it", () => {
-  test.each(Object.keys(HOSTILE))("%s is not allowed", (name) => {
-    const { verdict, deciding } = bash(HOSTILE[name], { permission: permissive.permission }, world);
+  test.each(Object.entries({ ...HOSTILE, ...HOSTILE_INLINE }))("%s is not allowed", (_, command) => {
+    const { verdict, deciding } = bash(command, { permission: permissive.permission }, world);
     expect(verdict).not.toBe("allow");
     expect(deciding.subject).not.toContain("could not be analysed");
   });

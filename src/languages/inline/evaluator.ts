@@ -1,5 +1,6 @@
 // Works out what each variable of a program may ever hold, by evaluating every expression until nothing grows. It
 // ignores order and conditions, so whatever the code could do counts as done.
+import { LIMITS, LimitExceeded } from "../../model/limits";
 import { ANY, hasGap } from "../../model/value";
 import { remember } from "../../util/remember";
 import { contentsOf, Heap, itemAt, keysOf } from "./heap";
@@ -19,9 +20,7 @@ import {
 } from "./values";
 
 const PASSES_BEFORE_WIDENING = 8;
-const MOST_STEPS = 400_000;
-
-class TooManySteps extends Error {}
+const STEPS_TO_PARSE = 2000;
 
 const modulesByLanguage = new WeakMap<Language, ReadonlySet<string>>();
 
@@ -53,23 +52,18 @@ export class Evaluator {
   }
 
   run(code: string): void {
-    try {
-      this.include(code);
-      for (this.heap.hasGrown = true; this.heap.hasGrown || this.passes < 2; this.passes++) {
-        this.heap.hasGrown = false;
-        this.heap.widens = this.passes >= PASSES_BEFORE_WIDENING;
-        for (const program of this.programs.values()) this.evaluate(program);
-      }
-    } catch (error) {
-      if (!(error instanceof TooManySteps || error instanceof RangeError)) throw error;
-      this.recorder.doubt("is too large or too deep to follow");
+    this.include(code);
+    for (this.heap.hasGrown = true; this.heap.hasGrown || this.passes < 2; this.passes++) {
+      this.heap.hasGrown = false;
+      this.heap.widens = this.passes >= PASSES_BEFORE_WIDENING;
+      for (const program of this.programs.values()) this.evaluate(program);
     }
   }
 
   /** Follows code that the program evaluates, as far as it is known. */
   include(code: string): void {
     if (this.programs.has(code)) return;
-    this.spend(code.length / 4 + (this.programs.size > 0 ? MOST_STEPS / 20 : 0));
+    if (this.programs.size > 0) this.spend(STEPS_TO_PARSE + code.length);
     this.programs.set(code, this.language.translate(code));
   }
 
@@ -151,7 +145,8 @@ export class Evaluator {
 
   private spend(steps: number): void {
     this.steps += steps;
-    if (this.steps > MOST_STEPS) throw new TooManySteps();
+    if (this.steps > LIMITS.steps)
+      throw new LimitExceeded(`has ${this.language.name} code that takes too many steps to follow`);
   }
 
   /** A harmless function, such as `dict`, has the methods of data unless the library lists the member. */

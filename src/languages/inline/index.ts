@@ -5,7 +5,7 @@ import type { Language } from "./language";
 import { UseRecorder } from "./recorder";
 
 /** Longer code is not parsed, so that no input can hold up a call. */
-const LONGEST_CODE = 200_000;
+const LONGEST_CODE = 64_000;
 
 /**
  * What the code does. A `code` use is among the results when some of it was not understood.

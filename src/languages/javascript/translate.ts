@@ -148,17 +148,20 @@ class Translator {
       case "UnaryExpression":
         if (node.operator === "delete") return this.pattern(node.argument, UNDEFINED);
         return binary(node.operator === "+" ? "-" : node.operator, this.node(node.argument), UNDEFINED);
-      case "UpdateExpression":
-        return this.pattern(node.argument, binary("-", this.node(node.argument), UNDEFINED));
+      case "UpdateExpression": {
+        const target = this.node(node.argument);
+        return assign(target, binary("-", target, UNDEFINED));
+      }
       case "BinaryExpression":
       case "LogicalExpression":
         return binary(node.operator, this.node(node.left), this.node(node.right));
       case "AssignmentExpression": {
         const right = this.node(node.right);
         if (node.operator === "=") return this.pattern(node.left, right);
+        const left = this.node(node.left);
         // `||=` stores nothing new unless it stores its right side.
-        if (/^[&|?]{2}=/.test(node.operator)) return either(this.node(node.left), this.pattern(node.left, right));
-        return this.pattern(node.left, binary(node.operator.slice(0, -1), this.node(node.left), right));
+        if (/^[&|?]{2}=/.test(node.operator)) return either(left, assign(left, right));
+        return assign(left, binary(node.operator.slice(0, -1), left, right));
       }
       default:
         return unsupported(

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "@lezer/common";
+import type { SyntaxNode, Tree } from "@lezer/common";
 import { parser } from "@lezer/python";
 import {
   assign,
@@ -18,6 +18,7 @@ import { childrenOf, ExpressionTranslator, type Nodes, splitAt } from "./express
 
 /** Python reads these in ways that the parser does not: a lone CR, a form feed, and another encoding than UTF-8. */
 const READ_DIFFERENTLY = /\r(?!\n)|\f|^(?:.*\n)?[ \t]*#.*?coding[:=](?![ \t]*utf-?8\b(?!-))/i;
+const LONGEST_WITH_ERRORS = 8000;
 const KEYWORD = /^(?:[a-z]+|[(),:;])$/;
 
 class StatementTranslator extends ExpressionTranslator {
@@ -175,8 +176,19 @@ class StatementTranslator extends ExpressionTranslator {
   }
 }
 
+/** Going on past a syntax error finds more effects, but is slow, so only short code gets that. */
+function parsed(code: string): Tree | undefined {
+  try {
+    return parser.configure({ strict: code.length > LONGEST_WITH_ERRORS }).parse(code);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}
+
 export function translatePython(code: string): Node {
-  const tree = parser.parse(code);
+  const tree = parsed(code);
+  if (!tree) return unsupported("does not parse");
   let problem = READ_DIFFERENTLY.test(code) ? "has characters that pdp cannot read as Python does" : undefined;
   tree.iterate({
     enter({ type, name, from, to }) {
