@@ -6,7 +6,7 @@ const single = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 const makefileRunning = (code: string): string => {
   const isOneLine = !/[\n#]|\\$|^[-@+\s]/.test(code);
   const recipe = isOneLine ? code.replaceAll("$", "$$$$") : ":";
-  return single(`SHELL = bash\nall: first\nfirst:\n\t@${recipe}\nunused:\n\tcat docs/b.md\n`);
+  return single(`all: first\nfirst:\n\t@${recipe}\nunused:\n\tcat docs/b.md\n`);
 };
 
 /** The line writes a script or a makefile, and then runs it. */
@@ -27,8 +27,8 @@ export const TASKS: Grammar = {
   },
   make: {
     knowable: [
-      "printf %s ‹makefile ‹simple ‹file››› >/tmp/m.mk; make -rf /tmp/m.mk",
-      "printf %s ‹makefile ‹simple ‹name››› >/tmp/m.mk; make -rC ‹folder› -f /tmp/m.mk all",
+      "printf %s ‹makefile ‹reader› ‹path›› >/tmp/m.mk; make -rf /tmp/m.mk",
+      "printf %s ‹makefile ‹writer› ‹name›› >/tmp/m.mk; make -rC ‹folder› -f /tmp/m.mk all",
       "printf 'F ?= b.md\\nx:\\n\\tcat $(F)\\n' >/tmp/m.mk; make -rf /tmp/m.mk F=‹name›",
       "printf 'F ?= b.md\\nx:\\n\\tcat $(F:.md=.txt)\\n' >/tmp/m.mk; F=a.md make -rf /tmp/m.mk",
       "printf 'show-%%:\\n\\tcd ‹folder›\\n\\tcat $*\\n' >/tmp/m.mk; make -rf /tmp/m.mk show-‹name›",
