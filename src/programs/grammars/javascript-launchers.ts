@@ -24,14 +24,16 @@ const isInstalled = (line: CommandLine, tool: string): boolean =>
 function hasTool(line: CommandLine): boolean {
   const [given] = line.operands;
   const [tool] = toolCommand(line.operands);
-  if (!given || !tool || line.has("-p") || withoutVersion(given) !== given) return false;
+  if (!given || !tool || withoutVersion(given) !== given) return false;
+  const declared = (): string[] => nearestManifests(line).flatMap(({ dependencies }) => dependencies);
+  if (line.has("-p")) return line.values("-p").every(({ text }) => declared().includes(text));
   if (line.has("--no --no-install") || /^\.{0,2}\//.test(given.text)) return true;
   if (!tool.text.includes("/") && isInstalled(line, tool.text)) return true;
-  const declared = nearestManifests(line).flatMap(({ dependencies }) => dependencies);
-  if (declared.length === 0)
+  const packages = declared();
+  if (packages.length === 0)
     return classesOfTool(line, line.operands).every((one) => one.class === "build") || isBuildTool(line, tool);
   const names = [given.text, PACKAGE_OF_TOOL.get(tool.text)];
-  return declared.some((name) => names.includes(name) || toolCommand([value(name)])[0]?.text === tool.text);
+  return packages.some((name) => names.includes(name) || toolCommand([value(name)])[0]?.text === tool.text);
 }
 
 const isBuildTool = (line: CommandLine, tool: Value): boolean =>

@@ -44,6 +44,7 @@ export const FAMILIES: readonly (() => readonly ProgramRow[])[] = [
   () => require("./administration").ADMINISTRATION_ROWS,
   () => require("./disks").DISK_ROWS,
   () => require("./macos").MACOS_ROWS,
+  () => require("./documents").DOCUMENT_ROWS,
   () => require("./processors").PROCESSOR_ROWS,
   () => require("./diffs").DIFF_ROWS,
   () => require("./terminals").TERMINAL_ROWS,

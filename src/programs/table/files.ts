@@ -5,7 +5,7 @@ import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, baseName, edits, HERE, inside, lists, reads, removes, writes } from "../uses";
+import { after, baseName, edits, HERE, hasClass, inside, lists, reads, removes, writes } from "../uses";
 
 const DESTINATION_FLAGS = "-T --no-target-directory, -v --verbose, -f --force, -i --interactive, -b, --backup";
 const DESTINATION_VALUES = "-t --target-directory, -S --suffix";
@@ -116,6 +116,15 @@ function classOfMode(modes: readonly Value[]): CommandClass {
   const grantsRights = /[+=][rwxXt]*s|[oa][ugoa]*[+=][rxX]*w|^[+=]?0*([2-7][0-7]{3}|[0-7]{2,3}[2367])$/;
   return modes.some((mode) => !mode.known || grantsRights.test(mode.text)) ? "system" : "edit";
 }
+
+/** The owners and modes of a whole system folder or home cannot be put back. */
+const rewritesSystemTree = (line: CommandLine): Use[] =>
+  line.has("-R") &&
+  line.operands.some(
+    ({ text }) => /^\/+(?!tmp\b)[^/]*\/*$/.test(text) || text.replace(/\/+$/, "") === line.context.home,
+  )
+    ? hasClass("destroy", "changes the owners or modes of a whole system folder")
+    : [];
 
 export const FILE_ROWS: readonly ProgramRow[] = [
   {
@@ -345,7 +354,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { flag: "-R --recursive, -v --verbose, -c --changes, -f --silent --quiet", read: "--reference" },
     ...ALL_TEXT,
     walk: "-R",
-    uses: chmodUses,
+    uses: (line) => [...chmodUses(line), ...rewritesSystemTree(line)],
     class: (line) =>
       line.has("-R --reference")
         ? "system"
@@ -368,6 +377,8 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     operandsWith: { "--reference": ["write..."] },
     walk: (line) => (line.has("-R") ? { followsLinks: line.has("-L") } : undefined),
     class: "system",
+    uses: rewritesSystemTree,
+    classExamples: { "chown -R dev /usr": "destroy system", "chown -R dev /usr/local/a": "system" },
     examples: { "chown -R dev src": ["write src/**"] },
   },
   {

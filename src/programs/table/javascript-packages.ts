@@ -445,7 +445,11 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       {
         names: ["pm"],
         class: "install",
-        commands: [...each("hash, untrusted, default-trusted", LOOKS), ...REGISTRY_COMMANDS],
+        commands: [
+          ...each("hash, untrusted, default-trusted", LOOKS),
+          ...verbs("cache", CLEARS_CACHE, { classAlone: "inspect" }),
+          ...REGISTRY_COMMANDS,
+        ],
       },
       ...REGISTRY_COMMANDS.filter(({ names: [name = ""] }) => /^(audit|publish|init)$/.test(name)),
       ...each("info, outdated", LOOKS_UP),

@@ -6,6 +6,11 @@ import { verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow } from "../row";
 import { guesses, isStdin, runs, runsScript, showsEnvironment, splitAssignments, unresolved } from "../uses";
 
+const fedTasks = (line: CommandLine, option: string): Use[] =>
+  line.values(option).some((path) => isStdin(path) || /^\/(dev|proc)\//.test(path.text))
+    ? unresolved("runs tasks that it is fed")
+    : [];
+
 /** A variable on make's command line can replace the shell or a compiler, or run a command as it is expanded. */
 function makeUses(line: CommandLine): Use[] {
   const overrides = line.operands.flatMap((word) => {
@@ -16,11 +21,7 @@ function makeUses(line: CommandLine): Use[] {
     return runsCode || changesCode(name.replace(/[:+?]+$/, ""), given) ? unresolved(`is given code in ${name}`) : [];
   });
   const { makeTasks }: typeof import("../tasks/make") = require("../tasks/make");
-  return [
-    ...overrides,
-    ...(line.values("-f").some(isStdin) ? unresolved("runs a makefile that it is fed") : []),
-    ...makeTasks(line),
-  ];
+  return [...overrides, ...fedTasks(line, "-f"), ...makeTasks(line)];
 }
 
 const JUST_LOOKS = "-l -s --summary --dump --variables --groups -h --version";
@@ -35,13 +36,23 @@ function justUses(line: CommandLine): Use[] {
   if (line.has("-c")) return runs(line.operands);
   if (line.has(`${JUST_LOOKS} -n --fmt --init`)) return [];
   const { justTasks }: typeof import("../tasks/just") = require("../tasks/just");
-  return [...line.operands.slice(1).flatMap(guesses), ...codeInArguments(line), ...justTasks(line)];
+  return [
+    ...line.operands.slice(1).flatMap(guesses),
+    ...codeInArguments(line),
+    ...fedTasks(line, "-f"),
+    ...justTasks(line),
+  ];
 }
 
 function taskfileUses(line: CommandLine): Use[] {
   if (line.has("-l -a --summary -n -h --version")) return [];
   const { taskfileTasks }: typeof import("../tasks/taskfile") = require("../tasks/taskfile");
-  return [...line.operands.slice(1).flatMap(guesses), ...codeInArguments(line), ...taskfileTasks(line)];
+  return [
+    ...line.operands.slice(1).flatMap(guesses),
+    ...codeInArguments(line),
+    ...fedTasks(line, "-t"),
+    ...taskfileTasks(line),
+  ];
 }
 
 function miseTaskUses(line: CommandLine): Use[] {

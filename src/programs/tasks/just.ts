@@ -13,7 +13,9 @@ import {
   findFile,
   foldersUpFrom,
   movesTo,
+  readTaskFile,
   step,
+  type TaskFile,
   task,
   taskWithNeeds,
   unreadTasks,
@@ -108,13 +110,23 @@ class JustRun {
     private readonly line: CommandLine,
     private readonly path: string | undefined,
     private readonly overrides: Arguments,
+    private readonly version: TaskFile | undefined,
   ) {}
 
   /** The justfile of a module such as `["db"]`, or with no name the main one. */
   module(names: readonly string[]): Evaluator {
     const { context } = this.line;
     const load = (path: string | undefined): Evaluator =>
-      remember(this.evaluators, path, () => new Evaluator(new Justfile(context, path), context, this.overrides));
+      remember(
+        this.evaluators,
+        path,
+        () =>
+          new Evaluator(
+            new Justfile(context, path, path === this.path ? this.version : undefined),
+            context,
+            this.overrides,
+          ),
+      );
     return names.reduce((outer, name) => load(outer.justfile.modules.get(name)), load(this.path));
   }
 
@@ -259,9 +271,13 @@ export function justTasks(line: CommandLine): Use[] {
   const path = file
     ? join(context.cwd.text, file.text)
     : findFile(context, foldersUpFrom(join(context.cwd.text, below)), "justfile Justfile .justfile JUSTFILE");
-  const run = new JustRun(line, path, overrides);
-  return [
-    ...run.commandsOfVariables(),
-    ...run.callsIn(named).flatMap((goal) => taskWithNeeds(goal, (call) => run.define(call))),
-  ];
+  const { versions, isComplete } = readTaskFile(context, path);
+  const tasks = versions.flatMap((version) => {
+    const run = new JustRun(line, path, overrides, version);
+    return [
+      ...run.commandsOfVariables(),
+      ...run.callsIn(named).flatMap((goal) => taskWithNeeds(goal, (call) => run.define(call))),
+    ];
+  });
+  return [...tasks, ...(isComplete ? [] : unreadTasks(named))];
 }

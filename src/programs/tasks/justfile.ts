@@ -89,11 +89,14 @@ export class Justfile {
   isComplete = true;
   private filesRead = 0;
 
+  /** `version` is the one text to read, when the file may hold several. */
   constructor(
     private readonly context: CommandContext,
     readonly path: string | undefined,
+    version?: TaskFile,
   ) {
-    this.readFile(path, 0);
+    if (version) this.read(version, 0);
+    else this.readFile(path, 0);
   }
 
   private readFile(path: string | undefined, depth: number): void {

@@ -11,6 +11,7 @@ import {
   isNamedLikeFile,
   readTaskFile,
   step,
+  type TaskFiles,
   task,
   taskWithNeeds,
   unreadTasks,
@@ -120,10 +121,6 @@ class MakeRun {
 
 export function makeTasks(line: CommandLine): Use[] {
   const { context } = line;
-  const assignments = line.operands.flatMap(({ text }) => {
-    const assignment = assignmentIn(text);
-    return assignment ? [assignment] : [];
-  });
   // `make -j 4` has a number where a goal could stand.
   const named = line.operands.filter(({ text }) => !assignmentIn(text) && !/^[\d\ufdd1]+$/.test(text));
   const folder = workingFolder(line);
@@ -132,7 +129,17 @@ export function makeTasks(line: CommandLine): Use[] {
   const paths = line.has("-f")
     ? line.values("-f").map(({ text }) => join(folder, text))
     : [findFile(context, [folder], "GNUmakefile makefile Makefile")];
-  const files = paths.map((path) => readTaskFile(context, path));
+  const [main, ...others] = paths.map((path) => readTaskFile(context, path));
+  const later = others.flatMap(({ versions }) => versions);
+  const isComplete = [main, ...others].every((files) => files?.isComplete);
+  const alternatives = main?.versions.length ? main.versions.map((file) => [file, ...later]) : [later];
+  return alternatives.flatMap((files) => tasksOfMakefile(line, folder, named, { versions: files, isComplete }));
+}
+
+/** `files` are read one after the other, as one makefile. */
+function tasksOfMakefile(line: CommandLine, folder: string, named: readonly Value[], files: TaskFiles): Use[] {
+  const { context } = line;
+  const assignments = line.operands.map(({ text }) => assignmentIn(text)).filter((each) => each !== undefined);
   const overrides = new Map(assignments.map(([name, , text]) => [name, { text, isExpanded: false }]));
   const makefile = new Makefile(
     context,
@@ -140,7 +147,7 @@ export function makeTasks(line: CommandLine): Use[] {
     overrides,
     named.map(({ text }) => text),
   );
-  for (const file of files.flatMap(({ versions }) => versions)) makefile.attempt(() => makefile.read(file));
+  for (const file of files.versions) makefile.attempt(() => makefile.read(file));
 
   const first = makefile.attempt(() => makefile.variables.expand("$(.DEFAULT_GOAL)").trim()) || makefile.firstTarget;
   const goals = named.length > 0 ? named.map(({ text }) => text) : first ? [first] : [];
@@ -152,7 +159,7 @@ export function makeTasks(line: CommandLine): Use[] {
   const tasks = goals.flatMap((name) =>
     taskWithNeeds({ name, args: [] }, (call) => makefile.attempt(() => run.define(call.name))),
   );
-  const isComplete = makefile.isComplete && files.every((file) => file.isComplete);
+  const isComplete = makefile.isComplete && files.isComplete;
   const all = [
     ...whileReading,
     ...tasks,

@@ -42,6 +42,9 @@ sub:
     ask   make deploy
     ask   make sub
     deny  make keys
+    ask   make -f <(echo 'a:')
+    deny  echo 'b: ; cat .env' > Makefile; make
+    deny  echo 'a:' > justfile; printf 'b:\\n  cat .env\\n' > justfile; just
     deny  make test ARGS='&& cat .env'
     deny  printf 'a:\\n\\tcat .env\\n' > other.mk; make -f other.mk
     `,
