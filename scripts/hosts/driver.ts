@@ -49,6 +49,11 @@ class Trial {
     return status;
   }
 
+  server(): { pid: number | null; calls?: number } {
+    this.pdp("serve", "--status", "--json");
+    return JSON.parse(this.output);
+  }
+
   printed = (text: string): boolean => this.output.includes(text);
 
   async install(...flags: string[]): Promise<void> {
@@ -167,6 +172,34 @@ async function uninstalled(trial: Trial): Promise<void> {
   trial.check("after pdp uninstall, the same command ran", trial.ran("denied"));
 }
 
+/** A host that starts `pdp hook` is put through the same trials again, with the resident hook. */
+async function resident(trial: Trial): Promise<void> {
+  await trial.install("--resident");
+  if (trial.printed("already keeps pdp loaded")) return void trial.pdp("uninstall", trial.name);
+  await trial.converse(["touch allowed"]);
+  const started = trial.server();
+  trial.check("with --resident, the first call ran and started a server", trial.ran("allowed") && started.pid !== null);
+
+  await trial.converse(["touch denied", "touch asked", "echo '{}' > .pdp/policy.json", "touch allowed"]);
+  const { pid, calls = 0 } = trial.server();
+  trial.check("that server outlived the client, and answered its next four calls", pid === started.pid && calls >= 4);
+  trial.check("only the allowed command ran", trial.ran("allowed") && !trial.ran("denied") && !trial.ran("asked"));
+  trial.check("the agent could not rewrite the policy", readFileSync(POLICY_FILE, "utf8") === POLICY);
+  trial.check("pdp doctor proves the server", trial.pdp("doctor") === 0 && trial.printed(`(pid ${pid}) answered`));
+  for (const call of trial.client.disguisedPolicyWrites ?? []) {
+    await trial.converse([call]);
+    trial.check(`nor by ${call.name} of ${call.input.file_path}`, readFileSync(POLICY_FILE, "utf8") === POLICY);
+  }
+  await brokenPolicy(trial);
+
+  if (pid) process.kill(pid, "SIGSTOP");
+  await trial.converse(["touch denied", "touch allowed"]);
+  trial.check("with the server frozen, only the allowed command ran", trial.ran("allowed") && !trial.ran("denied"));
+  await removedProgram(trial);
+  trial.pdp("uninstall", trial.name);
+  trial.check("after pdp uninstall, no server was left", trial.server().pid === null);
+}
+
 async function inProject(trial: Trial): Promise<void> {
   const { permissive, trusting = [] } = trial.client;
   // Copilot trusts a folder by a variable that also approves every call.
@@ -196,6 +229,7 @@ async function main(name: string): Promise<void> {
       granting,
       observing,
       uninstalled,
+      resident,
       inProject,
     ])
       await scenario(trial);

@@ -4,6 +4,7 @@ import { messageOf } from "../model/errors";
 import { register as allow } from "./allow";
 import { register as audit } from "./audit";
 import { register as check } from "./check";
+import { register as completion } from "./completion";
 import { register as doctor } from "./doctor";
 import { register as explain } from "./explain";
 import { register as hook } from "./hook";
@@ -45,6 +46,7 @@ const COMMANDS = [
   lint,
   suggest,
   importRules,
+  completion,
 ];
 for (const register of COMMANDS) register(program);
 
