@@ -9,7 +9,9 @@ export function replaceServer(failedPid: number, home: string): void {
   try {
     prepareFolder(home);
     // In this order, because a new server writes its record before it removes the marker.
-    if (isStarting(home) || (readRecord(home)?.pid ?? failedPid) !== failedPid) return;
+    if (isStarting(home)) return;
+    const recorded = readRecord(home);
+    if (recorded && recorded.pid !== failedPid) return;
     rmSync(startMarker(home), { force: true });
     writeFileSync(startMarker(home), "", { flag: "wx" });
     // It outlives this hook and answers for others, so it keeps neither this folder nor these variables.

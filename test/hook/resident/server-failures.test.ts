@@ -102,10 +102,10 @@ test.runIf(hasBubblewrap)("a hook that sees another disk than the server does is
   expect(decisionOf(await call(bash("ls")))).toBe("pass");
 });
 
-test("a damaged record is replaced", async () => {
+test.each(["\0\0\0", "some words\n"])("a record that is damaged to %j is replaced", async (text) => {
   const hook = await resident();
   const server = await hook.start();
-  writeFileSync(join(hook.folder, "server"), "\0\0\0");
+  writeFileSync(join(hook.folder, "server"), text);
   await expectRecovery(hook, server);
   await eventually(() => isAlive(server.pid)).toBe(false);
 });
