@@ -62,6 +62,7 @@ async function check(page: Page): Promise<void> {
 
   const firstFix = page.locator("#fixes tbody tr:visible").first();
   assert.match((await firstFix.textContent()) ?? "", /^132@publishnpm publish/);
+  assert.equal(await page.isVisible("#no-fixes"), false);
   const shop = await page.locator("#project option", { hasText: "/home/dev/shop" }).getAttribute("value");
   await page.selectOption("#project", shop);
   assert.match((await firstFix.textContent()) ?? "", /^65@publish/);
