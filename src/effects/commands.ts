@@ -184,6 +184,8 @@ export class CommandRuntime implements Runtime {
     if (reading.role === "wrapper" && outcomes)
       return outcomes.flatMap((outcome) => ending(withPrinted(rest, outcome.state.printed)));
     const printed = print(rest, reading.prints?.text ?? ANY);
+    if (reading.printsOnFailure)
+      return [...ending(printed, "success"), ...ending(print(rest, reading.printsOnFailure), "failure")];
     if (facts.length > 0) return [...ending(withFacts(printed, facts), "success"), ...ending(printed, "failure")];
     const hasMoved = reading.uses.some(isCopy) && this.changes.hasRemovedWorkingFolder(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);

@@ -32,7 +32,7 @@ import { FolderWalk, type WalkEntry } from "./walk";
 /** What a relative path or `/dev/fd/N` is resolved against: the working folder and the open descriptors. */
 export type PathBase = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "descriptors">>;
 
-export interface AccessOptions extends Pick<FileEffect, "entry" | "guess" | "purpose"> {
+export interface AccessOptions extends Pick<FileEffect, "entry" | "guess" | "purpose" | "isUsualWorktree"> {
   readonly actor: string;
   readonly walk?: Walk;
 }
@@ -55,6 +55,8 @@ const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
   a.guess === b.guess &&
   a.purpose === b.purpose &&
   a.entry === b.entry &&
+  a.isUsualWorktree === b.isUsualWorktree &&
+  a.path.elsewhere?.canonical === b.path.elsewhere?.canonical &&
   a.path.lexical === b.path.lexical &&
   a.path.canonical === b.path.canonical;
 
@@ -68,7 +70,8 @@ export class FileRecorder {
   constructor(
     readonly collector: EffectCollector,
     readonly world: World,
-    readonly root: Root,
+    /** It grows when the line adds a worktree. */
+    public root: Root,
     /** See `Knowledge.mayLookInto`. */
     readonly mayLookInto: (path: Path) => boolean = () => true,
   ) {
@@ -178,13 +181,14 @@ export class FileRecorder {
     return this.collector.origin(options.actor, word.span, word.text[0] === "/" ? undefined : base.movedBy);
   }
 
-  private addFile(origin: Origin, path: Path, access: Access, { guess, entry, purpose }: AccessOptions): void {
+  private addFile(origin: Origin, path: Path, access: Access, options: AccessOptions): void {
+    const { guess, entry, purpose, isUsualWorktree } = options;
     if (access === "write" && !guess && IGNORE_SETTINGS.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const { actor, via, span } = origin;
     this.collector.add(
       path.literal,
-      { kind: "file", actor, via, span, path, access, purpose, guess, entry },
+      { kind: "file", actor, via, span, path, access, purpose, guess, entry, isUsualWorktree },
       sameFiles,
     );
   }

@@ -1,5 +1,6 @@
 import { decide } from "../engine";
 import type { HostName, Reply, Request } from "../hosts/host";
+import { hostNamed } from "../hosts/registry";
 import { type ReplyOptions, replyAction } from "../hosts/reply";
 import type { Shell } from "../model/call";
 import { messageOf, PdpError } from "../model/errors";
@@ -10,6 +11,7 @@ import type { Outcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
 import type { Caller } from "../system/caller";
 import { loadPolicy } from "../system/discovery";
+import { workspaceFolders } from "../system/workspace-folders";
 import { timed, worldOf } from "../system/world";
 import { printable, shorten } from "../util/printable";
 import type { DecidedCall } from "../workflows/offers";
@@ -68,7 +70,8 @@ function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progr
     : request.call;
   const world = worldOf(caller);
   progress.policy = loadPolicy({ files: options.policy, cwd: call.project ?? call.cwd, session, caller }, world);
-  progress.verdict = decide(call, progress.policy, world);
+  const added = workspaceFolders(hostNamed(host).folders, call.project ?? call.cwd, caller, world);
+  progress.verdict = decide({ ...call, workspace: [...(call.workspace ?? []), ...added] }, progress.policy, world);
   const reply = replyTo(
     host,
     request,

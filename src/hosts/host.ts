@@ -20,6 +20,8 @@ export interface Defaults {
 export interface CallContext {
   readonly cwd: string;
   readonly project?: string;
+  /** See `Call.workspace`. */
+  readonly workspace?: readonly string[];
   readonly agent?: string;
   /** Set when the host says apart from the tool's name that this is an MCP call. */
   readonly mcp?: { readonly server?: string; readonly tool: string };
@@ -74,6 +76,8 @@ export interface HostFolders {
   readonly projectFiles?: readonly string[];
   /** Those of `hookFiles` that are protected in every project, not only this one: an agent may start there next. */
   readonly protectedInAnyProject?: readonly string[];
+  /** The list of folders that the user has added to the workspace, in some of `hookFiles`. */
+  readonly workspaceSetting?: { readonly files: readonly string[]; readonly section: string; readonly key: string };
   /** Environment variables that name more such files. */
   readonly variables?: readonly string[];
   /** A file in the user's or the project's folder that pdp loads as a policy when that scope has none of its own. */

@@ -82,6 +82,7 @@ export function toCall(tool: string, data: unknown, context: ToolContext): Call 
     input: withoutUndefined(mapped.input),
     cwd,
     project,
+    workspace: context.workspace,
     agent,
     shells: shellsOf(tool, mapped, context),
     lastingShell: mapped.tool === "bash" && host && hostNamed(host).hasLastingShell ? FRESH_SHELL : undefined,

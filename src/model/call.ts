@@ -27,6 +27,8 @@ export interface Call {
   readonly cwd: string;
   /** The host's project folder, from which the root is found. Defaults to `cwd`. */
   readonly project?: string;
+  /** The absolute folders that the user has added to the host's workspace. */
+  readonly workspace?: readonly string[];
   /** The project root, when it is given rather than found. */
   readonly root?: string;
   /** Selects an entry of the policy's `agents`. */

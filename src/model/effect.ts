@@ -90,6 +90,8 @@ export interface FileEffect extends Origin {
   readonly guess?: "word" | "mention";
   /** The entry itself is removed or made a link, which changes every path below it. */
   readonly entry?: "removed" | "linked";
+  /** It is a new worktree of the project, in a place where people usually keep those. */
+  readonly isUsualWorktree?: boolean;
 }
 
 /** Files that a walk reaches without the call naming them. */

@@ -20,8 +20,10 @@ export interface Path {
   readonly canonical?: string;
   /** `canonical` from the canonical root, when it is inside. */
   readonly canonicalRelative?: string;
+  /** `lexical` and `canonical` from one of the root's `worktrees` or `workspace` folders, when that is the nearest above. */
+  readonly elsewhere?: { readonly lexical?: string; readonly canonical?: string };
   readonly kind: "file" | "folder" | "missing";
-  /** Its real location is known to be outside the project root. */
+  /** Its real location is known to be outside the project. */
   readonly outside: boolean;
 }
 
@@ -29,4 +31,8 @@ export interface Path {
 export interface Root {
   readonly lexical: string;
   readonly canonical: string;
+  /** The same folder in each of the repository's other worktrees. They are all one project. */
+  readonly worktrees?: readonly string[];
+  /** The other folders of the host's workspace, which are inside too. */
+  readonly workspace?: readonly string[];
 }

@@ -218,4 +218,6 @@ export interface CommandAnalysis {
    * lines. A wrapper leaves this out, and prints what its command prints.
    */
   readonly prints?: Value;
+  /** What it prints instead when it fails. */
+  readonly printsOnFailure?: string;
 }

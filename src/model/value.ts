@@ -69,3 +69,9 @@ export function knownPrefix(text: string): string {
 
 /** Text for people, with each gap as an ellipsis. */
 export const shown = (text: string): string => (hasGap(text) ? text.replace(EVERY_GAP, "…") : text);
+
+/**
+ * Stands for the empty output of a `mktemp` that failed. Taken as empty, it would turn every `$dir/file` into a path
+ * at the top of the disk. So it is a temp path, except to `cd`, which succeeds and stays where it is.
+ */
+export const FAILED_TEMP_NAME = "/tmp/tmp.failed-XXX";

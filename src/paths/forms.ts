@@ -21,23 +21,36 @@ function fromRoot(root: string, path: string, disk: Pick<Links, "platform">): st
   return inside(foldCase(root), foldCase(path)) && (path.slice(root.length + 1) || ".");
 }
 
+/** A path from the nearest of the project's other folders above it, unless the root itself is nearer. */
+function fromOtherRoot(root: Root, path: string, disk: Pick<Links, "platform">): string | undefined {
+  if (!root.worktrees && !root.workspace) return undefined;
+  const own = fromRoot(root.canonical, path, disk);
+  // A workspace folder inside the project is a plain subfolder, whereas a worktree there has its own top.
+  const folders = [...(root.worktrees ?? []), ...(own === undefined ? (root.workspace ?? []) : [])];
+  const [nearest] = folders.flatMap((folder) => fromRoot(folder, path, disk) ?? []).sort((a, b) => a.length - b.length);
+  return nearest !== undefined && (own === undefined || nearest.length < own.length) ? nearest : undefined;
+}
+
 /** Whether a canonical path is part of the project. */
 export const isInProject = (path: string, root: Root, platform: Platform): boolean =>
-  fromRoot(root.canonical, path, { platform }) !== undefined;
+  (fromRoot(root.canonical, path, { platform }) ?? fromOtherRoot(root, path, { platform })) !== undefined;
 
 /** A path from its three spellings. */
 export function pathFrom(literal: string, lexical: string, real: string, kind: Path["kind"], place: PathContext): Path {
   const { root, disk } = place;
   const canonicalRelative = fromRoot(root.canonical, real, disk);
   const isSame = lexical === real && root.lexical === root.canonical;
+  const other = fromOtherRoot(root, real, disk);
+  const otherLexical = lexical === real ? other : fromOtherRoot(root, lexical, disk);
   return {
     literal,
     lexical,
     lexicalRelative: isSame ? canonicalRelative : fromRoot(root.lexical, lexical, disk),
     canonical: real,
     canonicalRelative,
+    elsewhere: (other ?? otherLexical) === undefined ? undefined : { lexical: otherLexical, canonical: other },
     kind,
-    outside: canonicalRelative === undefined && !isDevice(real),
+    outside: (canonicalRelative ?? other) === undefined && !isDevice(real),
   };
 }
 
@@ -74,10 +87,10 @@ function addForm(forms: string[], form: string | undefined): string[] {
 }
 
 const withCanonical = (forms: string[], path: Path): string[] =>
-  withSlashes(addForm(addForm(forms, path.canonical), path.canonicalRelative), path);
+  withSlashes([path.canonical, path.canonicalRelative, path.elsewhere?.canonical].reduce(addForm, forms), path);
 
 export const canonicalForms = (path: Path): string[] => withCanonical([], path);
 
 /** Every form that rules are matched against. */
 export const matchSet = (path: Path): string[] =>
-  withCanonical(addForm(addForm([path.literal], path.lexical), path.lexicalRelative), path);
+  withCanonical([path.lexical, path.lexicalRelative, path.elsewhere?.lexical].reduce(addForm, [path.literal]), path);

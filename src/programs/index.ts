@@ -94,6 +94,7 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     role,
+    printsOnFailure: context.captured && isInstalled ? row.printsOnFailure : undefined,
     keepsFolderUnchanged: isFullyRead || (isInstalled && (role === "wrapper" || !writesWorkingFolder)),
     readsBytes: row.readsBytes?.(line) ?? false,
     prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,

@@ -85,6 +85,7 @@ export interface Row {
   /** It may leave its standard input in the middle of a line. */
   readonly readsBytes?: (line: CommandLine) => boolean;
   readonly prints?: (line: CommandLine) => Value | undefined;
+  readonly printsOnFailure?: string;
 }
 
 export interface ProgramRow extends Row {

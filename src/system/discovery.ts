@@ -93,9 +93,9 @@ function readScope(places: readonly string[], caller: Caller, world: World): Sco
 }
 
 export function discoverScopes(root: string, caller: Caller, world: World = worldOf(caller)): Scopes {
-  const places = policyPlaces(root, caller);
+  const places = policyPlaces(root, caller, world);
   const withTrust = (scope: Scope | undefined): ProjectScope | undefined =>
-    scope && { ...scope, root, trust: trustOf({ ...scope, root }, caller) };
+    scope && { ...scope, root, trust: trustOf({ ...scope, root }, caller, world) };
   const system = readScope(places.system, caller, world);
   return {
     system,
@@ -184,7 +184,7 @@ export function loadPolicy(options: PolicyOptions, world: World = worldOf(option
     distrust: scopes && distrustOf(scopes),
     // Only a call that writes needs these.
     get protectedPaths() {
-      return protectedPaths(root, cwd, caller).map((path) => portable(path, platform));
+      return protectedPaths(root, cwd, caller, world).map((path) => portable(path, platform));
     },
   };
 }

@@ -1,8 +1,11 @@
 import { basename, isAbsolute, join, resolve, sep } from "node:path";
 import type { HostFolders } from "../hosts/host";
 import { HOSTS } from "../hosts/registry";
+import type { World } from "../model/world";
+import { absolute, rootInMainCheckout } from "../paths/root";
 import { expandHome } from "../paths/spelling";
 import type { Caller } from "./caller";
+import { worldOf } from "./world";
 
 export type ScopeName = "system" | "user" | "project" | "local";
 
@@ -45,13 +48,29 @@ const hostPolicies = (folderOf: (folders: HostFolders) => string): string[] =>
 export const SYSTEM_CONFIG: string =
   process.platform === "win32" ? (process.env.ProgramData ?? "C:\\ProgramData") : "/etc";
 
-/** Where each scope's policy may be. The first that exists serves, and a new one goes in the first. */
-export const policyPlaces = (root: string, caller: User): Record<ScopeName, readonly [string, ...string[]]> => ({
-  system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
-  user: [below(configFolder(caller), "policy.json"), ...hostPolicies((folders) => userFolder(folders, caller))],
-  project: [below(root, ".pdp/policy.json"), ...hostPolicies(({ project }) => below(root, project))],
-  local: [below(root, ".pdp/policy.local.json")],
-});
+/**
+ * Where each scope's policy may be. The first that exists serves, and a new one goes in the first. A worktree with no
+ * policy has its main checkout's, and shares that checkout's local file, which git does not carry over.
+ */
+export function policyPlaces(
+  root: string,
+  caller: User,
+  world: World = worldOf({ ...caller, cwd: root }),
+): Record<ScopeName, readonly [string, ...string[]]> {
+  const main = rootInMainCheckout(root, world);
+  const projectPlaces = (folder: string): [string, ...string[]] => [
+    below(folder, ".pdp/policy.json"),
+    ...hostPolicies(({ project }) => below(folder, project)),
+  ];
+  const localIn = (folder: string): string => below(folder, ".pdp/policy.local.json");
+  const localFolder = [main ?? root, root].find((folder) => world.entry(absolute(localIn(folder), world)));
+  return {
+    system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
+    user: [below(configFolder(caller), "policy.json"), ...hostPolicies((folders) => userFolder(folders, caller))],
+    project: [...projectPlaces(root), ...(main === undefined ? [] : projectPlaces(main))],
+    local: [localIn(localFolder ?? main ?? root)],
+  };
+}
 
 /** The package's folder. This module runs from `dist`, or under test from `src/system`. */
 export const installationFolder = (): string => resolve(__dirname, basename(__dirname) === "dist" ? ".." : "../..");

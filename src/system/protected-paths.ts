@@ -1,6 +1,9 @@
 import type { HostFolders } from "../hosts/host";
 import { HOSTS } from "../hosts/registry";
 import { ANY_FOLDER } from "../model/policy";
+import type { World } from "../model/world";
+import { rootsInOtherWorktrees } from "../paths/root";
+import { virtualWorld } from "../paths/virtual-world";
 import type { Caller } from "./caller";
 import { systemFolders } from "./host-folders";
 import {
@@ -28,11 +31,11 @@ const hostPaths = (host: HostFolders, projects: readonly string[], caller: Calle
 ];
 
 /** Policies, state and hook settings. Some hosts read settings at `cwd`, not the root. */
-function settingsPaths(root: string, cwd: string, caller: Caller): string[] {
-  const projects = root === cwd ? [root] : [root, cwd];
+function settingsPaths(root: string, cwd: string, caller: Caller, world: World): string[] {
+  const roots = [root, ...rootsInOtherWorktrees(root, world)];
+  const projects = root === cwd ? roots : [...roots, cwd];
   return [
-    ...Object.values(policyPlaces(root, caller)).flat(),
-    ...within(root, [".pdp"]),
+    ...roots.flatMap((folder) => [...Object.values(policyPlaces(folder, caller, world)).flat(), below(folder, ".pdp")]),
     ...within(SYSTEM_CONFIG, ["pdp"]),
     configFolder(caller),
     stateFolder(caller),
@@ -42,8 +45,8 @@ function settingsPaths(root: string, cwd: string, caller: Caller): string[] {
 }
 
 /** Everything on this machine that decides whether pdp runs and what it answers. */
-export const protectedPaths = (root: string, cwd: string, caller: Caller): string[] => [
-  ...settingsPaths(root, cwd, caller),
+export const protectedPaths = (root: string, cwd: string, caller: Caller, world: World): string[] => [
+  ...settingsPaths(root, cwd, caller, world),
   ...within(installationFolder(), ["bin", "dist", "package.json"]),
   process.execPath,
 ];
@@ -55,6 +58,11 @@ let templates: readonly string[] | undefined;
 
 /** What self-protection covers on any machine: this one's variables and installation say nothing about another's. */
 export function usualProtectedPaths(root: string, home: string): string[] {
-  templates ??= settingsPaths(ANY_ROOT, ANY_ROOT, { cwd: ANY_ROOT, env: {}, home: ANY_HOME });
+  templates ??= settingsPaths(
+    ANY_ROOT,
+    ANY_ROOT,
+    { cwd: ANY_ROOT, env: {}, home: ANY_HOME },
+    virtualWorld({ home: ANY_HOME }),
+  );
   return templates.map((path) => path.replace(ANY_ROOT, () => root).replace(ANY_HOME, () => home));
 }

@@ -8,7 +8,16 @@ import type { Caller } from "./caller";
 import { decodeText, readBytes } from "./files";
 import { makePrivateFolder } from "./private-folder";
 import { writeAtomically } from "./saved-files";
-import { type PolicyLocation, type ProjectPolicy, recordFile, TRUST_VERSION, trustedPath, trustedTexts } from "./trust";
+import {
+  inOtherWorktrees,
+  type PolicyLocation,
+  type ProjectPolicy,
+  recordFile,
+  TRUST_VERSION,
+  trustedPath,
+  trustedTexts,
+} from "./trust";
+import { worldOf } from "./world";
 
 export const hashOf = ({ files }: ProjectPolicy): string =>
   `sha256:${createHash("sha256")
@@ -40,10 +49,10 @@ export function trustedRoots(caller: Caller): string[] {
   return [...new Set(roots)];
 }
 
-/** Whether there was a record to remove. */
+/** Ends the trust in every worktree, and says whether there was a record to remove. */
 export function revokeTrust(location: PolicyLocation, caller: Caller): boolean {
-  const file = recordFile(trustedPath(location), caller);
-  const existed = existsSync(file);
-  rmSync(file, { force: true });
-  return existed;
+  const places = [location, ...inOtherWorktrees(location, worldOf(caller)).filter(({ root }) => existsSync(root))];
+  const records = places.map((place) => recordFile(trustedPath(place), caller)).filter((file) => existsSync(file));
+  for (const file of records) rmSync(file, { force: true });
+  return records.length > 0;
 }

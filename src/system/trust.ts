@@ -2,12 +2,15 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { isPreset, type PolicyFile } from "../model/policy";
+import type { World } from "../model/world";
+import { rootsInOtherWorktrees } from "../paths/root";
 import { haveSameMeaning, parsePolicyFile } from "../policy/load/parse";
 import { asObject, asStrings } from "../util/json";
 import type { Caller } from "./caller";
 import { below, stateFolder } from "./locations";
 import { readPreset } from "./policy-files";
 import { PRESETS } from "./presets";
+import { worldOf } from "./world";
 
 export const TRUST_VERSION = 1;
 
@@ -35,7 +38,8 @@ interface TrustRecord {
 /** Links are followed only as far as the root: a policy that links to a trusted one must not borrow its trust. */
 export function trustedPath({ root, file }: PolicyLocation): string {
   const real = realpathSync.native(root);
-  return real === root ? resolve(file) : join(real, relative(root, file));
+  // A worktree may use a file of its main checkout, which is named by its real path.
+  return real === root || relative(root, file).startsWith("..") ? resolve(file) : join(real, relative(root, file));
 }
 
 export const trustedTexts = (files: readonly PolicyFile[]): string[] =>
@@ -61,8 +65,24 @@ function readRecord(location: PolicyLocation, caller: Caller): TrustRecord | "un
   }
 }
 
+/** The same file in each of the repository's other worktrees. */
+export function inOtherWorktrees({ root, file }: PolicyLocation, world: World): PolicyLocation[] {
+  const name = relative(root, file);
+  const roots = name.startsWith("..") ? [] : rootsInOtherWorktrees(root, world);
+  return roots.map((other) => ({ root: resolve(other), file: join(other, name) }));
+}
+
+/** A policy that was trusted in one worktree is trusted in all, where it means the same. */
+export function trustOf(policy: ProjectPolicy, caller: Caller, world: World = worldOf(caller)): Trust {
+  const own = recordedTrust(policy, caller);
+  if (own === "trusted") return own;
+  const others = inOtherWorktrees(policy, world).map((other) => recordedTrust({ ...policy, ...other }, caller));
+  if (others.includes("trusted")) return "trusted";
+  return own === "untrusted" && others.includes("changed") ? "changed" : own;
+}
+
 /** Trust follows what the files mean, so a change of comments or layout does not end it. */
-export function trustOf(policy: ProjectPolicy, caller: Caller): Trust {
+function recordedTrust(policy: ProjectPolicy, caller: Caller): Trust {
   const record = readRecord(policy, caller);
   if (typeof record === "string") return record;
   const current = trustedTexts(policy.files);
@@ -73,8 +93,10 @@ export function trustOf(policy: ProjectPolicy, caller: Caller): Trust {
 
 /** The policy as it was last trusted, presets included, in the order its files combine. */
 export function lastTrustedFiles(location: PolicyLocation, caller: Caller): PolicyFile[] | undefined {
-  const record = readRecord(location, caller);
-  if (typeof record === "string") return undefined;
+  const record = [location, ...inOtherWorktrees(location, worldOf(caller))]
+    .map((place) => readRecord(place, caller))
+    .find((found) => typeof found !== "string");
+  if (!record) return undefined;
   // A file's text follows the texts of all that it extends, so they are taken from the end.
   const texts = [...record.texts];
   const takeFile = (name: string): PolicyFile[] => {

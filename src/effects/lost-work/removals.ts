@@ -95,8 +95,8 @@ export class Removals {
     const byCheckout = new Map<string, string[]>();
     for (const path of paths) {
       const isNew = world.hasDisk && !world.entry(path) && !hasGap(path);
-      if (!isInProject(path, root, world.platform)) {
-        const holdsProject = inside(path, root.canonical) !== undefined;
+      const holdsProject = (inside(path, root.canonical) ?? ".") !== ".";
+      if (holdsProject || !isInProject(path, root, world.platform)) {
         if ((isNew && disks.lastSeen(path)) || (!holdsProject && isTemporary(path, world))) continue;
         return `removes ${this.name(path)}, which ${holdsProject ? "holds" : "is outside"} the project`;
       }

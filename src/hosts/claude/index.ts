@@ -33,6 +33,11 @@ export const claude: HookHost = {
     project: ".claude",
     system: { linux: "claude-code", elsewhere: "ClaudeCode", inProgramFiles: true },
     hookFiles: ["settings.json", "settings.local.json"],
+    workspaceSetting: {
+      files: ["settings.json", "settings.local.json"],
+      section: "permissions",
+      key: "additionalDirectories",
+    },
     protectedInAnyProject: ["settings.json", "settings.local.json"],
   },
   importsRules: true,

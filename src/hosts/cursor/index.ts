@@ -8,9 +8,13 @@ import { tools } from "./tools";
 
 const PROJECT_VARIABLE = "CURSOR_PROJECT_DIR";
 
-/** Of a workspace's folders, the one that the call is about. On Windows they are spelled `/c:/x`. */
+/** On Windows they are spelled `/c:/x`. */
+const workspaceOf = (payload: JsonObject): string[] =>
+  asStrings(payload.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
+
+/** Of a workspace's folders, the one that the call is about. */
 function projectOf(payload: JsonObject, defaults: Defaults): string | undefined {
-  const roots = asStrings(payload.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
+  const roots = workspaceOf(payload);
   const places = [payload, asObject(payload.tool_input)].flatMap((fields) => stringsAt(fields, ["file_path", "cwd"]));
   const holding = roots.find((root) => places.some((place) => `${place}/`.startsWith(`${root}/`)));
   return holding ?? roots[0] ?? (defaults.process?.env[PROJECT_VARIABLE] || undefined);
@@ -44,10 +48,11 @@ export const cursor: HookHost = {
   recognises: (payload) => "cursor_version" in payload || "workspace_roots" in payload,
   read(payload, defaults) {
     const project = projectOf(payload, defaults);
+    const others = workspaceOf(payload).filter((folder) => folder !== project && /^(\/|[a-z]:)/i.test(folder));
     // A user's hooks run from ~/.cursor, so the process's own folder says nothing about the call.
     const cwd = folderFrom(project ?? defaults.cwd, optionalString(payload, "cwd"));
     return {
-      call: eventCall(payload, defaults, { cwd, project }),
+      call: eventCall(payload, defaults, { cwd, project, workspace: others.length > 0 ? others : undefined }),
       session: sessionOf(payload),
       canAsk: payload.hook_event_name === "beforeShellExecution",
       repeatedTo: repeatedTo(payload),

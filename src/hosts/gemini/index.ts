@@ -31,6 +31,7 @@ export const gemini: HookHost = {
     project: ".gemini",
     system: { linux: "gemini-cli", elsewhere: "GeminiCli" },
     hookFiles: ["settings.json", "trustedFolders.json"],
+    workspaceSetting: { files: ["settings.json"], section: "context", key: "includeDirectories" },
     protectedInAnyProject: ["settings.json"],
     variables: ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"],
   },

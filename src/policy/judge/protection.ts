@@ -45,7 +45,9 @@ function changesPdp(run: RunEffect): boolean {
 
 /** A new `.git` below the root would make its folder a project of its own, where this one's policy does not hold. */
 const startsProject = ({ path, entry }: FileEffect): boolean =>
-  entry !== "removed" && path.kind === "missing" && /.\/\.git$/i.test(path.canonicalRelative ?? "");
+  entry !== "removed" &&
+  path.kind === "missing" &&
+  /.\/\.git$/i.test(path.elsewhere?.canonical ?? path.canonicalRelative ?? "");
 
 /** Finds the effects by which an agent could change what pdp decides. */
 export class Protection {

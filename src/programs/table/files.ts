@@ -1,6 +1,6 @@
 import type { CommandClass } from "../../model/classes";
 import type { CopyUse, Use } from "../../model/use";
-import { DIGITS, derived, type Value, value } from "../../model/value";
+import { DIGITS, derived, FAILED_TEMP_NAME, type Value, value } from "../../model/value";
 import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
@@ -415,6 +415,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     uses: (line) => writes(temporaryName(line)),
     prints: (line) => value(`${temporaryName(line).text}\n`),
+    printsOnFailure: `${FAILED_TEMP_NAME}\n`,
     class: "edit",
     examples: { "mktemp -d": ["write /tmp/tmp.XXXXXXXXXX"], "mktemp -p src a.XXX": ["write src/a.XXX"] },
   },

@@ -1,4 +1,4 @@
-import { ANY, derived, hasGap, UNKNOWN, type Value, value } from "../../../model/value";
+import { ANY, derived, FAILED_TEMP_NAME, hasGap, UNKNOWN, type Value, value } from "../../../model/value";
 import { canonical, folderAt } from "../../../paths/canonical";
 import { beforeEachParentStep, child, fold, isAbsolute, portable } from "../../../paths/spelling";
 import type { Builtins } from "../run/dialect";
@@ -69,7 +69,7 @@ function cd(shell: Interpreter, state: State, args: readonly Value[]): Outcomes 
   const variable = operand === undefined ? "HOME" : operand.text === "-" ? "OLDPWD" : undefined;
   const text = variable ? textOf(state, variable) : operand?.text;
   if (text === undefined) return ending(state, "failure");
-  if (text === "") return [...ending(state), ...ending(movedTo(state, state.cwd, "cd"))];
+  if (text === "" || text === FAILED_TEMP_NAME) return [...ending(state), ...ending(movedTo(state, state.cwd, "cd"))];
   const lastMode = args
     .slice(0, args.length - operands.length)
     .map((word) => word.text)
