@@ -59,10 +59,11 @@ const rows = SIZES.map((size, index) => {
   writeFileSync(secret, "A=1\n");
   const found = search();
   rmSync(secret);
-  if (clean.output !== "" || !found.output.includes("d777/.env")) process.exitCode = 1;
+  const passes = !clean.output.includes("permissionDecision");
+  if (!passes || !found.output.includes("d777/.env")) process.exitCode = 1;
   return {
     files: size,
-    passes: clean.output === "",
+    passes,
     "finds the secret": found.output.includes("d777/.env"),
     "ms, passing": clean.ms,
     "ms, finding": found.ms,

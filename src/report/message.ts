@@ -127,9 +127,9 @@ function avoidance(effect: Effect, paths: readonly Path[]): string {
   // A name that needs quoting is not put into advice that may be pasted into a shell.
   if (!exclusion || names.length > MOST_EXCLUDED || !names.every((name) => /^[\w.+-]+$/.test(name)))
     return `name narrower paths to leave ${them} out`;
-  // Advice for a tool starts with words, as in `the glob !%s`, which are said once.
-  const [, words = "", pattern = ""] = /^((?:[a-z]+ )*)(.*)$/.exec(exclusion) ?? [];
-  return `leave ${them} out with ${words}${names.map((name) => pattern.replace("%s", name)).join(" ")}`;
+  // A search tool takes one glob, whereas a program takes its option any number of times.
+  const patterns = exclusion.startsWith("the glob") && names.length > 1 ? [`{${names.join(",")}}`] : names;
+  return `leave ${them} out with ${patterns.map((name) => exclusion.replace("%s", name)).join(" ")}`;
 }
 
 /** One printable line: what the call would do, the rule, and the policy's reason. */

@@ -85,7 +85,7 @@ test("folders that the user added to the host's workspace are inside, unless the
       tool_input: { command },
     });
     const { stdout } = pdp(["hook", "--policy", join(home, "strict.json")], { cwd, home, input });
-    return stdout ? JSON.parse(stdout).hookSpecificOutput.permissionDecision : "allow";
+    return JSON.parse(stdout || "{}").hookSpecificOutput?.permissionDecision ?? "allow";
   };
   const lines = ["cat ../lib/a", "cat ../lib/private/a", "cat ../other/a", "cat ../guarded/a"];
   expect(lines.map(hook)).toEqual(["allow", "deny", "ask", "ask"]);
