@@ -41,7 +41,7 @@ export interface Verdict {
   readonly findings: readonly Finding[];
   readonly effects: readonly Effect[];
   readonly root: Root;
-  /** A glob or a walk was met in a World without a disk, so the real answer may be stricter. */
+  /** The answer depends on a disk or a repository that the World lacks, so the real one may differ. */
   readonly needsDisk: boolean;
   /** For a call whose shell lasts, what it may leave there. */
   readonly lastingShell?: LastingShell;

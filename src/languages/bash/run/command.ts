@@ -1,6 +1,6 @@
 import type { Assignment, Command } from "unbash";
 import { joinTaints } from "../../../model/taint";
-import { ANY, derived, type Value } from "../../../model/value";
+import { ANY, derived, FAILED_TEMP_NAME, type Value } from "../../../model/value";
 import { PersistentMap } from "../../../util/persistent-map";
 import type { Evaluation } from "../expand/evaluation";
 import {
@@ -10,6 +10,7 @@ import {
   type ShellFunction,
   type State,
   scalar,
+  textOf,
   type Variable,
   withDescriptor,
   withVariable,
@@ -148,9 +149,12 @@ function runExpanded(
   else {
     // `$(<file)` prints the file. With no command, the status is that of the last substitution.
     const source = shell.code.source.slice(node.pos, node.end);
+    const assigned = node.prefix.findLast((part) => part.type === "Assignment");
+    const hasFailed =
+      assigned !== undefined && /[`(]/.test(source) && textOf(state, assigned.name) === FAILED_TEMP_NAME;
     outcomes = ending(
       node.redirects.length > 0 ? print(state, ANY) : state,
-      /[`(]/.test(source) ? "either" : "success",
+      hasFailed ? "failure" : /[`(]/.test(source) ? "either" : "success",
     );
   }
 
