@@ -47,7 +47,7 @@ const isComputed = (name: Value, program: string): boolean =>
   !name.known &&
   (hasGap(program) || (name.splits === true && name.text.includes(ANY)) || [...name.text].some(isNameGap));
 
-const isCopy = ({ kind }: Use): boolean => kind === "copy";
+const mayMoveFolder = ({ kind }: Use): boolean => kind === "copy" || kind === "link";
 
 /** Connects the shell interpreter to the program table: turns each command that the shell would run into effects. */
 export class CommandRuntime implements Runtime {
@@ -187,7 +187,7 @@ export class CommandRuntime implements Runtime {
     if (reading.printsOnFailure)
       return [...ending(printed, "success"), ...ending(print(rest, reading.printsOnFailure), "failure")];
     if (facts.length > 0) return [...ending(withFacts(printed, facts), "success"), ...ending(printed, "failure")];
-    const hasMoved = reading.uses.some(isCopy) && this.changes.hasRemovedWorkingFolder(state);
+    const hasMoved = reading.uses.some(mayMoveFolder) && this.changes.hasRemovedWorkingFolder(state);
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 

@@ -2,6 +2,7 @@ import { type State, textOf } from "../languages/bash/state";
 import { isInTask } from "../model/effect";
 import type { CopyUse, LinkUse } from "../model/use";
 import { ANY, derived, foreign, hasGap, type Value, value } from "../model/value";
+import type { Entry } from "../model/world";
 import { folderAt } from "../paths/canonical";
 import { formsOf, pathFrom } from "../paths/forms";
 import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
@@ -58,10 +59,11 @@ export class DiskChanges {
     if (path !== undefined && disks.latest.entry(path)?.kind === "link") disks.change(path, { kind: "file" });
   }
 
-  /** Whether the line has removed or moved the working folder, or one above it. */
+  /** Whether the line has removed or moved the working folder or one above it, or changed a link that led there. */
   hasRemovedWorkingFolder({ cwd }: PathBase): boolean {
     const { disks, world } = this.files;
     const real = cwd === undefined || disks.distinct.length === 1 ? undefined : folderAt(cwd, world);
+    if (cwd !== undefined && real !== undefined && folderAt(cwd, disks.latest) !== real) return true;
     for (let folder = real; folder !== undefined && folder !== parentOf(folder); folder = parentOf(folder)) {
       if (!disks.latest.entry(folder)) return true;
     }
@@ -160,16 +162,20 @@ export class DiskChanges {
   copy({ source, destination, into, walk }: CopyUse, base: PathBase, actor: string): void {
     const { files } = this;
     const { disks } = files;
-    // Each folder among the names from a walk brings its own files with it.
-    for (const text of walk && !source.known ? files.names.expansionsOf(source.text) : []) {
-      if (!hasGap(text) && formsOf(text, files.pathContext(base)).kind === "folder" && destination.known)
-        this.copy({ kind: "copy", source: derived(source, text), destination, into, walk }, base, actor);
+    const linkAt = (text: string): Entry[] => {
+      const found = disks.lastSeen(this.locate(value(text), base, false) ?? "");
+      return found?.kind === "link" ? [found] : [];
+    };
+    // Among the names from a walk, a folder brings its own files with it, and a link may be copied as a link.
+    const names = files.names.expansionsOf(source.text);
+    const isCopiedApart = !source.known && destination.known;
+    for (const text of isCopiedApart ? names.filter((name) => !hasGap(name)) : []) {
+      if (linkAt(text).length > 0 || (walk && formsOf(text, files.pathContext(base)).kind === "folder"))
+        this.copy({ kind: "copy", source: value(text), destination, into, walk }, base, actor);
     }
     const original = this.locate(source, base, !walk || source.text.endsWith("/"));
     const entry = original === undefined ? undefined : disks.lastSeen(original);
-    const links = files.names
-      .expansionsOf(source.text)
-      .map((text) => disks.lastSeen(this.locate(value(text), base, false) ?? ""));
+    const links = isCopiedApart ? [] : names.flatMap(linkAt);
     for (const target of this.destinations(source, destination, into, base)) {
       const copy = this.locate(target, base);
       const isFromTemplate =

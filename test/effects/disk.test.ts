@@ -128,3 +128,13 @@ describe("a script that a program wrote from its input", () => {
     deny  echo 'cat .env' | gtee run.sh; sh run.sh
   `);
 });
+
+describe("walked names and other paths", () => {
+  verdicts(`
+    ask   find src -name main.ts -execdir cp {} hooks/ \\;
+    allow find src -name main.ts -execdir cp {} ~/.cache/ \\;
+    allow cp $(find . -maxdepth 1 -name intro.txt) docs
+    deny  cp -P $(find . -maxdepth 1 -name intro.txt) api; ln -s ../.env api/README.md; cat api/intro.txt
+    stop  cd lib; ln -sfn docs ../lib; ln -s ../.env l; cat l
+  `);
+});

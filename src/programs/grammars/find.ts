@@ -1,3 +1,4 @@
+import type { Access } from "../../model/path";
 import type { Use } from "../../model/use";
 import { derived, hasGap, type Value } from "../../model/value";
 import type { FileSet, Filter, Walk } from "../../model/walk";
@@ -169,12 +170,14 @@ class Expression {
 const filledIn = (words: readonly Value[], name: string): Value[] =>
   words.map((word) => (word.text.includes("{}") ? derived(word, word.text.replaceAll("{}", name)) : word));
 
-/** `-execdir` runs in each entry's folder, so a relative path of the command's own could be anywhere. */
-function dependsOnFolder(line: CommandLine, argv: readonly Value[]): boolean {
-  return line.read(argv).uses.some((use) => {
-    if (use.kind === "file") return !hasGap(use.path.text.charAt(0)) && use.path.text[0] !== "/";
-    return use.kind === "script" || use.kind === "command";
-  });
+const isOwnRelativePath = ({ text }: Value): boolean => !hasGap(text.charAt(0)) && text[0] !== "/";
+
+/** `-execdir` runs in each entry's folder, so what a use does to a relative path could happen anywhere. */
+function accessesFromFolder(use: Use): Access[] {
+  if (use.kind === "script" || use.kind === "command") return ["read", "write"];
+  if (use.kind === "copy") return isOwnRelativePath(use.destination) ? ["write"] : [];
+  if (!("path" in use) || !isOwnRelativePath(use.path)) return [];
+  return "access" in use && use.access === "read" ? ["read"] : ["read", "write"];
 }
 
 export function findUses(line: CommandLine): Use[] {
@@ -187,9 +190,8 @@ export function findUses(line: CommandLine): Use[] {
     if (name === "-delete") uses.push(...removes(entry));
     const argv = filledIn(words, entry.text);
     uses.push(...runs(argv, { via: `find ${name}` }));
-    if (name.endsWith("dir") && dependsOnFolder(line, argv)) {
-      uses.push(...unresolved("runs a command in each folder it finds", "read"));
-    }
+    for (const access of new Set(name.endsWith("dir") ? line.read(argv).uses.flatMap(accessesFromFolder) : []))
+      uses.push(...unresolved("runs a command in each folder it finds", access));
   }
   return uses;
 }
