@@ -27,6 +27,8 @@ const JAVASCRIPT: Language = {
       .replace(/^node:(?=process$)/, "")
       .replace("fs/promises", "fs.promises")
       .replace("/strict", "");
+    if (module.startsWith("node:") && !builtinModules.includes(module.slice("node:".length)))
+      evaluator.recorder.doubt(`imports ${module.slice("node:".length)}`);
     return evaluator.libraryValue(name);
   },
   property,
