@@ -13,8 +13,9 @@ export function touchUntracked(use: UntrackedUse, base: PathBase, actor: string,
   const here = formsOf(".", context);
   const folder = here.canonical;
   if (collector.provenance.remote || folder === undefined) return;
-  // A file that is named has its own effect.
-  const isNamedFile = ({ text, known }: Value): boolean => known && formsOf(text, context).kind === "file";
+  // A file that is named has its own effect. A pattern selects others too, even if a file has that very name.
+  const isNamedFile = ({ text, known }: Value): boolean =>
+    known && !/[*?[]/.test(text) && formsOf(text, context).kind === "file";
   if (use.pathspecs.length > 0 && use.pathspecs.every(isNamedFile)) return;
   const top = checkoutOf(folder, world);
   const withIgnored = use.withIgnored || !files.trustsIgnoreFiles;
