@@ -16,7 +16,7 @@ export class EffectCollector {
   provenance: Provenance = {
     via: [],
     span: undefined,
-    pinned: undefined,
+    originSpan: undefined,
     remote: false,
     covered: false,
     outer: undefined,

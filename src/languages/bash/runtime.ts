@@ -6,13 +6,13 @@ import type { World } from "../../model/world";
 import type { Links } from "../../paths/canonical";
 import type { Outcome, State } from "./state";
 
-/** How the interpreter came to where it is. */
+/** Where in the call the interpreter is, and through which wrappers, functions and substitutions it got there. */
 export interface Provenance {
   readonly via: readonly string[];
   /** The command being looked at. */
   readonly span: Span | undefined;
-  /** Inside code that is not written in the call itself, the part of the call it came from. */
-  readonly pinned: Span | undefined;
+  /** Inside code that is not written in the call itself, as after `eval`, the part of the call that it came from. */
+  readonly originSpan: Span | undefined;
   readonly remote: boolean;
   /** See `RunEffect.covered`. */
   readonly covered: boolean;
@@ -21,7 +21,10 @@ export interface Provenance {
   readonly depth: number;
 }
 
-/** Spelled out, as spreading is several times slower. */
+/**
+ * A changed copy. Each field is written out, because an object spread is several times slower and this runs for every
+ * command.
+ */
 export const provenanceWith = (
   provenance: Provenance,
   changes: Partial<Provenance>,
@@ -29,7 +32,7 @@ export const provenanceWith = (
 ): Provenance => ({
   via: changes.via ?? provenance.via,
   span: changes.span ?? provenance.span,
-  pinned: "pinned" in changes ? changes.pinned : provenance.pinned,
+  originSpan: "originSpan" in changes ? changes.originSpan : provenance.originSpan,
   remote: changes.remote ?? provenance.remote,
   covered: changes.covered ?? provenance.covered,
   outer: changes.outer ?? provenance.outer,
@@ -42,11 +45,12 @@ export type Disk = Links & {
   list(folder: string, purpose?: "walk"): ReturnType<World["list"]>;
 };
 
+/** Who reads or writes a file, for messages. */
 export interface Touch {
   readonly actor: string;
 }
 
-/** What the shell runs on: everything outside bash's own language. */
+/** The interpreter's view of everything outside the shell's language: programs, the disk and the record of effects. */
 export interface Runtime {
   readonly world: World;
   provenance: Provenance;

@@ -20,10 +20,10 @@ export interface Variable {
 export interface ShellFunction {
   readonly body: FunctionNode["body"];
   readonly code: ParsedCode;
-  /** The part of the call that its definition stands for, when it was not written there directly. */
-  readonly pinned: Span | undefined;
+  /** When it was defined by code that is not written in the call, as with `eval`, the span of that code. */
+  readonly originSpan: Span | undefined;
   readonly exported: boolean;
-  /** It came from another shell, and may not have arrived. */
+  /** A parent shell exported it. Some shells drop such functions, so the name may also run a program. */
   readonly inherited?: boolean;
 }
 
@@ -47,7 +47,7 @@ export interface Descriptor {
 
 /** One way the shell could be at a point in the line. Texts may hold gaps. */
 export interface State {
-  /** As `cd` folds it; undefined when unknown. */
+  /** The logical working folder, with links unresolved. Undefined when unknown. */
   readonly cwd: string | undefined;
   /** The command that last changed `cwd`, for explanations. */
   readonly movedBy: string | undefined;
@@ -93,7 +93,7 @@ export const INHERITED: Variable = { flags: "", elements: [], rest: ANY };
 export const UNSET: Variable = { flags: "", elements: [] };
 export const scalar = (text: string, flags = ""): Variable => ({ flags, elements: [["0", text]] });
 
-/** The parts that change most often, without a spread, which is several times slower. */
+/** A copy with new values for the fields that change most often. An object spread is several times slower. */
 const copy = (
   state: State,
   variables: State["variables"],
@@ -131,7 +131,7 @@ export function movedTo(state: State, cwd: string | undefined, movedBy: string):
 export const withPrinted = (state: State, printed: string): State =>
   printed === state.printed ? state : copy(state, state.variables, state.descriptors, printed);
 
-/** The state in which no variable is known, but those that pass `keeps`. */
+/** The state in which every variable is unknown, except those that `keeps` accepts. */
 export const withoutVariables = (
   state: State,
   keeps: (name: string, variable: Variable) => boolean = () => false,
@@ -194,7 +194,7 @@ export function afterReading(state: State, wholeLines = true): State {
 
 const NUMERIC = /^[\d\ufdd1]+$/;
 
-/** A text that stands for both. */
+/** A text that matches both: their common start, and then a gap. */
 export function joinTexts(a: string, b: string): string {
   if (a === b) return a;
   if (NUMERIC.test(a) && NUMERIC.test(b)) return DIGITS;

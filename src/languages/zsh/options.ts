@@ -36,7 +36,10 @@ export function withLocalOptions(state: State): State {
   return { ...state, shadowed: state.shadowed.with("-", { flags: "", elements }) };
 }
 
-/** Sets an option, in any spelling that zsh accepts. One that changes how code is read, and is not followed, is a doubt. */
+/**
+ * Sets an option, in any spelling that zsh accepts. One that changes how code is read, and is not followed, is a
+ * doubt.
+ */
 export function setOption(shell: Evaluation["shell"], state: State, written: string, turnsOn: boolean): State {
   const spelled = written.toLowerCase().replace(/[_-]/g, "");
   const isNegated = spelled.startsWith("no") && !/^no(?:match|tify)$/.test(spelled);

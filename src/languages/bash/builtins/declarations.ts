@@ -71,7 +71,7 @@ function declareOne(run: Evaluation, word: Value, builtin: string, { flags, clea
     runtime.unresolved(builtin, "sets a global that a local may hide", reference.name);
   } else if (run.state.shadowed && !isPlain && !flags.has("g")) {
     localNames.add(reference.name);
-    // What was set for the call alone shows through a local that is given no value.
+    // After `name=value f`, a `local name` in f with no value of its own may keep that value.
     const mayShow = text === undefined && variableNamed(run, reference.name).flags.includes("x");
     const inherits =
       flags.has("I") || hasOption(run.state, "localvar_inherit") || (mayShow && run.choose([true, false]) !== false);
@@ -130,7 +130,7 @@ function unsetOne(run: Evaluation, text: string, { flags }: Flags): void {
   const variable = variableNamed(run, reference.name);
   if (variable.flags.includes("r") || (flags.has("n") && !variable.flags.includes("n"))) return;
   if (reference.subscript === undefined || /^[@*]$/.test(reference.subscript)) {
-    // Unsetting a caller's local, or what was set for the call alone, uncovers the variable behind it.
+    // Unsetting a caller's local, or a variable set by `name=value f`, makes the outer variable visible again.
     const mayUncover = run.shell.localNames.has(reference.name) && !state.shadowed?.get(reference.name);
     if (mayUncover) run.shell.exposedNames.add(reference.name);
     run.state = withVariable(run.state, reference.name, mayUncover ? INHERITED : UNSET);

@@ -50,7 +50,7 @@ function nextLine(run: Evaluation, given: Flags): Line {
   if (!records && descriptor.input !== undefined)
     run.state = withDescriptor(run.state, number, { path: descriptor.path, taint: descriptor.taint });
   const record = records && run.choose([...new Set([...records, ""])]);
-  return record === undefined ? { text: run.shell.computed(ANY), status: "either" } : asLine(record);
+  return record === undefined ? { text: run.shell.noteComputed(ANY), status: "either" } : asLine(record);
 }
 
 /** At most `count` fields, the last of which keeps the rest of the line. */
@@ -88,7 +88,7 @@ function read(run: Evaluation, given: Flags): Status {
     run.assignArray(arrayName, isUnknown ? [{ text: ANY, splits: true }] : fields.map((field) => ({ text: field })));
   names.forEach((name, index) => {
     const reference = referenceIn(run, name, "read");
-    if (reference) run.assign(reference, isUnknown ? run.shell.computed(ANY) : (fields[index] ?? ""));
+    if (reference) run.assign(reference, isUnknown ? run.shell.noteComputed(ANY) : (fields[index] ?? ""));
   });
   return status;
 }
@@ -101,7 +101,7 @@ function itemsRead(run: Evaluation, given: Flags): ArrayItem[] {
   const isWhole = !["n", "s", "O"].some((flag) => given.flags.has(flag));
   const records = isWhole && (!descriptor?.partlyRead || isGapLine(input)) ? recordsOf(input, given) : undefined;
   run.state = withDescriptor(run.state, number, { ...descriptor, partlyRead: true });
-  if (!records) return [{ text: run.shell.computed(ANY), splits: true }];
+  if (!records) return [{ text: run.shell.noteComputed(ANY), splits: true }];
   const strips = given.flags.has("t") || given.flags.get("d")?.text === "";
   return records.map((record) => ({ text: strips ? withoutDelimiter(record, given) : record, splits: hasGap(record) }));
 }
@@ -134,7 +134,7 @@ function getopts(shell: Interpreter, state: State, [letters, name, ...given]: re
     }
   });
   return shell.perform(state, (run) => {
-    const [letter, argument] = (isKnown ? run.choose(found) : undefined) ?? [ANY, shell.computed(ANY)];
+    const [letter, argument] = (isKnown ? run.choose(found) : undefined) ?? [ANY, shell.noteComputed(ANY)];
     const reference = name && referenceIn(run, name.text, "getopts");
     if (reference) run.assign(reference, letter);
     run.assign({ name: "OPTARG" }, argument);

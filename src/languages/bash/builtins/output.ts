@@ -76,7 +76,7 @@ export const OUTPUT: Builtins = {
     run(_, state, args) {
       if (!isCaptured(state)) return ending(state);
       const texts = [echoed(args, hasOption(state, "xpg_echo"))];
-      // The `echo` of zsh and dash reads escapes without being asked, and dash's only flag is `-n`.
+      // The `echo` of dash and other POSIX shells reads escapes without being asked, and dash's only flag is `-n`.
       if (hasOption(state, "posix")) texts.push(echoed(args, true), echoed(args, true, args[0]?.text === "-n" ? 1 : 0));
       if (hasOption(state, "posix") && args.some(({ text }) => /\\[xuUE1-7]/.test(text))) texts.push(ANY);
       return texts.flatMap((text) => ending(print(state, text)));
@@ -95,7 +95,7 @@ export const OUTPUT: Builtins = {
       return shell.perform(state, (run) => {
         const reference = referenceIn(run, name.text, "printf");
         if (reference)
-          run.assign(reference, text.includes(ANY) ? shell.computed(text) : (text.split("\0", 1)[0] ?? ""));
+          run.assign(reference, text.includes(ANY) ? shell.noteComputed(text) : (text.split("\0", 1)[0] ?? ""));
         return "either";
       });
     },

@@ -42,7 +42,7 @@ const source: Builtin = {
         }),
       );
     if (followed.length > 0 && isComplete && !runs.includes(undefined)) return followed;
-    // A file that pdp has not seen may set any variable. What it exported before stays in view.
+    // A file that pdp has not seen may set any variable. Variables with attributes, such as exported ones, are kept.
     const changed = withoutVariables(
       state,
       (variable, { flags }) => KEPT_AFTER_SOURCING.test(variable) || flags !== "",

@@ -115,7 +115,7 @@ export const SETTINGS: Builtins = {
     run(shell, state, args) {
       const { flags, operands } = flagsOf(args, "d");
       const access = flags.has("w") || flags.has("a") ? "write" : flags.has("r") || flags.has("n") ? "read" : undefined;
-      // It follows only the first of a chain of links, and replaces the next.
+      // Bash follows only the first of a chain of links to the history file, and replaces the next.
       if (access)
         for (const path of [...operands.slice(0, 1), UNKNOWN])
           shell.runtime.touch(path, access, state, { actor: "history" });

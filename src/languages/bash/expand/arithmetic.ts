@@ -39,7 +39,10 @@ function operate(operator: string, a: Integer, b: Integer): Integer {
   return result === undefined ? undefined : BigInt.asIntN(64, BigInt(result));
 }
 
-/** A counter in a loop of unknown length would end up unknown anyway, after many rounds. */
+/**
+ * A result as text. In a loop of unknown length it is unknown at once, which spares the rounds in which a counter
+ * would grow.
+ */
 const textOf = ({ shell }: Evaluation, amount: Integer): string =>
   amount === undefined || shell.unboundedLoops > 0 ? DIGITS : String(amount);
 
@@ -88,7 +91,7 @@ class Expression {
   evaluate(): Integer {
     if (this.peek() === undefined) return 0n;
     let amount = this.list();
-    // Bash stops at an error. Going on instead can only find more.
+    // Bash stops at an error. Evaluating the rest anyway can only find more effects.
     while (this.take() !== undefined) {
       this.hasError = true;
       amount = this.list();

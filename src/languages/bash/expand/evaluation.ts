@@ -50,7 +50,7 @@ export interface ExpansionContext {
   readonly unboundedLoops: number;
   readonly localNames: Set<string>;
   readonly exposedNames: Set<string>;
-  computed(text: string): string;
+  noteComputed(text: string): string;
   unresolved(why: string, subject?: string): void;
   spanOf(node: { readonly pos: number; readonly end: number }): Span;
   nested<Result>(work: () => Result): Result;
@@ -104,7 +104,7 @@ export class Evaluation<Shell extends ExpansionContext = ExpansionContext> {
   }
 
   oneOf(texts: readonly string[]): string {
-    return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.computed(ANY);
+    return this.choose(texts.length > 1 ? [...new Set(texts)] : texts) ?? this.shell.noteComputed(ANY);
   }
 
   /** The expansion may fail here, which ends the line or the shell. The run itself goes on as if it had not. */

@@ -67,7 +67,7 @@ function addPart(run: Evaluation, part: WordPart, quoted: boolean, pieces: Piece
       else addTyped(run, part.text, undefined, pieces);
       break;
     case "SingleQuoted":
-      // In a quoted operand they are plain characters, though the parser does not always see that.
+      // In a quoted operand, single quotes are plain characters, though the parser does not always see that.
       pieces.push({ kind: "quoted", text: quoted ? expandSource(run, part.text) : part.value });
       break;
     case "AnsiCQuoted":
@@ -122,7 +122,10 @@ export function piecesOf(run: Evaluation, word: Pick<Word, "text" | "value" | "p
 export const expandText = (run: Evaluation, word: Word, context: Context = "word"): string =>
   PLAIN_WORD.test(word.text) ? word.text : joined(piecesOf(run, word, context));
 
-/** Text that bash expands as if in double quotes: arithmetic, a subscript, a prompt. Single quotes hide nothing there. */
+/**
+ * Text that bash expands as if in double quotes: arithmetic, a subscript, a prompt. Single quotes do not stop
+ * expansion there.
+ */
 export function expandSource(run: Evaluation, source: string): string {
   if (!/[$`]/.test(source)) return source;
   const { shell } = run;
@@ -130,7 +133,7 @@ export function expandSource(run: Evaluation, source: string): string {
   const code = parseCode(`<<${delimiter}\n ${source.replaceAll("\n", "\n ")}\n${delimiter}`, shell.runtime.world);
   const command = code.script.commands[0]?.command;
   const heredoc = command?.type === "Command" ? command.redirects[0] : undefined;
-  if (heredoc?.type !== "HereDoc") return shell.computed(ANY);
+  if (heredoc?.type !== "HereDoc") return shell.noteComputed(ANY);
   return shell.within(code, () => expandHeredoc(run, heredoc.body)).slice(1, -1);
 }
 

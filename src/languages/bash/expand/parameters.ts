@@ -23,7 +23,7 @@ interface Member {
 interface ParameterValue {
   readonly members: readonly Member[];
   readonly list?: "@" | "*";
-  /** It may be unset after all. */
+  /** It may also be unset. */
   readonly mayBeUnset?: boolean;
 }
 
@@ -61,7 +61,7 @@ function parameterValue(run: Evaluation, reference: Reference): ParameterValue {
   }
   const members: Member[] = elements.map(([key, text]) => ({ key, text }));
   if (rest !== undefined) members.push({ key: ANY, text: rest, splits: true });
-  // Bash keeps an associative array in an order of its own, so its members are offered with each one first.
+  // Bash keeps an associative array in an order of its own, so the expansion is replayed with each member first.
   const rotations = variable.flags.includes("A")
     ? members.map((_, index) => [...members.slice(index), ...members.slice(0, index)])
     : [];
@@ -85,7 +85,7 @@ function indirect(run: Evaluation, reference: Reference): { target?: Reference; 
   if (hasGap(name) && run.shell.hasComputedText) run.shell.unresolved("uses a variable whose name is computed");
   if (hasGap(name)) run.noteTaint([name]);
   else run.mayFail("abandon");
-  return { value: one(hasGap(name) ? run.shell.computed(ANY) : undefined) };
+  return { value: one(hasGap(name) ? run.shell.noteComputed(ANY) : undefined) };
 }
 
 function piecesFor(run: Evaluation, { members, list }: ParameterValue, quoted: boolean): Piece[] {
@@ -197,7 +197,7 @@ export function expandParameter(
 ): Piece[] {
   const pieces = piecesOfParameter(run, part, quoted, expandOperand);
   return quoted && BRACES_IN_INNER_QUOTES.test(part.text)
-    ? [{ kind: "several", text: run.shell.computed(ANY) }]
+    ? [{ kind: "several", text: run.shell.noteComputed(ANY) }]
     : pieces;
 }
 

@@ -16,12 +16,12 @@ export type Rewrite = (text: string) => string;
 type Operation =
   ParameterRemoveOperation | ParameterReplaceOperation | ParameterCaseOperation | ParameterTransformOperation;
 
-/** Matching takes quadratic time, and no file name is longer. */
+/** Longer texts are not rewritten: matching takes quadratic time, and no file name is that long. */
 export const LONGEST_TEXT = 1024;
 /** Places in a text are counted in UTF-16 units, and must not fall inside a character. */
 const GAP_OR_SURROGATE = /[\ud800-\udfff\ufdd0-\ufdef]/;
 
-/** Undefined when it holds a gap. */
+/** The operand as a pattern. Undefined when it holds a gap. */
 export function patternOf(run: Evaluation, pieces: readonly Piece[], heedsNocasematch: boolean): Pattern | undefined {
   const source = asPattern(pieces);
   const options = {
@@ -137,6 +137,6 @@ export function rewritingGaps({ shell }: Evaluation, exact: Rewrite | undefined,
       shell.runtime.spend((text.length ** 2 * patternLength) / 2000);
       return exact(text);
     }
-    return text === ANY ? ANY : shell.computed(ANY);
+    return text === ANY ? ANY : shell.noteComputed(ANY);
   };
 }

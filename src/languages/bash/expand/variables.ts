@@ -41,7 +41,7 @@ export function variableNamed(run: Evaluation, name: string): Variable {
   const script = name === "BASH_SOURCE" ? run.shell.code.file?.name : undefined;
   if (script !== undefined) return { flags: "a", elements: [["0", script]], rest: ANY };
   const variable = SET_BY_THE_SHELL.test(name) ? undefined : run.state.variables.get(name);
-  if (!variable && (name === "_" || SET_BY_THE_SHELL.test(name))) run.shell.computed(ANY);
+  if (!variable && (name === "_" || SET_BY_THE_SHELL.test(name))) run.shell.noteComputed(ANY);
   return variable ?? INHERITED;
 }
 
@@ -79,7 +79,7 @@ export function convertedByFlags(run: Evaluation, flags: string, text: string, b
   return /[^\t-~]/.test(whole) ? ANY : flags.includes("l") ? whole.toLowerCase() : whole.toUpperCase();
 }
 
-/** Every element becomes one of any number that may hold what any of them did, or `text`. */
+/** The variable with an unknown number of elements, each of which may hold `text` or any of its old values. */
 export function withUnknownElements({ flags, elements, rest }: Variable, text: string): Variable {
   const all = elements.reduce((sum, [, each]) => joinTexts(sum, each), joinTexts(rest ?? text, text));
   return { flags, elements: [], rest: all.length === 1 && hasGap(all) ? all : ANY };

@@ -30,7 +30,9 @@ export function withArrayElements(word: Value, items: readonly ArrayItem[]): Val
   return word;
 }
 
-/** An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces. */
+/**
+ * An assignment among the arguments of `declare` and its kin, which is neither split nor globbed unless it has braces.
+ */
 export function assignmentWords(run: Evaluation, node: Assignment): Value[] {
   const { name, index, append, value: right, text: written } = node;
   const span = run.shell.spanOf(node);

@@ -48,7 +48,7 @@ export function assignForCommand(run: Evaluation, name: string, assign: () => vo
 
 export function callFunction(
   shell: Interpreter,
-  { body, code, pinned }: ShellFunction,
+  { body, code, originSpan }: ShellFunction,
   argv: readonly Value[],
   state: State,
 ): Outcomes {
@@ -64,7 +64,7 @@ export function callFunction(
           : [outcome, ...shell.runTrap("RETURN", outcome.state)],
     );
   shell.loops = 0;
-  const outcomes = shell.via(`function ${argv[0]?.text}`, () => shell.within(code, walk, pinned ?? null));
+  const outcomes = shell.via(`function ${argv[0]?.text}`, () => shell.within(code, walk, originSpan ?? null));
   shell.loops = loops;
   return outcomes.map(({ state: end, status, jump }): Outcome => {
     const variables = (end.shadowed?.entries() ?? []).reduce(

@@ -129,7 +129,12 @@ export function runCompound(
       const exported = hasOption(state, "allexport") || (state.functions.get(name)?.exported ?? false);
       // Bash refuses a quoted name, and other shells refuse more.
       const isSure = /^\w+$/.test(node.name.text) || (/^[\w:.-]+$/.test(node.name.text) && !hasOption(state, "posix"));
-      const definition = { body: node.body, code: shell.code, pinned: shell.runtime.provenance.pinned, exported };
+      const definition = {
+        body: node.body,
+        code: shell.code,
+        originSpan: shell.runtime.provenance.originSpan,
+        exported,
+      };
       return [
         ...ending({ ...state, functions: state.functions.with(name, definition) }, "success"),
         ...(isSure ? [] : ending(state)),

@@ -31,7 +31,9 @@ export interface Dialect extends ExpansionRules {
   /** A descriptor that one command redirects twice is connected to both files, as with zsh's MULTIOS. */
   readonly hasMultios: boolean;
   parse(text: string, world: World): ParsedCode;
-  /** The state in which the shell starts its first command, given the one it inherits and its command line's options. */
+  /**
+   * The state in which the shell starts its first command, given the one it inherits and its command line's options.
+   */
   startUp(shell: Interpreter, state: State, options: readonly string[]): State;
   /** Expands a simple command's words, and performs its redirections and assignments. */
   expandCommand(run: Evaluation<Interpreter>, node: Command): ExpandedCommand;

@@ -25,7 +25,7 @@ import { merge } from "./merge";
 import { after, ending, forEach, jumps, mayFail, type Outcomes, onlyState, withStatus } from "./outcomes";
 import { ScriptSource } from "./script-file";
 
-/** Walks bash code through every state it could be in, and tells the machine what it would do. */
+/** Interprets shell code in every state that it could be in, and reports to the `Runtime` what it would do. */
 export class Interpreter implements ExpansionContext {
   /** The dialect of the shell that is running. */
   dialect!: Dialect;
@@ -33,11 +33,11 @@ export class Interpreter implements ExpansionContext {
   code!: ParsedCode;
   /** The line has made text that pdp cannot see, as opposed to inheriting it from the environment. */
   hasComputedText = false;
-  /** The code speaks of `$_`, which is not worth tracking otherwise. */
+  /** The code uses `$_`. Only then is it tracked, as it would make every state differ. */
   tracksLastArgument = false;
   /** Every name that a function made local, or that was set for one command. */
   readonly localNames = new Set<string>();
-  /** Names whose outer value may have changed behind a local. */
+  /** Names whose outer variable may have changed while a local hid it. They are unknown when the function returns. */
   readonly exposedNames = new Set<string>();
   /** Expansions that may have failed in the command being walked. */
   readonly failures: Outcome[] = [];
@@ -80,17 +80,20 @@ export class Interpreter implements ExpansionContext {
         () => runLines(this, read, state),
         origin,
       );
-    const freed = code.problem ? withTerminatorsRestored(text) : text;
-    const meant = freed === text ? code : this.dialect.parse(freed, runtime.world);
-    if (meant === code || meant.problem) return walk(code);
+    const repaired = code.problem ? withTerminatorsRestored(text) : text;
+    const asMeant = repaired === text ? code : this.dialect.parse(repaired, runtime.world);
+    if (asMeant === code || asMeant.problem) return walk(code);
     // The cause of the error is known, so nothing is in doubt once the code is judged as read and as meant.
     return [
       ...walk({ ...code, problem: undefined }),
-      ...walk(meant, runtime.provenance.span ?? { start: 0, end: text.length }),
+      ...walk(asMeant, runtime.provenance.span ?? { start: 0, end: text.length }),
     ];
   }
 
-  /** Does `work` on nodes of other code, which stands for the part `origin` of the call, or with null for itself. */
+  /**
+   * Does `work` with `code` as the current code. Its effects point at the span `origin` of the call, or with null at
+   * their own nodes.
+   */
   within<Result>(
     code: ParsedCode,
     work: () => Result,
@@ -99,7 +102,7 @@ export class Interpreter implements ExpansionContext {
     if (code.problem) this.unresolved("meets a syntax error", code.problem);
     const before = this.code;
     this.code = code;
-    const result = this.withProvenance({ pinned: origin ?? undefined }, work);
+    const result = this.withProvenance({ originSpan: origin ?? undefined }, work);
     this.code = before;
     return result;
   }
@@ -139,7 +142,7 @@ export class Interpreter implements ExpansionContext {
   }
 
   spanOf(node: { readonly pos: number; readonly end: number }): Span {
-    return this.runtime.provenance.pinned ?? this.code.spanOf(node);
+    return this.runtime.provenance.originSpan ?? this.code.spanOf(node);
   }
 
   /** Reports that the shell itself does something that pdp cannot follow. */
@@ -147,8 +150,8 @@ export class Interpreter implements ExpansionContext {
     this.runtime.unresolved(this.dialect.name, why, subject);
   }
 
-  /** Marks `text` as made by the line, if it has a gap. */
-  computed(text: string): string {
+  /** Returns `text`. If it is unknown, notes that the line itself has made unknown text. */
+  noteComputed(text: string): string {
     this.hasComputedText ||= text.includes(ANY);
     return text;
   }
@@ -205,7 +208,7 @@ export class Interpreter implements ExpansionContext {
     return outcomes;
   }
 
-  /** Of what `work` does to the shell, only its output and its reading of the input remain. */
+  /** Runs `work` in a subshell. The outer state keeps only what it printed, and that it may have read some input. */
   inSubshell(state: State, work: (state: State) => Outcomes): Outcomes {
     return this.subshell(state, work).map(({ state: end, status }) => {
       const input = end.descriptors.get("0");
@@ -226,7 +229,7 @@ export class Interpreter implements ExpansionContext {
     const { script } = part;
     if (!script) {
       this.unresolved("meets a substitution that could not be read", part.text);
-      return { texts: [this.computed(ANY)], taint: undefined };
+      return { texts: [this.noteComputed(ANY)], taint: undefined };
     }
     const { source } = script;
     const isWrittenTo = part.type === "ProcessSubstitution" && part.operator === ">";
@@ -241,7 +244,7 @@ export class Interpreter implements ExpansionContext {
         : () => this.within({ ...this.code, source, file: undefined }, walk, this.spanOf(part));
     const step = part.type === "CommandExpansion" ? "$(…)" : `${part.operator}(…)`;
     const output = this.outputOf(() => this.via(step, walkInPlace));
-    for (const text of output.texts) this.computed(text);
+    for (const text of output.texts) this.noteComputed(text);
     return output;
   }
 
@@ -287,20 +290,20 @@ export class Interpreter implements ExpansionContext {
     return node.type === "Command" ? runCommand(this, node, state) : this.dialect.runCompound(this, node, state);
   }
 
-  /** The ends of a copy of the shell. */
+  /** The outcomes of `work` in a subshell, after its own exit trap. */
   subshell(state: State, work: (state: State) => Outcomes): Outcomes {
     const start =
       state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
     return this.finish(work(start));
   }
 
-  /** A signal, an error or a debugger's step may come at any point, or never. */
+  /** The state as it is, and after each trap but `EXIT`, since any of those may run before any command. */
   private afterSignals(state: State): Outcomes {
     const signals = state.traps.entries().filter(([signal]) => signal !== "EXIT");
     return [...ending(state), ...signals.flatMap(([signal]) => this.runTrap(signal, state))];
   }
 
-  /** The end of a shell, however it came about. */
+  /** Runs the traps that fire when a shell ends, whether it exited or ran out of commands. */
   private finish(outcomes: Outcomes): Outcomes {
     if (onlyState(outcomes)?.traps.size === 0) return outcomes;
     return forEach(outcomes, ({ state, status }) => {

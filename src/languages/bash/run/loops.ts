@@ -111,7 +111,7 @@ export function runFor(
               names.reduce((current, name, index) => setTo(name, textAt(index), current), entering),
             );
           if (node.type === "Select") {
-            const asked = withVariable(afterReading(state), "REPLY", scalar(shell.computed(ANY)));
+            const asked = withVariable(afterReading(state), "REPLY", scalar(shell.noteComputed(ANY)));
             return loop.repeat(ending(asked), rounds([...words.map(textOfEach), ""]));
           }
           let outcomes = ending(state, "success");

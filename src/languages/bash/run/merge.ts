@@ -82,7 +82,7 @@ function joinVariables(a: Variable = INHERITED, b: Variable = INHERITED): Variab
     ...(rest === undefined ? [] : [rest]),
   ]);
   const rest = texts.reduce(joinTexts, texts[0] ?? ANY);
-  // One of the two may be unset, which only a bare gap stands for too.
+  // One of the two may be unset. Only a gap with no text around it also matches the empty text.
   return { flags, taint, elements: [], rest: rest.length === 1 && !value(rest).known ? rest : ANY };
 }
 
@@ -141,10 +141,15 @@ function join(a: State, b: State): State {
   };
 }
 
-function gather(outcomes: readonly Outcome[], belong: Same<State>, combine: (a: State, b: State) => State): Outcome[] {
+/** Combines each outcome with the first earlier one whose state `matches` its own. */
+function combineMatching(
+  outcomes: readonly Outcome[],
+  matches: Same<State>,
+  combine: (a: State, b: State) => State,
+): Outcome[] {
   const gathered: Outcome[] = [];
   for (const outcome of outcomes) {
-    const index = gathered.findIndex((other) => belong(other.state, outcome.state));
+    const index = gathered.findIndex((other) => matches(other.state, outcome.state));
     const other = gathered[index];
     if (!other) gathered.push(outcome);
     else {
@@ -155,13 +160,17 @@ function gather(outcomes: readonly Outcome[], belong: Same<State>, combine: (a: 
   return gathered;
 }
 
-/** As few states as stand for all of these. With `keepsFolders`, one for each working folder. */
+/**
+ * Joins states wherever they can be joined, making their differences unknown. With `keepsFolders`, only those in one
+ * folder.
+ */
 export const widen = (outcomes: readonly Outcome[], keepsFolders = false): Outcome[] =>
-  gather(outcomes, (a, b) => (!keepsFolders || a.cwd === b.cwd) && joinable(a, b), join);
+  combineMatching(outcomes, (a, b) => (!keepsFolders || a.cwd === b.cwd) && joinable(a, b), join);
 
-function mergeAlike(outcomes: readonly Outcome[]): Outcome[] {
-  // Comparing each with each would cost more than it saves.
-  let merged = outcomes.length > 8 * MOST_STATES ? widen(outcomes) : gather(outcomes, sameStates, (first) => first);
+function mergeWithOneJump(outcomes: readonly Outcome[]): Outcome[] {
+  // With this many states, comparing every pair costs too much, so they are joined at once.
+  let merged =
+    outcomes.length > 8 * MOST_STATES ? widen(outcomes) : combineMatching(outcomes, sameStates, (first) => first);
   if (merged.length > MOST_STATES) merged = widen(merged, true);
   if (merged.length > MOST_STATES) merged = widen(merged);
   if (merged.length > MOST_STATES) throw new LimitExceeded("has too many branches to follow");
@@ -175,9 +184,9 @@ export function merge(outcomes: readonly Outcome[]): readonly Outcome[] {
   const { state, status } = outcomes[0] as Outcome;
   if (outcomes.every((other) => other.state === state && !other.jump))
     return [{ state, status: outcomes.every((other) => other.status === status) ? status : "either" }];
-  if (outcomes.every(({ jump }) => !jump)) return mergeAlike(outcomes);
+  if (outcomes.every(({ jump }) => !jump)) return mergeWithOneJump(outcomes);
   const byJump = new Map<string, Outcome[]>();
   for (const outcome of outcomes)
     remember(byJump, `${outcome.jump?.kind}${outcome.jump?.loops}`, () => []).push(outcome);
-  return [...byJump.values()].flatMap(mergeAlike);
+  return [...byJump.values()].flatMap(mergeWithOneJump);
 }

@@ -8,6 +8,7 @@ export const NEGATED: Readonly<Record<Status, Status>> = { success: "failure", f
 /** A subshell or a script can always be ended early by an error that pdp does not foresee. */
 export const mayFail = (status: Status): Status => (status === "success" ? "either" : status);
 
+/** The one outcome of a command that ends in `state`. */
 export const ending = (state: State, status: Status = "either"): Outcomes => [{ state, status }];
 
 /** The outcomes that may go on to what follows when they end with `status`. */
@@ -18,6 +19,7 @@ export function withStatus(outcomes: Outcomes, status: "success" | "failure"): O
   return found;
 }
 
+/** The outcomes that leave the normal flow, as by `break`, `return` or `exit`. */
 export const jumps = (outcomes: Outcomes): Outcome[] => outcomes.filter(({ jump }) => jump);
 
 /** The outcomes of `next` for each item, merged. */

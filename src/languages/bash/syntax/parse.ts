@@ -9,7 +9,10 @@ export interface ParsedCode {
   readonly problem: string | undefined;
   /** The text that the nodes' positions index. */
   readonly source: string;
-  /** For the code of a script file: its path, and what adds the file and line of a position to the steps that lead there. */
+  /**
+   * For the code of a script file: its path, and what adds the file and line of a position to the steps that lead
+   * there.
+   */
   readonly file?: { readonly name: string; locate(via: readonly string[], offset: number): string[] };
   bodyOf(heredoc: HereDoc): string;
   spanOf(node: { readonly pos: number; readonly end: number }): Span;

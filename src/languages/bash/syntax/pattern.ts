@@ -144,7 +144,10 @@ function throughGroup(
   return ascending(operator === "*" || operator === "?" ? [...ends, ...starts] : ends);
 }
 
-/** Every place where the tokens can end, from any of `starts`. Nothing is tried twice, so no pattern takes long. */
+/**
+ * Every position at which a match of the tokens can end, from any of `starts`. It never backtracks, so no pattern
+ * takes long.
+ */
 function through(tokens: readonly Token[], text: string, starts: number[]): number[] {
   let places = starts;
   for (const token of tokens) {

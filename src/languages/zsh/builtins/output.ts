@@ -56,8 +56,8 @@ function emit(run: Evaluation, text: string, variable: Value | undefined, actor:
   const reference = variable && referenceIn(run, variable.text, actor);
   const isArray = reference && /[aA]/.test(run.state.variables.get(reference.name)?.flags ?? "");
   if (!variable) run.state = print(run.state, text);
-  else if (reference && isArray) run.assignArray(reference.name, [{ text: run.shell.computed(ANY), splits: true }]);
-  else if (reference) run.assign(reference, run.shell.computed(text));
+  else if (reference && isArray) run.assignArray(reference.name, [{ text: run.shell.noteComputed(ANY), splits: true }]);
+  else if (reference) run.assign(reference, run.shell.noteComputed(text));
   return "either";
 }
 

@@ -88,7 +88,7 @@ function runQualifierCode(run: Evaluation, code: readonly string[], name: string
       shell.unresolved("runs a glob qualifier that changes the shell", text);
     if (outcomes.some(({ state }) => state.printed !== start.printed)) run.state = { ...run.state, printed: ANY };
   }
-  run.state = withVariable(run.state, "REPLY", scalar(shell.computed(ANY)));
+  run.state = withVariable(run.state, "REPLY", scalar(shell.noteComputed(ANY)));
 }
 
 function readingOf(run: Evaluation, pattern: string, isExtended: boolean, isBare: boolean): Reading {

@@ -168,7 +168,7 @@ class Expansion {
     if (hasGap(name)) run.noteTaint([name]);
     if (name.includes("[") || (hasGap(name) && run.shell.hasComputedText))
       run.shell.unresolved("uses a variable whose name is computed");
-    return { ...UNKNOWN_CONTENT, members: [{ text: run.shell.computed(ANY), splits: true }] };
+    return { ...UNKNOWN_CONTENT, members: [{ text: run.shell.noteComputed(ANY), splits: true }] };
   }
 
   /** The values of an associative array, its keys under the flag `k`, or both under `kv`. */
@@ -257,7 +257,7 @@ class Expansion {
     if (flags.has("%") && content.members.some(({ text }) => /[$`\ufdd0]/.test(text)))
       run.shell.unresolved("expands text as a prompt");
     if (isOpaque || flags.has("%"))
-      content = { ...UNKNOWN_CONTENT, members: [{ text: run.shell.computed(ANY), splits: true }] };
+      content = { ...UNKNOWN_CONTENT, members: [{ text: run.shell.noteComputed(ANY), splits: true }] };
     if (flags.has("u"))
       content = { ...content, members: [...new Map(content.members.map((each) => [each.text, each])).values()] };
     if (isReordered) content = this.sorted(content);
@@ -298,7 +298,7 @@ class Expansion {
       if (!/[$`\\]/.test(text)) return { text };
       const expanded = run.shell.nested(() => run.expandSource(text));
       const isOneWord = !text.includes("\\") && (this.isSingle || !/\s|^$/.test(expanded));
-      return isOneWord ? { text: expanded } : { text: run.shell.computed(ANY), splits: true };
+      return isOneWord ? { text: expanded } : { text: run.shell.noteComputed(ANY), splits: true };
     });
     return { ...content, members, isArray: content.isArray || members.some(({ splits }) => splits) };
   }

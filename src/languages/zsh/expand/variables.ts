@@ -59,13 +59,13 @@ export function variableNamed(run: Evaluation, name: string): Variable {
   if (name === "mapfile") shell.unresolved("reads a file through a parameter", name);
   const isTheShells = SET_BY_THE_SHELL.test(name) || CHANGES_THE_SHELL.test(name);
   const variable = isTheShells ? undefined : state.variables.get(name);
-  if (!variable && (isTheShells || name === "_")) shell.computed(ANY);
+  if (!variable && (isTheShells || name === "_")) shell.noteComputed(ANY);
   return variable ?? INHERITED;
 }
 
 /** A regular expression or a `(#b)` pattern may have set the variables that hold a match. */
 export function forgetMatches(run: Evaluation): void {
-  const unknown = { ...INHERITED, rest: run.shell.computed(ANY) };
+  const unknown = { ...INHERITED, rest: run.shell.noteComputed(ANY) };
   run.state = MATCH_VARIABLES.reduce((state, name) => withVariable(state, name, unknown), run.state);
 }
 

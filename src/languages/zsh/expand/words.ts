@@ -172,6 +172,6 @@ export function expandSource(run: Evaluation, source: string): string {
   shell.runtime.spend(1 + Math.min(source.length, LIMITS.codeLength) / 20);
   const { code, segments } = parseExpandedText(source);
   return shell.within(code, () =>
-    segments ? textOfField(expandSegments(run, segments, true).flat()) : shell.computed(ANY),
+    segments ? textOfField(expandSegments(run, segments, true).flat()) : shell.noteComputed(ANY),
   );
 }

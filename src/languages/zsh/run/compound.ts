@@ -33,7 +33,12 @@ export const runCompound: Dialect["runCompound"] = (shell, node, state) => {
   if (node.type === "Function") {
     const name = node.name.value;
     if (HOOK_FUNCTION.test(name)) shell.unresolved("defines a function that it calls by itself", name);
-    const definition = { body: node.body, code: shell.code, pinned: shell.runtime.provenance.pinned, exported: false };
+    const definition = {
+      body: node.body,
+      code: shell.code,
+      originSpan: shell.runtime.provenance.originSpan,
+      exported: false,
+    };
     return [{ state: { ...state, functions: state.functions.with(name, definition) }, status: "success" }];
   }
   const outcomes = runSharedCompound(shell, node, state);
