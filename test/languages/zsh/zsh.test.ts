@@ -41,6 +41,7 @@ describe("globs", () => {
     stop  f() { cat $REPLY }; : .e*(+f)
     stop  : README.md(e:'REPLY=.env':)
     stop  cat $~UNKNOWN
+    stop  v=§{:-{x,.env}}; cat $=v
     allow cat src/*(.) docs/**/*.md(om[1])
     allow cd src(/) && ls
     allow ls *.nothing; echo ====

@@ -61,6 +61,9 @@ class Expansion {
     if (!isPlain) return this.fieldsOf(this.finished(this.contentOfFields(fallback)));
     // The pattern characters and braces of a default keep their meaning.
     if (!this.isSingle) return fallback;
+    // Even where the result is one word, a default's braces are expanded first.
+    if (fallback.some((field) => /^[^{]*\{.*(?:,|\.\.)/s.test(patternOfField(field).replace(/\\./gs, ""))))
+      return this.fieldsOf(UNKNOWN_CONTENT);
     const joiner: Piece = { kind: "expanded", text: joinerOf(this.run) };
     return [fallback.flatMap((field, index) => (index > 0 ? [joiner, ...field] : field))];
   }
