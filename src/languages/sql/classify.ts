@@ -59,14 +59,18 @@ const DROPS_NO_DATA =
 const NAMES_EVENT = /\b(?:on|or|before|after|of|for|key|do) (?:delete|update|truncate|commit drop|commit delete)\b/g;
 
 function updatesEveryRow(text: string): boolean {
-  const from = /\bupdate (?!set\b).*? set (.*)/.exec(text)?.[1];
-  if (from === undefined) return false;
+  const update = text.search(/\bupdate (?!set\b)/);
+  const set = update < 0 ? -1 : text.indexOf(" set ", update);
+  if (set < 0) return false;
   // A `where` in a subquery limits nothing.
   let depth = 0;
-  const outer = from.split(" ").filter((word) => {
-    depth += word === "(" ? 1 : word === ")" ? -1 : 0;
-    return depth <= 0;
-  });
+  const outer = text
+    .slice(set)
+    .split(" ")
+    .filter((word) => {
+      depth += word === "(" ? 1 : word === ")" ? -1 : 0;
+      return depth <= 0;
+    });
   return !/\bwhere\b(?! (?:true|0|0 = 0)$)/.test(outer.join(" "));
 }
 

@@ -48,6 +48,12 @@ function statement(line: CommandLine): Classes {
   return sqlClasses(texts.length > 0 ? texts : [UNKNOWN], "standard");
 }
 
+/** These take their changes as JSON, in which one may be a deletion. */
+const batchChange = ({ argv }: CommandLine): Classes =>
+  argv.some(({ text }) => /"Delete(Request)?"|Action"?\s*[:=]\s*"?DELETE/.test(text))
+    ? destroys("deletes items or records")
+    : "change";
+
 const AWS: Conventions = {
   isGroup: (_word, before) => before.length === 0,
   exceptions: {
@@ -74,6 +80,9 @@ const AWS: Conventions = {
       statement,
     [READS_TO_FILE]: DOWNLOADS,
     "logs (tail|start-query|stop-query|start-live-tail|test-metric-filter), cloudformation detect-stack-*": "query",
+    "servicediscovery discover-instances*": "query",
+    "dynamodb (batch|transact)-write-item*, route53 change-resource-record-sets": batchChange,
+    "s3api abort-multipart-upload": destroys("deletes the parts of an upload"),
     "resource-explorer-2 search, rds download-db-log-file-portion, route53 test-dns-answer": "query",
     "cognito-identity get-id, license-manager check-in-license": "change",
     "ssm (start-session|send-command), ecs execute-command, ec2-instance-connect (ssh|open-tunnel), emr ssh": executes(
@@ -87,7 +96,7 @@ const AWS: Conventions = {
   verbs: {
     "(get|generate)-*(token|credentials|password), get-*credentials-*, get-*token-for-*, get-tokens-*": CREDENTIAL,
     [`(describe|list|get|batch-get|batch-describe|head|lookup|search|filter|validate|estimate|simulate|preview)-*,
-      (admin-get|admin-list|check|view|select)-*, describe, list, get, search, query, scan, wait, transact-get-items`]:
+      (admin-get|admin-list|check|batch-check|view|select)-*, describe, list, get, search, query, scan, wait, transact-get-items`]:
       "query",
     "(|batch-|admin-|force-|bulk-)(delete|terminate|purge|remove|deregister|destroy|deprovision)(|-*)": destroys(
       "deletes AWS resources or data",
@@ -197,6 +206,7 @@ export const AWS_ROWS: readonly ProgramRow[] = [
       "aws cloudformation deploy --template-file a": "publish",
       "aws athena start-query-execution --query-string 'select 1'": "query",
       "aws redshift-data batch-execute-statement --sqls 'select 1' 'drop table a'": "destroy change query",
+      'aws dynamodb batch-write-item --request-items \'{"a":[{"DeleteRequest":{}}]}\'': "destroy",
       "aws s3 ls": "query",
       "aws s3 cp s3://bucket/a -": "query",
       "aws s3 cp s3://bucket/a b": "install",

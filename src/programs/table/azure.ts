@@ -79,6 +79,8 @@ const AZ: Conventions = {
     "* deployment source config-zip, * deployment slot swap, bicep publish, artifacts universal publish": DEPLOYS,
     "ssh *, * run-command invoke, aks command invoke, interactive": executes("runs commands on another machine"),
     "(group|deployment *) export, acr check-health, account management-group check-name-availability": "query",
+    "network dns zone export, network watcher test-ip-flow, ml job stream": "query",
+    "(vm|vmss) reimage, storage message clear, redis flush, acr repository untag": DELETES,
     "storage blob sync": destroys("deletes stored files that the source lacks"),
   },
   verbs: {
@@ -87,7 +89,7 @@ const AZ: Conventions = {
     "(list|show|get|check)(|-*), *-list, *-show, exists, *-exists, summarize, url, wait, query, logs, tail, validate, what-if, peek":
       "query",
     "download(|-batch)": DOWNLOADS,
-    "(delete|purge)(|-*), *-delete, remove, destroy": DELETES,
+    "(delete|purge)(|-*), *-delete, remove, remove-record, destroy": DELETES,
     "deploy, up, publish": DEPLOYS,
     "exec, ssh, attach, browse": executes("opens a remote session"),
   },

@@ -3,7 +3,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { transfers } from "../grammars/transfer";
-import { destroys, executes, groups, listValues, publishes, reveals, verbs } from "../grammars/verbs";
+import { DOWNLOADS, destroys, executes, groups, listValues, publishes, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
 import { contacts, edits, hasClass, isUrl, reads, runs, unresolved, usesFile, writes } from "../uses";
 
@@ -173,7 +173,7 @@ const CONTAINER_COMMANDS: readonly Row[] = [
   ...COPY,
   ...verbs("logs, top, stats, port, diff, wait", "query"),
   ...verbs("attach", "execute"),
-  ...verbs("export", ["query", "edit"], { options: { write: "-o --output" } }),
+  ...verbs("export", DOWNLOADS, { options: { write: "-o --output" } }),
   ...verbs("start, stop, restart, kill, pause, unpause, rename, update, commit", "change"),
   ...verbs("rm remove", DELETES_CONTAINERS, { options: REMOVING }),
 ];
@@ -181,11 +181,11 @@ const CONTAINER_COMMANDS: readonly Row[] = [
 /** The commands that exist both alone and under `docker image`. */
 const IMAGE_COMMANDS: readonly Row[] = [
   BUILD,
-  ...verbs("history", "query"),
+  ...verbs("history, tree", "query"),
   ...verbs("pull", PULLS),
   ...verbs("push", PUSHES),
   ...verbs("tag", "change"),
-  ...verbs("save", ["query", "edit"], { options: { write: "-o --output" } }),
+  ...verbs("save", DOWNLOADS, { options: { write: "-o --output" } }),
   { names: ["load"], options: { read: "-i --input" } },
   { names: ["import"], operands: ["source", "text..."] },
 ];
@@ -245,7 +245,13 @@ const DOCKER_COMMANDS: readonly Row[] = [
     ...verbs("push", PUSHES),
     ...removing(destroys("deletes what the daemon holds")),
   ]),
+  ...groups("checkpoint", [...verbs("ls list", "query"), ...removing(destroys("deletes a checkpoint"))]),
+  ...groups(
+    "scout",
+    verbs("cves, quickview, recommendations, compare, sbom, version", "query", { options: { write: "-o --output" } }),
+  ),
   ...groups("system", [
+    ...groups("connection", verbs("list ls", "inspect")),
     ...verbs("df, info, events", "query"),
     ...verbs("prune, reset", destroys("deletes unused containers, images and perhaps volumes"), { options: REMOVING }),
   ]),

@@ -23,6 +23,7 @@ export const FAMILIES: readonly (() => readonly ProgramRow[])[] = [
   () => require("./kubernetes").KUBERNETES_ROWS,
   () => require("./infrastructure").INFRASTRUCTURE_ROWS,
   () => require("./hosting").HOSTING_ROWS,
+  () => require("./service-clients").SERVICE_CLIENT_ROWS,
   () => require("./secret-managers").SECRET_MANAGER_ROWS,
   () => require("./databases").DATABASE_ROWS,
   () => require("./database-tools").DATABASE_TOOL_ROWS,

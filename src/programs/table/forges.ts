@@ -298,6 +298,11 @@ export const FORGE_ROWS: readonly ProgramRow[] = [
     ...FORGE,
     commands: [
       ...FORGE_COMMANDS,
+      ...groups("cluster", groups("agent", verbs("list ls", "query"))),
+      ...groups("securefile", [
+        ...verbs("list ls", "query"),
+        ...verbs("remove rm delete", destroys("deletes a secure file")),
+      ]),
       ...groups("variable var", [
         ...verbs("list ls, get, export", reveals("prints the values of CI variables")),
         ...deleting("a variable"),

@@ -28,9 +28,11 @@ const VERBS: ClassesByPattern = {
     CREDENTIAL,
   "decrypt, (raw|asymmetric)-decrypt": reveals("prints or stores a decrypted secret"),
   "get-credentials": "system",
-  "(list|describe|get|search|tail)(|-*), read, lookup, wait, ls, cat, du, test-iam-permissions, (analyze|lint)-*":
+  "(list|describe|get|search|tail)(|-*), read, show, lookup, wait, ls, cat, du, test-iam-permissions, (analyze|lint)-*":
     "query",
-  "(delete|remove)(|-*), destroy, purge, wipeout, rm": destroys("deletes Google Cloud resources or data"),
+  "(delete|remove)(|-*), bulk-delete, destroy, purge, wipeout, rm, untag": destroys(
+    "deletes Google Cloud resources or data",
+  ),
   "deploy, promote": publishes("deploys to Google Cloud"),
   "ssh, connect, connect-to-serial-port, start-iap-tunnel, interactive, proxy": executes("opens a remote session"),
 };
@@ -41,8 +43,8 @@ const PLURAL_VERBS = `access, (add|remove|set|unset|update|create|abandon|recrea
 
 /** The groups that are not plurals, other than those that come first. */
 const isSingularGroup =
-  isOneOf(`application-default binauthz composite config datastore ddl docker firestore fleet hmac hub
-  iam managed oauth os-config os-login policy project-info pubsub shared-vpc sole-tenancy ssl storage tpu-vm transaction
+  isOneOf(`application-default binauthz bulk composite config datastore ddl docker firestore fleet hmac hub
+  iam managed oauth os-config os-inventory os-login policy project-info pubsub shared-vpc sole-tenancy ssl storage tpu-vm transaction
   unmanaged web`);
 
 function isGroup(word: string, before: readonly Value[]): boolean {
@@ -71,6 +73,8 @@ const GCLOUD: Conventions = {
     "compute config-ssh": "system",
     "spanner databases execute-sql": (line) => sqlClasses(line.values("--sql"), "standard"),
     "spanner databases ddl update": (line) => ["change", ...sqlClasses(line.values("--ddl"), "standard")],
+    "policy-troubleshoot iam": "query",
+    "pubsub subscriptions seek": destroys("drops or replays a subscription's messages"),
     "builds log, * logs read, app browse, asset query": "query",
     "sql backups restore, sql instances restore-backup": destroys("overwrites a database with a backup"),
     "run services (replace|update-traffic)": publishes("deploys to Google Cloud"),

@@ -118,6 +118,7 @@ const KUBECTL_COMMANDS: readonly Row[] = [
   ...groups("rollout", [...verbs("status, history", "query"), ...verbs("undo, restart, pause, resume", "change")]),
   ...groups("auth", verbs("can-i, whoami", "query")),
   ...groups("plugin", verbs("list", "inspect")),
+  ...groups("alpha", verbs("events", "query")),
   ...groups("krew", verbs("list, search, info, version", "inspect"), { class: "install" }),
   ...groups(
     "config",

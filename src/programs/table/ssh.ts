@@ -118,7 +118,7 @@ export const SSH_ROWS: readonly ProgramRow[] = [
         --old-dirs, --old-d, --mkpath, --copy-unsafe-links, --safe-links, --munge-links, --devices, --copy-devices,
         --write-devices, --specials, --open-noatime, --super, --fake-super, --preallocate, --existing --ignore-non-existing,
         --ignore-existing, --ignore-missing-args, --ignore-errors, --force, --partial, --delay-updates, --numeric-ids,
-        --size-only, --old-args, --trust-sender, --blocking-io, --stats, --list-only, --fsync, --daemon,
+        --size-only, --old-args, --trust-sender, --blocking-io, --stats, --list-only, --fsync, --daemon, --help,
         --delete --del --delete-before --delete-during --delete-after --delete-delay --delete-excluded --delete-missing-args`,
       text: `--exclude, --include, -f --filter, -B --block-size, -@ --modify-window, -M --remote-option, --chmod, --chown,
         --port, --bwlimit, --timeout, --contimeout, --rsync-path, --max-size, --min-size, --max-delete, --max-alloc, --info,

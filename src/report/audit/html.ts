@@ -134,10 +134,10 @@ function changesSection(changes: readonly Change[], folder: string, keyOf: (chan
 }
 
 function findingRow(finding: AuditFinding, key: number, project: number | undefined, change?: Change): Markup {
-  const { basis, outcome, call, message, time, format } = finding;
+  const { basis, outcome, call, message, time, format, classes = [] } = finding;
   const when = time === undefined ? "" : `${isoTime(time).slice(0, -5).replace("T", " ")} · `;
   const was = change && markup`<small>was ${change.before.verdict}</small>`;
-  return markup`<tr data-kind="${change?.direction ?? basis.verdict}" data-outcome="${outcome ?? "unknown"}" data-rule="${key}" data-project="${project}"><td>${badge(basis.verdict)}${was}</td><td><pre>${lines(call)}</pre><small>${message}</small></td><td class="${outcome}">${outcome ?? "–"}</td><td><code>${locationOf(finding)}</code><small>${when}${format}</small></td></tr>\n`;
+  return markup`<tr data-kind="${change?.direction ?? basis.verdict}" data-outcome="${outcome ?? "unknown"}" data-rule="${key}" data-project="${project}"><td>${badge(basis.verdict)}${was}</td><td><pre>${lines(call)}</pre><small>${message}</small>${classes.map((name) => markup` <code>@${name}</code>`)}</td><td class="${outcome}">${outcome ?? "–"}</td><td><code>${locationOf(finding)}</code><small>${when}${format}</small></td></tr>\n`;
 }
 
 function findingsSection(report: AuditReport, keyOf: (group: VerdictBasis | Change) => number): Markup {

@@ -79,7 +79,7 @@ export function auditSarif(report: AuditReport): string {
       descriptor: descriptorOf(ruleId, kind, basis, folder),
     }));
     const lead = isChange(group) ? `Was ${basis.verdict}, is now ${group.basis.verdict}` : kind;
-    return findings.map(({ file, line, session, call, message, outcome }) => {
+    return findings.map(({ file, line, session, call, message, outcome, classes }) => {
       const hash = digest(ruleId, uriOf(file, folder), session, call).slice(0, 16);
       const occurrence = (occurrences.get(hash) ?? 0) + 1;
       occurrences.set(hash, occurrence);
@@ -91,7 +91,7 @@ export function auditSarif(report: AuditReport): string {
         message: messageOf(`${lead}: ${message}.${ending} Call: ${shorten(call, 300)}`),
         locations: [locationOf(file, line, folder)],
         partialFingerprints: { primaryLocationLineHash: `${hash}:${occurrence}` },
-        properties: { verdict: group.basis.verdict, outcome: outcome ?? null },
+        properties: { verdict: group.basis.verdict, outcome: outcome ?? null, classes },
       };
     });
   }
