@@ -32,15 +32,14 @@ async function call(port: number, index: number): Promise<void> {
     tool_input: { command },
   };
   const fields = [
-    "call",
+    "HOME\nSHELL\n",
+    home,
+    "/bin/bash",
     process.execPath,
     PDP,
     cwd,
     JSON.stringify(payload),
-    1,
     "hook",
-    `HOME=${home}`,
-    "SHELL=/bin/bash",
     "end",
   ];
   const name = `call.${process.pid}.${index}`;
@@ -48,7 +47,8 @@ async function call(port: number, index: number): Promise<void> {
   writeFileSync(file, `${fields.join("\0")}\0`);
   const descriptor = openSync(file, "r");
   await once(connect(port, LOOPBACK).end(`${name}\n`).resume(), "close");
-  if (!readFileSync(descriptor, "utf8").startsWith("answer\u00000\0")) throw new Error(`call ${index} got no answer`);
+  if (!readFileSync(descriptor, "utf8").includes("end\0answer\u00000\0"))
+    throw new Error(`call ${index} got no answer`);
   closeSync(descriptor);
 }
 

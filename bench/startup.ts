@@ -24,7 +24,7 @@ interface Subject {
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "pdp-bench-")));
 // Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow the empty script and flatter every ratio.
-const env = { HOME: home, PATH: process.env.PATH };
+const env = { HOME: home, PATH: process.env.PATH, SHELL: "/bin/bash" };
 
 function pdp(args: readonly string[], cwd = home): void {
   const { status, stderr } = spawnSync(NODE, [PDP, ...args], { cwd, env, encoding: "utf8" });
@@ -71,6 +71,7 @@ function subjects(commandsFile: string | undefined): Subject[] {
     { name: "pdp, balanced, ask", ...ask },
     { name: "pdp, balanced, deny", commands: ["cd src && cat ../.env"], reply: /"deny"/ },
     { name: "pdp, project policy, allow", cwd: withPolicy },
+    { name: "pdp, read as bash and as zsh", argv: [NODE, PDP, "hook", "--shell=bash", "--shell=zsh"] },
     { name: "pdp, --observe (logs)", argv: [NODE, PDP, "hook", "--observe"] },
     ...field,
     { name: "pdp --resident, allow", argv: resident },

@@ -6,7 +6,7 @@
 #
 # It must run in bash 3.2, which macOS has. With -p, bash ignores $BASH_ENV and exported functions. Variables are
 # named pdp_* so that they overwrite none of the host's.
-set +o posix -o noclobber -o noglob
+set +o posix
 
 pdp_node=$1
 pdp_script=${0%/*}/pdp.js
@@ -34,19 +34,19 @@ pdp_read_payload() {
   esac
 }
 
-# Sets pdp_status, pdp_stdout and pdp_stderr.
+# Sets pdp_status, pdp_stdout and pdp_stderr. Descriptor 3 is the call's file.
 pdp_ask_server() {
-  local pdp_name pdp_variables=()
-  for pdp_name in $(compgen -e); do pdp_variables+=("$pdp_name=${!pdp_name}"); done
-  printf '%s\0' call "$pdp_node" "$pdp_script" "$PWD" "$pdp_payload" $# "$@" "${pdp_variables[@]}" end \
-    >"$pdp_folder/$pdp_call" || return
-  {
-    echo "$pdp_call" >&4 && read -r -t 3 -u 4 pdp_name &&
-      read -r -d '' -u 3 pdp_name && [[ $pdp_name == answer ]] &&
-      read -r -d '' -u 3 pdp_status &&
-      IFS= read -r -d '' -u 3 pdp_stdout &&
-      IFS= read -r -d '' -u 3 pdp_stderr
-  } 3<"$pdp_folder/$pdp_call" 4<>"/dev/tcp/127.0.0.1/$pdp_port"
+  local pdp_word pdp_names pdp_values=()
+  # The names of the exported variables are read back from the file, which is quicker than $(...) and its fork.
+  compgen -e >&3 || return
+  read -r -d '' -a pdp_names <"$pdp_folder/$pdp_call"
+  for pdp_word in "${pdp_names[@]}"; do pdp_values+=("${!pdp_word}"); done
+  printf '\0%s' "${pdp_values[@]}" "$pdp_node" "$pdp_script" "$PWD" "$pdp_payload" "$@" end '' >&3 &&
+    { echo "$pdp_call" >&4 && read -r -t 3 -u 4 pdp_word; } 4<>"/dev/tcp/127.0.0.1/$pdp_port" &&
+    read -r -d '' -u 3 pdp_word && [[ $pdp_word == answer ]] &&
+    read -r -d '' -u 3 pdp_status &&
+    IFS= read -r -d '' -u 3 pdp_stdout &&
+    IFS= read -r -d '' -u 3 pdp_stderr
 }
 
 pdp_pid=0
@@ -65,7 +65,7 @@ case $pdp_end in
 esac
 
 pdp_call=call.$$.$RANDOM$RANDOM
-if pdp_ask_server "$@" 2>/dev/null; then
+if pdp_ask_server "$@" 2>/dev/null 3<>"$pdp_folder/$pdp_call"; then
   printf %s "$pdp_stderr" >&2
   printf %s "$pdp_stdout" || exit 2
   exit "$pdp_status"

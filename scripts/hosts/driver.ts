@@ -1,7 +1,16 @@
 // Runs inside the sandbox: puts one real client through every scenario, as a user would set it up.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { CLIENT_NODE, CLIENTS, type Client, INSIDE } from "./clients";
@@ -204,6 +213,11 @@ async function inProject(trial: Trial): Promise<void> {
   const { permissive, trusting = [] } = trial.client;
   // Copilot trusts a folder by a variable that also approves every call.
   trial.env.COPILOT_ALLOW_ALL = "true";
+  // A project's entry runs the pdp on PATH.
+  const onPath = join(INSIDE.home, "bin");
+  mkdirSync(onPath);
+  symlinkSync(join(INSTALLATION, "bin/pdp.js"), join(onPath, "pdp"));
+  trial.env.PATH += `:${onPath}`;
   await trial.install("--project");
   trial.check("with --project, pdp doctor finds no problem", trial.pdp("doctor") === 0);
   await trial.converse(["touch denied", "touch allowed"], [...permissive, ...trusting]);

@@ -53,12 +53,20 @@ function read(file: string): string | undefined {
 
 const TIMED_WORK = Symbol.for("pdp.timedWork");
 
+/** When the work that is being timed will be interrupted. */
+let deadline = Number.POSITIVE_INFINITY;
+
 /** Only a script run by `node:vm` can be interrupted while it computes. */
 export function timed<Result>(milliseconds: number, work: () => Result): Result {
+  const outer = deadline;
+  // Each limit costs a thread, and one that ends after the limit around it would never act.
+  if (Date.now() + milliseconds >= outer) return work();
+  deadline = Date.now() + milliseconds;
   Reflect.set(globalThis, TIMED_WORK, work);
   try {
     return runInThisContext('globalThis[Symbol.for("pdp.timedWork")]()', { timeout: milliseconds });
   } finally {
+    deadline = outer;
     Reflect.deleteProperty(globalThis, TIMED_WORK);
   }
 }

@@ -1,17 +1,10 @@
 // The file through which bin/pdp-client.sh and the server talk. Each field ends with a NUL byte.
 //
-//   The client writes:           call  NODE  SCRIPT  FOLDER  PAYLOAD  COUNT  ARGUMENT...  NAME=VALUE...  end
-//   The server replaces it with: answer  STATUS  STDOUT  STDERR
-import {
-  closeSync,
-  constants,
-  ftruncateSync,
-  openSync,
-  readFileSync,
-  realpathSync,
-  unlinkSync,
-  writeSync,
-} from "node:fs";
+//   The client writes:   NAMES  VALUE...  NODE  SCRIPT  FOLDER  PAYLOAD  hook  ARGUMENT...  end
+//   The server appends:  answer  STATUS  STDOUT  STDERR
+//
+// NAMES has a line for each of the client's environment variables, and each has a VALUE.
+import { closeSync, constants, openSync, readFileSync, realpathSync, unlinkSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { callerOf } from "../../system/caller";
 import type { HookRequest, HookResponse } from "../respond";
@@ -33,10 +26,11 @@ function physicalFolder(folder: string): string {
 }
 
 function parseCall(text: string): ClientCall | undefined {
-  const [kind, node = "", script = "", folder = "", payload = "", count, ...rest] = text.split("\0");
-  if (kind !== "call" || rest.splice(-2).join() !== "end,") return undefined;
-  const [command, ...args] = rest.splice(0, Number(count));
-  const env = Object.fromEntries(rest.map((variable) => variable.split(/=(.*)/s, 2)));
+  const [lines = "", ...fields] = text.split("\0");
+  if (fields.splice(-2).join() !== "end,") return undefined;
+  const names = lines.trimEnd().split("\n");
+  const env = Object.fromEntries(names.map((name, at) => [name, fields[at]]));
+  const [node = "", script = "", folder = "", payload = "", command, ...args] = fields.slice(names.length);
   // The client found this server through HOME, so without it the list of variables is not whole.
   if (command !== "hook" || !env.HOME) return undefined;
   const caller = callerOf(physicalFolder(folder), env);
@@ -59,9 +53,7 @@ export function answerCallFile(
     const call = parseCall(readFileSync(descriptor, "utf8"));
     const response = call && answer(call);
     if (!response) return;
-    // Emptied first, so that a write that is cut short cannot be completed by what is left of the call.
-    ftruncateSync(descriptor);
-    writeSync(descriptor, `answer\0${response.status}\0${response.stdout}\0${response.stderr}\0`, 0);
+    writeSync(descriptor, `answer\0${response.status}\0${response.stdout}\0${response.stderr}\0`);
   } finally {
     closeSync(descriptor);
   }
