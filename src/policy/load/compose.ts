@@ -64,6 +64,11 @@ export class Ruleset {
     this.shellTools = new Map(files.flatMap((file) => [...file.shellTools]));
   }
 
+  /** Every key of every file, in the order they combine. */
+  get blocks(): Block[] {
+    return this.sections.flat();
+  }
+
   /** In order: the last that matches wins. File surfaces are asked for with their direction. */
   rulesFor(surface: string): readonly Rule[] {
     let rules = this.bySurface.get(surface);
