@@ -1,9 +1,9 @@
-// npm run bench -- [startup] [throughput] [audit] [limits] [prompts] [resident] [search] [COMMANDS.jsonl]
+// npm run bench -- [startup] [throughput] [audit] [limits] [diff] [prompts] [resident] [search] [COMMANDS.jsonl]
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
-const BY_DEFAULT = ["startup", "throughput", "audit", "limits"];
+const BY_DEFAULT = ["startup", "throughput", "audit", "limits", "diff"];
 const BENCHMARKS = [...BY_DEFAULT, "prompts", "resident", "search"];
 
 const args = process.argv.slice(2);

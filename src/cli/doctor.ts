@@ -5,6 +5,7 @@ import { colorsFor } from "../report/terminal";
 import type { Diagnosis } from "../setup/diagnosis";
 import { diagnoseHooks } from "../setup/doctor-hooks";
 import { diagnosePolicies } from "../setup/doctor-policies";
+import { diagnoseSandboxes } from "../setup/doctor-sandboxes";
 import { findSystemPolicy } from "../setup/hook-flags";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
@@ -26,11 +27,13 @@ interface Examination {
   readonly problems: number;
   readonly policies: readonly Diagnosis[];
   readonly hooks: readonly Diagnosis[];
+  readonly sandboxes: readonly Diagnosis[];
 }
 
-function printText({ problems, policies, hooks }: Examination): void {
+function printText({ problems, policies, hooks, sandboxes }: Examination): void {
   section("Policies", policies);
   section("Hooks", hooks);
+  if (sandboxes.length > 0) section("Sandboxes", sandboxes);
   if (hooks.length === 0) say(`No agent is guarded yet: run \`pdp install ${HOST_NAMES[0]}\` (or another host).`);
   if (problems > 0) say(`${counted(problems, "problem")}.`);
   else if (hooks.length > 0) say("No problems.");
@@ -41,9 +44,14 @@ async function doctor(options: { readonly root?: string; readonly json?: boolean
   const policies = diagnosePolicies(root, caller);
   const projects = options.root ? [root] : [root, process.cwd()];
   const hooks = await diagnoseHooks({ projects, caller, systemPolicy: findSystemPolicy() });
-  const remarks = [...policies, ...hooks].flatMap((diagnosis) => diagnosis.remarks);
+  const sandboxes = await diagnoseSandboxes(
+    root,
+    caller,
+    hooks.map(({ name }) => name),
+  );
+  const remarks = [...policies, ...hooks, ...sandboxes].flatMap((diagnosis) => diagnosis.remarks);
   const problems = remarks.filter(({ level }) => level === "problem").length;
-  const examination = { problems, policies, hooks };
+  const examination = { problems, policies, hooks, sandboxes };
   const exitCode = problems > 0 ? 2 : hooks.length > 0 ? 0 : 1;
   if (options.json) process.stdout.write(`${JSON.stringify({ version, ok: exitCode === 0, ...examination })}\n`);
   else printText(examination);

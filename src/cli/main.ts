@@ -5,6 +5,7 @@ import { register as allow } from "./allow";
 import { register as audit } from "./audit";
 import { register as check } from "./check";
 import { register as completion } from "./completion";
+import { register as diff } from "./diff";
 import { register as doctor } from "./doctor";
 import { register as explain } from "./explain";
 import { register as hook } from "./hook";
@@ -14,6 +15,7 @@ import { register as install } from "./install";
 import { register as lint } from "./lint";
 import { register as log } from "./log";
 import { register as review } from "./review";
+import { register as sandbox } from "./sandbox";
 import { register as serve } from "./serve";
 import { printError } from "./shared/options";
 import { register as suggest } from "./suggest";
@@ -35,6 +37,7 @@ const COMMANDS = [
   init,
   install,
   doctor,
+  sandbox,
   trust,
   allow,
   review,
@@ -44,6 +47,7 @@ const COMMANDS = [
   audit,
   test,
   lint,
+  diff,
   suggest,
   importRules,
   completion,

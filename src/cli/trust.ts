@@ -2,16 +2,21 @@ import type { Command } from "commander";
 import { PdpError } from "../model/errors";
 import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
+import { diffText } from "../report/diff";
+import { colorsFor } from "../report/terminal";
 import { ignoreInGit } from "../setup/git-files";
 import type { Caller } from "../system/caller";
-import { findPolicy } from "../system/discovery";
+import { discoverScopes, findPolicy } from "../system/discovery";
 import { policyPlaces } from "../system/locations";
 import { diskStore, readPolicyFiles } from "../system/policy-files";
-import type { ProjectPolicy } from "../system/trust";
+import { lastTrustedFiles, type ProjectPolicy, trustOf } from "../system/trust";
 import { hashOf, recordTrust, revokeTrust } from "../system/trust-records";
+import { worldOf } from "../system/world";
 import { counted } from "../util/counted";
+import { diffPolicies } from "../workflows/diff";
 import { rulesOf } from "../workflows/own-rules";
 import { say, shown } from "./shared/output";
+import { asTrusted, fileName } from "./shared/policy-review";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Options {
@@ -32,7 +37,29 @@ function loosenings(file: PolicyFile): string {
   ].join(", ");
 }
 
+/** Compares the policy with what was last trusted, both under the other scopes as they are now. */
+function showChanges(policy: ProjectPolicy, caller: Caller): void {
+  const last = lastTrustedFiles(policy, caller);
+  if (!last || trustOf(policy, caller) === "trusted") return;
+  const { root, file } = policy;
+  const scopes = discoverScopes(root, caller);
+  const scope = scopes.local?.file === file ? "local" : "project";
+  const before = asTrusted({ ...scopes, [scope]: { ...scopes[scope], files: last } });
+  const diff = diffPolicies(before, asTrusted(scopes), worldOf(caller), root);
+  const names = {
+    old: "last trusted",
+    new: shown(file),
+    oldFile: fileName,
+    newFile: fileName,
+    root,
+    home: caller.home,
+  };
+  say(`Since ${shown(file)} was last trusted:`);
+  process.stdout.write(`${diffText(diff, names, colorsFor(process.stdout))}\n`);
+}
+
 function trustPolicy(policy: ProjectPolicy, caller: Caller): void {
+  showChanges(policy, caller);
   recordTrust(policy, caller);
   say(`Trusted ${shown(policy.file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
   for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);

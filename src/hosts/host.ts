@@ -116,6 +116,8 @@ export interface Host {
   readonly folders: HostFolders;
   /** The folder has a `rules.ts`, with which `pdp import` reads the host's own permission rules. */
   readonly importsRules?: boolean;
+  /** The folder has a `sandbox.ts`, with which `pdp sandbox` writes the settings of the host's own sandbox. */
+  readonly hasSandbox?: boolean;
   /** For `pdp lint`, when users are apt to paste the host's own rules into a policy. */
   readonly ruleSyntax?: RuleSyntax;
 }

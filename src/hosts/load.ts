@@ -4,6 +4,7 @@ import type { Host } from "./host";
 import type { PluginInstaller } from "./shared/install/plugin";
 import type { SettingsInstaller } from "./shared/install/settings";
 import type { RuleImporter } from "./shared/rules/importer";
+import type { SandboxTarget } from "./shared/sandbox/target";
 import type { TranscriptFormat } from "./shared/transcript/format";
 
 export type Installer = SettingsInstaller | PluginInstaller;
@@ -17,3 +18,7 @@ export const loadTranscriptFormat = async ({ name }: Host): Promise<TranscriptFo
 /** Only for a host that has `importsRules`. */
 export const loadRuleImporter = async ({ name }: Host): Promise<RuleImporter> =>
   (await import(`./${name}/rules.ts`)).ruleImporter;
+
+/** Only for a host that has `hasSandbox`. */
+export const loadSandbox = async ({ name }: Host): Promise<SandboxTarget> =>
+  (await import(`./${name}/sandbox.ts`)).sandbox;

@@ -41,5 +41,6 @@ export const claude: HookHost = {
     protectedInAnyProject: ["settings.json", "settings.local.json"],
   },
   importsRules: true,
+  hasSandbox: true,
   ruleSyntax,
 };

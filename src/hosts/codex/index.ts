@@ -38,4 +38,5 @@ export const codex: HookHost = {
     protectedInAnyProject: ["hooks.json"],
   },
   importsRules: true,
+  hasSandbox: true,
 };

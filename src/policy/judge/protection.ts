@@ -37,7 +37,8 @@ function changesPdp(run: RunEffect): boolean {
   if (words.length <= 3 && words[0] !== "allow" && words.includes("--dry-run") && !words.includes("--")) return false;
   if (words.length === 2 && words[1] === "--help") return false;
   const command = words.find((word) => !word.startsWith("-")) ?? "";
-  if (command === "suggest") return words.some((word) => word.startsWith("--write") || word.includes(ANY));
+  if (command === "suggest" || command === "sandbox")
+    return words.some((word) => word.startsWith("--write") || word.includes(ANY));
   // A server that the agent starts would answer for its own hook.
   if (command === "serve") return !words.includes("--status") || words.some((word) => word.includes(ANY));
   return CHANGING_COMMANDS.has(command) || command.includes(ANY);

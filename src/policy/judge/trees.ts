@@ -8,7 +8,7 @@ import { isSpecific, type LayerRules, type Ruling, strictest, toFinding } from "
 import { judgeLimit } from "./unknowns";
 
 /** A preset's rule for a kind of secret, wherever it lies. A file of that kind which git tracks is a test fixture. */
-const isGeneralSecretRule = (rule: Rule | null): boolean =>
+export const isGeneralSecretRule = (rule: Rule | null): boolean =>
   rule?.set !== undefined && isPreset(rule.source) && !/^[~/]/.test(rule.pattern);
 
 /**

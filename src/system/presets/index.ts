@@ -3,7 +3,7 @@ import { remember } from "../../util/remember";
 import { CURRENT_PRESETS, PRESET_NAMES } from "./current.data";
 
 /** The presets that a policy starts from. */
-export const MAIN_PRESETS: readonly string[] = ["balanced", "readonly", "guard"];
+export const MAIN_PRESETS: readonly string[] = ["balanced", "readonly", "guard", "sandboxed"];
 
 /** Every name that `extends` and `--policy` accept. Those with `@1` are frozen, and must never be edited. */
 export const PRESETS: ReadonlySet<string> = new Set(PRESET_NAMES);

@@ -12,7 +12,7 @@ import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
 import { effectsOf } from "../probe";
-import type { PatternLanguage } from "./conflicts";
+import { type PatternLanguage, withCoverIndex } from "./conflicts";
 
 /** A rule taken apart once, since each is compared with many. */
 export class ParsedRule {
@@ -24,6 +24,10 @@ export class ParsedRule {
   readonly fixedWords: readonly string[];
   /** The program's name as the table knows it, when the pattern names one. */
   readonly program: string | undefined;
+  /** Every word of the pattern, and those that name a program such as `sudo`. */
+  readonly mentions: readonly string[];
+  readonly privileged: readonly string[];
+  private launches: boolean | undefined;
   private effects: ReturnType<typeof effectsOf> | undefined;
 
   constructor(readonly rule: Rule) {
@@ -31,6 +35,8 @@ export class ParsedRule {
     this.matcher = new CommandRule(rule, "/home/dev");
     this.words = words;
     this.hasAssignments = assignments.length > 0;
+    this.mentions = rule.pattern.split(/[ '"*]+/).filter(Boolean);
+    this.privileged = this.mentions.filter((word) => BUILT_IN_PROGRAMS.rowNamed(nameOf(word))?.role === "privileged");
     const all = words.split(" ");
     const end = all.findIndex((word) => hasWildcard(word) || !PLAIN_WORDS.test(word));
     this.fixedWords = end < 0 ? all : all.slice(0, end);
@@ -49,6 +55,18 @@ export class ParsedRule {
 
   /** Whether a command that it matches may run another, which an allow for the outer one then takes in. */
   get mayLaunch(): boolean {
+    this.launches ??= this.probeLaunch();
+    return this.launches;
+  }
+
+  /** Whether it may match a command that has no class, as a wrapper has none. */
+  get mayBeClassless(): boolean {
+    const wraps = (row: Row): boolean => row.role === "wrapper" || (row.commands ?? []).some(wraps);
+    const row = BUILT_IN_PROGRAMS.rowNamed(this.program ?? "");
+    return this.program === undefined || (row ? wraps(row) : this.generalRun?.role !== "unlisted");
+  }
+
+  private probeLaunch(): boolean {
     const run = this.program === undefined ? undefined : this.generalRun;
     if (run?.role !== "program" || run.consequences.some((one) => /^(?:build|execute|install)$/.test(one.class)))
       return true;
@@ -124,14 +142,26 @@ function mayAmountToAnother({ program = "", fixedWords }: ParsedRule): boolean {
   return rows.some((row, index) => (index === rows.length - 1 ? hasEquivalents(row) : row.equivalents !== undefined));
 }
 
+/** For an old rule with a wildcard in its program's name, such as `mkfs.* *`. */
+function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: ParsedRule): boolean {
+  const start = /^[\w.-]*/.exec(words)?.[0].toLowerCase() ?? "";
+  if (start === "" || matcher.class || hasAssignments || after.fixedWords[0]?.includes("/")) return false;
+  const family = FAMILY_OF_PROGRAM[after.program ?? ""];
+  const relatives = mayAmountToAnother(after)
+    ? Object.keys(FAMILY_OF_PROGRAM).filter((name) => FAMILY_OF_PROGRAM[name] === family)
+    : [];
+  return ![after.program ?? "", ...relatives].some((name) => name.startsWith(start));
+}
+
 /** True only if no command is matched by both the old deny or ask, and the new rule. */
 function areApart(before: ParsedRule, after: ParsedRule): boolean {
-  if (before.program === undefined || after.program === undefined) return false;
+  if (after.program === undefined) return false;
+  if (before.program === undefined) return startsOtherwise(before, after);
   const isAllow = after.rule.action === "allow";
   // An allow for a launcher overrides the class rules of what it runs.
   if (isAllow && before.matcher.class && !after.matcher.class && after.mayLaunch) return false;
   const areRelated = FAMILY_OF_PROGRAM[before.program] === FAMILY_OF_PROGRAM[after.program];
-  if (before.program !== after.program && !areRelated) return true;
+  if (before.program !== after.program && !(areRelated && before.program in FAMILY_OF_PROGRAM)) return true;
   if (mayAmountToAnother(after) && (isAllow || mayAmountToAnother(before))) return false;
   if (before.program !== after.program) return isAllow || mayAmountToAnother(before) === mayAmountToAnother(after);
 
@@ -139,30 +169,54 @@ function areApart(before: ParsedRule, after: ParsedRule): boolean {
   const differInSubcommand =
     ones?.some((row, index) => others?.[index] !== undefined && others[index] !== row) ?? false;
   if (differInSubcommand) return isAllow || !(mayAmountToAnother(before) || mayAmountToAnother(after));
-  const run =
-    isAllow && !after.matcher.class && !isOption(before.words.split(" ")[1] ?? "") ? after.generalRun : undefined;
-  return (
-    run !== undefined &&
-    !before.matcher.matchesPlainly(run, "mayMatch") &&
-    !before.matcher.matchesLoosely(run, "mayMatch")
-  );
+  if (after.matcher.class || isOption(before.words.split(" ")[1] ?? "")) return false;
+  return isAllow
+    ? avoids(before, after)
+    : [before, after].every(hasOrderedOperands) && avoids(before, after) && avoids(after, before);
 }
 
-const overlap: PatternLanguage["overlap"] = (before, after) =>
-  areApart(parsed(before), parsed(after)) ? [] : undefined;
+/** Whether the engine's own matcher rules out that `rule` matches a command which starts with the words of `other`. */
+function avoids({ matcher }: ParsedRule, { generalRun: run }: ParsedRule): boolean {
+  return run !== undefined && !matcher.matchesPlainly(run, "mayMatch") && !matcher.matchesLoosely(run, "mayMatch");
+}
 
-/** Most pairs of rules name different programs, and are told apart at once. */
-const languageOf = (test: (wider: ParsedRule, narrower: ParsedRule) => boolean): PatternLanguage => ({
-  covers(wider, narrower) {
-    const [a, b] = [parsed(wider), parsed(narrower)];
-    return (a.program === undefined || a.program === b.program) && test(a, b);
-  },
-  overlap,
-});
+/** A deny or an ask matches each file among the operands alone, and guesses at the operands of an unlisted program. */
+function hasOrderedOperands(rule: ParsedRule): boolean {
+  const run = rule.generalRun;
+  if (run?.role !== "program" || rule.fixedWords.some(isOption) || mayAmountToAnother(rule)) return false;
+  return !run.files.some(({ path }) => run.arguments.operands.includes(path));
+}
 
-/** Rules as they match a command's plain spelling. */
-export const PLAIN_COMMANDS: PatternLanguage = languageOf(coversPlainly);
-/** Rules as they match any spelling. */
-export const ANY_COMMANDS: PatternLanguage = languageOf(coversWidely);
-/** For conclusions that must hold in both ways. */
-export const COMMANDS_BOTH_WAYS: PatternLanguage = languageOf((a, b) => coversPlainly(a, b) && coversWidely(a, b));
+/** The ways in which the rules of one comparison can cover each other. */
+export interface CommandLanguages {
+  /** As they match a command's plain spelling. */
+  readonly plain: PatternLanguage;
+  /** As they match any spelling. */
+  readonly any: PatternLanguage;
+  /** For conclusions that must hold in both ways. */
+  readonly both: PatternLanguage;
+}
+
+/** `described` names the programs that a policy describes itself, of which the table's word proves nothing. */
+export function commandLanguages(rules: readonly Rule[], described: ReadonlySet<string | undefined>): CommandLanguages {
+  const apart = new Map<Rule, Map<Rule, boolean>>();
+  const overlap = (before: Rule, after: Rule): [] | undefined => {
+    if (described.has(parsed(before).program) || described.has(parsed(after).program)) return undefined;
+    const known = remember(apart, before, () => new Map());
+    return remember(known, after, () => areApart(parsed(before), parsed(after))) ? [] : undefined;
+  };
+  // A rule for one program covers no rule for another.
+  const byProgram = new Map<string | undefined, Rule[]>();
+  for (const rule of rules) remember(byProgram, parsed(rule).program, () => []).push(rule);
+  const rivalsOf = ({ program }: ParsedRule): Rule[] =>
+    [...new Set([undefined, program])].flatMap((name) => byProgram.get(name) ?? []);
+  const languageOf = (test: (wider: ParsedRule, narrower: ParsedRule) => boolean): PatternLanguage =>
+    withCoverIndex({ covers: (wider, narrower) => test(parsed(wider), parsed(narrower)), overlap }, (narrower) =>
+      rivalsOf(parsed(narrower)),
+    );
+  return {
+    plain: languageOf(coversPlainly),
+    any: languageOf(coversWidely),
+    both: languageOf((wider, narrower) => coversPlainly(wider, narrower) && coversWidely(wider, narrower)),
+  };
+}

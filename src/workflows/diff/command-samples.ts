@@ -83,7 +83,10 @@ export function commandCallsFor(conflict: Conflict, commandClass: CommandClass |
     otherCalls() {
       const [newer = [], older = []] = [conflict.after, conflict.before].map((rule) => spelledOut(patternOf(rule)));
       const [one = "", other = ""] = [newer[0], older[0]];
-      const joined = [`${one} ${other.split(" ").slice(1).join(" ")}`, `${one} ${other}`].map((line) => line.trim());
+      const rest = other.split(" ").slice(1).join(" ");
+      const joined = [`${one} ${rest}`, `${one.replace(" ", " -x ")} ${rest}`, `${one} ${other}`].map((line) =>
+        line.trim(),
+      );
       const ofClass = linesOfClass(patternOf(conflict.before), commandClass).slice(0, 1);
       const lines = [...new Set([...plainLines(conflict, commandClass).slice(0, 1), one, other, ...ofClass])].filter(
         Boolean,

@@ -14,6 +14,22 @@ export interface PatternLanguage {
   covers(wider: Rule, narrower: Rule): boolean;
   /** Rules that between them match whatever both of these do. Undefined when that cannot be told. */
   overlap(before: Rule, after: Rule): readonly Rule[] | undefined;
+  /** All the rules in play that cover this one. See `withCoverIndex`. */
+  coverersOf?(narrower: Rule): readonly Rule[];
+}
+
+/** For a language in which many lists of the same rules are compared: each rule's coverers are found only once. */
+export function withCoverIndex(
+  language: PatternLanguage,
+  candidatesFor: (narrower: Rule) => readonly Rule[],
+): PatternLanguage {
+  const found = new Map<Rule, Rule[]>();
+  return {
+    covers: (wider, narrower) => language.covers(wider, narrower),
+    overlap: (before, after) => language.overlap(before, after),
+    coverersOf: (narrower) =>
+      remember(found, narrower, () => candidatesFor(narrower).filter((rule) => language.covers(rule, narrower))),
+  };
 }
 
 /** A list of rules, and how strict each of its outcomes is. */
@@ -41,12 +57,14 @@ export type Conflict = Pair<Rule | undefined>;
 
 export interface ConflictOptions {
   /** Replaces the comparison of ranks. */
-  isLooser?(conflict: Conflict): boolean;
+  isLooser?(before: Rule | undefined, after: Rule | undefined): boolean;
   /**
    * The old rule need only possibly match, as it does a subject with unknown parts. A later rule then stands in for it
    * only if it is in the new list and as strict.
    */
   readonly isDoubt?: boolean;
+  /** Pairs of two such rules are left out, because another comparison has dealt with them. */
+  isSettled?(rule: Rule): boolean;
 }
 
 /** Ranks by action. `otherwise` is the surface's fallback, and nothing where the surface is silent. */
@@ -67,74 +85,118 @@ export const withoutDefault = (ranking: Ranking): Ranking => ({
   rank: (rule) => (rule ? ranking.rank(rule) : 0),
 });
 
+export const keeping = (list: Ranking, test: (rule: Rule) => boolean): Ranking => ({
+  ...list,
+  rules: list.rules.filter(test),
+});
+
+/** The same list inside a task that a rule allows, where of the defaults only a written catch-all deny counts. */
+export function insideTask(list: Ranking): Ranking {
+  const denies = list.catchAll?.action === "deny" && !isCatchAll(list.catchAll.surface);
+  return denies ? list : withoutDefault(list);
+}
+
 /** The same list, telling only whether an outcome is at least as strict as `action`. */
 export const atLeast = (ranking: Ranking, action: Rule["action"]): Ranking => ({
   ...ranking,
   rank: (rule) => Number(ranking.rank(rule) >= STRICTNESS[action]),
 });
 
-/** Rules with one key match the same subjects. */
-const matchKey = ({ pattern, action }: Rule): string => `${action === "allow" ? "+" : "-"}${pattern}`;
-
 /** Finds, for any rule, the position of the last rule of a list that covers it; -1 if there is none. */
 class Coverage {
-  private readonly sameKey = new Map<string, number>();
+  /** By pattern. An allow is matched more narrowly than a deny or an ask, so it is no copy of one. */
+  private readonly allows = new Map<string, number>();
+  private readonly others = new Map<string, number>();
+  private readonly positions = new Map<Rule, number>();
   private readonly found = new Map<Rule, number>();
 
   constructor(
-    private readonly rules: readonly Rule[],
+    rules: readonly Rule[],
     private readonly language: PatternLanguage,
-    private readonly counts: (rule: Rule) => boolean = () => true,
+    counts: (rule: Rule) => boolean = () => true,
   ) {
-    for (const [position, rule] of rules.entries()) if (counts(rule)) this.sameKey.set(matchKey(rule), position);
+    rules.forEach((rule, position) => {
+      if (!counts(rule)) return;
+      this.copiesOf(rule).set(rule.pattern, position);
+      this.positions.set(rule, position);
+    });
   }
 
   /** A quick lower bound, which settles every pair of rules that the change leaves in their order. */
   lastCopy(rule: Rule): number {
-    return this.sameKey.get(matchKey(rule)) ?? -1;
+    return this.copiesOf(rule).get(rule.pattern) ?? -1;
   }
 
   last(narrower: Rule): number {
-    return remember(this.found, narrower, () => {
-      const copy = this.lastCopy(narrower);
-      return this.rules.findLastIndex(
-        (rule, position) => position === copy || (this.counts(rule) && this.language.covers(rule, narrower)),
-      );
-    });
+    return this.found.get(narrower) ?? remember(this.found, narrower, () => this.search(narrower));
+  }
+
+  private search(narrower: Rule): number {
+    const { language, positions } = this;
+    const coverers =
+      language.coverersOf?.(narrower) ?? [...positions.keys()].filter((rule) => language.covers(rule, narrower));
+    return Math.max(this.lastCopy(narrower), ...coverers.map((rule) => positions.get(rule) ?? -1));
+  }
+
+  private copiesOf({ action }: Rule): Map<string, number> {
+    return action === "allow" ? this.allows : this.others;
   }
 }
 
-/** Every pair of rules by which the new list may be looser than the old. None means that it is proven not to be. */
+/** One conflict already denies a proof. More are kept only as further places to look for an example. */
+const MOST_CONFLICTS_FOR_A_RULE = 3;
+
+/** A rule of a list, or at position -1 the list's default. */
+interface Entry {
+  readonly rule: Rule | undefined;
+  readonly position: number;
+  readonly rank: number;
+  /** The position of its last copy in the other list. */
+  readonly copy: number;
+  readonly isSettled: boolean;
+  conflicts: number;
+}
+
+/** Pairs of rules by which the new list may be looser than the old. None means that it is proven not to be. */
 export function conflictsOf(
   lists: Pair<Ranking>,
   language: PatternLanguage,
   options: ConflictOptions = {},
 ): Conflict[] {
-  const { before: old, after: next } = lists;
-  const inOld = new Coverage(old.rules, language);
-  const inNew = new Coverage(next.rules, language);
-  const standIns = options.isDoubt ? new Coverage(next.rules, language, (rule) => next.rank(rule) > 0) : inNew;
-  // The default is at position -1, before every rule.
-  const afters = [undefined, ...next.rules].map((rule) => ({
-    rule,
-    rank: next.rank(rule),
-    copyInOld: rule ? inOld.lastCopy(rule) : -1,
-  }));
+  const { isLooser, isDoubt, isSettled } = options;
+  const inOld = new Coverage(lists.before.rules, language);
+  const inNew = new Coverage(lists.after.rules, language);
+  const standIns = isDoubt ? new Coverage(lists.after.rules, language, (rule) => lists.after.rank(rule) > 0) : inNew;
+  const entriesOf = (list: Ranking, other: Coverage): Entry[] =>
+    [undefined, ...list.rules].map((rule, index) => ({
+      rule,
+      position: index - 1,
+      rank: list.rank(rule),
+      copy: rule ? other.lastCopy(rule) : -1,
+      isSettled: rule !== undefined && isSettled?.(rule) === true,
+      conflicts: 0,
+    }));
 
+  function mayBothDecide(old: Entry, next: Entry): boolean {
+    const isOverridden = (rule: Rule): boolean =>
+      standIns.last(rule) > next.position || (!isDoubt && inOld.last(rule) > old.position);
+    if (old.rule && isOverridden(old.rule)) return false;
+    if (next.rule && (inOld.last(next.rule) > old.position || inNew.last(next.rule) > next.position)) return false;
+    return !(old.rule && next.rule && language.overlap(old.rule, next.rule)?.every(isOverridden));
+  }
+
+  const all = entriesOf(lists.after, inOld);
+  const unsettled = all.filter((entry) => !entry.isSettled);
   const conflicts: Conflict[] = [];
-  for (const [index, before] of [undefined, ...old.rules].entries()) {
-    const oldPosition = index - 1;
-    const rank = old.rank(before);
-    const copyInNew = before ? standIns.lastCopy(before) : -1;
-    for (let newPosition = copyInNew; newPosition < next.rules.length; newPosition++) {
-      const { rule: after, rank: newRank = 0, copyInOld = -1 } = afters[newPosition + 1] ?? {};
-      if (copyInOld > oldPosition || !(options.isLooser?.({ before, after }) ?? newRank < rank)) continue;
-      const isOverridden = (rule: Rule): boolean =>
-        standIns.last(rule) > newPosition || (!options.isDoubt && inOld.last(rule) > oldPosition);
-      if (before && isOverridden(before)) continue;
-      if (after && (inOld.last(after) > oldPosition || inNew.last(after) > newPosition)) continue;
-      if (before && after && language.overlap(before, after)?.every(isOverridden)) continue;
-      conflicts.push({ before, after });
+  for (const old of entriesOf(lists.before, standIns)) {
+    if (old.rank === 0 && !isLooser) continue;
+    for (const next of old.isSettled ? unsettled : all) {
+      if (old.copy > next.position || next.copy > old.position) continue;
+      if (Math.min(old.conflicts, next.conflicts) >= MOST_CONFLICTS_FOR_A_RULE) continue;
+      if (!(isLooser ? isLooser(old.rule, next.rule) : next.rank < old.rank) || !mayBothDecide(old, next)) continue;
+      conflicts.push({ before: old.rule, after: next.rule });
+      old.conflicts++;
+      next.conflicts++;
     }
   }
   return conflicts;

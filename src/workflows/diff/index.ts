@@ -1,23 +1,17 @@
 // `pdp diff`. A proof finds everything in a change that may loosen a verdict, and the real engine is then asked for an
 // example of each. What has no example is unproven.
-import { decide } from "../../engine";
-import { decodeCall } from "../../hosts/decode";
 import type { Root } from "../../model/path";
-import { isStricter, type Policy, type Rule } from "../../model/policy";
-import type { Verdict } from "../../model/verdict";
+import type { Policy, Rule } from "../../model/policy";
 import type { World } from "../../model/world";
 import { rootOf } from "../../paths/root";
 import { filesOf } from "../../policy/load/compose";
 import { remember } from "../../util/remember";
 import { rulesOf } from "../own-rules";
 import { type Conflict, mapPair, type Pair } from "./conflicts";
-import type { SampleCall } from "./suspect";
+import { type Example, ExampleSearch } from "./examples";
 import { type AgentSuspect, suspectsOf } from "./suspects";
 
-/** A call that the two policies judge differently. */
-export interface Example extends Pair<Verdict> {
-  readonly call: SampleCall;
-}
+export type { Example };
 
 /** A part of the change that is neither proven harmless nor shown to loosen. */
 export interface OpenQuestion {
@@ -39,11 +33,6 @@ export interface PolicyDiff {
 
 export const isProven = ({ loosened, unproven }: PolicyDiff): boolean => loosened.length + unproven.length === 0;
 
-/** The search for examples is bounded by counts and not by time, so that its answer is the same on every run. */
-const MOST_CALLS = 4000;
-const MOST_PLAIN_SUSPECTS = 24;
-const MOST_OTHER_SUSPECTS = 6;
-
 const ruleKey = ({ surface, pattern, action }: Rule): string => JSON.stringify([surface, pattern, action]);
 
 /** Groups suspects by the rule whose addition, removal or move they come from, as one example for each is enough. */
@@ -62,56 +51,13 @@ function byChange(suspects: readonly AgentSuspect[], policies: Pair<Policy>): Ag
   return [...groups.values()];
 }
 
-class ExampleSearch {
-  private readonly tried = new Map<string, Example | undefined>();
-
-  constructor(
-    private readonly policies: Pair<Policy>,
-    private readonly world: World,
-    private readonly root: Root,
-  ) {}
-
-  /** For each group, a call that the new policy judges more loosely. Every group gets its plain calls tried first. */
-  examplesFor(groups: readonly AgentSuspect[][]): (Example | undefined)[] {
-    const plain = groups.map((group) => this.first(group.slice(0, MOST_PLAIN_SUSPECTS), "plainCalls"));
-    return groups.map((group, index) => {
-      const likely = group.filter(({ needsLink }) => !needsLink).slice(0, MOST_OTHER_SUSPECTS);
-      return plain[index] ?? this.first(likely, "otherCalls");
-    });
-  }
-
-  private first(suspects: readonly AgentSuspect[], kind: "plainCalls" | "otherCalls"): Example | undefined {
-    for (const suspect of suspects) {
-      if (this.tried.size >= MOST_CALLS) break;
-      for (const sample of suspect[kind]?.() ?? []) {
-        const call = { ...sample, cwd: sample.cwd ?? this.root.lexical, agent: suspect.agent };
-        const example = remember(this.tried, JSON.stringify(call), () => this.judge(call));
-        if (example) return example;
-      }
-    }
-    return undefined;
-  }
-
-  /** The call is read as `pdp check` reads it. */
-  private judge(call: SampleCall): Example | undefined {
-    let decoded: ReturnType<typeof decodeCall>;
-    try {
-      decoded = decodeCall(call, { cwd: this.root.lexical });
-    } catch {
-      // A made-up input need not suit the tool.
-      return undefined;
-    }
-    const verdicts = mapPair(this.policies, (policy) =>
-      decide({ ...decoded, root: this.root.lexical }, policy, this.world),
-    );
-    return isStricter(verdicts.before.verdict, verdicts.after.verdict) ? { call, ...verdicts } : undefined;
-  }
-}
-
 function loosening(policies: Pair<Policy>, world: World, root: Root): Omit<PolicyDiff, "tightened"> {
-  const groups = byChange(suspectsOf(policies, world, root), policies);
+  const suspects = suspectsOf(policies, world, root);
+  const groups = byChange(
+    suspects.filter(({ needsLink }) => !needsLink),
+    policies,
+  );
   const examples = new ExampleSearch(policies, world, root).examplesFor(groups);
-  const open = groups.filter((_, index) => !examples[index]);
   const question = ({ key, agent, rules, reason, isFloor }: AgentSuspect): OpenQuestion => ({
     key,
     agent,
@@ -119,13 +65,11 @@ function loosening(policies: Pair<Policy>, world: World, root: Root): Omit<Polic
     reason,
     isFloor,
   });
-  return {
-    loosened: [...new Set(examples)].filter((example) => example !== undefined),
-    unproven: open.flatMap((group) => group.find(({ needsLink }) => !needsLink) ?? []).map(question),
-    assumed: open
-      .flatMap((group) => (group.every(({ needsLink }) => needsLink) ? group.slice(0, 1) : []))
-      .map(question),
-  };
+  const loosened = [...new Set(examples)].filter((example) => example !== undefined);
+  const unproven = groups.flatMap((group, index) => (examples[index] ? [] : group.slice(0, 1))).map(question);
+  // Without a proof there is nothing for an assumption to qualify.
+  const assumed = loosened.length + unproven.length === 0 ? suspects.filter(({ needsLink }) => needsLink) : [];
+  return { loosened, unproven, assumed: assumed.map(question) };
 }
 
 /** Compares two policies as they would act in the project at `folder`. */

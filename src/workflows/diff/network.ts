@@ -9,6 +9,8 @@ import { remember } from "../../util/remember";
 import {
   type Conflict,
   conflictsOf,
+  insideTask,
+  keeping,
   mapPair,
   type Pair,
   type PatternLanguage,
@@ -68,13 +70,20 @@ const VARIABLES: PatternLanguage = {
 };
 
 /** Whether the list's catch-all is one that gives way to a command that the user has allowed. */
-export const yields = ({ catchAll }: Ranking): boolean =>
+const yields = ({ catchAll }: Ranking): boolean =>
   catchAll !== undefined && catchAll.action !== "allow" && isPreset(catchAll.source);
+
+/** Whether the new policy has such a catch-all, so that it matters who wrote an allow for a command or a tool. */
+export const hasYieldingCatchAll = ({ after }: Comparison): boolean =>
+  [...NETWORK_SURFACES, "env"].some((surface) => yields(rankingOf(after.ruleset.rulesFor(surface))));
+
+export const isUsersAllow = (rule: Rule | undefined): boolean => rule?.action === "allow" && !isPreset(rule.source);
 
 function conflictsOn(comparison: Comparison, lists: Pair<Ranking>, language: PatternLanguage): Conflict[] {
   const yielded = mapPair(lists, (list) => (yields(list) ? withoutDefault(list) : list));
   const doubtsDeny = comparison.before.settings.unresolved === "deny" && lists.before.rules.some(asks);
   return (yields(lists.after) ? [lists, yielded] : [lists]).flatMap((view) => [
+    ...(view.after.rank() > 0 ? conflictsOf(mapPair(view, insideTask), language) : []),
     ...conflictsOf(view, language),
     ...doubtConflicts(comparison, view, language),
     ...(doubtsDeny ? allowToAskConflicts({ ...view, before: yielded.before }, language) : []),
@@ -110,10 +119,7 @@ function requestsFor(surface: string, conflict: Conflict): CallMakers {
 export function networkSuspects(surface: string, comparison: Comparison): Suspect[] {
   const lists = mapPair(comparison, ({ ruleset }) => rankingOf(ruleset.rulesFor(surface)));
   // A request that may be sent elsewhere meets no allow but the catch-all.
-  const redirected = mapPair(lists, (list) => ({
-    ...list,
-    rules: list.rules.filter(({ action }) => action !== "allow"),
-  }));
+  const redirected = mapPair(lists, (list) => keeping(list, ({ action }) => action !== "allow"));
   const conflicts = [lists, redirected].flatMap((view) => conflictsOn(comparison, view, HOSTS));
   return suspectsFrom(surface, lists, conflicts, (conflict) => requestsFor(surface, conflict));
 }

@@ -3,7 +3,8 @@
 import { posix } from "node:path";
 import type { Rule } from "../../model/policy";
 import { absolute } from "../../paths/root";
-import { child, inside, isAbsolute, join, parentOf, withTilde } from "../../paths/spelling";
+import { child, inside, isAbsolute, isFolded, join, parentOf, withTilde } from "../../paths/spelling";
+import { isGeneralSecretRule } from "../../policy/judge/trees";
 import { fixedEnding, intersection } from "../../policy/match/intersection";
 import { type Spelling, spellingCovers, spellingsOf } from "../../policy/match/path-rules";
 import { hasWildcard, matches } from "../../policy/match/wildcard";
@@ -14,8 +15,11 @@ import {
   atLeast,
   type Conflict,
   conflictsOf,
+  insideTask,
+  keeping,
   mapPair,
   type PatternLanguage,
+  type Ranking,
   rankingOf,
   withoutDefault,
 } from "./conflicts";
@@ -46,8 +50,26 @@ const COMMANDS: Readonly<Record<string, (path: string) => string[]>> = {
 
 const asWord = (path: string): string => (path.startsWith("~/") ? `~/${quoteWord(path.slice(2))}` : quoteWord(path));
 
+/** What decides whether two rules can meet on a path without the help of a link. */
+interface Shape {
+  readonly pattern: string;
+  /** The fixed end of the last name, unless that could be a `.` or a `..`. */
+  readonly ending: string | undefined;
+  /** For a pattern that is one absolute path: its forms. */
+  readonly forms: readonly string[] | undefined;
+}
+
+function areApart(before: Shape, after: Shape): boolean {
+  if (before.forms) return !before.forms.some((form) => matches(after.pattern, form));
+  const [one, other] = [before.ending, after.ending];
+  return one !== undefined && other !== undefined && !one.endsWith(other) && !other.endsWith(one);
+}
+
 export class PathPatterns implements PatternLanguage {
+  /** For each new rule, an old one that it can meet only on a link, whose name matches one and its target the other. */
+  readonly linkedOnly = new Map<Rule, Rule>();
   private readonly spelled = new Map<Rule, Spelling[]>();
+  private readonly shaped = new Map<Rule, Shape[]>();
   private readonly home: string;
 
   constructor(private readonly place: Pick<Comparison, "world" | "root">) {
@@ -59,23 +81,24 @@ export class PathPatterns implements PatternLanguage {
     return this.spellings(narrower).every((one) => spellings.some((other) => spellingCovers(other, one)));
   }
 
-  overlap(): undefined {
-    return undefined;
+  overlap(before: Rule, after: Rule): [] | undefined {
+    const others = this.shapes(after);
+    if (!this.shapes(before).every((one) => others.every((other) => areApart(one, other)))) return undefined;
+    this.linkedOnly.set(after, before);
+    return [];
   }
 
-  /** Whether both rules can match one path only if it is a link, whose name meets one rule and its target the other. */
-  private needLink(before: Rule, after: Rule): boolean {
-    const patternsOf = (rule: Rule): string[] => this.spellings(rule).map(({ pattern }) => pattern.toLowerCase());
-    const root = this.place.root.canonical.toLowerCase();
-    const areApart = (one: string, other: string): boolean => {
-      // Without links, an absolute path has no other forms than these.
-      if (this.isAbsolute(one) && !hasWildcard(one) && join("/", one) === one)
-        return [one, inside(root, one) ?? one].every((form) => !matches(other, form) && !matches(other, `${form}/`));
-      // Without links, all forms of a path end in the same name.
-      const [a = "", b = ""] = [one, other].map((pattern) => fixedEnding(pattern).replace(/^.*\//, ""));
-      return /[^.]$/.test(a) && /[^.]$/.test(b) && !a.endsWith(b) && !b.endsWith(a);
+  private shapes(rule: Rule): Shape[] {
+    const shapeOf = (pattern: string): Shape => {
+      const isOnePath = this.isAbsolute(pattern) && !hasWildcard(pattern) && isFolded(pattern);
+      const forms = [pattern, inside(this.place.root.canonical.toLowerCase(), pattern) ?? pattern];
+      return {
+        pattern,
+        ending: /[^/]*[^/.]$/.exec(fixedEnding(pattern))?.[0],
+        forms: isOnePath ? forms.flatMap((form) => [form, `${form}/`]) : undefined,
+      };
     };
-    return patternsOf(before).every((one) => patternsOf(after).every((other) => areApart(one, other)));
+    return remember(this.shaped, rule, () => this.spellings(rule).map(({ pattern }) => shapeOf(pattern.toLowerCase())));
   }
 
   /** Calls in which a path that both rules of the conflict may decide is judged on `surface`. */
@@ -91,7 +114,6 @@ export class PathPatterns implements PatternLanguage {
     const paths = (): string[] => this.commonPaths(conflict, surface.startsWith("external"));
     const project = this.place.root.lexical;
     return {
-      needsLink: before && after && this.needLink(before, after),
       plainCalls: () => paths().flatMap((path) => touching(path)),
       otherCalls: () => {
         const [path = "x"] = paths();
@@ -105,7 +127,9 @@ export class PathPatterns implements PatternLanguage {
         return [
           ...targets.flatMap((target) => touching(this.shown(typed), { cwd: parentOf(target), project })),
           ...targets.flatMap((target) => touching(this.shown(detour(target)))),
-          ...[word, asWord(path)].flatMap((one) => [`some-tool ${one}`, `cd "$DIR" && cat ${one}`].map(shellCall)),
+          ...[word, asWord(path)].flatMap((one) =>
+            [`some-tool ${one}`, `cat --x=${one}`, `cd "$DIR" && cat ${one}`].map(shellCall),
+          ),
           shellCall(`ruby -e ${quoteWord(`puts ${JSON.stringify(this.shown(typed))}`)}`),
           ...[word, asWord(path)].flatMap((one) => commands(one.replace(/[1x]/, "$(date +%s)")).map(shellCall)),
           shellCall(`grep -r x ${asWord(posix.dirname(path))}`),
@@ -150,21 +174,38 @@ export class PathPatterns implements PatternLanguage {
 }
 
 /** `path` and `external_directory`, in each of their directions. */
-export function fileSuspects(surface: string, comparison: Comparison, language: PathPatterns): Suspect[] {
+export function fileSuspects(
+  surface: string,
+  comparison: Comparison,
+  paths: PathPatterns,
+  language: PatternLanguage,
+): Suspect[] {
   const isSilent = surfaceNamed(surface)?.silentWithoutRule;
   const lists = mapPair(comparison, (rules) =>
     rankingOf(rules.ruleset.rulesFor(surface), isSilent ? undefined : fallbackOf(rules, comparison)),
   );
-  // A word that may be a file meets only specific `path` rules, and a string in inline code only specific denies.
-  const guessed = mapPair(lists, (list) => withoutDefault(isSilent ? list : atLeast(list, "deny")));
+  const isAccess = /_(?:read|write)$/.test(surface);
+  const isFixtureRule = (rule: Rule): boolean => rule.action !== "allow" && isGeneralSecretRule(rule);
+  const deniesUse = (rule?: Rule): boolean => rule?.surface === "path_use" && rule.action === "deny";
+  const hasDefault = lists.after.rank() > 0;
+  // Besides a plain access, the judge has these cases, in which only some rules count.
+  const views: (false | ((list: Ranking) => Ranking))[] = [
+    // A word that may be a file meets only specific `path` rules, and a string in inline code only specific denies.
+    hasDefault && isAccess && ((list) => withoutDefault(isSilent ? list : atLeast(list, "deny"))),
+    hasDefault && insideTask,
+    // A walk passes over a tracked file that only a preset's general rule for secrets names.
+    isAccess && lists.after.rules.some(isFixtureRule) && ((list) => keeping(list, (rule) => !isFixtureRule(rule))),
+    // A task may take a file as its settings, unless a deny was written for that.
+    surface === "path_use" && ((list) => ({ ...list, rank: (rule) => Number(deniesUse(rule ?? list.catchAll)) })),
+  ];
   const { settings, ruleset } = comparison.before;
   const doubtsDeny =
     settings.recursive === "deny" ||
     (settings.unresolved === "deny" && FILE_SURFACES.some((each) => ruleset.rulesFor(each).some(asks)));
   const conflicts = [
     ...conflictsOf(lists, language),
-    ...(lists.after.rank() > 0 ? conflictsOf(guessed, language) : []),
+    ...views.flatMap((view) => (view ? conflictsOf(mapPair(lists, view), language) : [])),
     ...(doubtsDeny ? allowToAskConflicts(lists, language) : []),
   ];
-  return suspectsFrom(surface, lists, conflicts, (conflict) => language.callsFor(surface, conflict));
+  return suspectsFrom(surface, lists, conflicts, (conflict) => paths.callsFor(surface, conflict));
 }

@@ -1,8 +1,12 @@
 // All that a policy holds besides its rules.
 import { isDeepStrictEqual } from "node:util";
 import type { Effect } from "../../model/effect";
+import type { Path, Root } from "../../model/path";
 import { type Action, isStricter, type Layer, type Policy, type Settings, stricter } from "../../model/policy";
+import type { World } from "../../model/world";
+import { child } from "../../paths/spelling";
 import { judgeEffect } from "../../policy/judge/effect";
+import { mayLookInto } from "../../policy/judge/readable";
 import type { LayerRules } from "../../policy/judge/rules";
 import { compose } from "../../policy/load/compose";
 import { IGNORED_KEY } from "../../policy/load/parse";
@@ -74,7 +78,9 @@ export function settingSuspects(comparison: Comparison): Suspect[] {
     ...(isStricter(before.unresolved, after.unresolved)
       ? [suspect("unresolved", () => UNKNOWNS)]
       : unknownSuspects(comparison)),
-    ...(isStricter(before.recursive, after.recursive) ? [suspect("recursive", () => WALKS)] : []),
+    ...(isStricter(before.recursive, after.recursive)
+      ? [{ ...suspect("recursive", () => WALKS), needsWalk: true }]
+      : []),
     ...(after.yoloMode && !before.yoloMode ? [suspect("yoloMode", () => askedCalls(comparison.before))] : []),
   ];
 }
@@ -128,4 +134,25 @@ export function wholePolicySuspects(policies: Pair<Policy>): Suspect[] {
         key === "programs" ? [after, before].flatMap((all) => all.get(key) ?? []).flatMap(describedCalls) : [],
     }));
   return [...shellToolSuspects(policies), ...others];
+}
+
+const TASK_FILES: Readonly<Record<string, string>> = {
+  "package.json": "npm test",
+  Makefile: "make",
+  justfile: "just",
+  "mise.toml": "mise run test",
+};
+
+/** pdp reads no file that the policy keeps from the agent, so a new rule for a task file hides what its tasks do. */
+export function hiddenTaskSuspects(policies: Pair<Policy>, world: World, root: Root): Suspect[] {
+  return Object.entries(TASK_FILES).flatMap(([name, line]) => {
+    const file = child(root.canonical, name);
+    if (!world.entry(file)) return [];
+    const path: Path = { literal: file, canonical: file, canonicalRelative: name, kind: "file", outside: false };
+    const { before, after } = mapPair(policies, (policy) =>
+      mayLookInto(path, policy, { world, root, agent: undefined }),
+    );
+    const reason = `pdp may no longer read ${name}, so its tasks are judged by their names alone`;
+    return before && !after ? { key: "path_read", reason, plainCalls: () => [shellCall(line)] } : [];
+  });
 }

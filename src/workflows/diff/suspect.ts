@@ -3,6 +3,7 @@ import type { Layer, Rule } from "../../model/policy";
 import type { World } from "../../model/world";
 import type { LayerRules } from "../../policy/judge/rules";
 import type { JsonObject } from "../../util/json";
+import { remember } from "../../util/remember";
 import {
   atLeast,
   type Conflict,
@@ -34,6 +35,8 @@ export interface Suspect {
   readonly reason?: string;
   /** It can loosen only through a symbolic link that gives a file a name of another kind. */
   readonly needsLink?: boolean;
+  /** Its calls show nothing unless they walk the real disk. */
+  readonly needsWalk?: boolean;
   /** The calls that a person would think of. */
   plainCalls(): readonly SampleCall[];
   /** Roundabout calls, which are tried when no plain one shows anything. */
@@ -45,9 +48,11 @@ export interface Comparison extends Pair<LayerRules> {
   readonly holds: Layer["holds"];
   readonly world: World;
   readonly root: Root;
+  /** The programs that either policy describes itself. */
+  readonly described: ReadonlySet<string>;
 }
 
-export type CallMakers = Pick<Suspect, "plainCalls" | "otherCalls" | "needsLink">;
+export type CallMakers = Pick<Suspect, "plainCalls" | "otherCalls">;
 
 /** One suspect for each distinct conflict, with the catch-alls named in the place of the defaults. */
 export function suspectsFrom(
@@ -56,7 +61,12 @@ export function suspectsFrom(
   conflicts: readonly Conflict[],
   callsFor: (conflict: Conflict) => CallMakers,
 ): Suspect[] {
-  return conflicts.map((conflict) => ({
+  const partners = new Map<Rule | undefined, Set<Rule | undefined>>();
+  const distinct = conflicts.filter(({ before, after }) => {
+    const seen = remember(partners, before, () => new Set());
+    return !seen.has(after) && seen.add(after);
+  });
+  return distinct.map((conflict) => ({
     key,
     rules: { before: conflict.before ?? lists.before.catchAll, after: conflict.after ?? lists.after.catchAll },
     ...callsFor(conflict),
@@ -90,7 +100,7 @@ export const asks = (rule: Rule): boolean => rule.action === "ask";
  */
 export const allowToAskConflicts = (lists: Pair<Ranking>, language: PatternLanguage): Conflict[] =>
   conflictsOf(lists, language, {
-    isLooser: ({ before, after }) => lists.before.rank(before) === 0 && lists.after.rank(after) === 1,
+    isLooser: (before, after) => lists.before.rank(before) === 0 && lists.after.rank(after) === 1,
   });
 
 /** Texts that a pattern matches, the most natural first. */

@@ -7,10 +7,10 @@ import { layerRules } from "../../policy/judge/findings";
 import { SURFACES, surfacesUnder } from "../../policy/surfaces";
 import { number } from "../../util/counted";
 import { commandSuspects } from "./commands";
-import { mapPair, type Pair } from "./conflicts";
+import { mapPair, type Pair, type PatternLanguage, withCoverIndex } from "./conflicts";
 import { NETWORK_SURFACES, networkSuspects, variableSuspects } from "./network";
 import { FILE_SURFACES, fileSuspects, PathPatterns } from "./paths";
-import { settingSuspects, wholePolicySuspects } from "./settings";
+import { hiddenTaskSuspects, settingSuspects, wholePolicySuspects } from "./settings";
 import type { Comparison, Suspect } from "./suspect";
 import { otherToolSuspects, TOOL_SURFACES, toolSuspects } from "./tools";
 
@@ -24,7 +24,7 @@ export interface AgentSuspect extends Suspect {
 }
 
 /** All of a rule that can bear on a verdict, so that a field which is added later counts too. */
-const meaningOf = ({ source, reason: _reason, surface: _surface, ...rule }: Rule): unknown => [rule, isPreset(source)];
+const meaningOf = ({ source, reason: _reason, ...rule }: Rule): unknown => [rule, isPreset(source)];
 
 /** Equal for two layers only if they judge everything on the surface alike. */
 const fingerprint = ({ before, after }: Comparison, surface: string): Pair<string> =>
@@ -32,11 +32,11 @@ const fingerprint = ({ before, after }: Comparison, surface: string): Pair<strin
     JSON.stringify([ruleset.fallback?.action, ruleset.rulesFor(surface).map(meaningOf)]),
   );
 
-function suspectsOn(surface: string, comparison: Comparison, paths: PathPatterns): Suspect[] {
+function suspectsOn(surface: string, comparison: Comparison, paths: PathPatterns, files: PatternLanguage): Suspect[] {
   const unproven = (reason: string): Suspect[] => [{ key: surface, reason, plainCalls: () => [] }];
   if ([comparison.before, comparison.after].some(({ ruleset }) => ruleset.rulesFor(surface).length > MOST_RULES))
     return unproven(`has changed, and has over ${number(MOST_RULES)} rules`);
-  if (FILE_SURFACES.includes(surface)) return fileSuspects(surface, comparison, paths);
+  if (FILE_SURFACES.includes(surface)) return fileSuspects(surface, comparison, paths, files);
   if (NETWORK_SURFACES.includes(surface)) return networkSuspects(surface, comparison);
   if (TOOL_SURFACES.includes(surface)) return toolSuspects(surface, comparison, paths);
   if (surface === "env") return variableSuspects(comparison);
@@ -50,20 +50,38 @@ function layerSuspects(layers: Pair<Layer>, world: World, root: Root): AgentSusp
   const files = [...layers.before.files, ...layers.after.files];
   const agents = new Set([undefined, ...files.flatMap((file) => [...file.agents.keys()])]);
   const holds = layers.after.holds === "all" ? "all" : layers.before.holds;
-  const paths = new PathPatterns({ world, root });
+  const described = new Set(files.flatMap(({ programs = [] }) => programs.flatMap(({ names }) => names)));
   const compared = new Set<string>();
   return [...agents].flatMap((agent) => {
-    const comparison = { ...mapPair(layers, (layer) => layerRules(layer, { world, root, agent })), holds, world, root };
+    const comparison = {
+      ...mapPair(layers, (layer) => layerRules(layer, { world, root, agent })),
+      holds,
+      world,
+      root,
+      described,
+    };
     const changed = ALL_SURFACES.filter((surface) => {
       const { before, after } = fingerprint(comparison, surface);
       const key = [surface, before, after].join("\n");
       // An agent with no rules of its own on a surface is judged there like any other.
       return before !== after && !compared.has(key) && compared.add(key);
     });
+    const paths = new PathPatterns({ world, root });
+    const fileRules = [comparison.before, comparison.after].flatMap(({ ruleset }) =>
+      FILE_SURFACES.flatMap((surface) => ruleset.rulesFor(surface)),
+    );
+    const distinct = [...new Set(fileRules)];
+    const language = withCoverIndex(paths, () => distinct);
     return [
-      ...changed.flatMap((surface) => suspectsOn(surface, comparison, paths)),
+      ...changed.flatMap((surface) => suspectsOn(surface, comparison, paths, language)),
       ...otherToolSuspects(comparison, paths),
       ...settingSuspects(comparison),
+      ...[...paths.linkedOnly].map(([after, before]) => ({
+        key: after.surface,
+        rules: { before, after },
+        needsLink: true,
+        plainCalls: () => [],
+      })),
     ].map((suspect) => ({ ...suspect, agent, isFloor: holds !== "all" }));
   });
 }
@@ -85,5 +103,8 @@ function layerPairs({ before, after }: Pair<Policy>): Pair<Layer>[] {
 /** Everything by which the new policy may be looser than the old. */
 export const suspectsOf = (policies: Pair<Policy>, world: World, root: Root): AgentSuspect[] => [
   ...layerPairs(policies).flatMap((layers) => layerSuspects(layers, world, root)),
-  ...wholePolicySuspects(policies).map((suspect) => ({ ...suspect, agent: undefined })),
+  ...[...wholePolicySuspects(policies), ...hiddenTaskSuspects(policies, world, root)].map((suspect) => ({
+    ...suspect,
+    agent: undefined,
+  })),
 ];

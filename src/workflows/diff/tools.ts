@@ -1,5 +1,5 @@
 // Tools' surfaces. A key may hold wildcards, and may be a host's own name for a tool that is judged on another surface.
-import type { Block } from "../../model/policy";
+import type { Block, Rule } from "../../model/policy";
 import type { LayerRules } from "../../policy/judge/rules";
 import { intersection } from "../../policy/match/intersection";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
@@ -14,6 +14,7 @@ import {
   rankingOf,
   withoutDefault,
 } from "./conflicts";
+import { hasYieldingCatchAll, isUsersAllow } from "./network";
 import type { PathPatterns } from "./paths";
 import { type CallMakers, type Comparison, fallbackOf, type Suspect, suspectsFrom } from "./suspect";
 import { commonNames, fetchesFor, MCP_NAMES, mcpCallsFor, NAMES, URLS } from "./tool-patterns";
@@ -31,6 +32,16 @@ const listsFor = (name: string, comparison: Comparison): Pair<Ranking> =>
 const aliasListsFor = (name: string, comparison: Comparison): Pair<Ranking> =>
   mapPair(comparison, ({ ruleset }) => rankingOf(ruleset.rulesFor(name)));
 
+/** A preset's catch-all for hosts gives way to a tool call that a user's own file allows. */
+function yieldConflicts(name: string, comparison: Comparison, language: PatternLanguage): Conflict[] {
+  if (!hasYieldingCatchAll(comparison)) return [];
+  const lists = mapPair(aliasListsFor(name, comparison), (list) => ({
+    ...list,
+    rank: (rule?: Rule) => (isUsersAllow(rule ?? list.catchAll) ? 0 : 1),
+  }));
+  return conflictsOf(lists, language);
+}
+
 function mcpSuspects(comparison: Comparison): Suspect[] {
   const lists = listsFor("mcp", comparison);
   // An ask by default gives way to an allow under the host's name for the tool, and a specific ask does not.
@@ -38,7 +49,11 @@ function mcpSuspects(comparison: Comparison): Suspect[] {
   const allowed = keys.filter(({ surface, rules }) => !isCatchAll(surface) && rules.some((r) => r.action === "allow"));
   const mayGiveWay = lists.after.rank() === 1 && keys.some(({ rules }) => rules.some((r) => r.action === "allow"));
   const yielded = mapPair(lists, (list) => (list.rank() === 1 ? withoutDefault(list) : list));
-  const conflicts = [...conflictsOf(lists, MCP_NAMES), ...(mayGiveWay ? conflictsOf(yielded, MCP_NAMES) : [])];
+  const conflicts = [
+    ...conflictsOf(lists, MCP_NAMES),
+    ...yieldConflicts("mcp", comparison, MCP_NAMES),
+    ...(mayGiveWay ? conflictsOf(yielded, MCP_NAMES) : []),
+  ];
   return suspectsFrom("mcp", lists, conflicts, (conflict) => ({
     plainCalls: () => mcpCallsFor(conflict).plain,
     otherCalls() {
@@ -48,7 +63,8 @@ function mcpSuspects(comparison: Comparison): Suspect[] {
       const aliased = plain
         .slice(0, 1)
         .flatMap((call) => renamed(call.tool).map((name) => ({ ...call, tool: name.replaceAll("*", "") })));
-      return [...other, ...aliased];
+      const withUrl = plain.map((call) => ({ ...call, input: { ...call.input, url: "https://example.com/" } }));
+      return [...withUrl, ...other, ...aliased];
     },
   }));
 }
@@ -61,11 +77,17 @@ export function toolSuspects(surface: string, comparison: Comparison, paths: Pat
   const language = field ? NAMES : surface === "webfetch" ? URLS : paths;
   // One host lists files with its `Grep`, which makes that name an alias on the `find` surface.
   const asAlias = surface === "grep" ? conflictsOf(aliasListsFor(surface, comparison), language) : [];
-  return suspectsFrom(surface, lists, [...conflictsOf(lists, language), ...asAlias], (conflict): CallMakers => {
-    if (field)
-      return { plainCalls: () => commonNames(conflict).map((name) => ({ tool: surface, input: { [field]: name } })) };
-    return language === URLS ? { plainCalls: () => fetchesFor(conflict) } : paths.callsFor(surface, conflict);
-  });
+  const yielded = surface === "webfetch" ? yieldConflicts(surface, comparison, language) : [];
+  return suspectsFrom(
+    surface,
+    lists,
+    [...conflictsOf(lists, language), ...asAlias, ...yielded],
+    (conflict): CallMakers => {
+      if (field)
+        return { plainCalls: () => commonNames(conflict).map((name) => ({ tool: surface, input: { [field]: name } })) };
+      return language === URLS ? { plainCalls: () => fetchesFor(conflict) } : paths.callsFor(surface, conflict);
+    },
+  );
 }
 
 const wildcardBlocks = ({ ruleset }: LayerRules): Block[] =>
