@@ -11,6 +11,7 @@ import type { Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { absolute } from "../paths/root";
 import { expandHome, nameOf } from "../paths/spelling";
+import { isSystemProgram } from "../paths/system-program";
 import type { ProgramTable } from "../programs/row";
 import { asString, asStrings } from "../util/json";
 import { EffectCollector } from "./collector";
@@ -23,9 +24,14 @@ import { Tool } from "./tools";
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
 const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };
 
+/** Any other file of that name may be a program that only looks like it. */
+const isPowerShell = (program: string): boolean =>
+  /^(?:pwsh|powershell)(?:\.exe)?$/i.test(isSystemProgram(program) ? program.replace(/^.*[\\/]/, "") : program);
+
 /** The shells as which a line is read. One that the input names takes the place of the call's. */
 function shellsFor(call: Call, named: string | undefined): readonly Shell[] {
   if (!named) return call.shells?.length ? call.shells : ["bash"];
+  if (isPowerShell(named)) return ["powershell"];
   return [/^zsh(?:\.exe)?$/.test(nameOf(named)) ? "zsh" : "bash"];
 }
 
@@ -45,14 +51,14 @@ function runLine(
   const command = input[commandArgument];
   const words = asStrings(command).map(foreign);
   const language = asString(input.shell);
-  if (language && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language)))
+  if (language && shell !== "powershell" && !/^(?:ba|da|k|z)?sh(?:\.exe)?$/.test(nameOf(language)))
     commands.unresolved(language, "is not a language that pdp reads");
   if (words.length === 0) commands.unresolved("bash", "is given no command");
   if (words.some((word) => word.includes("\0"))) throw new LimitExceeded("holds a NUL byte");
   if (words.some((word) => word.length > LIMITS.inputBytes)) throw new LimitExceeded("is longer than 32 MiB");
   if (typeof command !== "string") {
     if (words.length > 0) commands.program(words.map(value), state);
-  } else if (shell === "powershell") commands.unresolved(shell, "is not a language that pdp reads");
+  } else if (shell === "powershell") return commands.runPowerShellLine(words[0] ?? "", state);
   else return commands.shell.runShell(words[0] ?? "", state, dialectOf(shell)).map((outcome) => outcome.state);
   return [state];
 }

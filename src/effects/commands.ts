@@ -20,7 +20,16 @@ import {
 } from "../languages/bash/state";
 import { isInTask, type RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
-import type { CommandAnalysis, CommandUse, ScriptFileUse, ScriptTexts, ScriptUse, TaskUse, Use } from "../model/use";
+import type {
+  CommandAnalysis,
+  CommandContext,
+  CommandUse,
+  ScriptFileUse,
+  ScriptTexts,
+  ScriptUse,
+  TaskUse,
+  Use,
+} from "../model/use";
 import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
@@ -48,6 +57,13 @@ const isComputed = (name: Value, program: string): boolean =>
   (hasGap(program) || (name.splits === true && name.text.includes(ANY)) || [...name.text].some(isNameGap));
 
 const mayMoveFolder = ({ kind }: Use): boolean => kind === "copy" || kind === "link";
+
+const powerShell = (): typeof import("./powershell") => require("./powershell");
+
+interface DescribedCommand {
+  readonly run: RunEffect;
+  readonly reading: CommandAnalysis;
+}
 
 /** Connects the shell interpreter to the program table: turns each command that the shell would run into effects. */
 export class CommandRuntime implements Runtime {
@@ -165,10 +181,20 @@ export class CommandRuntime implements Runtime {
   }
 
   program(argv: readonly Value[], state: State): Outcomes {
+    return this.perform(this.describe(argv, state), state);
+  }
+
+  /** A command as the table reads it, or as `given` describes one that the table does not have, such as a cmdlet. */
+  describe(argv: readonly Value[], state: State, given?: CommandAnalysis): DescribedCommand {
+    return this.read(argv, this.environment.relevantVariables(state).settings, state, this.provenance, true, given);
+  }
+
+  /** Records the effects of a command. */
+  perform({ run, reading }: DescribedCommand, state: State): Outcomes {
     this.spend(4);
+    const { argv } = run;
     const name = argv[0] ?? UNKNOWN;
     const { variables, settings } = this.environment.relevantVariables(state);
-    const { run, reading } = this.read(argv, settings, state, this.provenance);
     this.files.collector.addRun(run);
     this.variableFlow.followProgram(run, reading, state);
     this.downloads.follow(argv, reading, state);
@@ -191,6 +217,26 @@ export class CommandRuntime implements Runtime {
     return hasMoved ? [...ending(printed), ...ending({ ...printed, cwd: undefined })] : ending(printed);
   }
 
+  contextIn(state: State): CommandContext {
+    return new ShellCommandContext(this.files, this.changes, state, this.lostWork);
+  }
+
+  /** Writes a command's output to a file, for a shell that has no descriptors to follow. */
+  redirectInto(path: Value, content: Value, state: State, actor: string): void {
+    const use = { kind: "file", path, access: "write", content } as const;
+    applyToFiles(use, state, actor, this.files, this.changes);
+    this.downloads.follow(
+      [content],
+      { uses: [use], consequences: [], role: "program", arguments: builtinArguments([]) },
+      state,
+    );
+  }
+
+  /** Runs a call's line as PowerShell, and gives the states in which it may end. */
+  runPowerShellLine(code: string, state: State): State[] {
+    return powerShell().runPowerShellLine(this, this.files, code, state);
+  }
+
   /** The state in a folder that a program or a tool changes to. */
   changeFolder(path: Value, state: State, actor: string): State {
     this.files.touch(path, "read", state, { actor });
@@ -204,13 +250,11 @@ export class CommandRuntime implements Runtime {
     state: State,
     provenance: Provenance,
     withEquivalents = true,
-  ): { run: RunEffect; reading: CommandAnalysis } {
+    given?: CommandAnalysis,
+  ): DescribedCommand {
     const reading = this.downloads.classify(
       argv,
-      this.lostWork.classify(
-        readCommand(argv, new ShellCommandContext(this.files, this.changes, state, this.lostWork), this.programs),
-        state,
-      ),
+      this.lostWork.classify(given ?? readCommand(argv, this.contextIn(state), this.programs), state),
       state,
     );
     const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
@@ -374,7 +418,11 @@ export class CommandRuntime implements Runtime {
     const isInput = code.text === inputOf(parent);
     const start = isInput ? withDescriptor(state, "0", {}) : state;
     const shells = inUsersShell ? (["bash", "zsh"] as const) : [shell];
-    const outcomes = shells.flatMap((each) => this.shell.runShell(code.text, start, dialectOf(each), options, file));
+    const outcomes = shells.flatMap((each) =>
+      each === "powershell"
+        ? powerShell().runPowerShellScript(this, this.files, { code: code.text, args, file }, start)
+        : this.shell.runShell(code.text, start, dialectOf(each), options, file),
+    );
     if (outcomes.length === 0) return ending(print(parent, ANY));
     return outcomes.flatMap((outcome) => ending(withPrinted(parent, outcome.state.printed)));
   }

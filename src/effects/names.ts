@@ -50,6 +50,14 @@ export class NameGaps {
     );
   }
 
+  /** A gap for the names of `gap`, each replaced by any number of others when they are first needed. */
+  rewritten(gap: string, key: string, rewrite: (name: string) => readonly string[]): string {
+    const set = this.of(gap);
+    if (!set) return ANY;
+    const list = (entersGitFolder?: boolean): string[] => [...new Set(set.list(entersGitFolder).flatMap(rewrite))];
+    return this.gapFor(key, { ...set, list });
+  }
+
   renamed(gap: string, rewrite: (name: string) => string): string {
     const rewritten = this.of(gap)?.list().map(rewrite);
     return rewritten ? this.gapForList(rewritten) : ANY;

@@ -39,7 +39,7 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
 export interface Invocation {
   readonly program: string;
   readonly argv: readonly Value[];
-  readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences">;
+  readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences" | "ignoresCase">;
   /** `NAME=value ` for each variable that changes which code runs. */
   readonly settings: string;
   /** The classes that the line's variables add to the command's own. */
@@ -53,6 +53,9 @@ export interface Invocation {
 export function runEffect(launch: Invocation, provenance: Provenance): RunEffect {
   const { program, argv, reading, settings, variableClasses, assignments, equivalents, cwd, tail } = launch;
   const words = reading.plain;
+  // A cmdlet's plain spelling has its full name, and its written one the alias that it was called by.
+  const asWritten = (word: Value, index: number): string =>
+    index === 0 && reading.ignoresCase ? (word.written ?? word.text) : withQuotes(word);
   const plain = settings + words.map(textOf).join(" ");
   return {
     kind: "run",
@@ -62,7 +65,8 @@ export function runEffect(launch: Invocation, provenance: Provenance): RunEffect
     argv,
     program,
     plain,
-    written: words.some(isQuoted) ? settings + words.map(withQuotes).join(" ") : plain,
+    written: words.some(isQuoted) ? settings + words.map(asWritten).join(" ") : plain,
+    ignoresCase: reading.ignoresCase,
     arguments: reading.arguments,
     consequences:
       variableClasses.length === 0

@@ -68,6 +68,8 @@ export interface RunEffect extends Origin {
    * - `unlisted`: not in the program table, so any tail of it may be a command.
    */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
+  /** It is one of PowerShell's own commands, which rules match without regard to case. */
+  readonly ignoresCase?: boolean;
   /** It runs on another machine or in a container, where only denies reach. */
   readonly remote: boolean;
   /** The rule for the program that runs it covers it too, so only rules that name it apply. */

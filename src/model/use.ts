@@ -1,4 +1,4 @@
-import type { PosixShell } from "./call";
+import type { Shell } from "./call";
 import type { Consequence } from "./classes";
 import type { Arguments } from "./effect";
 import type { Access, Purpose } from "./path";
@@ -135,7 +135,7 @@ export interface ScriptUse extends Nested {
   /** `$0`, `$1` and so on. */
   readonly args?: readonly Value[];
   /** Defaults to bash. */
-  readonly shell?: PosixShell;
+  readonly shell?: Shell;
   /** It is run by `$SHELL`, and so is read both as bash and as zsh. */
   readonly inUsersShell?: boolean;
   /** The options that the shell starts with. For bash, their names. For zsh, `-` or `+` and then a name or a letter. */
@@ -209,6 +209,8 @@ export interface CommandAnalysis {
   readonly equivalents: readonly (readonly Value[])[];
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
+  /** See `RunEffect.ignoresCase`. */
+  readonly ignoresCase?: boolean;
   /** It changes nothing in its working folder, beyond the writes in `uses`. */
   readonly keepsFolderUnchanged: boolean;
   /** It may leave its standard input in the middle of a line. */

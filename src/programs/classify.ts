@@ -95,7 +95,7 @@ function rowClasses(line: CommandLine, role: CommandAnalysis["role"]): Consequen
   return [...(replacement ? listOf(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
 }
 
-function possibleLosses(uses: readonly Use[]): Consequence[] {
+export function possibleLosses(uses: readonly Use[]): Consequence[] {
   const losses = uses.filter((use) => use.kind === "loss" || (use.kind === "file" && isBulkRemoval(use, uses)));
   const uncertain = losses.every((use) => use.kind === "loss" && use.uncertain) || undefined;
   return losses.length > 0 ? [{ class: "discard", unlessSaved: true, uncertain }] : [];

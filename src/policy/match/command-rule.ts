@@ -32,6 +32,7 @@ export class CommandRule {
   readonly class: CommandClass | undefined;
   /** The program that the pattern names; undefined when it may match any program. */
   readonly program: string | undefined;
+  private readonly pattern: string;
   private readonly assignments: readonly string[];
   /** The pattern without its assignments and its class, with the home folder filled in. */
   private readonly words: string;
@@ -40,8 +41,10 @@ export class CommandRule {
   constructor(
     readonly rule: Rule,
     private readonly home: string,
+    foldsCase = false,
   ) {
-    const parsed = parseCommandPattern(rule.pattern);
+    this.pattern = foldsCase ? rule.pattern.replace(HOME_WORD, "~").toLowerCase() : rule.pattern;
+    const parsed = parseCommandPattern(this.pattern);
     this.class = parsed.class;
     this.assignments = parsed.assignments.map((assignment) => this.withHome(assignment));
     this.words = this.withHome(parsed.words);
@@ -92,7 +95,7 @@ export class CommandRule {
   }
 
   private matchesText(text: string, certainty: Certainty): boolean {
-    const { pattern } = this.rule;
+    const { pattern } = this;
     const expanded = this.withHome(pattern);
     return wildcardFor(pattern)[certainty](text) || (expanded !== pattern && wildcardFor(expanded)[certainty](text));
   }

@@ -5,6 +5,7 @@ import { hasGap } from "../../model/value";
 import { remember } from "../../util/remember";
 import { classIn } from "./command-pattern";
 import { CommandRule, firstWord } from "./command-rule";
+import { inLowerCase } from "./lower-case";
 import { fromLastCatchAll, isCatchAll } from "./wildcard";
 
 export interface CommandMatch {
@@ -40,16 +41,26 @@ export class CommandRules {
   readonly live: readonly Rule[];
   private readonly specific: readonly CommandRule[];
   private readonly programs: ReadonlySet<string | undefined>;
+  private foldedRules: CommandRules | undefined;
   private readonly byPrograms = new Map<string, readonly CommandRule[]>();
 
   constructor(
     private readonly rules: readonly Rule[],
     private readonly home: string,
+    /** These rules are compared in lower case. */
+    private readonly foldsCase = false,
   ) {
     this.live = fromLastCatchAll(rules);
     this.catchAll = this.live.find(({ pattern }) => isCatchAll(pattern));
-    this.specific = this.live.filter((rule) => rule !== this.catchAll).map((rule) => new CommandRule(rule, home));
+    this.specific = this.live
+      .filter((rule) => rule !== this.catchAll)
+      .map((rule) => new CommandRule(rule, home, foldsCase));
     this.programs = new Set(this.specific.map(({ program }) => program));
+  }
+
+  private get folded(): CommandRules {
+    this.foldedRules ??= new CommandRules(this.rules, this.home.toLowerCase(), true);
+    return this.foldedRules;
   }
 
   namesProgram(name: string): boolean {
@@ -58,6 +69,7 @@ export class CommandRules {
 
   /** Matches a command for one of its classes. Without a class, only rules that spell out a command can match. */
   match(run: RunEffect, commandClass?: CommandClass): CommandMatch {
+    if (run.ignoresCase) return this.folded.match(inLowerCase(run), commandClass);
     const candidates = this.candidates(run);
     const found = this.lastMatches(candidates, run, commandClass);
     if (!isOwnClassAsk(found.plain) && !isOwnClassAsk(found.loose)) return found;
@@ -68,6 +80,7 @@ export class CommandRules {
 
   /** The rules for a class that may match the command, overridden ones too. */
   classRules(run: RunEffect, commandClass: CommandClass): Rule[] {
+    if (run.ignoresCase) return this.folded.classRules(inLowerCase(run), commandClass);
     return this.candidates(run)
       .filter((each) => each.class === commandClass)
       .filter((each) => each.matchesPlainly(run, "mayMatch") || each.matchesLoosely(run, "mayMatch"))
@@ -95,8 +108,9 @@ export class CommandRules {
 
   /** Every rule that matches, overridden ones too. */
   matching(run: RunEffect, commandClass: CommandClass | undefined): Rule[] {
+    if (run.ignoresCase) return this.folded.matching(inLowerCase(run), commandClass);
     return this.rules.filter((rule) => {
-      const candidate = new CommandRule(rule, this.home);
+      const candidate = new CommandRule(rule, this.home, this.foldsCase);
       if (candidate.class && candidate.class !== commandClass) return false;
       return (
         candidate.matchesPlainly(run, "matches") ||

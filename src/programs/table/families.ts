@@ -8,6 +8,7 @@ export const FAMILIES: readonly (() => readonly ProgramRow[])[] = [
   () => require("./archives").ARCHIVE_ROWS,
   () => require("./wrappers").WRAPPER_ROWS,
   () => require("./shells").SHELL_ROWS,
+  () => require("./windows").WINDOWS_ROWS,
   () => require("./interpreters").INTERPRETER_ROWS,
   () => require("./git").GIT_ROWS,
   () => require("./forges").FORGE_ROWS,

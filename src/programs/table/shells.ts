@@ -132,10 +132,10 @@ export const SHELL_ROWS: readonly ProgramRow[] = [
     },
   },
   {
-    names: ["fish", "csh", "tcsh", "nu", "xonsh", "elvish", "pwsh", "powershell", "cmd", "wsl"],
-    options: { code: "-c --command -Command" },
+    names: ["fish", "csh", "tcsh", "nu", "xonsh", "elvish", "wsl"],
+    options: { code: "-c --command" },
     writesWorkingFolder: true,
     uses: (line) => (line.argv.length === 2 && line.has("--version") ? [] : unresolved("runs another shell language")),
-    examples: { "fish -c ls": ["code ls", "unresolved"], "pwsh --version": [] },
+    examples: { "fish -c ls": ["code ls", "unresolved"], "fish --version": [] },
   },
 ];
