@@ -105,9 +105,9 @@ describe("programs that are not in the table", () => {
 
 describe("inline code", () => {
   verdicts(`
-    ask   python3 -c 'open("notes.txt")'
+    deny  python3 -c 'open("notes.txt")'
     ask   perl -e 'open F, "< .env"'
-    ask   node -e 'fs.readFileSync(´secrets/token.txt´)'
+    deny  node -e 'fs.readFileSync(´secrets/token.txt´)'
     ask   python3 <<'E'⏎# it's here⏎open(os.path.expanduser('~/.ssh/id_rsa'))⏎E
     allow python3 -c 'print("copy .env first", "missing.env")'
   `);
