@@ -6,7 +6,7 @@ import { leftLines } from "../report/suggestions";
 import { addToPolicy, choiceFor, type PolicyChoice, targetOf, type Workspace } from "../setup/policy-changes";
 import { approveOnce, dismissBlockedCall, readBlockedCalls } from "../system/blocked-calls";
 import { loadPolicy } from "../system/discovery";
-import { isInProject } from "../transcripts/project-history";
+import { madeInProject } from "../transcripts/project-history";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import type { RankedRule } from "../workflows/suggest";
@@ -25,7 +25,8 @@ interface Options extends PolicyChoice {
 
 /** Offers each call that was just blocked for one retry. Returns false when the user quits. */
 async function reviewBlockedCalls({ root, caller }: Workspace): Promise<boolean> {
-  const blocked = readBlockedCalls(caller).filter(({ entry }) => isInProject(root, entry));
+  const isOwn = madeInProject(root, caller);
+  const blocked = readBlockedCalls(caller).filter(({ entry }) => isOwn(entry));
   for (const { id, entry } of blocked.slice(0, MOST_BLOCKED_CALLS)) {
     showLines("Blocked, because the agent could not ask you", blockedCallLines(entry, caller.home));
     const key = await pressKey("Let this call through once?", {

@@ -4,8 +4,7 @@ import { maskSecrets } from "../../report/secrets";
 import type { Workspace } from "../../setup/policy-changes";
 import { worldOf } from "../../system/world";
 import { readCalls } from "../../transcripts/files";
-import { findHistory, isInProject, RECENT_DAYS } from "../../transcripts/project-history";
-import { remember } from "../../util/remember";
+import { findHistory, madeInProject, RECENT_DAYS } from "../../transcripts/project-history";
 import { Suggester } from "../../workflows/suggest";
 
 export const NO_HISTORY: string = `found no calls in this project, in the decision log or in agents' transcripts of the last ${RECENT_DAYS} days`;
@@ -19,13 +18,12 @@ export async function learnFromHistory(
   const suggester = new Suggester(policy, maskSecrets);
   const world = worldOf(caller);
   const { protectedPaths } = policy;
-  const ownFolders = new Map<string, boolean>();
+  const isOwn = madeInProject(root, caller);
   const bar = progressBar(process.stderr);
   try {
     const calls = readCalls(files, { onProgress: ({ bytes, totalBytes }) => bar.update(bytes, totalBytes) });
     for await (const { call } of calls) {
-      const isOwn = remember(ownFolders, `${call.project}\0${call.cwd}`, () => isInProject(root, call));
-      if (isOwn) suggester.add(call, world, protectedPaths);
+      if (isOwn(call)) suggester.add(call, world, protectedPaths);
     }
   } finally {
     bar.clear();

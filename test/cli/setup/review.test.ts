@@ -99,6 +99,15 @@ describe("pdp suggest with no arguments", () => {
     expect(patterns(box)).toEqual(["pnpm @install"]);
   });
 
+  test("counts the calls made in the project's worktrees", () => {
+    const box = machine();
+    box.write("other/.git", `gitdir: ${box.app}/.git/worktrees/other`);
+    box.write("app/.git/worktrees/other/gitdir", box.path("other/.git"));
+    const calls = ["a", "b"].map((id) => claudeCall(id, "npm ci", { cwd: box.path("other") }));
+    box.write(".claude/projects/other/s.jsonl", jsonLines(...calls));
+    expect(patterns(box)).toEqual(["npm @install"]);
+  });
+
   test("says where it looked when there is nothing", () => {
     expect(machine().run("suggest")).toMatchObject({ status: 1, stderr: expect.stringContaining("decision log") });
   });
