@@ -1,5 +1,6 @@
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import { decide, virtualWorld } from "../../src/index";
+import { decide, realWorld, virtualWorld } from "../../src/index";
 import { recordFile } from "../../src/system/trust";
 import { machine, PROJECT, rules, USER } from "../cli/setup/machine";
 import { pdp, policyFrom } from "../support";
@@ -31,4 +32,18 @@ test("an ask that cannot be put to the user is blocked even when it cannot be re
   const payload = { hook_event_name: "BeforeTool", tool_name: "run_shell_command", tool_input: { command: "deploy" } };
   const reply = JSON.parse(pdp(["hook"], { cwd: box.app, home: box.home, input: JSON.stringify(payload) }).stdout);
   expect(reply).toEqual({ decision: "deny", reason: expect.not.stringContaining("pdp review") });
+});
+
+test("a name that the user may not look at is not taken for a missing one", () => {
+  const box = machine({ "app/closed/a": "" });
+  chmodSync(box.path("app/closed"), 0);
+  // Permissions do not bind root.
+  const isRoot = process.geteuid?.() === 0;
+  if (isRoot) process.seteuid("nobody");
+  try {
+    expect(realWorld(box.home).entry(box.path("app/closed/a"))).toEqual({ kind: "unreadable" });
+  } finally {
+    if (isRoot) process.seteuid(0);
+    chmodSync(box.path("app/closed"), 0o700);
+  }
 });
