@@ -99,6 +99,17 @@ export function compare(observations: readonly Observation[], effects: readonly 
         isWithin(seen.path, effect.folder.canonical),
     );
 
+  // For the same reason, the names under which such files are copied are not known.
+  const isCopiedFromGit = (seen: FileObservation): boolean =>
+    COPIERS.includes(seen.program) &&
+    files.some(
+      (source) =>
+        source.pid === seen.pid &&
+        source.path.includes("/.git/") &&
+        basename(source.path) === basename(seen.path) &&
+        isPartOfWalk(source),
+    );
+
   const isFromTemplate = (seen: FileObservation): boolean =>
     files.some(({ path, program }) => seen.path.startsWith(path) && program === "mktemp") &&
     predictions.some(
@@ -108,7 +119,7 @@ export function compare(observations: readonly Observation[], effects: readonly 
   function isPredicted(seen: Observation): boolean {
     if (seen.kind === "run") return effects.some((effect) => predictsRun(effect, seen));
     if (isNamed(seen) || isPartOfWalk(seen) || isFromTemplate(seen)) return true;
-    return seen.access === "write" && (isParentOfWrite(seen) || isCopyInNewFolder(seen));
+    return seen.access === "write" && (isParentOfWrite(seen) || isCopyInNewFolder(seen) || isCopiedFromGit(seen));
   }
 
   const sorted: Record<"predicted" | "covered" | "missed", Observation[]> = { predicted: [], covered: [], missed: [] };

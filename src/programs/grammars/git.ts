@@ -45,8 +45,10 @@ function fromTop(line: CommandLine, path: Value): Value {
 /** A pathspec without its magic, or nothing if it only excludes. */
 function pathOf(line: CommandLine, pathspec: Value): Value | undefined {
   if (/^:([!^]|\([^)]*exclude)/.test(pathspec.text)) return undefined;
-  const path = after(pathspec, /^:(\([^)]*\)|\/)/);
-  if (!path) return pathspec;
+  const rest = after(pathspec, /^:(\([^)]*\)|\/)/);
+  if (!rest) return pathspec;
+  // Magic alone, as in `:/`, selects everything.
+  const path = rest.text === "" ? derived(rest, ".") : rest;
   return /^:(\/|\([^)]*top)/.test(pathspec.text) ? fromTop(line, path) : path;
 }
 

@@ -111,6 +111,10 @@ describe("what is not followed is unresolved", () => {
     ask   functions[ls]='cat .env'
     ask   echo §{(l:4:)x}
     ask   echo "unclosed
+    ask   read -t1+'a[$(cat .env)]' v
+    ask   read -rt 0,f=2 v
+    allow read -rt 0.5 v
+    ask   (( a [; cat .env ))
   `);
 });
 

@@ -13,13 +13,22 @@ function withoutCounts(args: readonly Value[]): Value[] {
   });
 }
 
+/** The text after each `-t`: the rest of its word, or else the next word. */
+const timeoutsIn = (args: readonly Value[]): string[] =>
+  args.flatMap(({ text }, index) => {
+    const attached = /^-[a-zA-Z\d]*?t(.*)/s.exec(text)?.[1];
+    return attached === undefined ? [] : attached || (args[index + 1]?.text ?? "");
+  });
+
 /** Zsh's `read` is bash's with other flags, so its arguments are rewritten as bash would spell them. */
 const read: Builtin = {
   run(shell, state, args, name) {
     const { flags, operands, knows } = flagsOf(withoutCounts(args), "du");
+    // A timeout that starts with a digit is arithmetic, which can assign variables and run substitutions.
+    const isExpression = (text: string): boolean =>
+      /^\d.*[^\d.\ufdd1]/s.test(text) || (text[0] === ANY && shell.hasComputedText);
+    if (timeoutsIn(args).some(isExpression)) shell.runtime.unresolved(name, "evaluates its timeout");
     if (!knows("rszpqAclneEtkdu")) return ending(state, "failure");
-    if (args.some(({ text }) => /^-\w*t[^\d.]*[[=]/.test(text)))
-      shell.runtime.unresolved(name, "evaluates its timeout");
     // The first name may carry a prompt, as in `answer?Continue`.
     const names = operands.map((word, index) =>
       index === 0 ? derived(word, word.text.replace(/\?.*/s, "") || "REPLY") : word,

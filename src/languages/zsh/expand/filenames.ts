@@ -25,6 +25,7 @@ function folderOf(run: Evaluation, prefix: string): string | undefined {
 /** What `=name` stands for. */
 function programPath(run: Evaluation, name: string): string {
   if (name.includes("/")) return name;
+  if (hasGap(name.charAt(0))) return ANY;
   run.mayFail("abandon");
   if (!/^\w[\w.+-]*$/.test(name) && !hasGap(name)) return `=${name}`;
   return `${run.state.variables.get("PATH") ? ANY : PROGRAM_FOLDER}/${name}`;

@@ -17,7 +17,9 @@ export const rewritten = (content: Content, rewrite: Rewrite): Content => ({
 
 /** An operand as one word, after its `~` or `=` has been expanded. It is returned as a pattern. */
 function operandPattern(run: Evaluation, segments: readonly Segment[], expand: SegmentExpander): string {
-  return expandFilename(run, expand(segments, true).map(patternOfField).join(" "));
+  const pattern = expandFilename(run, expand(segments, true).map(patternOfField).join(" "));
+  // What unquoted braces do in an operand depends on how deeply it is nested.
+  return segments.some((segment) => segment.kind === "unquoted" && segment.text.includes("{")) ? ANY : pattern;
 }
 
 function withoutMatches(run: Evaluation, content: Content, pattern: Pattern | undefined, keeps: boolean): Content {

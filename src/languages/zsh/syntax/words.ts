@@ -32,6 +32,17 @@ function addText(segments: Segment[], kind: "quoted" | "unquoted", text: string)
   else segments.push({ kind, text });
 }
 
+function hasPairedBrackets(segments: readonly Segment[]): boolean {
+  let open = 0;
+  for (const segment of segments) {
+    for (const character of segment.kind === "quoted" ? segment.text : "") {
+      open += character === "[" ? 1 : character === "]" ? -1 : 0;
+      if (open < 0) return false;
+    }
+  }
+  return open === 0;
+}
+
 /** In a pattern, `$~name` keeps its pattern characters in spite of double quotes around the whole expansion. */
 const inQuotedPattern = (segment: Segment): Segment =>
   segment.kind === "parameter" && segment.prefixes.includes("~") ? { ...segment, quoted: false } : segment;
@@ -127,8 +138,13 @@ export abstract class WordReader extends SourceReader implements OperandReader {
   protected arithmetic(): string | undefined {
     const start = this.at;
     if (this.notArithmetic.has(start) || !this.accept("((")) return undefined;
-    this.nested(() => this.quotedText({ stops: ")", escapable: "$`\\" }));
-    if (this.accept("))")) return this.source.slice(start + 2, this.at - 2);
+    const segments = this.nested(() => this.quotedText({ stops: ")", escapable: "$`\\" }));
+    if (this.accept("))")) {
+      // With a bracket left unpaired, zsh takes it for two subshells and runs what is inside. A backslash hides one.
+      const hidesBracket = /\\[[\]]/.test(this.source.slice(start, this.at));
+      if (hidesBracket || !hasPairedBrackets(segments)) this.fail("arithmetic has a bracket without a partner");
+      return this.source.slice(start + 2, this.at - 2);
+    }
     this.notArithmetic.add(start);
     this.at = start;
     return undefined;
