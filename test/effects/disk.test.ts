@@ -136,6 +136,7 @@ describe("walked names and other paths", () => {
     allow cp $(find . -maxdepth 1 -name intro.txt) docs
     deny  cp -P $(find . -maxdepth 1 -name intro.txt) api; ln -s ../.env api/README.md; cat api/intro.txt
     stop  git add -f :/
+    stop  find src -name main.ts -execdir cat ~/.cache/{} \\;
     stop  git clean -fdx 'api/.e*'
     stop  cd lib; ln -sfn docs ../lib; ln -s ../.env l; cat l
   `);

@@ -170,13 +170,14 @@ class Expression {
 const filledIn = (words: readonly Value[], name: string): Value[] =>
   words.map((word) => (word.text.includes("{}") ? derived(word, word.text.replaceAll("{}", name)) : word));
 
-const isOwnRelativePath = ({ text }: Value): boolean => !hasGap(text.charAt(0)) && text[0] !== "/";
+/** A relative path of the command's own, or one with `{}` after other text, where `{}` is only the entry's last name. */
+const dependsOnFolder = ({ text }: Value): boolean => !hasGap(text.charAt(0)) && (text[0] !== "/" || hasGap(text));
 
 /** `-execdir` runs in each entry's folder, so what a use does to a relative path could happen anywhere. */
 function accessesFromFolder(use: Use): Access[] {
   if (use.kind === "script" || use.kind === "command") return ["read", "write"];
-  if (use.kind === "copy") return isOwnRelativePath(use.destination) ? ["write"] : [];
-  if (!("path" in use) || !isOwnRelativePath(use.path)) return [];
+  if (use.kind === "copy") return dependsOnFolder(use.destination) ? ["write"] : [];
+  if (!("path" in use) || !dependsOnFolder(use.path)) return [];
   return "access" in use && use.access === "read" ? ["read"] : ["read", "write"];
 }
 
