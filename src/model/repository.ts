@@ -39,7 +39,8 @@ export type Loss =
   | FileLoss
   /** A ref is deleted, or moved to `target`. With no `ref`, it is the one that is checked out. */
   | { readonly of: "commits"; readonly ref?: Value; readonly target?: Value }
-  | { readonly of: "stashes" }
+  /** With `namesOne`, it drops one stash, and fails if there is none. */
+  | { readonly of: "stashes"; readonly namesOne: boolean }
   /** The command's words do not say what it works on. */
   | { readonly of: "unknown" };
 

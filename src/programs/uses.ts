@@ -105,8 +105,8 @@ export const mayRead = (word: Value): Use[] =>
   word.text === "" || word.text === "-" ? [] : [{ kind: "guess", word, access: "read" }];
 
 /** Whether it removes a tree, or names from a walk or a glob, without keeping them elsewhere as `mv` does. */
-export function isBulkRemoval({ path, removes, recoverable, walk }: FileUse, all: readonly Use[]): boolean {
-  if (!removes || recoverable) return false;
+export function isBulkRemoval({ path, removes, empties, recoverable, walk }: FileUse, all: readonly Use[]): boolean {
+  if (!(removes || empties) || recoverable) return false;
   const isBulk = walk !== undefined || path.glob !== undefined || (!path.known && [...path.text].some(isNameGap));
   return (
     isBulk &&

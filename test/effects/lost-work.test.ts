@@ -47,6 +47,8 @@ test("only what takes unsaved work stops, and the message names it", () => {
     "rm notes/idea.md": "allow",
     "rm notes/*.md": "ask",
     "trash notes": "allow",
+    "rsync -a --delete dist/ notes": "ask",
+    "rsync -a --delete dist notes": "allow",
   });
   expect(check("rm -r notes src", GUARD).message).toContain(
     "loses work that no commit keeps, in src/a.ts, notes/idea.md",

@@ -10,6 +10,8 @@ import type { GitPlace, LostWork } from "./index";
 import type { Removals } from "./removals";
 import { CANNOT_TELL, losesFiles, type RepositoryQuestions, TRACKED_CHANGES } from "./repository-questions";
 
+const DROPS_STASH = "drops stashed work that no commit keeps";
+
 /** What git's own commands would lose. Each answer is the rest of a sentence that starts with the command. */
 export class GitLosses {
   constructor(
@@ -31,7 +33,8 @@ export class GitLosses {
     if (!history) return world.hasDisk ? "may lose work, and pdp finds no repository to check" : CANNOT_TELL;
     if (loss.of === "files")
       return this.files(loss, folder, history, state) ?? this.removals.lossOfMovedInto(top, state);
-    if (loss.of === "stashes") return this.stashes(history);
+    // An earlier command may leave a stash that is not there yet, as `pull --autostash` does on a conflict.
+    if (loss.of === "stashes") return loss.namesOne ? DROPS_STASH : this.stashes(history);
     return this.commits(loss, history, state);
   }
 
@@ -101,7 +104,7 @@ export class GitLosses {
   private stashes({ top, done }: CheckoutHistory): string | undefined {
     const count = this.questions.about(top, "stashes")?.stashCount();
     if (count === undefined) return CANNOT_TELL;
-    return count > 0 || done.has("stash") ? "drops stashed work that no commit keeps" : undefined;
+    return count > 0 || done.has("stash") ? DROPS_STASH : undefined;
   }
 
   private commits(loss: Extract<Loss, { of: "commits" }>, history: CheckoutHistory, state: State): string | undefined {

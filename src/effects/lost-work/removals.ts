@@ -44,9 +44,10 @@ export class Removals {
       for (const text of word.splits ? names.flatMap((name) => [name, ...name.split(/\s+/)]) : names) {
         if (text === "") continue;
         for (const disk of files.disks.distinct) {
-          const { canonical, kind } = formsOf(text, files.pathContext({ cwd }, disk), false);
+          const { canonical, kind, outside } = formsOf(text, files.pathContext({ cwd }, disk), false);
           if (canonical === undefined || text.includes(ANY) || isUnknownHome(text, word)) hasUnknown = true;
-          else if (kind === "folder" ? walk : !isNamed || kind === "missing") known.add(canonical);
+          else if (kind === "folder" ? walk || (outside && !isNamed) : !isNamed || kind === "missing")
+            known.add(canonical);
         }
       }
     }

@@ -49,10 +49,9 @@ export function judgeTree(effect: TreeEffect, rules: LayerRules): Finding[] {
     const restricted = restrictedFiles(effect, rules);
     const worst = strictest(restricted);
     if (!worst) return [];
+    const reached = [...new Map(restricted.map(({ path }) => [path.lexical, path])).values()];
     const ruling: Ruling = { ...worst, action: rules.settings.recursive, cause: "recursive" };
-    return [
-      { ...toFinding(ruling, effect, worst.path.literal, worst.path), reached: restricted.map(({ path }) => path) },
-    ];
+    return [{ ...toFinding(ruling, effect, worst.path.literal, worst.path), reached }];
   } catch (error) {
     if (!(error instanceof LimitExceeded)) throw error;
     return judgeLimit({ kind: "limit", actor: effect.actor, via: effect.via, why: error.message }, rules);

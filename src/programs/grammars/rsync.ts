@@ -43,6 +43,18 @@ function hostUses(line: CommandLine): Use[] {
   return remoteOperandUses(line, port, shell !== undefined && !PLAIN_SSH.test(shell.text));
 }
 
+/** `--delete` works in the destination itself for `src/`, and in a folder inside it for `src`. */
+function mirrored(line: CommandLine, destination: Value): Use[] {
+  const folders = line.operands.slice(0, -1).map((source) => {
+    const name = /(?:^|[/:])([^/:]+)$/.exec(source.text)?.[1] ?? ".";
+    return /^\.\.?$/.test(name) || !source.known || line.has("-R")
+      ? destination
+      : inside(destination, derived(source, name));
+  });
+  const empties = !line.has("-n --backup");
+  return folders.flatMap((folder) => writes(folder, line.walk)).map((use) => ({ ...use, empties }));
+}
+
 export function rsyncUses(line: CommandLine): Use[] {
   const { walk } = line;
   const destination = line.operands.length > 1 ? line.operands.at(-1) : undefined;
@@ -53,7 +65,7 @@ export function rsyncUses(line: CommandLine): Use[] {
     ...transfers(line, walk, line.has("--remove-source-files") ? edits : reads).map(contents),
     ...listed.flatMap((name) => reads(inside(line.operands[0], name))),
     ...line.values("-f").flatMap((rule) => reads(after(rule, /^(?:merge|\.)\S*[ _]/))),
-    ...(destination && !isRemote(destination) && line.has("--delete") ? writes(destination, walk) : []),
+    ...(destination && !isRemote(destination) && line.has("--delete") ? mirrored(line, destination) : []),
     ...hostUses(line),
     ...line.values("--rsync-path").flatMap((code) => runsScript(code, { remote: true })),
   ];

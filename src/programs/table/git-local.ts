@@ -233,7 +233,10 @@ export const LOCAL_COMMANDS: readonly Row[] = [
       { names: ["push"], ...ALL_TEXT, uses: (line) => stashUses(line, line.operands) },
       { names: ["save"], ...ALL_TEXT, uses: (line) => stashUses(line, []) },
       ...each("list, show", LOOKS),
-      ...each("drop, clear", { ...ALL_TEXT, uses: (line) => loses(line, { of: "stashes" }) }),
+      ...each("drop, clear", {
+        ...ALL_TEXT,
+        uses: (line) => loses(line, { of: "stashes", namesOne: line.scan.subcommands[1]?.text === "drop" }),
+      }),
       { names: ["pop"], ...ALL_TEXT, uses: (line) => changes(line, { does: "uncommit" }) },
       { names: ["branch"], ...ALL_TEXT, uses: () => UNKNOWN_CHANGE },
       ...each("apply, create, store", ALL_TEXT),

@@ -136,6 +136,7 @@ export const SSH_ROWS: readonly ProgramRow[] = [
     uses: rsyncUses,
     classExamples: {
       "rsync -a src out": "edit",
+      "rsync -a --delete src/ out": "discard edit",
       "rsync -a a.invalid:src out": "request edit",
       "rsync -a src a.invalid:": "change request",
       "rsync -a --delete src a.invalid:": "destroy request",
