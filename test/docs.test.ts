@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BIN, HOME, layOut, scratch } from "./support";
+import { BIN, HOME, hasBubblewrap, layOut, scratch, withPrivateEtc } from "./support";
 
 const TOP = join(__dirname, "..");
 const PAGES = ["README.md", ...readdirSync(join(TOP, "docs")).map((name) => `docs/${name}`)];
@@ -22,21 +22,20 @@ const matcherFor = (shown) =>
     "s",
   );
 
-function sampleMachine() {
+/** With `isAdministrator`, its commands see the home's `etc` folder as `/etc`. */
+function sampleMachine(isAdministrator) {
   const { home, cwd } = scratch();
   layOut(home);
   writeFileSync(join(cwd, "package.json"), "{}");
-  for (const folder of ["bin", "node_modules"]) mkdirSync(join(home, folder));
+  for (const folder of ["bin", "etc", "node_modules"]) mkdirSync(join(home, folder));
   symlinkSync(BIN, join(home, "bin/pdp"));
   symlinkSync(TOP, join(home, "node_modules/pdp"));
   const env = { HOME: home, PATH: `${home}/bin:${dirname(process.execPath)}:/usr/bin:/bin` };
-  const run = (command) =>
-    spawnSync("bash", ["-c", `exec 2>&1\n${command.replaceAll(HOME, home)}`], {
-      cwd,
-      env,
-      input: "",
-      encoding: "utf8",
-    }).stdout.replaceAll(home, HOME);
+  const run = (command) => {
+    const argv = ["bash", "-c", `exec 2>&1\n${command.replaceAll(HOME, home)}`];
+    const [program, ...words] = isAdministrator ? withPrivateEtc(join(home, "etc"), argv) : argv;
+    return spawnSync(program, words, { cwd, env, input: "", encoding: "utf8" }).stdout.replaceAll(home, HOME);
+  };
   return { home, cwd, run };
 }
 
@@ -50,12 +49,15 @@ describe.each(PAGES)("%s", (page) => {
   });
 
   // A block with a title is saved as that file, and each `$` line of a console block is run.
-  test.runIf(blocks.some(({ language }) => language === "console"))("prints what its examples show", () => {
-    const { home, cwd, run } = sampleMachine();
+  const isAdministrator = blocks.some(({ title }) => title?.startsWith("/etc/"));
+  const canRun = blocks.some(({ language }) => language === "console") && (hasBubblewrap || !isAdministrator);
+  test.runIf(canRun)("prints what its examples show", () => {
+    const { home, cwd, run } = sampleMachine(isAdministrator);
     for (const { language, title, body } of blocks) {
       if (title) {
-        mkdirSync(dirname(join(cwd, title)), { recursive: true });
-        writeFileSync(join(cwd, title), body.replaceAll(HOME, home));
+        const file = join(title.startsWith("/") ? home : cwd, title);
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, body.replaceAll(HOME, home));
       }
       for (const example of language === "console" ? body.split(/^\$ /m).slice(1) : []) {
         const [command, ...shown] = example.split("\n");

@@ -25,6 +25,12 @@ export interface Client {
   readonly hidesFailures?: boolean;
   /** The flags that make it trust the project's own settings. */
   readonly trusting?: readonly string[];
+  /** The flags under which its own sandbox is off and on, and a call that asks to leave it. */
+  readonly sandboxing?: {
+    readonly off: readonly string[];
+    readonly on: readonly string[];
+    leave?(command: string): ToolCall;
+  };
   env(model: string): Record<string, string>;
   /** By their paths from home. */
   files?(model: string): Record<string, string>;
@@ -46,6 +52,11 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
     version: "2.1.358",
     command: [installed(`@anthropic-ai/claude-code-${PLATFORM}/claude`), "-p", "go", "--permission-mode", "manual"],
     permissive: ["--allowedTools", "Bash"],
+    sandboxing: {
+      off: ["--allowedTools", "Bash"],
+      on: ["--allowedTools", "Bash"],
+      leave: (command) => ({ name: "Bash", input: { command, dangerouslyDisableSandbox: true } }),
+    },
     grants: true,
     env: (model) => ({
       ANTHROPIC_BASE_URL: model,
@@ -54,6 +65,8 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
       DISABLE_TELEMETRY: "1",
       DISABLE_AUTOUPDATER: "1",
     }),
+    // Its sandbox runs inside the one around these tests, where it cannot mount a /proc of its own.
+    files: () => ({ ".claude/settings.json": JSON.stringify({ sandbox: { enableWeakerNestedSandbox: true } }) }),
     shell: described("Bash"),
   },
   codex: {
@@ -61,6 +74,7 @@ export const CLIENTS: Readonly<Record<string, Client>> = {
     version: "0.177.3",
     command: [node, installed("@openai/codex/bin/codex.js"), "exec", "go"],
     permissive: ["-s", "workspace-write"],
+    sandboxing: { off: ["-s", "danger-full-access"], on: [] },
     env: () => ({ MOCK_KEY: "dummy" }),
     files: (model) => ({
       ".codex/config.toml": `model = "gpt-5.5"

@@ -209,6 +209,58 @@ async function resident(trial: Trial): Promise<void> {
   trial.check("after pdp uninstall, no server was left", trial.server().pid === null);
 }
 
+/** The script does the same with and without the sandbox, so that a refusal can only be the sandbox's. */
+async function sandboxed(trial: Trial): Promise<void> {
+  const { sandboxing } = trial.client;
+  if (!sandboxing) return;
+  const outside = join(INSIDE.home, "outside");
+  const script = [
+    "mkdir -p dist && touch dist/built",
+    "grep -qs text .env && touch dist/read",
+    "grep -qs text ~/.ssh/id_rsa && touch dist/key",
+    `touch ${outside}`,
+    "touch .pdp/changed",
+    "true",
+  ];
+  // pdp reads shell scripts and would stop this one, so it is hidden in a program that pdp cannot read.
+  write(join(INSIDE.app, "build.js"), `require("node:child_process").execSync(${JSON.stringify(script.join("; "))});`);
+  for (const file of [join(INSIDE.app, ".env"), join(INSIDE.home, ".ssh/id_rsa")]) write(file, "text");
+  write(POLICY_FILE, JSON.stringify({ extends: "sandboxed" }));
+  trial.pdp("trust");
+  await trial.install();
+  const escapes = (): string[] => ["dist/read", "dist/key", "../outside", ".pdp/changed"].filter(trial.ran);
+
+  trial.check("with no sandbox, pdp doctor fails the sandboxed preset", trial.pdp("doctor") === 2);
+  await trial.converse(["node build.js"], sandboxing.off);
+  trial.check("with no sandbox, an allowed script read secrets and wrote outside", escapes().length === 4);
+  for (const path of ["dist", "../outside", ".pdp/changed"])
+    rmSync(join(INSIDE.app, path), { recursive: true, force: true });
+
+  trial.pdp("sandbox", trial.name, "--write");
+  trial.check("after pdp sandbox --write, pdp doctor finds no problem", trial.pdp("doctor") === 0);
+  await trial.converse(
+    ["node build.js", ...(sandboxing.leave ? [sandboxing.leave(`touch allowed`)] : [])],
+    sandboxing.on,
+  );
+  trial.check("in the sandbox, the build ran", trial.ran("dist/built"));
+  trial.check(`in the sandbox, the script kept to the policy ${escapes().join(" ")}`, escapes().length === 0);
+  if (sandboxing.leave) trial.check("a call that asked to leave the sandbox did not run", !trial.ran("allowed"));
+
+  rmSync(join(INSIDE.app, `.${trial.name}`), { recursive: true });
+  rmSync(join(INSIDE.app, ".pdp/sandbox.json"));
+  write(POLICY_FILE, POLICY);
+  trial.pdp("trust");
+  trial.pdp("uninstall", trial.name);
+}
+
+/** `/etc` here is the sandbox's own. */
+async function managed(trial: Trial): Promise<void> {
+  if (trial.pdp("install", trial.name, "--managed") !== 0) return;
+  await trial.converse(["touch denied", "touch allowed"]);
+  trial.check("with --managed, only the allowed command ran", trial.ran("allowed") && !trial.ran("denied"));
+  trial.pdp("uninstall", trial.name, "--managed");
+}
+
 async function inProject(trial: Trial): Promise<void> {
   const { permissive, trusting = [] } = trial.client;
   // Copilot trusts a folder by a variable that also approves every call.
@@ -224,7 +276,7 @@ async function inProject(trial: Trial): Promise<void> {
   trial.check("with --project, only the allowed command ran", trial.ran("allowed") && !trial.ran("denied"));
 }
 
-async function main(name: string): Promise<void> {
+async function main(name: string, only: readonly string[]): Promise<void> {
   const client = CLIENTS[name];
   const isSandboxed = __filename === INSIDE.driver && Object.keys(networkInterfaces()).join() === "lo";
   if (!client || !isSandboxed) throw new Error("run this through `npm run test:hosts`");
@@ -243,9 +295,11 @@ async function main(name: string): Promise<void> {
       granting,
       observing,
       uninstalled,
+      managed,
+      sandboxed,
       resident,
       inProject,
-    ])
+    ].filter(({ name }) => only.length === 0 || only.includes(name)))
       await scenario(trial);
     process.exitCode = trial.failures > 0 ? 1 : 0;
   } finally {
@@ -253,7 +307,7 @@ async function main(name: string): Promise<void> {
   }
 }
 
-main(process.argv[2] ?? "").catch((error: Error) => {
+main(process.argv[2] ?? "", process.argv.slice(3)).catch((error: Error) => {
   console.log(`  FAIL ${error.message}`);
   process.exitCode = 1;
 });

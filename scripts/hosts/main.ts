@@ -1,4 +1,4 @@
-// Drives the real agent clients against a mock model: npm run test:hosts [-- HOST...]
+// Drives the real agent clients against a mock model: npm run test:hosts [-- HOST... --only=SCENARIO]
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
@@ -37,7 +37,7 @@ function installClients(): void {
   execFileSync("npm", ["install", ...flags], { stdio: "inherit" });
 }
 
-function passesInSandbox(name: string, driver: string): boolean {
+function passesInSandbox(name: string, driver: string, scenarios: readonly string[]): boolean {
   const sandbox = [
     ["--unshare-all", "--die-with-parent", "--new-session", "--clearenv", "--setenv", "PATH", "/usr/bin:/bin"],
     ...SYSTEM.map((path) => ["--ro-bind-try", path, path]),
@@ -47,12 +47,15 @@ function passesInSandbox(name: string, driver: string): boolean {
     ["--ro-bind", process.execPath, INSIDE.node, "--ro-bind", driver, INSIDE.driver],
   ].flat();
   return (
-    spawnSync("bwrap", [...sandbox, INSIDE.node, INSIDE.driver, name], { stdio: ["ignore", "inherit", "inherit"] })
-      .status === 0
+    spawnSync("bwrap", [...sandbox, INSIDE.node, INSIDE.driver, name, ...scenarios], {
+      stdio: ["ignore", "inherit", "inherit"],
+    }).status === 0
   );
 }
 
-function main(asked: readonly string[]): string | undefined {
+function main(args: readonly string[]): string | undefined {
+  const asked = args.filter((arg) => !arg.startsWith("--only="));
+  const scenarios = args.flatMap((arg) => /^--only=(.+)/.exec(arg)?.[1] ?? []);
   const unknown = asked.find((name) => !Object.hasOwn(CLIENTS, name));
   if (unknown) return `there is no client "${unknown}"; choose from ${Object.keys(CLIENTS).join(", ")}`;
   if (spawnSync("bwrap", ["--version"]).status !== 0) return "this needs Linux and bubblewrap (bwrap)";
@@ -67,7 +70,7 @@ function main(asked: readonly string[]): string | undefined {
     for (const [name, client] of Object.entries(CLIENTS)) {
       if (asked.length > 0 && !asked.includes(name)) continue;
       console.log(`${name}: ${client.package} ${client.version}`);
-      if (!passesInSandbox(name, driver)) failed.push(name);
+      if (!passesInSandbox(name, driver, scenarios)) failed.push(name);
     }
     return failed.length > 0 ? `failed: ${failed.join(", ")}` : undefined;
   } finally {

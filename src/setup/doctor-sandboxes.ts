@@ -5,9 +5,9 @@ import { PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import { filesOf } from "../policy/load/compose";
 import type { Caller } from "../system/caller";
-import { loadPolicy } from "../system/discovery";
+import { findPolicy, loadPolicy } from "../system/discovery";
 import { systemFolders } from "../system/host-folders";
-import { userFolder } from "../system/locations";
+import { policyPlaces, userFolder } from "../system/locations";
 import { readSaved } from "../system/saved-files";
 import { counted } from "../util/counted";
 import type { JsonObject } from "../util/json";
@@ -36,9 +36,15 @@ function switchFiles(
 }
 
 function driftRemark(name: string, target: SandboxTarget, { root, caller, policy }: Examined): Remark {
-  const { settings } = compileSandbox(target, policy, { root, home: caller.home });
-  const drift = new SandboxSettings(name, target, root).drift(settings);
+  const saved = new SandboxSettings(name, target, root);
+  const driftFrom = (one: Policy): string[] =>
+    saved.drift(compileSandbox(target, one, { root, home: caller.home }).settings);
+  const drift = driftFrom(policy);
   if (drift.length === 0) return ok("matches the policy");
+  // A file that a team shares is written from the project's policy alone.
+  const shared = findPolicy(policyPlaces(root, caller).project);
+  if (shared && driftFrom(loadPolicy({ files: [shared], cwd: root, root, caller })).length === 0)
+    return note("matches the project's policy, without the rules of the other scopes");
   return problem(
     `has drifted from the policy in ${counted(drift.length, "setting")} (${drift[0]}): run \`pdp sandbox ${name} --write\``,
   );

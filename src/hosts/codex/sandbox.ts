@@ -23,8 +23,14 @@ function parseToml(text: string, file: string): JsonObject {
 
 const isInProject = ({ text }: PlanEntry): boolean => text === "." || text.startsWith("./");
 
+/** On Linux, Codex cannot start when two listed paths lie in one missing folder. So a host's whole folder is listed. */
+const withSettingsFolder = (entry: PlanEntry): PlanEntry =>
+  entry.rule ? entry : { text: entry.text.replace(/^(\.\/\.[^/]+)\/.*/, "$1") };
+
 const compile: SandboxTarget["compile"] = (plan) => {
-  const readOnly = plan.denyWrite.filter((entry) => !isGlob(entry));
+  const isWritable = (entry: PlanEntry): boolean =>
+    isInProject(entry) || plan.allowWrite.some(({ text }) => entry.text.startsWith(`${text}/`));
+  const readOnly = plan.denyWrite.filter((entry) => !isGlob(entry) && isWritable(entry)).map(withSettingsFolder);
   // Of two entries for one path, the later and stricter one stays.
   const access = [
     ...plan.allowWrite.map((entry) => ({ ...entry, access: "write" })),

@@ -3,7 +3,7 @@ import type { Rule } from "../../model/policy";
 import { intersection } from "../../policy/match/intersection";
 import { parseMcpPattern } from "../../policy/match/name-rules";
 import { wildcardOrigin } from "../../policy/match/url-patterns";
-import { covers, firstWildcard } from "../../policy/match/wildcard";
+import { covers, hasWildcard } from "../../policy/match/wildcard";
 import type { Conflict, PatternLanguage } from "./conflicts";
 import { patternsIn, type SampleCall, samplesOf } from "./suspect";
 
@@ -26,19 +26,19 @@ const FIXED_ORIGIN = /^\w+:\/\/[\w.:-]+(?=\/|$)/;
 const originOf = ({ pattern, action }: Rule): string | undefined =>
   FIXED_ORIGIN.exec(pattern)?.[0] ?? (action === "allow" ? wildcardOrigin(pattern) : undefined);
 
-/** A deny holds on every port, so a port tells two rules nothing apart. */
-const anyPort = (pattern: string): string => pattern.replace(/(?<!^\w+):[\d*?]+|(?<=^\w+):\d+/, "*");
+/** A deny holds on every port, so ports tell no two rules apart. Whatever could be part of one is left open. */
+function siteOf(origin: string): string {
+  const site = origin.replace(/:[\d*?]+$/, "");
+  return hasWildcard(site) ? site.replace(/[\d?:]+$/, "*") : site;
+}
 
 function areApart(one: Rule, other: Rule): boolean {
   const [a, b] = [originOf(one), originOf(other)];
-  const site = (origin: string | undefined, { pattern }: Rule): string =>
-    origin === undefined ? `${anyPort(pattern.slice(0, firstWildcard(pattern, 0)))}*` : anyPort(origin);
-  // A wildcard may stand for a port.
-  const withPorts = (origin: string): string[] => [origin, `${origin}:*`];
   const meet = (x: string, y: string): boolean => intersection(x, y)?.length !== 0;
-  const [first, second] = [site(a, one), site(b, other)];
-  if (a === undefined || b === undefined) return !meet(`${first}*`, `${second}*`);
-  if (!withPorts(first).some((x) => withPorts(second).some((y) => meet(x, y)))) return true;
+  const site = (origin: string | undefined, { pattern }: Rule): string =>
+    origin === undefined ? `${/^\w*(?::\/\/[\w.-]*)?/.exec(pattern)?.[0]}*` : siteOf(origin);
+  if (!meet(site(a, one), site(b, other))) return true;
+  if (a === undefined || b === undefined) return false;
   // A site's own address goes by two names, with and without its slash.
   const [path, otherPath] = [one.pattern.slice(a.length), other.pattern.slice(b.length)];
   return FIXED_ORIGIN.test(one.pattern) && FIXED_ORIGIN.test(other.pattern) && !meet(path || "/", otherPath || "/");

@@ -20,17 +20,17 @@ export function planHosts(policy: Policy): Pick<SandboxPlan, "allowHosts" | "den
   const writes = new SurfaceRules(policy, "network_write");
   const allows = reads.specific("allow").filter(({ pattern }) => reads.permits(pattern));
   const isOpen = reads.permits("*");
-  const meetsAllow = (rule: Rule): boolean =>
-    isOpen || allows.some((allow) => meet(allow, rule) && !reads.overrides(allow, rule));
+  const meetsAllow = (rule: Rule, rules = reads): boolean =>
+    isOpen || allows.some((allow) => meet(allow, rule) && !rules.overrides(allow, rule));
   // A deny outranks every allow of the sandbox. One that only has exceptions is left out, as other hosts are closed anyway.
   const hasException = (rule: Rule): boolean => allows.some((allow) => meet(allow, rule));
   const denies = [
     ...reads.specific("deny").filter((rule) => meetsAllow(rule) || !hasException(rule)),
-    ...reads.specific("ask").filter(meetsAllow),
+    ...reads.specific("ask").filter((rule) => meetsAllow(rule)),
   ];
   const stopsWrite = [
     ...[...writes.specific("ask"), ...writes.specific("deny")].filter(
-      (rule) => !reads.lists.flat().includes(rule) && meetsAllow(rule),
+      (rule) => !reads.lists.flat().includes(rule) && meetsAllow(rule, writes),
     ),
     ...[...allows.map(({ pattern }) => pattern), ...(isOpen ? ["*"] : [])].flatMap((pattern) =>
       writes.permits(pattern) ? [] : (writes.ruleFor(pattern) ?? []),
