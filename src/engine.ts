@@ -6,7 +6,7 @@ import type { Policy } from "./model/policy";
 import type { Finding, Verdict } from "./model/verdict";
 import type { World } from "./model/world";
 import { rootOf } from "./paths/root";
-import { decidingOf, findingsOn } from "./policy/judge/findings";
+import { decidingFinding, findingsOn } from "./policy/judge/findings";
 import { mayLookInto } from "./policy/judge/readable";
 import { compose } from "./policy/load/compose";
 import { type ProgramView, programViews } from "./policy/load/program-tables";
@@ -44,7 +44,7 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
     const { found, findings } = judge(main);
     const { effects, needsDisk, lastingShell } = found;
     for (const view of others) findings.push(...judge(view).findings);
-    const deciding = decidingOf(findings);
+    const deciding = decidingFinding(findings);
     return { verdict: deciding?.verdict ?? "allow", deciding, findings, effects, root, needsDisk, lastingShell };
   } catch (error) {
     return failed(call, error);

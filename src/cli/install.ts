@@ -10,7 +10,7 @@ import { isPluginText, pluginText } from "../hosts/shared/install/plugin";
 import { entriesFor, portableEntriesFor } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { inside } from "../paths/spelling";
-import { hookEntries, rejection, withEntries, withoutEntries } from "../setup/hook-entries";
+import { hookEntries, whyHostRejects, withEntries, withoutEntries } from "../setup/hook-entries";
 import { findSystemPolicy, systemPolicyBypass } from "../setup/hook-flags";
 import { clientProgram, whyClientCannotRun } from "../setup/resident";
 import { projectRoot } from "../system/discovery";
@@ -65,7 +65,7 @@ function installed({ host, installer, file }: Target, text: string | undefined, 
   const kept = [...hookArguments(options), ...Object.values(installer.eventFlags ?? {}).flat()];
   const dropped = hookEntries(settings)[0]?.arguments.filter((word) => !kept.includes(word)) ?? [];
   if (dropped.length > 0) warn(`the hook had "${dropped.join(" ")}", which this install does not repeat`);
-  const rejected = rejection(settings, host.title);
+  const rejected = whyHostRejects(settings, host.title);
   if (rejected) warn(`${shown(file)}: ${rejected}`);
   const windows = process.platform === "win32";
   const entries = options.project

@@ -2,7 +2,7 @@ import type { Disk } from "../languages/bash/runtime";
 import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Path } from "../model/path";
 import type { Entry, FolderEntry, World } from "../model/world";
-import { directKind, kindsOf } from "../paths/canonical";
+import { directKind, kindCacheOf } from "../paths/canonical";
 import { child, inside, nameOf, parentOf } from "../paths/spelling";
 import { remember } from "../util/remember";
 
@@ -19,14 +19,14 @@ interface Listing {
 class InitialDisk implements Disk {
   readonly platform: World["platform"];
   private listings: Map<string, Listing> | undefined;
-  private readonly kinds: ReturnType<typeof kindsOf>;
+  private readonly kinds: ReturnType<typeof kindCacheOf>;
   private readonly listed = { folderEntries: 0, walkEntries: 0 };
   readonly hasDisk: boolean;
 
   constructor(private readonly world: World) {
     this.platform = world.platform;
     this.hasDisk = world.hasDisk;
-    this.kinds = kindsOf(world);
+    this.kinds = kindCacheOf(world);
   }
 
   entry(path: string): Entry | undefined {

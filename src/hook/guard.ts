@@ -7,7 +7,7 @@ import { messageOf, PdpError } from "../model/errors";
 import type { Policy } from "../model/policy";
 import type { Verdict } from "../model/verdict";
 import { compose } from "../policy/load/compose";
-import type { Outcome } from "../report/log-entry";
+import type { HookOutcome } from "../report/log-entry";
 import { verdictMessage } from "../report/message";
 import type { Caller } from "../system/caller";
 import { loadPolicy } from "../system/discovery";
@@ -107,7 +107,7 @@ function logged(
 ): Answer {
   try {
     if (!observe && !(policy && compose(policy.layers[0]).settings.log)) return result;
-    const outcome: Outcome | undefined = result.failed ? { error: result.message } : verdict;
+    const outcome: HookOutcome | undefined = result.failed ? { error: result.message } : verdict;
     const { logDecision }: typeof import("./log") = require("./log");
     if (outcome) logDecision({ host, request, outcome, reply: result.action, observe }, caller);
     return result;

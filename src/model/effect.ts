@@ -38,17 +38,17 @@ export interface Arguments {
   readonly operands: readonly Value[];
   /** How many of `operands` are subcommands. */
   readonly subcommandCount: number;
-  /** An unknown word stands where it could be an option. */
+  /** An unknown word stands where it could be an option, so the command may have options that are not listed here. */
   readonly openOptions: boolean;
 }
 
-/** A command that would run. Its spellings may hold gaps. */
+/** A command that would run. Its texts may hold gaps (see `Value`). */
 export interface RunEffect extends Origin {
   readonly kind: "run";
   readonly argv: readonly Value[];
   /** The program's base name. */
   readonly program: string;
-  /** The spelling every rule matches. */
+  /** The normal form, which every rule is matched against: the words without quotes or harmless global options. */
   readonly plain: string;
   /** The same words with their quotes as written. */
   readonly written: string;
@@ -63,14 +63,16 @@ export interface RunEffect extends Origin {
   readonly files: readonly { readonly path: Value }[];
   readonly cwd: string | undefined;
   /**
+   * How the rules treat it.
+   * - `program`: an ordinary command from the program table.
    * - `wrapper`: only runs another command, so only rules that name it apply.
    * - `privileged`: runs a command as another user.
-   * - `unlisted`: not in the program table, so any tail of it may be a command.
+   * - `unlisted`: not in the program table, so it may be a wrapper, and its later words a command.
    */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** It is one of PowerShell's own commands, which rules match without regard to case. */
   readonly ignoresCase?: boolean;
-  /** It runs on another machine or in a container, where only denies reach. */
+  /** It runs on another machine or in a container, where only denies and asks about irreversible harm apply. */
   readonly remote: boolean;
   /** The rule for the program that runs it covers it too, so only rules that name it apply. */
   readonly covered: boolean;
@@ -86,6 +88,7 @@ export interface FileEffect extends Origin {
   readonly access: Access;
   readonly purpose?: Purpose;
   /**
+   * Set when pdp is not sure that the text names a file.
    * - `word`: an argument that counts as a file only if a specific path rule names it.
    * - `mention`: a string in inline code, which asks if it names a denied file.
    */
@@ -102,7 +105,7 @@ export interface TreeEffect extends Origin {
   readonly folder: Path;
   readonly access: Access;
   readonly purpose?: Purpose;
-  /** The files. Given `texts`, it may leave out those that hold none of them in any form of their path. */
+  /** The files. As a shortcut, it may leave out each file whose path, in all its forms, contains none of `texts`. */
   files(texts?: readonly string[]): readonly Path[];
   /** Those of these files that git tracks. */
   tracked(files: readonly Path[]): ReadonlySet<Path>;
@@ -119,7 +122,7 @@ export interface ToolArgument {
 export interface ToolEffect extends Origin {
   readonly kind: "tool";
   readonly surface: string;
-  /** The names rules are matched against, the most telling first. Empty when `path` is given. */
+  /** The names that rules are matched against, the most specific first. Empty when `path` is given. */
   readonly subjects: readonly string[];
   readonly path?: Path;
   /** The host's own name for the tool. Only rules that name it apply. */

@@ -12,11 +12,11 @@ export type Purpose = "list" | "use" | "init";
 export interface Path {
   /** As typed, with the home folder expanded. */
   readonly literal: string;
-  /** Absolute against the cd-folded base, with `..` folded as text. Absent when the base is unknown. */
+  /** Absolute, from the folder that the shell is in, with `..` resolved as text. Absent when that folder is unknown. */
   readonly lexical?: string;
   /** `lexical` from the root, when it is inside. */
   readonly lexicalRelative?: string;
-  /** As the kernel resolves it. Absent when the base is unknown. */
+  /** As the kernel resolves it, through links. Absent when the folder that the shell is in is unknown. */
   readonly canonical?: string;
   /** `canonical` from the canonical root, when it is inside. */
   readonly canonicalRelative?: string;

@@ -14,6 +14,7 @@ export interface Source {
   readonly column: number;
 }
 
+/** Whether a file, or the source of a rule, is one of the built-in presets. */
 export const isPreset = ({ file }: Pick<Source, "file">): boolean => file.startsWith("preset:");
 
 export interface Rule {
@@ -76,8 +77,10 @@ export interface PolicyFile {
 }
 
 /**
- * Files that combine into one set of rules, inherited ones first. `holds` says which of its findings count: `all`,
- * only those that come from a written `rules`, or only those that come from its `denies`.
+ * Files that combine into one set of rules, inherited ones first. `holds` says which of its findings count.
+ * - `all`: every finding.
+ * - `rules`: only asks and denies that come from a written rule.
+ * - `denies`: only those that come from a deny rule.
  */
 export interface Layer {
   readonly files: readonly PolicyFile[];

@@ -52,10 +52,13 @@ export const several = (text: string): Value => makeValue(text, !hasGap(text), t
 export const UNKNOWN: Value = value(ANY);
 export const UNKNOWN_WORDS: Value = several(ANY);
 
-/** Text from outside, in which a gap character must not pose as one of the tamer gaps. */
+/**
+ * Text from outside pdp. A gap character in it becomes `ANY`, so that it cannot pass for a narrower gap such as
+ * `DIGITS`.
+ */
 export const foreign = (text: string): string => (hasGap(text) ? text.replace(EVERY_GAP, ANY) : text);
 
-/** A part or a rewriting of `word`, such as an option's attached value, that still points at it. */
+/** A part or a rewriting of `word`, such as an option's attached value. It keeps the word's span and taint. */
 export function derived(word: Value, text: string): Value {
   const part = makeValue(text, !hasGap(text), word.splits, undefined, word.span);
   return word.taint && !part.known ? { ...part, taint: word.taint } : part;

@@ -5,8 +5,12 @@ import { beforeEachParentStep, child, fold, isAbsolute, isFolded, parentOf, port
 
 const MOST_LINKS = 40;
 
-export interface Links extends Pick<World, "entry" | "platform">, Partial<Pick<World, "hasDisk">> {
-  /** What is at a folded path that is sure to pass through no link, and so is its own canonical form. */
+/** As much of a `World` as it takes to resolve a path. */
+export interface LinkResolver extends Pick<World, "entry" | "platform">, Partial<Pick<World, "hasDisk">> {
+  /**
+   * What is at a direct path: a folded one that passes through no link, and so is its own canonical form. Undefined for
+   * any other path.
+   */
   directKind?(path: string): Path["kind"] | undefined;
 }
 
@@ -14,7 +18,7 @@ export interface Links extends Pick<World, "entry" | "platform">, Partial<Pick<W
  * An absolute path as the kernel resolves it: links before `..`, dangling links followed, a missing tail kept.
  * Undefined on a link loop or an unreadable folder. `cwd` is what `/proc/self/cwd` leads to.
  */
-export function canonical(path: string, disk: Links, cwd?: string): string | undefined {
+export function canonical(path: string, disk: LinkResolver, cwd?: string): string | undefined {
   if (disk.hasDisk === false && !path.includes("/proc/")) return fold(path);
   if (disk.directKind && isFolded(path) && disk.directKind(path)) return path;
   let reached = topOf(path);
@@ -29,12 +33,8 @@ export function canonical(path: string, disk: Links, cwd?: string): string | und
       continue;
     }
     const next = child(reached, name);
-    const entry =
-      next.startsWith("/proc/") || next === "/dev/fd"
-        ? ownProcess(next, cwd)
-        : missingDepth
-          ? undefined
-          : disk.entry(next);
+    const isOwnProcess = next.startsWith("/proc/") || next === "/dev/fd";
+    const entry = isOwnProcess ? procEntry(next, cwd) : missingDepth > 0 ? undefined : disk.entry(next);
     if (entry?.kind === "unreadable") return undefined;
     if (entry?.kind !== "link") {
       reached = next;
@@ -51,46 +51,46 @@ export function canonical(path: string, disk: Links, cwd?: string): string | und
 }
 
 /** pdp's own `/proc/self` is not the command's, so its links are worked out rather than read. */
-function ownProcess(path: string, cwd: string | undefined): ReturnType<World["entry"]> {
+function procEntry(path: string, cwd: string | undefined): ReturnType<World["entry"]> {
   const link = /^\/proc\/[^/]+(?:\/task\/[^/]+)?\/(root|cwd)$/.exec(path)?.[1];
   const target = link === "root" ? "/" : link && cwd;
   return target ? { kind: "link", target } : { kind: "folder" };
 }
 
 /** Null marks a path that is not direct. */
-type Kinds = Map<string, Path["kind"] | null>;
+type KindCache = Map<string, Path["kind"] | null>;
 
-const kindsByDisk = new WeakMap<Links, Kinds>();
-const MOST_KINDS = 20_000;
-const LONGEST_DIRECT = 1024;
+const kindsByDisk = new WeakMap<LinkResolver, KindCache>();
+const MOST_CACHED_PATHS = 20_000;
+const LONGEST_CACHED_PATH = 1024;
 
-/** What has been learnt of a disk that does not change. */
-export const kindsOf = (disk: Links): Kinds => remember(kindsByDisk, disk, () => new Map());
+/** The cache of `directKind` for a disk, which must not change while the cache is in use. */
+export const kindCacheOf = (disk: LinkResolver): KindCache => remember(kindsByDisk, disk, () => new Map());
 
-/** See `Links.directKind`. Most paths share their folders, and each folder is examined once. */
-export function directKind(path: string, disk: Links, kinds: Kinds): Path["kind"] | undefined {
+/** See `LinkResolver.directKind`. Most paths share their folders, and each folder is examined once. */
+export function directKind(path: string, disk: LinkResolver, kinds: KindCache): Path["kind"] | undefined {
   let kind = kinds.get(path);
   if (kind === undefined) {
-    if (path.length > LONGEST_DIRECT || path === "/proc" || path === "/dev/fd") return undefined;
+    if (path.length > LONGEST_CACHED_PATH || path === "/proc" || path === "/dev/fd") return undefined;
     const parent = parentOf(path);
     if (parent === path) return "folder";
     const above = parent === "" ? undefined : directKind(parent, disk, kinds);
     const found = above === undefined ? "link" : above === "missing" ? above : (disk.entry(path)?.kind ?? "missing");
     kind = found === "link" || found === "unreadable" ? null : found;
-    if (kinds.size > MOST_KINDS) kinds.clear();
+    if (kinds.size > MOST_CACHED_PATHS) kinds.clear();
     kinds.set(path, kind);
   }
   return kind ?? undefined;
 }
 
 /** `canonical` for folders that are asked for again and again, falling back to the path itself. */
-export function canonicalFolder(path: string, disk: Links): string {
-  const isDirect = disk.hasDisk !== false && isFolded(path) && directKind(path, disk, kindsOf(disk));
+export function canonicalFolder(path: string, disk: LinkResolver): string {
+  const isDirect = disk.hasDisk !== false && isFolded(path) && directKind(path, disk, kindCacheOf(disk));
   return isDirect ? path : (canonical(path, disk) ?? path);
 }
 
 /** The canonical folder that an absolute path leads to, if the kernel can get there: `missing/..` leads nowhere. */
-export function folderAt(path: string, disk: Links, cwd?: string): string | undefined {
+export function folderAt(path: string, disk: LinkResolver, cwd?: string): string | undefined {
   const kind = isFolded(path) ? disk.directKind?.(path) : undefined;
   if (kind) return kind === "folder" ? path : undefined;
   const reach = (prefix: string): string | undefined => {

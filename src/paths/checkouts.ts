@@ -63,6 +63,6 @@ export function otherCheckoutsOf(top: string, world: World): string[] {
 export function branchOf(top: string, world: World): string | null | undefined {
   const folder = gitFolderOf(top, world);
   const head = (folder === undefined ? undefined : world.read(child(folder, "HEAD"))) ?? "";
-  // A repository that keeps its refs in a table has `.invalid` here.
+  // A repository in the reftable format has the placeholder `refs/heads/.invalid` here, which must not match.
   return /^[\da-f]{40,}\s*$/.test(head) ? null : /^ref: refs\/heads\/([^.\s]\S*)/.exec(head)?.[1];
 }

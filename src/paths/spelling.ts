@@ -20,7 +20,7 @@ export function portable(path: string, platform: Platform): string {
 export const topOf = (path: string): string =>
   path[0] === "/" ? "/" : path[1] === ":" && DRIVE.test(path) ? path.slice(0, 3) : "";
 
-/** Elsewhere `c:/x` is a relative path whose first folder is named `c:`. */
+/** Outside Windows, `c:/x` is a relative path whose first folder is named `c:`. */
 export const isAbsolute = (path: string, platform: Platform): boolean =>
   path[0] === "/" || (platform === "win32" && DRIVE.test(path));
 
@@ -44,7 +44,7 @@ export function fold(path: string): string {
   return top + names.join("/");
 }
 
-/** What comes before each `..` in an absolute path. */
+/** The part of an absolute path before each of its `..`: `/a/b` for `/a/b/../c`. */
 export const beforeEachParentStep = (path: string): string[] =>
   path.includes("..") ? [...path.matchAll(/\/\.\.(?=\/|$)/g)].map(({ index }) => path.slice(0, index) || "/") : [];
 

@@ -2,7 +2,7 @@
 const WINDOWS_PROGRAM =
   /^c:\\+(?:windows\\+system32(?:\\+(?:windowspowershell\\+v1\.0|openssh))?|program files(?: \(x86\))?(?:\\+\w[\w .-]*)+)\\+[\w-]+\.(?:exe|cmd)$/i;
 
-/** In a folder that only an administrator writes to. */
+/** Whether a program is in a folder that only an administrator writes to. */
 export const isSystemProgram = (path: string): boolean =>
   /^(?:(?:\/usr(?:\/local(?:\/go)?)?|\/opt\/homebrew)?\/s?bin|\/usr\/libexec)\/[^/\\]+$/.test(path) ||
   WINDOWS_PROGRAM.test(path);

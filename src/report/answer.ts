@@ -35,7 +35,7 @@ export interface Answer extends AnswerFinding {
   readonly error?: string;
 }
 
-const NOTHING = {
+const NO_FINDING = {
   cause: null,
   surface: null,
   pattern: null,
@@ -48,7 +48,7 @@ const NOTHING = {
 
 const bounded = (text: string): string => shown(shorten(text, LONGEST_SUBJECT));
 
-function spellingsOf({ effect, path, subject }: Finding): readonly string[] {
+function matchedTexts({ effect, path, subject }: Finding): readonly string[] {
   if (path) return matchSet(path);
   if (effect.kind === "run") return effect.written === effect.plain ? [effect.plain] : [effect.plain, effect.written];
   if (effect.kind === "network") return effect.port === undefined ? [effect.host] : [effect.host, subject];
@@ -56,7 +56,7 @@ function spellingsOf({ effect, path, subject }: Finding): readonly string[] {
   return effect.kind === "tool" ? effect.subjects : [];
 }
 
-function dataOf(finding: Finding, verdict: Verdict, home: string): AnswerFinding {
+function findingData(finding: Finding, verdict: Verdict, home: string): AnswerFinding {
   const { rule, surface } = finding;
   return {
     verdict: finding.verdict,
@@ -66,7 +66,7 @@ function dataOf(finding: Finding, verdict: Verdict, home: string): AnswerFinding
     reason: rule?.reason ?? null,
     source: rule && { file: rule.source.file, line: rule.source.line },
     subject: bounded(finding.subject),
-    matchSet: spellingsOf(finding).map(bounded),
+    matchSet: matchedTexts(finding).map(bounded),
     class: finding.consequence?.class ?? null,
     message: findingMessage(finding, verdict.root, home),
   };
@@ -75,18 +75,19 @@ function dataOf(finding: Finding, verdict: Verdict, home: string): AnswerFinding
 export function answerOf(verdict: Verdict, home: string): Answer {
   const { deciding } = verdict;
   const classes = classesOf(verdict.effects);
-  if (!deciding) return { verdict: "allow", ...NOTHING, message: verdictMessage(verdict, home), findings: [], classes };
+  if (!deciding)
+    return { verdict: "allow", ...NO_FINDING, message: verdictMessage(verdict, home), findings: [], classes };
   const listed =
     verdict.findings.length > MOST_FINDINGS
       ? verdict.findings.filter((finding) => finding.verdict !== "allow")
       : verdict.findings;
-  const findings = listed.slice(0, MOST_FINDINGS).map((finding) => dataOf(finding, verdict, home));
-  return { ...(findings[listed.indexOf(deciding)] ?? dataOf(deciding, verdict, home)), findings, classes };
+  const findings = listed.slice(0, MOST_FINDINGS).map((finding) => findingData(finding, verdict, home));
+  return { ...(findings[listed.indexOf(deciding)] ?? findingData(deciding, verdict, home)), findings, classes };
 }
 
 export const failedAnswer = (error: string): Answer => ({
   verdict: "deny",
-  ...NOTHING,
+  ...NO_FINDING,
   message: error,
   findings: [],
   classes: [],

@@ -39,8 +39,11 @@ function decidedBy({ deciding }: Verdict, name: FileNamer): string {
   return rule ? `${why} (${ruleAt(rule, name)})` : why;
 }
 
-/** The allow that a reader looks for: the one on the surface that used to stop the call. */
-function facing(verdict: Verdict, other: Verdict): Verdict {
+/**
+ * An allow is reported by its finding on the surface where the other policy stops the call, so that the two rules can
+ * be compared.
+ */
+function withComparableFinding(verdict: Verdict, other: Verdict): Verdict {
   if (verdict.verdict !== "allow") return verdict;
   const stopped = other.deciding;
   const alike = verdict.findings.filter(({ surface }) => surface === stopped?.surface);
@@ -48,8 +51,8 @@ function facing(verdict: Verdict, other: Verdict): Verdict {
 }
 
 const causesOf = ({ before, after }: Example, names: DiffNames): [was: string, now: string] => [
-  decidedBy(facing(before, after), names.oldFile),
-  decidedBy(facing(after, before), names.newFile),
+  decidedBy(withComparableFinding(before, after), names.oldFile),
+  decidedBy(withComparableFinding(after, before), names.newFile),
 ];
 
 function questionText({ key, agent, rules, reason, isFloor }: OpenQuestion, names: DiffNames): string {
@@ -133,7 +136,7 @@ export function diffData(diff: PolicyDiff, names: DiffNames): object {
     call,
     before: before.verdict,
     after: after.verdict,
-    ...rules(facing(before, after).deciding?.rule, facing(after, before).deciding?.rule),
+    ...rules(withComparableFinding(before, after).deciding?.rule, withComparableFinding(after, before).deciding?.rule),
   });
   const question = (one: OpenQuestion, message: string): object => ({
     key: one.key,

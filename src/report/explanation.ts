@@ -9,7 +9,7 @@ import { rulesMatching } from "../policy/judge/effect";
 import { layerRules } from "../policy/judge/findings";
 import { printable, shorten } from "../util/printable";
 import { remember } from "../util/remember";
-import { nearsDeny, offersFor, tighteningFor } from "../workflows/offers";
+import { mayReachDeny, offersFor, tighteningFor } from "../workflows/offers";
 import { effectPhrase, ruleLabel, verdictMessage } from "./message";
 import { type Colors, paintAction } from "./terminal";
 
@@ -78,11 +78,11 @@ function ruleLines(verdict: Verdict, call: Call, policy: Policy, world: World, c
   });
 }
 
-function adviceOn(stops: readonly Finding[]): string {
-  const causes = new Set(stops.map(({ cause }) => cause));
+function adviceOn(restrictions: readonly Finding[]): string {
+  const causes = new Set(restrictions.map(({ cause }) => cause));
   if (!causes.has("protection") && !causes.has("limit")) {
     if (causes.has("unresolved")) return 'Spell out what is computed, or set "unresolved": "allow".';
-    if (stops.some(nearsDeny)) return "Narrow the call so that it leaves out what is denied.";
+    if (restrictions.some(mayReachDeny)) return "Narrow the call so that it leaves out what is denied.";
   }
   return "No narrow rule in your policy can allow it.";
 }
@@ -95,13 +95,13 @@ function changeLines(verdict: Verdict, call: Call, policy: Policy, world: World)
     const rule = tighteningFor(decided);
     return ["To deny it, add last", rule ? [asJson(rule.surface, rule.pattern, "deny")] : []];
   }
-  const stops = verdict.findings.filter((finding) => finding.verdict !== "allow");
+  const restrictions = verdict.findings.filter((finding) => finding.verdict !== "allow");
   const rules = offersFor(decided, "lasting");
   if (rules.length > 0)
     return ["To allow it, add last", rules.map(({ surface, pattern }) => asJson(surface, pattern, "allow"))];
   if (verdict.verdict === "ask" && offersFor(decided, "session").length > 0)
     return ["To allow it", ["  Approve it when asked. No lasting rule is offered for a call of this kind."]];
-  return ["To allow it", [`  ${adviceOn(stops)}`]];
+  return ["To allow it", [`  ${adviceOn(restrictions)}`]];
 }
 
 /** One screen on how a verdict came about, the verdict first. */

@@ -2,7 +2,7 @@ import type { Rule, Source } from "../model/policy";
 import { counted } from "../util/counted";
 import { printable, shorten } from "../util/printable";
 import type { LintReport } from "../workflows/lint";
-import type { Problem } from "../workflows/lint/problem";
+import type { LintProblem } from "../workflows/lint/problem";
 import type { Colors } from "./terminal";
 
 const MOST_RELATED = 5;
@@ -10,7 +10,8 @@ const MOST_RELATED = 5;
 /** Shortens an absolute file name for people. */
 export type FileNamer = (file: string) => string;
 
-export const placeOf = ({ file, line, column }: Source, name: FileNamer): string => `${name(file)}:${line}:${column}`;
+export const sourceText = ({ file, line, column }: Source, name: FileNamer): string =>
+  `${name(file)}:${line}:${column}`;
 
 export const ruleText = ({ surface, pattern, action }: Rule): string =>
   `${surface === "*" && pattern === "*" ? "fallback" : surface} "${shorten(pattern, 100)}": ${action}`;
@@ -22,16 +23,16 @@ export const ruleData = ({ surface, pattern, action, source }: Rule): object => 
   ...source,
 });
 
-const messageOf = ({ rule, message }: Problem): string => (rule ? `${ruleText(rule)} ${message}` : message);
+const problemMessage = ({ rule, message }: LintProblem): string => (rule ? `${ruleText(rule)} ${message}` : message);
 
-function problemLines(problem: Problem, name: FileNamer, colors: Colors): string[] {
+function problemLines(problem: LintProblem, name: FileNamer, colors: Colors): string[] {
   const { source, code, fix, related = [] } = problem;
   const more = related.length - MOST_RELATED;
   return [
-    `${printable(placeOf(source, name))}: ${colors.yellow(code)}: ${printable(messageOf(problem))}`,
+    `${printable(sourceText(source, name))}: ${colors.yellow(code)}: ${printable(problemMessage(problem))}`,
     ...related
       .slice(0, MOST_RELATED)
-      .map((rule) => colors.dim(printable(`  see ${placeOf(rule.source, name)}: ${ruleText(rule)}`))),
+      .map((rule) => colors.dim(printable(`  see ${sourceText(rule.source, name)}: ${ruleText(rule)}`))),
     ...(more > 0 ? [colors.dim(`  and ${more} more`)] : []),
     `  fix: ${printable(fix)}`,
   ];
@@ -53,7 +54,7 @@ export const lintData = ({ files, rules, problems }: LintReport): object => ({
     ...problem.source,
     surface: problem.rule?.surface ?? null,
     pattern: problem.rule?.pattern ?? null,
-    message: messageOf(problem),
+    message: problemMessage(problem),
     fix: problem.fix,
     related: problem.related?.map(ruleData) ?? [],
   })),

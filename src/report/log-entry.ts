@@ -31,7 +31,7 @@ const isPatchHeader = (line: string): boolean => line.trimStart().startsWith("**
 const HEREDOC = /(?<!<)<<-?[ \t]*(?:'([^']+)'|"([^"]+)"|\\?([A-Za-z_][^\s;&|<>()]*))/g;
 
 /** Here-documents and patches are how a command carries a file. Of a patch, the file names stay. */
-function withoutDocuments(command: string): string {
+function withoutFileContents(command: string): string {
   const delimiters: string[] = [];
   let inPatch = false;
   const lines = command.split("\n").filter((line) => {
@@ -53,7 +53,7 @@ function withoutDocuments(command: string): string {
 /** A message quotes the command, in which a line break is written `\n` and starts a document. */
 const firstLineOnly = (message: string): string => message.replace(/\\n.*/, "…");
 
-const tidy = (text: string): string => shorten(maskSecrets(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
+const maskedExcerpt = (text: string): string => shorten(maskSecrets(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
 
 /** Copies a call's input for the log, and notes whether anything that a verdict may rest on was left out. */
 class Excerpt {
@@ -76,24 +76,24 @@ class Excerpt {
       key === "patch"
         ? whole.split("\n").filter(isPatchHeader).join("\n")
         : key === "command"
-          ? withoutDocuments(whole)
+          ? withoutFileContents(whole)
           : whole;
     this.cut ||= text.length > LONGEST_TEXT || (key === "command" && text !== whole);
-    return tidy(text);
+    return maskedExcerpt(text);
   }
 }
 
-export type Outcome = Verdict | { readonly error: string };
+export type HookOutcome = Verdict | { readonly error: string };
 
-export interface Decision {
+export interface LoggedDecision {
   readonly host?: HostName;
   readonly request?: Request;
-  readonly outcome: Outcome;
+  readonly outcome: HookOutcome;
   readonly reply: Reply["action"];
   readonly observe?: boolean;
 }
 
-export function logEntryOf({ host, request, outcome, reply, observe }: Decision, home: string): LogEntry {
+export function logEntryOf({ host, request, outcome, reply, observe }: LoggedDecision, home: string): LogEntry {
   const call = request?.call;
   const rule = "error" in outcome ? undefined : outcome.deciding?.rule;
   const classes = "error" in outcome ? [] : classesOf(outcome.effects);
@@ -108,10 +108,10 @@ export function logEntryOf({ host, request, outcome, reply, observe }: Decision,
     verdict: "error" in outcome ? "error" : outcome.verdict,
     reply,
     observed: observe || undefined,
-    message: tidy("error" in outcome ? outcome.error : firstLineOnly(verdictMessage(outcome, home))),
+    message: maskedExcerpt("error" in outcome ? outcome.error : firstLineOnly(verdictMessage(outcome, home))),
     classes: classes.length > 0 ? classes : undefined,
     rule: rule
-      ? { surface: rule.surface, pattern: tidy(rule.pattern), file: rule.source.file, line: rule.source.line }
+      ? { surface: rule.surface, pattern: maskedExcerpt(rule.pattern), file: rule.source.file, line: rule.source.line }
       : undefined,
     tool: bounded(call?.tool),
     input,

@@ -16,24 +16,24 @@ const LONGEST_COMMAND = 80;
 const MOST_STEPS = 8;
 
 /** An absolute path as people would write it here: from the root, or from `~`. */
-export function nearby(path: string, root: Root, home: string): string {
+export function displayPath(path: string, root: Root, home: string): string {
   return inside(root.lexical, path) ?? inside(root.canonical, path) ?? withTilde(path, home);
 }
 
 /** `path "*.env", .pdp/policy.json:5` */
 export function ruleLabel({ surface, pattern, source }: Rule, root: Root, home: string): string {
   const name = surface === "*" && pattern === "*" ? "fallback" : surface;
-  return `${name} "${pattern}", ${nearby(source.file, root, home)}:${source.line}`;
+  return `${name} "${pattern}", ${displayPath(source.file, root, home)}:${source.line}`;
 }
 
 const brief = (text: string): string => shown(shorten(text, LONGEST_SUBJECT));
 
 function pathPhrase(path: Path, root: Root, home: string): string {
   const { literal, lexical, canonical } = path;
-  const typed = literal.startsWith(home) ? nearby(literal, root, home) : literal;
+  const typed = literal.startsWith(home) ? displayPath(literal, root, home) : literal;
   if (lexical === undefined || canonical === undefined) return brief(typed);
-  const real = nearby(canonical, root, home);
-  const isLink = canonical !== lexical && real !== nearby(lexical, root, home);
+  const real = displayPath(canonical, root, home);
+  const isLink = canonical !== lexical && real !== displayPath(lexical, root, home);
   return real === typed || `./${real}` === typed || `${real}/` === typed
     ? brief(typed)
     : `${brief(typed)}, ${isLink ? "a link to" : "which is"} ${brief(real)}`;
@@ -105,14 +105,14 @@ function findingPhrase(finding: Finding, root: Root, home: string): string {
     case "protection":
       return `${what}${effect.kind === "tree" && path ? `, among them ${brief(path.literal)}` : ""} (self-protection)`;
     case "recursive":
-      return `${what}, and would reach ${listOf(reached)} (recursive: ${label}); ${avoidance(effect, reached)}`;
+      return `${what}, and would reach ${listOfPaths(reached)} (recursive: ${label}); ${exclusionAdvice(effect, reached)}`;
   }
 }
 
 const MOST_LISTED = 5;
 const MOST_EXCLUDED = 30;
 
-function listOf(paths: readonly Path[]): string {
+function listOfPaths(paths: readonly Path[]): string {
   const listed = paths.slice(0, MOST_LISTED).map(({ literal }) => brief(literal));
   return (
     listed.join(", ") + (paths.length > MOST_LISTED ? ` and ${counted(paths.length - MOST_LISTED, "other file")}` : "")
@@ -120,7 +120,7 @@ function listOf(paths: readonly Path[]): string {
 }
 
 /** How to leave out every restricted file at once, so that the next try passes. */
-function avoidance(effect: Effect, paths: readonly Path[]): string {
+function exclusionAdvice(effect: Effect, paths: readonly Path[]): string {
   const them = paths.length === 1 ? "it" : "them";
   const exclusion = effect.kind === "tree" ? effect.exclusion : undefined;
   const names = [...new Set(paths.map(({ literal }) => nameOf(literal)))];
@@ -135,13 +135,13 @@ function avoidance(effect: Effect, paths: readonly Path[]): string {
 /** One printable line: what the call would do, the rule, and the policy's reason. */
 export function findingMessage(finding: Finding, root: Root, home: string): string {
   const reason = finding.rule?.reason ? `. ${finding.rule.reason}` : "";
-  const wayIn = finding.effect.enclosure
+  const steps = finding.effect.enclosure
     ? `${finding.effect.via
         .map((step) => shown(shorten(step, LONGEST_COMMAND)))
         .slice(-MOST_STEPS)
         .join(" > ")} > `
     : "";
-  return printable(`${wayIn}${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);
+  return printable(`${steps}${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);
 }
 
 export const verdictMessage = ({ deciding, root }: Verdict, home: string): string =>

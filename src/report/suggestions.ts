@@ -1,10 +1,10 @@
 import { classIn } from "../policy/match/command-pattern";
 import { counted } from "../util/counted";
 import { printable, shorten } from "../util/printable";
-import type { Reason, Suggestions } from "../workflows/suggest";
+import type { PromptReason, Suggestions } from "../workflows/suggest";
 import type { Colors } from "./terminal";
 
-const REASONS: Readonly<Record<Reason, string>> = {
+const REASONS: Readonly<Record<PromptReason, string>> = {
   askRule: "an ask rule names them",
   doubt: "they are computed, privileged, protected, or walk over restricted files",
   unsafe: "no rule for them would be safe",
@@ -27,7 +27,7 @@ function ruleLines({ rules }: Suggestions, colors: Colors): string[] {
 /** The prompts that no rule would end, by reason. */
 export const leftLines = ({ left }: Suggestions): string[] =>
   Object.entries(REASONS).flatMap(([reason, text]) => {
-    const count = left[reason as Reason];
+    const count = left[reason as PromptReason];
     return count > 0 ? `${String(count).padStart(5)} left: ${text}` : [];
   });
 

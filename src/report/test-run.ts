@@ -3,7 +3,7 @@ import { printable, shorten } from "../util/printable";
 import type { CaseResult, TestRun } from "../workflows/test/run";
 import { answerOf } from "./answer";
 import { explain } from "./explanation";
-import { type FileNamer, placeOf, ruleData, ruleText } from "./lint";
+import { type FileNamer, ruleData, ruleText, sourceText } from "./lint";
 import type { Colors } from "./terminal";
 
 const MOST_UNDECIDED = 20;
@@ -18,7 +18,7 @@ function failure(result: CaseResult, name: FileNamer, colors: Colors): string {
   const { testCase, verdict, policy } = result;
   const explanation = explain(verdict, testCase.call, policy, testCase.world, colors);
   return [
-    `${colors.bold(colors.red("FAIL"))} ${printable(`${placeOf(testCase.source, name)}: ${shorten(testCase.name, 100)}`)}`,
+    `${colors.bold(colors.red("FAIL"))} ${printable(`${sourceText(testCase.source, name)}: ${shorten(testCase.name, 100)}`)}`,
     `  ${printable(mismatch(result))}\n`,
     `${explanation.replace(/^(?=.)/gm, "  ")}\n`,
   ].join("\n");
@@ -31,7 +31,7 @@ function coverage({ rules, undecided }: TestRun, name: FileNamer): string[] {
     `No case was decided by ${undecided.length} of ${counted(rules.length, "rule")}:`,
     ...undecided
       .slice(0, MOST_UNDECIDED)
-      .map((rule) => printable(`  ${placeOf(rule.source, name)}: ${ruleText(rule)}`)),
+      .map((rule) => printable(`  ${sourceText(rule.source, name)}: ${ruleText(rule)}`)),
     ...(more > 0 ? [`  and ${more} more, which --json lists`] : []),
   ];
 }

@@ -26,9 +26,9 @@ import { userFolder } from "../system/locations";
 import { readSaved } from "../system/saved-files";
 import { asObject, asStrings, type JsonObject } from "../util/json";
 import { type Diagnosis, note, problem, type Remark } from "./diagnosis";
-import { type HookEntry, hookEntries, rejection } from "./hook-entries";
+import { type HookEntry, hookEntries, whyHostRejects } from "./hook-entries";
 import { flagRemarks } from "./hook-flags";
-import { type Flags, proveHook, provePlugin } from "./probes";
+import { type InstalledFlags, proveHook, provePlugin } from "./probes";
 import { proveResident } from "./resident";
 
 /** A file that a host reads its hooks from. */
@@ -51,7 +51,7 @@ const INSTALL_FLAGS = { system: " --managed", user: "", project: " --project" } 
 const reinstall = ({ host, level }: HookFile): string => `run \`pdp install ${host.name}${INSTALL_FLAGS[level]}\``;
 
 /** A project's files may have come with a clone, so running what they name would run a stranger's code. */
-const foreign = (hookFile: HookFile): Remark =>
+const notOwnProgram = (hookFile: HookFile): Remark =>
   problem(`not run, as the project's file names something other than this pdp: read it, then ${reinstall(hookFile)}`);
 
 function hookFilesOf(host: Host, installer: Installer, { projects, caller }: HookSearch): HookFile[] {
@@ -67,7 +67,7 @@ function hookFilesOf(host: Host, installer: Installer, { projects, caller }: Hoo
   ].filter(({ file }, at, all) => all.findIndex((other) => other.file === file) === at);
 }
 
-function flagsOf(entry: HookEntry): Flags {
+function flagsOf(entry: HookEntry): InstalledFlags {
   const list = { type: "string", multiple: true } as const;
   const { values } = parseArgs({ args: [...entry.arguments], options: { policy: list, shell: list }, strict: false });
   return { observe: values.observe === true, policy: asStrings(values.policy), shell: asStrings(values.shell) };
@@ -89,7 +89,7 @@ function isOwn({ program, arguments: flags, line }: HookEntry): boolean {
   return named && (spellings.includes(withoutPathCheck(line)) || /^[\w ./=-]*$/.test(line));
 }
 
-async function proof(
+async function probeRemarks(
   hookFile: HookFile,
   installer: SettingsInstaller,
   entry: HookEntry,
@@ -97,7 +97,7 @@ async function proof(
 ): Promise<Remark[]> {
   const gone = entry.program.find((word) => isAbsolute(word) && !existsSync(word));
   if (gone) return [problem(`its program is gone (${gone}): ${reinstall(hookFile)}`)];
-  if (hookFile.level === "project" && !isOwn(entry)) return [foreign(hookFile)];
+  if (hookFile.level === "project" && !isOwn(entry)) return [notOwnProgram(hookFile)];
   const probe = (): Remark => proveHook(installer, entry, flagsOf(entry));
   return isResident(entry) ? proveResident(probe, home) : [probe()];
 }
@@ -175,9 +175,9 @@ async function settingsRemarks(
   const entries = hookEntries({ installer, file, text });
   if (entries.length === 0) return [];
   const distinct = entries.filter(({ line }, at) => entries.findIndex((other) => other.line === line) === at);
-  const rejected = rejection({ installer, file, text }, host.title);
+  const rejected = whyHostRejects({ installer, file, text }, host.title);
   const proofs: Remark[] = [];
-  for (const entry of distinct) proofs.push(...(await proof(hookFile, installer, entry, search.caller)));
+  for (const entry of distinct) proofs.push(...(await probeRemarks(hookFile, installer, entry, search.caller)));
   return [
     ...proofs,
     ...distinct.flatMap((entry) => flagRemarks(host, flagsOf(entry), search.systemPolicy)),
@@ -196,7 +196,8 @@ function pluginRemarks(hookFile: HookFile, installer: PluginInstaller, text: str
     return [problem(`has been changed: ${reinstall(hookFile)}`)];
   if (bundle && !existsSync(bundle)) return [problem(`its program is gone (${bundle}): ${reinstall(hookFile)}`)];
   const own = pluginText(installer, { ...settings, bundle: bundle ? bundleUrl(installer.bundle) : ON_PATH });
-  if (hookFile.level === "project" && text.replaceAll("\r\n", "\n").trimStart() !== own) return [foreign(hookFile)];
+  if (hookFile.level === "project" && text.replaceAll("\r\n", "\n").trimStart() !== own)
+    return [notOwnProgram(hookFile)];
   return [
     provePlugin(installer, text, settings.options),
     ...flagRemarks(hookFile.host, settings.options, search.systemPolicy),

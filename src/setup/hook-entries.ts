@@ -3,14 +3,14 @@ import { findNodeAtOffset, getNodeValue, type Node, type ParseError, parseTree, 
 import { forShell, type HookCommand, readHookCommand, readHookWords } from "../hosts/shared/install/command";
 import type { JsonExtension, SettingsInstaller } from "../hosts/shared/install/settings";
 import {
-  contentOf,
   expectType,
   insertChild,
-  keyOf,
   memberOf,
   parseSaved,
+  propertyKey,
   removeChild,
   replaceValue,
+  valueNodeOf,
 } from "../policy/load/jsonc-edit";
 import { asString, type JsonObject } from "../util/json";
 
@@ -27,14 +27,15 @@ export interface HookEntry extends HookCommand {
   readonly matchesAll: boolean;
 }
 
-export interface Settings {
+export interface HookSettingsFile {
   readonly installer: SettingsInstaller;
   readonly file: string;
   readonly text: string;
 }
 
 const itemsOf = (node: Node | undefined): Node[] => (node?.type === "array" ? (node.children ?? []) : []);
-const rootOf = ({ text, file }: Settings): Node => expectType(parseSaved(text, file), "object", "the top level", file);
+const rootOf = ({ text, file }: HookSettingsFile): Node =>
+  expectType(parseSaved(text, file), "object", "the top level", file);
 
 function entryAt(event: string, node: Node, group?: Node): HookEntry[] {
   const written = asString((memberOf(node, "command") ?? memberOf(node, "bash"))?.value) ?? "";
@@ -48,20 +49,20 @@ function entryAt(event: string, node: Node, group?: Node): HookEntry[] {
   return [{ ...command, event, line, isDirect: args !== undefined, node, group, matchesAll }];
 }
 
-export function hookEntries(settings: Settings): HookEntry[] {
+export function hookEntries(settings: HookSettingsFile): HookEntry[] {
   const hooks = memberOf(rootOf(settings), "hooks");
   if (!hooks) return [];
   return (expectType(hooks, "object", '"hooks"', settings.file).children ?? []).flatMap((event) =>
-    itemsOf(contentOf(event)).flatMap((item) =>
+    itemsOf(valueNodeOf(event)).flatMap((item) =>
       settings.installer.grouped
-        ? itemsOf(memberOf(item, "hooks")).flatMap((node) => entryAt(keyOf(event), node, item))
-        : entryAt(keyOf(event), item),
+        ? itemsOf(memberOf(item, "hooks")).flatMap((node) => entryAt(propertyKey(event), node, item))
+        : entryAt(propertyKey(event), item),
     ),
   );
 }
 
 /** Why the host will not read a file that pdp can. */
-export function rejection({ installer, text }: Settings, title: string): string | undefined {
+export function whyHostRejects({ installer, text }: HookSettingsFile, title: string): string | undefined {
   const errors: ParseError[] = [];
   parseTree(text.trimStart(), errors);
   const found: Record<JsonExtension, boolean> = {
@@ -101,14 +102,14 @@ function setMember(text: string, object: Node, wanted: JsonObject): string | und
 }
 
 /** Sets every wanted member at once, since an entry with a new `command` and old `args` is not recognised as pdp's. */
-function setMembers(settings: Settings, entry: Node, wanted: JsonObject): string | undefined {
+function setMembers(settings: HookSettingsFile, entry: Node, wanted: JsonObject): string | undefined {
   const text = setMember(settings.text, entry, wanted);
   if (text === undefined) return undefined;
   const edited = findNodeAtOffset(rootOf({ ...settings, text }), entry.offset);
   return (edited && setMembers({ ...settings, text }, edited, wanted)) ?? text;
 }
 
-function addEntry(settings: Settings, event: string, entry: JsonObject): string {
+function addEntry(settings: HookSettingsFile, event: string, entry: JsonObject): string {
   const { installer, file, text } = settings;
   const item = installer.grouped ? { matcher: "*", hooks: [entry] } : entry;
   const root = rootOf(settings);
@@ -119,7 +120,7 @@ function addEntry(settings: Settings, event: string, entry: JsonObject): string 
   return insertChild(text, expectType(list, "array", `"hooks.${event}"`, file), { value: item });
 }
 
-function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): string | undefined {
+function nextEdit(settings: HookSettingsFile, wanted: ReadonlyMap<string, JsonObject>): string | undefined {
   const { installer, text } = settings;
   const entries = hookEntries(settings);
   // The matcher of a group that holds other hooks is theirs too, so pdp's entry moves out instead of widening it.
@@ -144,9 +145,9 @@ function nextEdit(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): 
 }
 
 /** The settings with pdp's entry under exactly these events. All else in the text stays as it is. */
-export function withEntries(settings: Settings, wanted: ReadonlyMap<string, JsonObject>): string {
+export function withEntries(settings: HookSettingsFile, wanted: ReadonlyMap<string, JsonObject>): string {
   const text = nextEdit(settings, wanted);
   return text === undefined ? settings.text : withEntries({ ...settings, text }, wanted);
 }
 
-export const withoutEntries = (settings: Settings): string => withEntries(settings, new Map());
+export const withoutEntries = (settings: HookSettingsFile): string => withEntries(settings, new Map());

@@ -32,13 +32,13 @@ export interface PolicyChoice {
   readonly local?: boolean;
 }
 
-export interface Target {
+export interface PolicyTarget {
   readonly file: string;
   /** Undefined for a file named with `--policy`. */
   readonly scope?: WritableScope;
 }
 
-export interface Addition extends Target {
+export interface Addition extends PolicyTarget {
   readonly created: boolean;
   /** False when the file had every rule already. */
   readonly added: boolean;
@@ -72,7 +72,7 @@ function defaultScope({ root, caller }: Workspace): WritableScope {
   return findPolicy(places.user) ? "user" : "project";
 }
 
-export function targetOf(choice: PolicyChoice, workspace: Workspace): Target {
+export function targetOf(choice: PolicyChoice, workspace: Workspace): PolicyTarget {
   const given = choice.policy?.at(-1);
   if (given !== undefined) {
     if (PRESETS.has(given)) throw new PdpError(`${given} is a preset and cannot be changed: extend it in a file`);

@@ -21,7 +21,7 @@ const TIMEOUT_MILLISECONDS = 20_000;
 const PROVEN = ok("denied a test call");
 const OBSERVES = note("runs, but only observes: nothing is blocked");
 
-export interface Flags {
+export interface InstalledFlags {
   readonly observe?: boolean;
   readonly policy?: readonly string[];
   readonly shell?: readonly string[];
@@ -42,7 +42,7 @@ function deniedUnder(files: readonly string[], cwd: string): string | undefined 
 }
 
 /** Runs `work` in a scratch project whose policy denies the probe: any project's policy may tighten. */
-function withProbe(flags: Flags, work: (probe: Probe, denied: boolean) => Remark): Remark {
+function withProbe(flags: InstalledFlags, work: (probe: Probe, denied: boolean) => Remark): Remark {
   const cwd = mkdtempSync(join(tmpdir(), "pdp-doctor-"));
   try {
     mkdirSync(join(cwd, ".pdp"));
@@ -70,7 +70,7 @@ function failureOf({ error, status, signal, stderr }: SpawnSyncReturns<string>):
   return problem(`fails (${signal ?? `exit ${status}`}): ${shorten(cause, 300)}`);
 }
 
-function outcome(blocked: boolean, mustDeny: boolean, flags: Flags): Remark {
+function outcome(blocked: boolean, mustDeny: boolean, flags: InstalledFlags): Remark {
   if (flags.observe) return OBSERVES;
   if (!mustDeny) return note("runs, but its policy denies no command or file to prove it on");
   return blocked ? PROVEN : problem("let through a call that it had to deny");
@@ -83,7 +83,7 @@ function argvOf({ program, arguments: flags, line, isDirect }: HookEntry): strin
 }
 
 /** Runs the hook's exact command, as its host does. */
-export const proveHook = (installer: SettingsInstaller, entry: HookEntry, flags: Flags): Remark =>
+export const proveHook = (installer: SettingsInstaller, entry: HookEntry, flags: InstalledFlags): Remark =>
   withProbe(flags, (probe, mustDeny) => {
     const result = run(argvOf(entry), JSON.stringify(installer.probePayload(probe)), probe.cwd);
     // With --observe a failure is only reported on stderr.
@@ -92,7 +92,7 @@ export const proveHook = (installer: SettingsInstaller, entry: HookEntry, flags:
   });
 
 /** Loads the plugin's exact text in a process of its own, and calls it as its host does. */
-export const provePlugin = (installer: PluginInstaller, text: string, flags: Flags): Remark =>
+export const provePlugin = (installer: PluginInstaller, text: string, flags: InstalledFlags): Remark =>
   withProbe(flags, (probe, mustDeny) => {
     const script = `const probe = ${JSON.stringify(probe)};
 const plugin = await import(${JSON.stringify(`data:text/javascript,${encodeURIComponent(text)}`)});

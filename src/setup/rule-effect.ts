@@ -4,7 +4,7 @@ import type { Policy, Rule } from "../model/policy";
 import type { Finding, Suggestion, Verdict } from "../model/verdict";
 import type { World } from "../model/world";
 import { expandHome } from "../paths/spelling";
-import { decidingOf } from "../policy/judge/findings";
+import { decidingFinding } from "../policy/judge/findings";
 import { compose } from "../policy/load/compose";
 import { mayOverlap } from "../policy/load/edit";
 import { classIn } from "../policy/match/command-pattern";
@@ -12,6 +12,7 @@ import { sampleOf } from "../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../policy/match/wildcard";
 import { surfaceNamed, surfacesUnder, withoutDirection } from "../policy/surfaces";
 
+/** The field of a call's input that a surface judges, where that is not `path`. */
 const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
   ["bash", "command"],
   ["mcp", "tool"],
@@ -20,12 +21,18 @@ const SUBJECT_FIELDS: ReadonlyMap<string, string> = new Map([
   ["task", "agent"],
 ]);
 
+const FILE_TOOLS = ["read", "write"];
+
 /** A surface that judges every file of a call, as opposed to the path that one tool is given. */
 const judgesFiles = (surface: string): boolean =>
   surfaceNamed(surface)?.subject === "path" && withoutDirection(surface) !== surface;
 
-function sampleCall(surface: string, pattern: string, cwd: string): Call {
-  const tool = judgesFiles(surface) ? surface.slice(surface.lastIndexOf("_") + 1) : surface;
+/** A call that the pattern matches. There is none for a surface that only a command's effects reach, such as `env`. */
+function sampleCall(surface: string, pattern: string, cwd: string): Call | undefined {
+  const subject = surfaceNamed(surface)?.subject;
+  if (subject === "host" || subject === "variable") return undefined;
+  const tool = judgesFiles(surface) ? FILE_TOOLS.find((name) => surface.endsWith(`_${name}`)) : surface;
+  if (tool === undefined) return undefined;
   return { tool, input: { [SUBJECT_FIELDS.get(tool) ?? "path"]: sampleOf(pattern) }, cwd, root: cwd };
 }
 
@@ -33,21 +40,24 @@ function sampleCall(surface: string, pattern: string, cwd: string): Call {
 export function obstacleTo(rule: Suggestion, policy: Policy, root: string, world: World): Verdict | undefined {
   // No one sample can stand for every surface, or for every command of a class.
   if (hasWildcard(rule.surface) || classIn(rule.pattern)) return undefined;
-  for (const surface of surfacesUnder(rule.surface).filter(
-    (name) => !/^(?:path_(?:list|use|init)|network|env)/.test(name),
-  )) {
-    const verdict = decide(sampleCall(surface, rule.pattern, root), policy, world);
-    // A made-up call may trouble other surfaces in ways that the real one would not.
+  for (const surface of surfacesUnder(rule.surface)) {
+    const call = sampleCall(surface, rule.pattern, root);
+    if (!call) continue;
+    const verdict = decide(call, policy, world);
+    // A made-up call may meet rules on other surfaces that the real one would not.
     const counts = (finding: Finding): boolean =>
       withoutDirection(finding.surface) === withoutDirection(surface) ||
       (!hasWildcard(rule.pattern) && (!judgesFiles(surface) || judgesFiles(finding.surface)));
-    const deciding = decidingOf(verdict.findings.filter(counts));
+    const deciding = decidingFinding(verdict.findings.filter(counts));
     if (deciding && deciding.verdict !== "allow") return { ...verdict, verdict: deciding.verdict, deciding };
   }
   return undefined;
 }
 
-/** The rules that stand before the new one, where no other layer and no later rule makes that irrelevant. */
+/**
+ * The restrictions that the new rule comes after, apart from those that another layer enforces or a later rule
+ * overrides.
+ */
 function overridden({ surface: key, pattern }: Suggestion, policy: Policy): Rule[] {
   const [main, ...others] = policy.layers;
   const found = surfacesUnder(key).flatMap((surface) => {

@@ -4,7 +4,7 @@ import { PdpError } from "../model/errors";
 import type { Policy, PolicyFile } from "../model/policy";
 import type { Suggestion } from "../model/verdict";
 import type { World } from "../model/world";
-import { directKind, kindsOf } from "../paths/canonical";
+import { directKind, kindCacheOf } from "../paths/canonical";
 import { findRoot } from "../paths/root";
 import { portable } from "../paths/spelling";
 import { layersOf } from "../policy/load/scopes";
@@ -82,7 +82,7 @@ function isPresent(file: string): boolean {
 
 /** Most places hold no policy, and the World has seen their folders already. */
 const isSurelyAbsent = (file: string, world: World): boolean =>
-  directKind(portable(file, world.platform), world, kindsOf(world)) === "missing";
+  directKind(portable(file, world.platform), world, kindCacheOf(world)) === "missing";
 
 export const findPolicy = (places: readonly string[], world?: World): string | undefined =>
   places.find((file) => !(world && isSurelyAbsent(file, world)) && isPresent(file));

@@ -4,7 +4,7 @@ import { child, foldCase, inside, join, nameOf, parentOf, portable } from "../pa
 
 const FOLDER: Entry = { kind: "folder" };
 
-export interface Mapping {
+export interface CheckoutMapping {
   /** The project as the transcript names it, and the real path of the folder that stands for it. */
   readonly project: string;
   readonly checkout: string;
@@ -18,7 +18,10 @@ export interface CheckoutWorld extends World {
 }
 
 /** The recorded machine, as far as a checkout shows it. Nothing outside the checkout is looked at, links or not. */
-export function checkoutWorld({ project: recorded, checkout, home, platform }: Mapping, disk: World): CheckoutWorld {
+export function checkoutWorld(
+  { project: recorded, checkout, home, platform }: CheckoutMapping,
+  disk: World,
+): CheckoutWorld {
   const project = join("/", portable(recorded, platform));
   const keyOf = (path: string): string => (platform === "linux" ? path : foldCase(path));
   const inProject = (path: string): boolean => inside(keyOf(project), keyOf(path)) !== undefined;

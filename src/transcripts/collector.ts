@@ -44,7 +44,7 @@ export class CallCollector {
     const id = metadata.id || undefined;
     const signature = `${call.tool}\0${JSON.stringify(call.input)}`;
     const key = `${session}\0${id}`;
-    // Some providers use an id again for another call, and no call may hide behind an earlier one.
+    // Some providers use an id again for another call, so a record is a repeat only if its input is the same too.
     if (id !== undefined && !this.seen.add(`${key}\0${turn}\0${signature}`)) {
       this.repeats++;
       if (!open) this.close(key, outcome);

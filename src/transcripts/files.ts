@@ -5,13 +5,13 @@ import { causeOf } from "../system/files";
 import { realWorld } from "../system/this-process";
 import { CallCollector, type TranscriptCall } from "./collector";
 import { loadFormats, type NamedFormat } from "./formats";
-import { chunksOf, Lines } from "./lines";
-import { type Problem, TranscriptReader } from "./reader";
+import { chunksOf, LineSplitter } from "./lines";
+import { type ReadProblem, TranscriptReader } from "./reader";
 import { ASSUMED_FOLDER, type RecordedMachine, recordedMachines } from "./recorded-worlds";
 import { RecordSplitter } from "./records";
-import { findCandidates, STANDARD_INPUT } from "./search";
+import { findFiles, STANDARD_INPUT } from "./search";
 
-export type { Problem };
+export type { ReadProblem };
 
 /** Judge it in its `world`, under the `recordedPolicy` for its `protectedPaths`. */
 export type RecordedCall = TranscriptCall & RecordedMachine;
@@ -36,7 +36,7 @@ export interface ReadOptions {
   readonly root?: string;
   /** Told of each file that turned out to be a transcript. */
   readonly onTranscript?: (file: string) => void;
-  readonly onProblem?: (problem: Problem) => void;
+  readonly onProblem?: (problem: ReadProblem) => void;
   readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -60,7 +60,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
   const machineOf = recordedMachines(options);
   const formats = await loadFormats();
   const isCompanion = (name: string): boolean => formats.some(({ companionFiles }) => companionFiles?.test(name));
-  const candidates = findCandidates(paths, isCompanion, onProblem);
+  const candidates = findFiles(paths, isCompanion, onProblem);
   const sized = candidates.every(({ bytes }) => bytes !== undefined);
   const totalBytes = sized ? candidates.reduce((sum, { bytes = 0 }) => sum + bytes, 0) : undefined;
   const collector = new CallCollector();
@@ -87,7 +87,7 @@ export async function* readCalls(paths: readonly string[], options: ReadOptions 
     const file = path === STANDARD_INPUT ? STANDARD_INPUT_NAME : path;
     const transcript = new TranscriptReader(file, sourceOf(path), formats, collector, onProblem);
     const records = new RecordSplitter(transcript);
-    const lines = new Lines(records);
+    const lines = new LineSplitter(records);
     const before = bytes;
     let binary = false;
     try {

@@ -21,7 +21,7 @@ export interface LineHandler {
 }
 
 /** Cuts chunks of UTF-8 into lines. Unlike `readline`, it takes only LF for an ending, and bounds a line's length. */
-export class Lines {
+export class LineSplitter {
   private pieces: Buffer[] = [];
   private length = 0;
 

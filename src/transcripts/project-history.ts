@@ -10,7 +10,7 @@ import { readLog, storedLogFiles } from "../system/decision-log";
 import { userFolder } from "../system/locations";
 import { worldOf } from "../system/world";
 import { remember } from "../util/remember";
-import { findCandidates } from "./search";
+import { findFiles } from "./search";
 
 export const RECENT_DAYS = 30;
 
@@ -42,7 +42,7 @@ async function recentTranscripts(caller: Caller): Promise<string[]> {
     const folder = sessionsFolder && join(userFolder(host.folders, caller), sessionsFolder);
     if (!folder || !existsSync(folder)) return [];
     const ignore = (): false => false;
-    return findCandidates([folder], ignore, ignore).map(({ path }) => path);
+    return findFiles([folder], ignore, ignore).map(({ path }) => path);
   });
   return (await Promise.all(perHost))
     .flat()

@@ -12,7 +12,7 @@ import type { RecordHandler } from "./records";
  * - `file`: a file that cannot be read or is no transcript.
  * - `gap`: calls that were made, but that the transcript does not hold in a form that pdp can read.
  */
-export interface Problem {
+export interface ReadProblem {
   readonly kind: "line" | "file" | "gap";
   readonly file: string;
   readonly line?: number;
@@ -28,7 +28,11 @@ export class TranscriptReader implements RecordHandler {
   private readonly finishers: (() => void)[] = [];
   private format: FormatName | undefined;
   /** Held back until a record shows that this is a transcript, so that other files are reported once. */
-  private readonly early: { readonly line: number; readonly message: string; readonly onlyAmongCalls: boolean }[] = [];
+  private readonly heldProblems: {
+    readonly line: number;
+    readonly message: string;
+    readonly onlyAmongCalls: boolean;
+  }[] = [];
   private lineOf: (id?: string) => number = () => 1;
 
   constructor(
@@ -36,7 +40,7 @@ export class TranscriptReader implements RecordHandler {
     private readonly source: TranscriptFile,
     private readonly formats: readonly NamedFormat[],
     private readonly collector: CallCollector,
-    private readonly report: (problem: Problem) => void,
+    private readonly report: (problem: ReadProblem) => void,
   ) {}
 
   get recognised(): boolean {
@@ -44,7 +48,7 @@ export class TranscriptReader implements RecordHandler {
   }
 
   get isSurelyNoTranscript(): boolean {
-    return this.early.length >= MOST_UNKNOWN_LINES;
+    return this.heldProblems.length >= MOST_UNKNOWN_LINES;
   }
 
   record(data: unknown, lineOf: (id?: string) => number): void {
@@ -55,9 +59,7 @@ export class TranscriptReader implements RecordHandler {
     else {
       this.lineOf = lineOf;
       this.format = format.name;
-      if (this.early.length > 0) {
-        for (const held of this.early.splice(0)) this.broken(held.line, held.message, held.onlyAmongCalls);
-      }
+      for (const held of this.heldProblems.splice(0)) this.broken(held.line, held.message, held.onlyAmongCalls);
       try {
         this.readerFor(format)(data);
       } catch (error) {
@@ -68,7 +70,7 @@ export class TranscriptReader implements RecordHandler {
 
   /** Hosts keep adding kinds of record, so one of no known kind is a fault only among plain calls. */
   broken(line: number, message: string, onlyAmongCalls = false): void {
-    if (!this.format) this.early.push({ line, message, onlyAmongCalls });
+    if (!this.format) this.heldProblems.push({ line, message, onlyAmongCalls });
     else if (!onlyAmongCalls || this.format === "calls" || this.format === "log") {
       this.report({ kind: "line", file: this.file, line, message });
     }

@@ -57,7 +57,10 @@ interface Document {
   /** A list that opens the file, whose items may stand one to a line. */
   readonly isList: boolean;
   length: number;
-  /** It was parsed once where it seemed to end, in vain. Trying at every such line would take quadratic time. */
+  /**
+   * Parsing it has failed once, at a line that looked like its end. Trying at every such line would take quadratic
+   * time.
+   */
   tried: boolean;
 }
 

@@ -2,11 +2,11 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { PdpError } from "../model/errors";
 import { causeOf } from "../system/files";
-import type { Problem } from "./reader";
+import type { ReadProblem } from "./reader";
 
 export const STANDARD_INPUT = "-";
 
-export interface Candidate {
+export interface FoundFile {
   readonly path: string;
   /** Unknown for a pipe. */
   readonly bytes: number | undefined;
@@ -18,12 +18,12 @@ const UNSEARCHED_FOLDERS = new Set([".git", "node_modules"]);
  * The files at or below `paths`, each once, in an order that is the same on every machine. In a folder, the files
  * that a host keeps beside its transcripts are passed over.
  */
-export function findCandidates(
+export function findFiles(
   paths: readonly string[],
   isCompanion: (name: string) => boolean,
-  report: (problem: Problem) => void,
-): Candidate[] {
-  const candidates: Candidate[] = [];
+  report: (problem: ReadProblem) => void,
+): FoundFile[] {
+  const candidates: FoundFile[] = [];
   const visited = new Set<string>();
 
   function visit(path: string, named: boolean): void {

@@ -32,6 +32,7 @@ export class PersistentMap<Item> {
     if ((at < 0 ? settled.get(key) : recentItems[at]) === item) return this;
     if (at >= 0) return new PersistentMap(settled, recentKeys, recentItems.with(at, item));
     const changed = new PersistentMap(settled, [...recentKeys, key], [...recentItems, item]);
+    // Merging copies the whole map, so it waits until the lists are about the square root of its size.
     return changed.recentKeys.length ** 2 > 64 + settled.size ? PersistentMap.of(changed.entries()) : changed;
   }
 
@@ -39,7 +40,9 @@ export class PersistentMap<Item> {
     return this.overlay([...this.settled], () => true);
   }
 
-  /** The entries that pass `test`. What it said of the shared map is kept in `memo`. */
+  /**
+   * The entries that pass `test`. Its results for the shared map are cached in `memo`, so each `test` needs its own.
+   */
   select(test: (key: string, item: Item) => boolean, memo: WeakMap<object, [string, Item][]>): [string, Item][] {
     const passed = remember(memo, this.settled, () => [...this.settled].filter(([key, item]) => test(key, item)));
     return this.overlay(passed, test);

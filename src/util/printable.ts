@@ -1,4 +1,5 @@
-// Control characters, as what is left of Latin-1: naming them by `\p{Cc}` loads Unicode tables at every start.
+// Control characters, and those that reorder or break a line. The former are written as a negated range because
+// `\p{Cc}` would load Unicode tables at every start.
 const UNPRINTABLE = /[^ -~\xa0-\uffff]|[\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 

@@ -1,12 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { ANY } from "../../src/model/value";
 import { parseAddress } from "../../src/paths/address";
-import { decidingOf, findingsOn } from "../../src/policy/judge/findings";
+import { decidingFinding, findingsOn } from "../../src/policy/judge/findings";
 import { bash, CWD, policyFrom, world } from "../support";
 
 const context = { world, root: { lexical: CWD, canonical: CWD }, agent: undefined };
 const verdictOn = (effect, policy) =>
-  decidingOf(findingsOn([{ actor: "tool", via: [], ...effect }], policyFrom(policy), context))?.verdict ?? "silent";
+  decidingFinding(findingsOn([{ actor: "tool", via: [], ...effect }], policyFrom(policy), context))?.verdict ??
+  "silent";
 const request = (address, more = {}) => ({ kind: "network", access: "read", ...parseAddress(address), ...more });
 
 test("a policy that does not name network or env says nothing on them, whatever its wildcards", () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { loadInstaller } from "../../src/hosts/load";
 import { HOOK_HOSTS } from "../../src/hosts/registry";
 import { entriesFor } from "../../src/hosts/shared/install/settings";
-import { rejection, withEntries, withoutEntries } from "../../src/setup/hook-entries";
+import { whyHostRejects, withEntries, withoutEntries } from "../../src/setup/hook-entries";
 
 const INSTALLERS = Object.fromEntries(
   await Promise.all(HOOK_HOSTS.map(async (host) => [host.name, await loadInstaller(host)])),
@@ -95,7 +95,7 @@ test.each([
   ["codex", "\ufeff{}", "a byte order mark"],
   ["gemini", "{} // c", undefined],
 ])("what %s makes of %j", (name, text, fault) => {
-  expect(rejection(settings(name, text), name)?.split("while it has ")[1]).toBe(fault);
+  expect(whyHostRejects(settings(name, text), name)?.split("while it has ")[1]).toBe(fault);
 });
 
 describe("on Windows", () => {

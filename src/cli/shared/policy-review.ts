@@ -1,12 +1,12 @@
 import type { Policy } from "../../model/policy";
-import { nearby } from "../../report/message";
+import { displayPath } from "../../report/message";
 import { type Colors, colorsFor } from "../../report/terminal";
 import { type Scopes, scopeLayers } from "../../system/discovery";
 import { thisProcess } from "../../system/this-process";
 
 /** A file's name from the current folder, so that a terminal or an editor can open it. */
 export const fileName = (file: string): string =>
-  nearby(file, { lexical: process.cwd(), canonical: process.cwd() }, thisProcess().home);
+  displayPath(file, { lexical: process.cwd(), canonical: process.cwd() }, thisProcess().home);
 
 /** Reviewing a project's policy runs nothing, so it is read as it will act once it is trusted. */
 export const asTrusted = ({ project, local, ...others }: Scopes): Policy => ({

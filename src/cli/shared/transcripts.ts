@@ -2,10 +2,10 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { absoluteFolder } from "../../hosts/fields";
 import { PdpError } from "../../model/errors";
-import type { Coverage } from "../../report/audit/report";
+import type { ReadSummary } from "../../report/audit/report";
 import { problemLines } from "../../report/audit/text";
 import { progressBar } from "../../report/progress";
-import { type Problem, type ReadOptions, type RecordedCall, readCalls } from "../../transcripts/files";
+import { type ReadOptions, type ReadProblem, type RecordedCall, readCalls } from "../../transcripts/files";
 import { isFromProject } from "../../transcripts/projects";
 import { STANDARD_INPUT } from "../../transcripts/search";
 import { collect } from "./options";
@@ -46,7 +46,7 @@ async function* callsFrom(
   if (!found) throw new PdpError(`found no tool calls made in ${wanted.join(", ")}`);
 }
 
-export function printProblems(coverage: Coverage, all = false): void {
+export function printProblems(coverage: ReadSummary, all = false): void {
   for (const line of problemLines(coverage, all)) process.stderr.write(`${line}\n`);
 }
 
@@ -55,10 +55,10 @@ export async function withCalls<Result>(
   paths: readonly string[],
   { root, home, cwd, project, all, onTranscript }: Options,
   work: (calls: AsyncIterable<RecordedCall>) => Promise<Result>,
-): Promise<{ result: Result; coverage: Coverage }> {
+): Promise<{ result: Result; coverage: ReadSummary }> {
   if (paths.length === 0 && process.stdin.isTTY)
     throw new PdpError("name a transcript or a folder of them (see --help for examples)");
-  const problems: Problem[] = [];
+  const problems: ReadProblem[] = [];
   const problemCounts = { line: 0, file: 0, gap: 0 };
   const bar = progressBar(process.stderr);
   let read = { calls: 0, transcripts: 0, repeats: 0 };

@@ -3,7 +3,7 @@ import type { Access } from "../../model/path";
 import type { ScriptTexts } from "../../model/use";
 import type { Span, Value } from "../../model/value";
 import type { World } from "../../model/world";
-import type { Links } from "../../paths/canonical";
+import type { LinkResolver } from "../../paths/canonical";
 import type { Outcome, State } from "./state";
 
 /** Where in the call the interpreter is, and through which wrappers, functions and substitutions it got there. */
@@ -40,7 +40,7 @@ export const provenanceWith = (
 });
 
 /** The disk at one moment of the line. */
-export type Disk = Links & {
+export type Disk = LinkResolver & {
   /** Counts against the call's limit of folder entries. */
   list(folder: string, purpose?: "walk"): ReturnType<World["list"]>;
 };

@@ -25,7 +25,7 @@ export function spelledOutAllow(run: RunEffect, rules: LayerRules): Rule | undef
   return plain?.action === "allow" ? plain : undefined;
 }
 
-/** An allow for an outer command that takes in this one: `"timeout 5 make *"`, or `"npx prisma *"` for its tool. */
+/** An allow for an outer command that includes this one: `"timeout 5 make *"`, or `"npx prisma *"` for its tool. */
 function outerAllow(run: RunEffect, rules: LayerRules): Rule | undefined {
   let isCovered = run.covered;
   for (let outer = run.outer; outer; outer = outer.outer) {
@@ -37,7 +37,10 @@ function outerAllow(run: RunEffect, rules: LayerRules): Rule | undefined {
   return undefined;
 }
 
-/** A class describes a launcher such as `npx` alone. Any other ruling on it also stands for the tool that it runs. */
+/**
+ * Whether the ruling on a launcher such as `npx` also stands for the tool that it runs. It does, unless it comes from a
+ * class rule: a class describes only the launcher.
+ */
 function isCoveredByLauncher(run: RunEffect, rules: LayerRules): boolean {
   let launcher = run.outer;
   while (launcher?.role === "wrapper" && launcher.outer) launcher = launcher.outer;
@@ -57,15 +60,18 @@ function plainRuling(matched: Rule | undefined, run: RunEffect, rules: LayerRule
   return isLeftToOthers || run.remote || isCoveredByLauncher(run, rules) ? undefined : rules.anyCommand();
 }
 
-/** Another machine's files and programs are not this policy's concern, but for denies and harm that cannot be undone. */
-function reachesRemote({ action, rule }: Ruling): boolean {
+/** For a command on another machine only denies count, and asks for a class whose harm cannot be undone. */
+function appliesRemotely({ action, rule }: Ruling): boolean {
   const named = classIn(rule?.pattern ?? "");
   return action === "deny" || (action === "ask" && named !== undefined && isIrreversible(named));
 }
 
-/** An ask that spells out a command reaches as far as a rule for an irreversible class whose place it takes. */
-function holdsRemotely(ruling: Ruling, run: RunEffect, harm: Consequence | undefined, rules: LayerRules): boolean {
-  if (reachesRemote(ruling)) return true;
+/**
+ * Like `appliesRemotely`, but an ask that spells out the command also counts if it overrides a rule for an irreversible
+ * class.
+ */
+function appliesToRemoteRun(ruling: Ruling, run: RunEffect, harm: Consequence | undefined, rules: LayerRules): boolean {
+  if (appliesRemotely(ruling)) return true;
   if (ruling.action !== "ask" || !harm || !isIrreversible(harm.class)) return false;
   return rules.commands.classRules(run, harm.class).some(({ action }) => action !== "allow");
 }
@@ -81,8 +87,8 @@ function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules:
   if (run.remote)
     return {
       consequence,
-      ruling: ruling && holdsRemotely(ruling, run, consequence, rules) ? ruling : undefined,
-      possible: doubts.filter(reachesRemote),
+      ruling: ruling && appliesToRemoteRun(ruling, run, consequence, rules) ? ruling : undefined,
+      possible: doubts.filter(appliesRemotely),
     };
   if (run.role === "privileged" && !namesProgram(plain, run) && (ruling?.action ?? "allow") === "allow")
     ruling = { action: "ask", cause: "privilege", surface: "bash", rule: null };
@@ -90,18 +96,18 @@ function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules:
 }
 
 /** An unlisted program may be a wrapper, so the rest of its words are read as a command wherever one could start. */
-function suspectedTail({ argv, tail }: RunEffect, rules: LayerRules): Ruling | undefined {
+function suspectedInnerCommand({ argv, tail }: RunEffect, rules: LayerRules): Ruling | undefined {
   for (let index = 1; tail && index < argv.length; index++) {
     const followsDashes = argv[index - 1]?.text === "--";
     if (!followsDashes && !rules.commands.namesProgram(nameOf(argv[index]?.text ?? ""))) continue;
     const inner = tail(index);
     const harms = inner.consequences.filter((one) => !one.uncertain && isIrreversible(one.class));
-    const [stop] = [undefined, ...harms].flatMap((harm) => {
+    const [restriction] = [undefined, ...harms].flatMap((harm) => {
       const { plain, loose } = rules.commands.match(inner, harm?.class);
       const matched = [plain, loose].flatMap((rule) => (rule ? byRule(rule, "bash") : []));
-      return matched.filter((ruling) => holdsRemotely(ruling, inner, harm, rules));
+      return matched.filter((ruling) => appliesToRemoteRun(ruling, inner, harm, rules));
     });
-    if (stop) return { ...stop, action: "ask", cause: "suspected" };
+    if (restriction) return { ...restriction, action: "ask", cause: "suspected" };
   }
   return undefined;
 }
@@ -118,9 +124,9 @@ export function judgeCommand(run: RunEffect, rules: LayerRules): Finding[] {
 
   const certain = judged.filter(({ consequence }) => !consequence?.uncertain);
   for (const { ruling, consequence } of certain) add(ruling, consequence);
-  const floor = strictest(certain.flatMap(({ ruling }) => ruling ?? []))?.action ?? "allow";
+  const certainAction = strictest(certain.flatMap(({ ruling }) => ruling ?? []))?.action ?? "allow";
   for (const { consequence, ruling, possible } of judged)
-    add(rules.doubt(consequence?.uncertain && ruling ? [ruling, ...possible] : possible, floor), consequence);
-  add(suspectedTail(run, rules));
+    add(rules.doubt(consequence?.uncertain && ruling ? [ruling, ...possible] : possible, certainAction), consequence);
+  add(suspectedInnerCommand(run, rules));
   return findings;
 }

@@ -6,26 +6,26 @@ import { spelledOutAllow } from "./commands";
 import { isSpecific, type LayerRules } from "./rules";
 
 /**
- * How far the permission to start it goes.
+ * How much of a task or a script is allowed by the permission to start it, from the least to the most.
  * - `none`: a script that no rule names, whose commands are judged as if typed.
  * - `build`: a task, which may do what builds do.
  * - `listed`: a task that a rule allows by its words (`npm run *`), so that no catch-all asks about its commands.
- * - `named`: a rule allows this very task, or the script, so that only denies reach in.
+ * - `named`: a rule allows this very task, or the script, so that only denies apply inside it.
  */
-const COVERS = ["none", "build", "listed", "named"] as const;
-type Cover = (typeof COVERS)[number];
+const PERMISSIONS = ["none", "build", "listed", "named"] as const;
+type Permission = (typeof PERMISSIONS)[number];
 
-function ownCover({ kind, name, by }: Enclosure, rules: LayerRules): Cover {
+function ownPermission({ kind, name, by }: Enclosure, rules: LayerRules): Permission {
   const rule = spelledOutAllow(by, rules);
   if (kind === "script") return rule ? "named" : "none";
   if (!rule) return "build";
   return rule.pattern.split(" ").includes(name) ? "named" : "listed";
 }
 
-function coverOf(enclosure: Enclosure | undefined, rules: LayerRules): Cover {
+function permissionFor(enclosure: Enclosure | undefined, rules: LayerRules): Permission {
   if (!enclosure) return "none";
-  const covers = [ownCover(enclosure, rules), coverOf(enclosure.outer, rules)];
-  return COVERS.findLast((cover) => covers.includes(cover)) ?? "none";
+  const permissions = [ownPermission(enclosure, rules), permissionFor(enclosure.outer, rules)];
+  return PERMISSIONS.findLast((permission) => permissions.includes(permission)) ?? "none";
 }
 
 const isDoubt = ({ cause, effect, consequence }: Finding): boolean =>
@@ -58,13 +58,13 @@ function asksInTask(finding: Finding): boolean {
 }
 
 /** Whether a finding counts, given the task or the script that its effect was found in. */
-export function reachesIn(finding: Finding, rules: LayerRules): boolean {
+export function countsInEnclosure(finding: Finding, rules: LayerRules): boolean {
   const { effect, verdict, cause } = finding;
-  const cover = coverOf(effect.enclosure, rules);
-  if (cover === "none") return true;
+  const permission = permissionFor(effect.enclosure, rules);
+  if (permission === "none") return true;
   if (verdict === "allow" || isDoubt(finding) || isUseOfSettings(finding)) return false;
   // A catch-all for commands says which may be typed. It does not list what a build may run.
   const isDeny = verdict === "deny" && cause !== "fallback" && (effect.kind !== "run" || isSpecific(finding));
-  if (isDeny || cover === "named") return isDeny;
-  return asksInTask(finding) && (cover === "build" || isSpecific(finding));
+  if (isDeny || permission === "named") return isDeny;
+  return asksInTask(finding) && (permission === "build" || isSpecific(finding));
 }

@@ -19,21 +19,21 @@ export function rulingOnPath(surface: string, path: Path, rules: LayerRules, isW
 }
 
 /** In another worktree or workspace folder. It is inside the project, though not below the root. */
-const isBesideRoot = ({ elsewhere, canonicalRelative }: Path): boolean =>
+const isInOtherProjectFolder = ({ elsewhere, canonicalRelative }: Path): boolean =>
   elsewhere?.canonical !== undefined && canonicalRelative === undefined;
 
-const isOnBoundary = ({ surface }: Ruling): boolean => surface.startsWith("external_directory");
+const isOnExternalDirectory = ({ surface }: Ruling): boolean => surface.startsWith("external_directory");
 
 export function surfacesOf(path: Path, access: Access, purpose: Purpose | undefined): string[] {
   const surface = `path_${purpose ?? access}`;
-  return path.outside || isBesideRoot(path) ? [surface, `external_directory_${access}`] : [surface];
+  return path.outside || isInOtherProjectFolder(path) ? [surface, `external_directory_${access}`] : [surface];
 }
 
 export function rulingsOn(path: Path, surfaces: readonly string[], rules: LayerRules, isWord = false): Ruling[] {
   const rulings = surfaces.flatMap((surface) => rulingOnPath(surface, path, rules, isWord) ?? []);
   // A rule that names such a folder still restricts it.
-  if (isBesideRoot(path))
-    return rulings.filter((one) => !isOnBoundary(one) || (isSpecific(one) && one.action !== "allow"));
+  if (isInOtherProjectFolder(path))
+    return rulings.filter((one) => !isOnExternalDirectory(one) || (isSpecific(one) && one.action !== "allow"));
   // A catch-all is not meant for /dev/null and its like.
   return isDevice(path.canonical) ? rulings.filter(({ rule }) => !rule || !isCatchAll(rule.pattern)) : rulings;
 }
@@ -68,7 +68,7 @@ function fileRulings({ path, access, purpose, guess, isUsualWorktree }: FileEffe
   // A word that may not be a file at all counts only where a `path` rule names it.
   if (guess === "word") return rulingsOn(path, surfaces.slice(0, 1), rules, true).filter(isSpecific);
   const rulings = rulingsOn(path, surfaces, rules);
-  if (isUsualWorktree) return rulings.filter((one) => !isOnBoundary(one) || !isPresetCatchAll(one));
+  if (isUsualWorktree) return rulings.filter((one) => !isOnExternalDirectory(one) || !isPresetCatchAll(one));
   if (guess !== "mention") return [...rulings, ...doubtsOnDigits(path, surfaces, rulings, rules)];
   return rulings
     .filter((ruling) => ruling.action === "deny" && isSpecific(ruling))

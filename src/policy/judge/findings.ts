@@ -7,7 +7,7 @@ import type { World } from "../../model/world";
 import { remember } from "../../util/remember";
 import { compose, type Ruleset } from "../load/compose";
 import { judgeEffect } from "./effect";
-import { reachesIn } from "./enclosures";
+import { countsInEnclosure } from "./enclosures";
 import { Protection } from "./protection";
 import { isSpecific, LayerRules } from "./rules";
 
@@ -43,8 +43,8 @@ function countsIn(layer: Layer, finding: Finding): boolean {
 
 /** `yoloMode` turns an ask into an allow, except at a limit and for a walk that reaches a denied file. */
 function underYoloMode(finding: Finding): Finding {
-  const stands = finding.cause === "limit" || (finding.cause === "recursive" && finding.rule?.action === "deny");
-  return finding.verdict === "ask" && !stands ? { ...finding, verdict: "allow", waived: true } : finding;
+  const isExempt = finding.cause === "limit" || (finding.cause === "recursive" && finding.rule?.action === "deny");
+  return finding.verdict === "ask" && !isExempt ? { ...finding, verdict: "allow", waived: true } : finding;
 }
 
 const isSame = (a: Finding, b: Finding): boolean =>
@@ -58,7 +58,7 @@ export function findingsOn(effects: readonly Effect[], policy: Policy, context: 
     const findings: Finding[] = [];
     for (const { layer, rules } of layers) {
       for (const judged of judgeEffect(effect, rules)) {
-        if (!reachesIn(judged, rules)) continue;
+        if (!countsInEnclosure(judged, rules)) continue;
         const finding = rules.settings.yoloMode ? underYoloMode(judged) : judged;
         if (countsIn(layer, finding) && !findings.some((other) => isSame(other, finding))) findings.push(finding);
       }
@@ -91,6 +91,6 @@ function outranks(one: Finding, other: Finding): boolean {
 }
 
 /** The finding that a verdict is reported by: the first of the strictest that tells the user most. */
-export function decidingOf(findings: readonly Finding[]): Finding | undefined {
+export function decidingFinding(findings: readonly Finding[]): Finding | undefined {
   return findings.reduce((best, finding) => (best && outranks(finding, best) ? finding : best), findings[0]);
 }

@@ -27,14 +27,16 @@ export const yieldsToUser = (rule: Rule, by: RunEffect | ToolEffect | undefined,
   by !== undefined &&
   isAllowedByUser(by, rules);
 
-export const addressOf = ({ host, port }: NetworkEffect): string => (port === undefined ? host : `${host}:${port}`);
+export const hostAndPort = ({ host, port }: NetworkEffect): string => (port === undefined ? host : `${host}:${port}`);
 
 export function judgeRequest(effect: NetworkEffect, rules: LayerRules): Finding[] {
   const surface = `network_${effect.access}`;
   const live = fromLastCatchAll(rules.ruleset.rulesFor(surface));
-  const isForfeited = (rule: Rule): boolean =>
+  const isVoidedByRedirect = (rule: Rule): boolean =>
     effect.redirected === true && rule.action === "allow" && !isCatchAll(rule.pattern);
-  const position = live.findLastIndex((rule) => !isForfeited(rule) && matchesHost(rule.pattern, effect, "matches"));
+  const position = live.findLastIndex(
+    (rule) => !isVoidedByRedirect(rule) && matchesHost(rule.pattern, effect, "matches"),
+  );
   const winner = live[position];
   const ruling = winner && !yieldsToUser(winner, effect.by, rules) ? byRule(winner, surface) : undefined;
 
@@ -44,5 +46,5 @@ export function judgeRequest(effect: NetworkEffect, rules: LayerRules): Finding[
     possible.map((rule) => byRule(rule, surface)),
     ruling?.action ?? "allow",
   );
-  return [ruling, doubt].flatMap((each) => (each ? toFinding(each, effect, addressOf(effect)) : []));
+  return [ruling, doubt].flatMap((each) => (each ? toFinding(each, effect, hostAndPort(effect)) : []));
 }

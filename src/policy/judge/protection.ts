@@ -34,6 +34,7 @@ function changesPdp(run: RunEffect): boolean {
   const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
   if (start < 0 || remote) return false;
   const words = argv.slice(start + 1).map(({ text }) => text);
+  // A dry run changes nothing. In a longer line, `--dry-run` could be the value of another option.
   if (words.length <= 3 && words[0] !== "allow" && words.includes("--dry-run") && !words.includes("--")) return false;
   if (words.length === 2 && words[1] === "--help") return false;
   const command = words.find((word) => !word.startsWith("-")) ?? "";
@@ -72,7 +73,7 @@ export class Protection {
       effect.access === "write" &&
       !effect.guess &&
       effect.path.literal !== "/dev/null" &&
-      (this.covers(effect.path) || this.losesBelow(effect) || startsProject(effect))
+      (this.covers(effect.path) || this.changesProtectedPathBelow(effect) || startsProject(effect))
     )
       path = effect.path;
     return path && { ...finding, surface: "path_write", subject: path.literal, path };
@@ -87,7 +88,8 @@ export class Protection {
     });
   }
 
-  private losesBelow({ path, entry }: FileEffect): boolean {
+  /** Whether it removes a folder that holds a protected file, or puts a link in the place of such a folder. */
+  private changesProtectedPathBelow({ path, entry }: FileEffect): boolean {
     if (!entry) return false;
     const matters = (guarded: string): boolean => entry === "linked" || this.world.entry(guarded) !== undefined;
     return this.formsOf(path).some((form) =>

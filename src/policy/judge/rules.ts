@@ -23,7 +23,7 @@ export const byRule = (rule: Rule, surface: string): Ruling => ({ action: rule.a
 /** Whether it comes from a rule other than a catch-all. */
 export const isSpecific = ({ rule }: Pick<Ruling, "rule">): boolean => rule !== null && !isCatchAll(rule.pattern);
 
-/** The first of the strictest. */
+/** The strictest item, or the first of several that are equally strict. */
 export function strictest<Item extends { readonly action: Action }>(items: readonly Item[]): Item | undefined {
   let found: Item | undefined;
   for (const item of items) if (!found || isStricter(item.action, found.action)) found = item;

@@ -16,14 +16,14 @@ function blocksFor(blocks: readonly Block[], surface: string): Block[] {
 }
 
 /**
- * The rules after a catch-all that is being replaced. In a preset, classes that directly follow it with its own
- * action only name its cases for the sake of clear messages, so they go with it.
+ * The rules after a catch-all that is being replaced. A preset may follow its catch-all with class rules of the same
+ * action, only so that messages can name the class. Those are dropped along with the catch-all.
  */
 function afterCatchAll(rules: readonly Rule[], position: number): Rule[] {
   const rest = rules.slice(position + 1);
-  const isCase = ({ pattern, action, source }: Rule): boolean =>
+  const onlyNamesClass = ({ pattern, action, source }: Rule): boolean =>
     isPreset(source) && isBareClass(pattern) && action === rules[position]?.action;
-  const end = rest.findIndex((rule) => !isCase(rule));
+  const end = rest.findIndex((rule) => !onlyNamesClass(rule));
   return end < 0 ? [] : rest.slice(end);
 }
 
@@ -99,7 +99,7 @@ export const policyOf = (files: readonly PolicyFile[]): Policy => ({
 });
 
 /** A file that was never written, which allows each suggestion. */
-export function allowing(suggestions: readonly Suggestion[], file = "(suggested)"): PolicyFile {
+export function fileAllowing(suggestions: readonly Suggestion[], file = "(suggested)"): PolicyFile {
   const permission = suggestions.map(({ surface, pattern }, index): Block => {
     const source = { file, line: index + 1, column: 1 };
     return { surface, source, plain: false, rules: [{ surface, pattern, action: "allow", reason: null, source }] };
@@ -116,9 +116,9 @@ export function allowing(suggestions: readonly Suggestion[], file = "(suggested)
   };
 }
 
-/** The policy as it would be with these allow rules added. Layers that exist to hold rules in position do not change. */
+/** The policy as it would be with these allow rules added. Layers that only enforce restrictions do not change. */
 export function withRules(policy: Policy, suggestions: readonly Suggestion[]): Policy {
-  const added = allowing(suggestions);
+  const added = fileAllowing(suggestions);
   const extend = (layer: Layer): Layer =>
     layer.holds === "all" ? { ...layer, files: [...layer.files, added] } : layer;
   const [main, ...others] = policy.layers;

@@ -3,9 +3,9 @@ import type { CommandClass } from "../../model/classes";
 import type { Block, Rule } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
 import { classIn } from "../match/command-pattern";
-import { covers, hasWildcard, isCatchAll, Wildcard } from "../match/wildcard";
+import { covers, fixedEnding, hasWildcard, isCatchAll, Wildcard } from "../match/wildcard";
 import { keyNames, normalKey } from "../surfaces";
-import { contentOf, insertChild, keyOf, memberOf, parseSaved, removeChild, replaceValue } from "./jsonc-edit";
+import { insertChild, memberOf, parseSaved, propertyKey, removeChild, replaceValue, valueNodeOf } from "./jsonc-edit";
 import { parsePolicyFile } from "./parse";
 
 /** A rule to add. It allows, unless it says otherwise. */
@@ -20,13 +20,11 @@ export interface EditOptions {
   readonly inherits?: boolean;
 }
 
-const tailOf = (pattern: string): string => pattern.split(/[*?]/).at(-1) ?? "";
-
 /** False only when no text can match both. */
 export function mayOverlap(one: string, other: string): boolean {
   if (!hasWildcard(one) || !hasWildcard(other)) return covers(one, other) || covers(other, one);
   const [leadA, leadB] = [new Wildcard(one).lead, new Wildcard(other).lead];
-  const [tailA, tailB] = [tailOf(one), tailOf(other)];
+  const [tailA, tailB] = [fixedEnding(one), fixedEnding(other)];
   return (leadA.startsWith(leadB) || leadB.startsWith(leadA)) && (tailA.endsWith(tailB) || tailB.endsWith(tailA));
 }
 
@@ -36,7 +34,10 @@ function textAndClass(pattern: string): [text: string, commandClass: CommandClas
   return [commandClass ? `${pattern.slice(0, pattern.lastIndexOf("@"))}*` : pattern, commandClass];
 }
 
-/** The rule that a new allow goes before: it must follow those that would hide it, and lift no exception to it. */
+/**
+ * The rule that a new allow goes before. The allow must come after the restrictions that would override it whole, and
+ * before those that are exceptions to it.
+ */
 function firstException(rules: readonly Rule[], pattern: string): Rule | undefined {
   const [text, commandClass] = textAndClass(pattern);
   const restrictions = rules.flatMap((rule) => {
@@ -50,7 +51,10 @@ function firstException(rules: readonly Rule[], pattern: string): Rule | undefin
     ?.rule;
 }
 
-/** A plain action overrides inherited rules and a map's leading `*` does not, so a second catch-all takes that over. */
+/**
+ * Turns `"bash": "ask"` into a map. A plain action overrides inherited rules, and a map's leading `*` does not. So
+ * where rules are inherited, a second catch-all (`**`) keeps that meaning.
+ */
 function asMap(text: string, plain: Node, inherits: boolean): string {
   const action: unknown = getNodeValue(plain);
   return replaceValue(text, plain, inherits ? { "*": action, "**": action } : { "*": action });
@@ -59,12 +63,12 @@ function asMap(text: string, plain: Node, inherits: boolean): string {
 function addAllowToMap(text: string, map: Node, { rules }: Block, pattern: string): string | undefined {
   const properties = map.children ?? [];
   const last = rules.findLast((rule) => covers(rule.pattern, pattern));
-  const same = properties.findLast((property) => keyOf(property) === pattern);
+  const same = properties.findLast((property) => propertyKey(property) === pattern);
   if (same && last?.pattern !== pattern) return removeChild(text, same);
-  if (same) return last?.action === "allow" ? undefined : replaceValue(text, contentOf(same), "allow");
+  if (same) return last?.action === "allow" ? undefined : replaceValue(text, valueNodeOf(same), "allow");
   const exception = firstException(rules, pattern);
   const before =
-    exception && properties.findIndex((property) => keyOf(property) === (exception.set ?? exception.pattern));
+    exception && properties.findIndex((property) => propertyKey(property) === (exception.set ?? exception.pattern));
   const leads = isCatchAll(pattern) && last === undefined;
   return insertChild(text, map, { key: pattern, value: "allow" }, leads ? 0 : before);
 }
@@ -73,7 +77,7 @@ function addAllowToMap(text: string, map: Node, { rules }: Block, pattern: strin
 function addDenyToMap(text: string, map: Node, { rules }: Block, pattern: string): string | undefined {
   const last = rules.at(-1);
   if (last?.pattern === pattern && last.action === "deny") return undefined;
-  const same = map.children?.findLast((property) => keyOf(property) === pattern);
+  const same = map.children?.findLast((property) => propertyKey(property) === pattern);
   return same ? removeChild(text, same) : insertChild(text, map, { key: pattern, value: "deny" });
 }
 
@@ -92,12 +96,12 @@ function nextEdit(
 
   const name = normalKey(surface);
   const isOwn = (key: string): boolean => key === surface || (!hasWildcard(key) && keyNames(key, name));
-  const property = permission.children?.findLast((child) => isOwn(keyOf(child)));
+  const property = permission.children?.findLast((child) => isOwn(propertyKey(child)));
   const block = blocks.findLast((one) => isOwn(one.surface) && one.source.line <= lineOf(text, property));
   if (!property || !block) return insertChild(text, permission, { key: surface, value: { [pattern]: action } });
   if (!block.plain)
-    return (action === "allow" ? addAllowToMap : addDenyToMap)(text, contentOf(property), block, pattern);
-  return block.rules[0]?.action === action ? undefined : asMap(text, contentOf(property), inherits);
+    return (action === "allow" ? addAllowToMap : addDenyToMap)(text, valueNodeOf(property), block, pattern);
+  return block.rules[0]?.action === action ? undefined : asMap(text, valueNodeOf(property), inherits);
 }
 
 const lineOf = (text: string, node: Node | undefined): number => text.slice(0, node?.offset).split("\n").length;

@@ -2,20 +2,22 @@ import { createScanner, type Node } from "jsonc-parser";
 import { PdpError } from "../../model/errors";
 import { parseJsonc } from "./jsonc";
 
-// jsonc-parser's own `modify` reformats the lines it touches and parts a line from the comment at its end.
+// Edits JSONC text in place. jsonc-parser's own `modify` reformats the lines that it touches, and separates a line from
+// the comment at its end.
 
 const COMMA_TOKEN = 5;
 
 /** The tree of a file as it was saved: offsets count its byte order mark. */
 export const parseSaved = (text: string, file: string): Node => parseJsonc(text.replace(/^\ufeff/, " "), file).root;
 
-export const keyOf = (property: Node): string => property.children?.[0]?.value;
-export const contentOf = (property: Node): Node => property.children?.[1] ?? property;
+export const propertyKey = (property: Node): string => property.children?.[0]?.value;
+export const valueNodeOf = (property: Node): Node => property.children?.[1] ?? property;
 
 /** The value of an object's key; the last, if the key is repeated. */
 export function memberOf(object: Node | undefined, key: string): Node | undefined {
-  const property = object?.type === "object" ? object.children?.findLast((child) => keyOf(child) === key) : undefined;
-  return property && contentOf(property);
+  const property =
+    object?.type === "object" ? object.children?.findLast((child) => propertyKey(child) === key) : undefined;
+  return property && valueNodeOf(property);
 }
 
 export function expectType(node: Node, type: "object" | "array", name: string, file: string): Node {
@@ -47,14 +49,16 @@ function pastComments(text: string, offset: number): number {
   return offset + (comments.exec(text)?.[0].length ?? 0);
 }
 
-const spread = (text: string, value: unknown, indent: string): string =>
+const multilineJson = (text: string, value: unknown, indent: string): string =>
   JSON.stringify(value, null, indentStep(text)).replaceAll("\n", newlineOf(text) + indent);
 
-const compact = (value: unknown): string => JSON.stringify(value, null, 1).replace(/\n */g, " ");
+const oneLineJson = (value: unknown): string => JSON.stringify(value, null, 1).replace(/\n */g, " ");
 
 export function replaceValue(text: string, node: Node, value: unknown): string {
   const holder = node.parent?.type === "property" ? node.parent : node;
-  const written = startsLine(text, holder.offset) ? spread(text, value, indentAt(text, node.offset)) : compact(value);
+  const written = startsLine(text, holder.offset)
+    ? multilineJson(text, value, indentAt(text, node.offset))
+    : oneLineJson(value);
   return splice(text, node.offset, endOf(node), written);
 }
 
@@ -75,7 +79,7 @@ export function insertChild(
   const after = comma !== undefined ? comma + 1 : previous ? endOf(previous) : parent.offset + 1;
   const opening = previous && comma === undefined ? "," : "";
   if (neighbour && !startsLine(text, neighbour.offset)) {
-    return splice(text, after, after, `${opening} ${label}${compact(child.value)}${closing}`);
+    return splice(text, after, after, `${opening} ${label}${oneLineJson(child.value)}${closing}`);
   }
 
   const newline = newlineOf(text);
@@ -83,7 +87,7 @@ export function insertChild(
   const indent = neighbour ? indentAt(text, neighbour.offset) : outer + indentStep(text);
   const end = neighbour ? pastComments(text, after) : text.slice(0, endOf(parent) - 1).trimEnd().length;
   const closesOnLine = !neighbour && !text.slice(end, endOf(parent)).includes("\n");
-  const line = newline + indent + label + spread(text, child.value, indent) + closing;
+  const line = newline + indent + label + multilineJson(text, child.value, indent) + closing;
   const added = splice(text, end, closesOnLine ? endOf(parent) - 1 : end, closesOnLine ? line + newline + outer : line);
   return splice(added, after, after, opening);
 }

@@ -24,6 +24,7 @@ function describe({ error }: ParseError): string {
   return SYNTAX_ERRORS[code] ?? code.replace(/\B[A-Z]/g, " $&").toLowerCase();
 }
 
+/** Finds the line and column of an offset, by binary search among the starts of lines. */
 function locator(text: string, file: string): JsoncDocument["sourceOf"] {
   const starts = [0];
   for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) starts.push(end + 1);

@@ -37,7 +37,8 @@ const FORMAT_VERSION = 1;
 /** Notes, and settings of pi-permission-system's interface that mean nothing here. */
 export const IGNORED_KEY =
   /^(?:\$schema|\$comment|_.*|debugLog|permissionReviewLog|doublePressToConfirm|authorizerChain|desktopNotifications|forwarding.*|prompt.*|reviewLog.*|tool\w+MaxLength)$/;
-const MISTAKEN_SURFACES = KNOWN_SURFACES.filter((name) =>
+/** A key that is a typo away from one of these is an error. Any other unknown key may be a tool's name. */
+const TYPO_CHECKED_SURFACES = KNOWN_SURFACES.filter((name) =>
   /^(?:path|external|network_|bash|read|write|edit|webfetch|skill)/.test(name),
 );
 
@@ -97,7 +98,7 @@ class PolicyReader {
 
   private block({ key, keyNode, node }: Property): Block {
     if (!hasWildcard(key) && !KNOWN_SURFACES.includes(key.toLowerCase())) {
-      const meant = nearMiss(key.replace(/^external.?dir(?!ect)s?/i, "external_directory"), MISTAKEN_SURFACES);
+      const meant = nearMiss(key.replace(/^external.?dir(?!ect)s?/i, "external_directory"), TYPO_CHECKED_SURFACES);
       if (meant) this.fail(keyNode, `unknown surface "${key}"; did you mean "${meant}"?`);
     }
     const entries = node.type === "object" ? propertiesOf(node) : undefined;

@@ -1,6 +1,6 @@
 import { isPreset, type Layer, type Policy, type PolicyFile } from "../../model/policy";
 import type { Suggestion } from "../../model/verdict";
-import { allowing } from "./compose";
+import { fileAllowing } from "./compose";
 
 type Files = readonly PolicyFile[];
 
@@ -58,7 +58,7 @@ export function layersOf(scopes: ScopeFiles, approvals: readonly Suggestion[] = 
   const projectLoosens = trusted.length > 0;
 
   const inFull = (files: Files): Layer => ({
-    files: approved ? [...files, allowing(approvals, "(session approval)")] : files,
+    files: approved ? [...files, fileAllowing(approvals, "(session approval)")] : files,
     holds: "all",
   });
   const layers: [Layer, ...Layer[]] = [inFull(main), ...others.map(inFull)];

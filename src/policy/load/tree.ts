@@ -26,7 +26,7 @@ export function childrenOf(tree: Tree | undefined, kind: "map" | "list"): readon
 }
 
 /** As `JSON.parse` has it, a repeated key keeps its first place and its last value. */
-export function merged(children: readonly Tree[]): Tree[] {
+export function withoutRepeatedKeys(children: readonly Tree[]): Tree[] {
   const byKey = new Map<string, Tree>();
   for (const child of children) byKey.set(child.key, byKey.has(child.key) ? { ...child, repeated: true } : child);
   return [...byKey.values()];
@@ -43,7 +43,7 @@ export function jsonTree(text: string, file: string): Tree {
     const properties = nodes.flatMap(({ children: [name, value] = [] }) =>
       name && value ? [convert(value, name.value, sourceOf(name))] : [],
     );
-    return { key, source, kind: "map", children: merged(properties) };
+    return { key, source, kind: "map", children: withoutRepeatedKeys(properties) };
   }
   return convert(root, "", sourceOf(root));
 }

@@ -24,8 +24,8 @@ function otherSpellings(run: RunEffect): readonly string[] {
 }
 
 /**
- * One `bash` rule, ready to be matched. An allow is matched narrowly, against the command's plain spelling, so that
- * nothing else can borrow it. A deny or an ask is matched widely, so that no other spelling can avoid it.
+ * One `bash` rule, ready to be matched. An allow is matched narrowly, against the command's plain spelling, so that it
+ * admits no other command. A deny or an ask is matched widely, so that no other spelling can avoid it.
  */
 export class CommandRule {
   /** The class that it is for; undefined in a rule that spells out a command, which holds for all of its classes. */
@@ -56,6 +56,7 @@ export class CommandRule {
   /** The narrow match, which counts for every action. */
   matchesPlainly(run: RunEffect, certainty: Certainty): boolean {
     if (this.class) return this.hasAssignments(run, certainty) && this.hasLeadingWords(run, certainty);
+    // An unknown word may be no word at all, so a possible match is also tried without such words.
     const other = certainty === "mayMatch" ? run.plain.replaceAll(` ${ANY}`, "") : run.written;
     const isMatch =
       this.matchesText(run.plain, certainty) || (other !== run.plain && this.matchesText(other, certainty));
@@ -77,8 +78,9 @@ export class CommandRule {
   }
 
   /**
-   * The class has been worked out from all the words, so options may stand between these: `gh -R x pr`. Not where an
-   * option can choose the code that runs, since `python3 build.py @execute` must not admit `python3 -c CODE build.py`.
+   * Whether a command starts with the words of a class rule. Options may stand between them, as in `gh -R x pr`,
+   * because the class already accounts for options. That does not hold where an option can choose the code that runs:
+   * `python3 build.py @execute` must not admit `python3 -c CODE build.py`.
    */
   private hasLeadingWords(run: RunEffect, certainty: Certainty): boolean {
     if (wildcardFor(this.words)[certainty](run.plain)) return true;
@@ -100,6 +102,7 @@ export class CommandRule {
     return wildcardFor(pattern)[certainty](text) || (expanded !== pattern && wildcardFor(expanded)[certainty](text));
   }
 
+  /** Whether each URL of the pattern matches an argument by its host, so that a `*` there cannot cover a URL's path. */
   private agreesOnHosts({ argv }: RunEffect): boolean {
     if (!this.words.includes("://")) return true;
     const urls = this.words.split(" ").filter((word) => word.includes("://"));

@@ -1,12 +1,8 @@
 import { remember } from "../../util/remember";
-import { firstWildcard } from "./wildcard";
+import { firstWildcard, fixedEnding } from "./wildcard";
 
 const MOST_PATTERNS = 64;
 const LONGEST_PATTERN = 500;
-
-/** The text after a pattern's last wildcard. */
-export const fixedEnding = (pattern: string): string =>
-  pattern.slice(Math.max(pattern.lastIndexOf("*"), pattern.lastIndexOf("?")) + 1);
 
 const fixedBeginning = (pattern: string): string => pattern.slice(0, firstWildcard(pattern, 0));
 
@@ -18,24 +14,24 @@ function endsAgree(one: string, other: string): boolean {
 }
 
 /** Reads both patterns from the left, and follows every way in which they can match the same next piece of text. */
-function merge(one: readonly string[], other: readonly string[]): string[] | undefined {
+function intersectCharacters(one: readonly string[], other: readonly string[]): string[] | undefined {
   const known = new Map<number, string[]>();
   let isComplete = true;
-  const after = (head: string, tails: readonly string[]): string[] =>
+  const prefixed = (head: string, tails: readonly string[]): string[] =>
     tails.map((tail) => (head === "*" && tail[0] === "*" ? tail : head + tail));
 
-  function ways(left: number, right: number): string[] {
+  function continuations(left: number, right: number): string[] {
     const [a, b] = [one[left], other[right]];
-    if (a === "*" && b === "*") return after("*", [...from(left + 1, right), ...from(left, right + 1)]);
-    if (a === "*") return [...from(left + 1, right), ...(b === undefined ? [] : after(b, from(left, right + 1)))];
-    if (b === "*") return [...from(left, right + 1), ...(a === undefined ? [] : after(a, from(left + 1, right)))];
+    if (a === "*" && b === "*") return prefixed("*", [...from(left + 1, right), ...from(left, right + 1)]);
+    if (a === "*") return [...from(left + 1, right), ...(b === undefined ? [] : prefixed(b, from(left, right + 1)))];
+    if (b === "*") return [...from(left, right + 1), ...(a === undefined ? [] : prefixed(a, from(left + 1, right)))];
     if (a === undefined || b === undefined) return a === b ? [""] : [];
-    return a === b || a === "?" || b === "?" ? after(a === "?" ? b : a, from(left + 1, right + 1)) : [];
+    return a === b || a === "?" || b === "?" ? prefixed(a === "?" ? b : a, from(left + 1, right + 1)) : [];
   }
 
   const from = (left: number, right: number): string[] =>
     remember(known, left * (other.length + 1) + right, () => {
-      const found = [...new Set(ways(left, right))];
+      const found = [...new Set(continuations(left, right))];
       isComplete &&= found.length <= MOST_PATTERNS;
       return found.slice(0, MOST_PATTERNS);
     });
@@ -57,7 +53,7 @@ export function intersection(one: string, other: string): string[] | undefined {
   for (const a of alternatives(one)) {
     for (const b of alternatives(other)) {
       if (!endsAgree(a, b)) continue;
-      const merged = a.length + b.length > LONGEST_PATTERN ? undefined : merge([...a], [...b]);
+      const merged = a.length + b.length > LONGEST_PATTERN ? undefined : intersectCharacters([...a], [...b]);
       if (!merged) return undefined;
       found.push(...merged);
     }

@@ -18,10 +18,11 @@ interface WantedOption {
 
 /** Stars before, the option's name, its attached value, and stars after: `*--force*`, `--context=prod*`. */
 const OPTION_WORD = /^(\**)(--?[^-*=][^=]*?)(?:=(.*?))?(\**)$/s;
+/** How many operands of an unlisted program are tried as options' values. */
 const MOST_SKIPPED_VALUES = 4;
 
 /** A path without a leading `./` or a trailing `/`. */
-const tidy = (path: string): string =>
+const trimPath = (path: string): string =>
   !path.includes("/") ? path : path.replace(/^(?:\.\/+)+(?=[^/])/, "").replace(/(?<=[^/])\/+\.?$/, "");
 
 /** A command pattern read as a program, options in any order or spelling, and operands. */
@@ -121,7 +122,8 @@ function operandReadings(operands: readonly Value[], run: RunEffect): (readonly 
   return readings;
 }
 
-const spaced = (values: readonly Value[]): string => values.map(({ text }) => ` ${text}`).join("");
+/** The words as one text, with a space before each. */
+const afterSpaces = (values: readonly Value[]): string => values.map(({ text }) => ` ${text}`).join("");
 
 /** A glob for all that a folder holds stands for that folder too: `rm -r ~/*` does what `rm -r ~` does. */
 function namesOfFile({ text, glob }: Value): string[] {
@@ -129,25 +131,27 @@ function namesOfFile({ text, glob }: Value): string[] {
   return folder === undefined ? [text] : [text, folder || "."];
 }
 
+/** Whether the pattern's operands match the command's: all together, or with any one of its files alone. */
 function matchesOperands(
   wanted: readonly string[],
   operands: readonly Value[],
   run: RunEffect,
   certainty: Certainty,
 ): boolean {
-  const pattern = ["", ...wanted.map(tidy)].join(" ").replace(/(?: \*+)+$/, " *");
+  const pattern = ["", ...wanted.map(trimPath)].join(" ").replace(/(?: \*+)+$/, " *");
   const wildcard = wildcardFor(pattern);
-  if (operandReadings(operands, run).some((values) => wildcard[certainty](spaced(values)))) return true;
+  if (operandReadings(operands, run).some((values) => wildcard[certainty](afterSpaces(values)))) return true;
   // An unknown word may vanish, or be an option.
-  if (certainty === "mayMatch" && wildcard.mayMatch(spaced(operands.filter(({ text }) => text !== ANY)))) return true;
+  if (certainty === "mayMatch" && wildcard.mayMatch(afterSpaces(operands.filter(({ text }) => text !== ANY))))
+    return true;
 
   // Each file counts alone, so `rm -rf ~` holds for `rm -rf build ~/`, and for `rm -rf ..` in a folder below home.
   const files = new Set(run.files.map(({ path }) => path));
-  const others = spaced(operands.filter((operand) => !files.has(operand)));
+  const others = afterSpaces(operands.filter((operand) => !files.has(operand)));
   const namesOneFile = !hasWildcard(pattern.replace(/ \*$/, ""));
   const fits = (file: string): boolean => wildcard[certainty](`${others} ${file}`);
   return operands
     .filter((operand) => files.has(operand))
     .flatMap(namesOfFile)
-    .some((name) => fits(tidy(name)) || (namesOneFile && fits(join(run.cwd ?? ANY, name))));
+    .some((name) => fits(trimPath(name)) || (namesOneFile && fits(join(run.cwd ?? ANY, name))));
 }

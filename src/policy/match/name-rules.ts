@@ -11,7 +11,7 @@ function matchesUrl({ pattern, action }: Rule, url: string): boolean {
 }
 
 /** Some hosts turn the hyphens of MCP names into underscores. */
-const folded = (name: string, surface: string): string => (surface === "mcp" ? name.replaceAll("-", "_") : name);
+const normalName = (name: string, surface: string): string => (surface === "mcp" ? name.replaceAll("-", "_") : name);
 
 /** An `mcp` pattern may end in a condition on one argument: `db:query sql=*DROP*`. */
 export function parseMcpPattern(pattern: string): { name: string; argument?: ToolArgument } {
@@ -19,7 +19,7 @@ export function parseMcpPattern(pattern: string): { name: string; argument?: Too
   return { name, argument: key === undefined ? undefined : { name: key, text } };
 }
 
-const loosely = (text: string): string => text.toLowerCase().replace(/\s+/g, " ").trim();
+const foldCaseAndSpacing = (text: string): string => text.toLowerCase().replace(/\s+/g, " ").trim();
 
 /**
  * An allow needs every value of that very argument to match. Any other rule needs one, at any depth, and case and
@@ -30,9 +30,12 @@ function matchesArgument(wanted: ToolArgument, given: readonly ToolArgument[], a
     const named = given.filter(({ name }) => matches(wanted.name, name));
     return named.length > 0 && named.every(({ text }) => matches(wanted.text, text));
   }
-  const key = loosely(wanted.name);
+  const key = foldCaseAndSpacing(wanted.name);
   const isNamed = (name: string): boolean => [key, `*.${key}`, `${key}.*`].some((pattern) => matches(pattern, name));
-  return given.some(({ name, text }) => isNamed(loosely(name)) && matches(loosely(wanted.text), loosely(text)));
+  return given.some(
+    ({ name, text }) =>
+      isNamed(foldCaseAndSpacing(name)) && matches(foldCaseAndSpacing(wanted.text), foldCaseAndSpacing(text)),
+  );
 }
 
 /** Whether a rule matches any of the names, or the URLs, that a tool call goes by, and its arguments if it names one. */
@@ -46,5 +49,5 @@ export function matchesToolCall(
   if (surfaceNamed(surface)?.subject === "url") return subjects.some((url) => matchesUrl(rule, url));
   const { name, argument } = call.arguments ? parseMcpPattern(rule.pattern) : { name: rule.pattern };
   if (argument && !matchesArgument(argument, call.arguments ?? [], rule.action)) return false;
-  return subjects.some((subject) => matches(folded(name, surface), folded(subject, surface)));
+  return subjects.some((subject) => matches(normalName(name, surface), normalName(subject, surface)));
 }

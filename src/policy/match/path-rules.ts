@@ -8,7 +8,7 @@ import { child, expandHome, foldName, inside, isAbsolute, join, portable } from 
 import { covers, firstWildcard, isCatchAll, requiredText, wildcardFor } from "./wildcard";
 
 /** One way to write a rule's pattern on this machine. */
-export interface Spelling {
+export interface PathSpelling {
   readonly rule: Rule;
   readonly pattern: string;
   /** Text that every matching path holds. */
@@ -38,23 +38,23 @@ function expandTemp(pattern: string, world: World): string {
   return holdsHome === undefined ? child(absolute(folder, world), pattern.slice("$TMPDIR/".length)) : pattern;
 }
 
-export function spellingsOf(rules: readonly Rule[], world: World, root: Root): Spelling[] {
+export function pathSpellingsOf(rules: readonly Rule[], world: World, root: Root): PathSpelling[] {
   const home = absolute(world.home, world);
-  const spellings: Spelling[] = [];
+  const spellings: PathSpelling[] = [];
   const add = (rule: Rule, text: string): void => {
     const foldsNames = world.platform === "darwin" && rule.action !== "allow";
     const pattern = foldsNames ? foldName(text) : text;
     spellings.push({ rule, pattern, requiredText: requiredText(pattern), foldsNames });
   };
-  rules.forEach((rule) => {
+  for (const rule of rules) {
     const pattern = portable(expandTemp(expandHome(rule.pattern, home), world), world.platform);
     add(rule, pattern);
-    if (pattern[0] === "*") return;
+    if (pattern[0] === "*") continue;
     if (pattern.startsWith("./")) add(rule, pattern.slice(2));
     if (pattern.startsWith("../")) add(rule, join(root.lexical, pattern));
     const resolved = resolvedSpelling(pattern, rule, world, root);
     if (resolved !== undefined) add(rule, resolved);
-  });
+  }
   return spellings;
 }
 
@@ -62,7 +62,7 @@ export function spellingsOf(rules: readonly Rule[], world: World, root: Root): S
 const NAMES_FOLDER = /[^*?]\/\*+$/;
 
 /** True only if `wider` matches every path that `narrower` does. */
-export function spellingCovers(wider: Spelling, narrower: Spelling): boolean {
+export function spellingCovers(wider: PathSpelling, narrower: PathSpelling): boolean {
   if (narrower.foldsNames && !wider.foldsNames) return false;
   const pattern = wider.foldsNames ? foldName(narrower.pattern) : narrower.pattern;
   if (!pattern.includes(wider.requiredText) || !covers(wider.pattern, pattern)) return false;
@@ -70,7 +70,7 @@ export function spellingCovers(wider: Spelling, narrower: Spelling): boolean {
   return !needsFolder || covers(wider.pattern, pattern.replace(/\/\*+$/, ""));
 }
 
-function matchesAny({ pattern, foldsNames }: Spelling, forms: readonly string[], mayBeFolder: boolean): boolean {
+function matchesAny({ pattern, foldsNames }: PathSpelling, forms: readonly string[], mayBeFolder: boolean): boolean {
   const wildcard = wildcardFor(pattern);
   return forms.some((written) => {
     const form = foldsNames ? foldName(written) : written;
@@ -81,7 +81,7 @@ function matchesAny({ pattern, foldsNames }: Spelling, forms: readonly string[],
 /** One surface's rules, spelled for one machine and project. */
 export class PathRules {
   private readonly catchAll: Rule | undefined;
-  private readonly specific: readonly Spelling[];
+  private readonly specific: readonly PathSpelling[];
 
   constructor(
     private readonly rules: readonly Rule[],
@@ -90,12 +90,13 @@ export class PathRules {
   ) {
     const last = rules.findLastIndex((rule) => isCatchAll(rule.pattern));
     this.catchAll = rules[last];
-    this.specific = spellingsOf(rules.slice(last + 1), world, root);
+    this.specific = pathSpellingsOf(rules.slice(last + 1), world, root);
   }
 
   /**
-   * The stricter of the last rule for any form and the last rule for the canonical forms, so that neither a link nor
-   * a `..` can borrow an allow. `otherwise` stands in where no rule matches.
+   * The deciding rule: the stricter of the last rule for any form of the path and the last rule for its canonical
+   * forms. So an allowed name that leads elsewhere through a link or a `..` is not allowed. `otherwise` stands in where
+   * no rule matches. `isWord` marks an argument that may not be a file at all.
    */
   winner<Default extends Pick<Rule, "action">>(path: Path, otherwise: Default, isWord = false): Rule | Default {
     const mayBeFolder = path.kind === "missing" && !isWord;
@@ -114,7 +115,7 @@ export class PathRules {
   }
 
   /** The rules after `winner` that some value of the path's gaps would meet, and that no later rule overrides whole. */
-  possibleAfter(winner: unknown, path: Path): Rule[] {
+  possibleAfter(winner: Rule | null | undefined, path: Path): Rule[] {
     const forms = matchSet(path);
     return this.specific
       .slice(this.specific.findLastIndex(({ rule }) => rule === winner) + 1)
@@ -123,7 +124,7 @@ export class PathRules {
       .map(({ rule }) => rule);
   }
 
-  private isOverridden(spelling: Spelling): boolean {
+  private isOverridden(spelling: PathSpelling): boolean {
     const later = this.specific.slice(this.specific.indexOf(spelling) + 1);
     return later.some((other) => other.rule !== spelling.rule && spellingCovers(other, spelling));
   }
@@ -131,7 +132,7 @@ export class PathRules {
   /** Every rule that matches, overridden ones too. */
   matching(path: Path): Rule[] {
     const forms = matchSet(path);
-    const matched = spellingsOf(this.rules, this.world, this.root).filter((spelling) =>
+    const matched = pathSpellingsOf(this.rules, this.world, this.root).filter((spelling) =>
       matchesAny(spelling, forms, path.kind === "missing"),
     );
     return [...new Set(matched.map(({ rule }) => rule))];

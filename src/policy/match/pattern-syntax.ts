@@ -1,5 +1,5 @@
 /** Shell syntax in a bash pattern. Rules see one command at a time, without it. */
-export interface Operator {
+export interface ShellOperator {
   readonly kind: "chain" | "redirection";
   readonly text: string;
   readonly before: string;
@@ -10,8 +10,8 @@ const QUOTED_OR_OPERATOR =
   /'[^']*'|"[^"]*"|\\.|(?<redirection>(?:(?<= )\d|&)?>[>&|]?|(?<= )<+)|(?<chain>&&|\|[|&]?|;|(?<= )&(?= |$))/g;
 
 /** The operators outside quotes, from left to right. */
-export function operatorsIn(pattern: string): Operator[] {
-  return [...pattern.matchAll(QUOTED_OR_OPERATOR)].flatMap(({ 0: text, index, groups }): Operator[] => {
+export function operatorsIn(pattern: string): ShellOperator[] {
+  return [...pattern.matchAll(QUOTED_OR_OPERATOR)].flatMap(({ 0: text, index, groups }): ShellOperator[] => {
     const before = pattern.slice(0, index);
     const endsExec = text === ";" && /-(?:exec|ok)/.test(before);
     const isArrow = text === ">" && /[-=]$/.test(before);

@@ -1,7 +1,10 @@
 import { ANY, DIGITS, hasGap, isNameGap, knownPrefix } from "../../model/value";
 import { remember } from "../../util/remember";
 
-/** Whether text with gaps must match whatever they stand for, or only has to match for some value of them. */
+/**
+ * How sure a match of text with gaps has to be: `matches` for every value of the gaps, or `mayMatch` for some value.
+ * Each is the name of a method of `Wildcard`, hence `wildcard[certainty](text)`.
+ */
 export type Certainty = "matches" | "mayMatch";
 
 /** The text between stars. `?` in it is any one character. */
@@ -22,7 +25,8 @@ function endOfChunk(chunk: string, text: string, start: number): number {
   return at;
 }
 
-function endOfFirst(chunk: string, text: string, from: number): number {
+/** Where the first match of `chunk` at or after `from` ends, or -1. */
+function endOfFirstMatch(chunk: string, text: string, from: number): number {
   if (!chunk.includes("?")) {
     const start = text.indexOf(chunk, from);
     return start < 0 ? -1 : start + chunk.length;
@@ -36,50 +40,61 @@ function endOfFirst(chunk: string, text: string, from: number): number {
 
 function endsWithChunk(chunk: string, text: string, from: number): boolean {
   if (!chunk.includes("?")) return text.length - chunk.length >= from && text.endsWith(chunk);
+  // A `?` may take two UTF-16 units, so the match is at most twice as long as the chunk.
   for (let start = Math.max(from, text.length - 2 * chunk.length); start < text.length; start++) {
     if (endOfChunk(chunk, text, start) === text.length) return true;
   }
   return false;
 }
 
-/** Taking the first place for each chunk is never wrong, so nothing is tried twice. */
+/**
+ * Matches each chunk at its earliest position. That leaves the most text for the later ones, so it never has to
+ * backtrack.
+ */
 function matchChunks(chunks: Chunks, text: string): boolean {
   const last = chunks.length - 1;
   let at = endOfChunk(chunks[0] ?? "", text, 0);
   if (last === 0) return at === text.length;
-  for (let index = 1; index < last && at >= 0; index++) at = endOfFirst(chunks[index] ?? "", text, at);
+  for (let index = 1; index < last && at >= 0; index++) at = endOfFirstMatch(chunks[index] ?? "", text, at);
   return at >= 0 && endsWithChunk(chunks[last] ?? "", text, at);
 }
 
-/** Whether a gap can stand for this character of a pattern. */
-function fills(gap: string, character: string, isFirst: boolean): boolean {
+/**
+ * Whether a gap can stand for this character of a pattern. A file name is taken to hold no space and not to start with
+ * `-`.
+ */
+function gapCanBe(gap: string, character: string, isFirst: boolean): boolean {
   if (gap === ANY || character === "*" || character === "?") return true;
   if (gap === DIGITS) return /[0-9a-f]/.test(character);
   return character !== " " && !(isFirst && character === "-");
 }
 
-/** Follows every place in the pattern that the text read so far could have reached. */
+/**
+ * Whether the pattern matches for some value of the gaps. It runs the pattern as a nondeterministic automaton:
+ * `reached` marks every position in the pattern that the text read so far could have led to.
+ */
 function mayMatch(source: string, text: string): boolean {
   const pattern = [...source];
   let reached = new Uint8Array(pattern.length + 1);
   let next = new Uint8Array(pattern.length + 1);
-  const reach = (places: Uint8Array, place: number): void => {
-    places[place] = 1;
-    if (pattern[place] === "*") reach(places, place + 1);
+  const reach = (positions: Uint8Array, position: number): void => {
+    positions[position] = 1;
+    if (pattern[position] === "*") reach(positions, position + 1);
   };
   reach(reached, 0);
   for (const character of text) {
     if (reached[pattern.length] && source.endsWith("*")) return true;
     const isGap = character === ANY || character === DIGITS || isNameGap(character);
-    let within = false;
-    for (let place = 0; place <= pattern.length; place++) {
-      const wanted = pattern[place] ?? "";
+    // Whether the gap could have consumed the pattern up to this position.
+    let isInsideGap = false;
+    for (let position = 0; position <= pattern.length; position++) {
+      const wanted = pattern[position] ?? "";
       if (isGap) {
-        if (reached[place] || within) reach(next, place);
-        within = next[place] === 1 && fills(character, wanted, !within);
-      } else if (reached[place]) {
-        if (wanted === "*") reach(next, place);
-        else if (wanted === "?" || wanted === character) reach(next, place + 1);
+        if (reached[position] || isInsideGap) reach(next, position);
+        isInsideGap = next[position] === 1 && gapCanBe(character, wanted, !isInsideGap);
+      } else if (reached[position]) {
+        if (wanted === "*") reach(next, position);
+        else if (wanted === "?" || wanted === character) reach(next, position + 1);
       }
     }
     if (!next.includes(1)) return false;
@@ -93,6 +108,7 @@ export class Wildcard {
   /** Every match starts with this. */
   readonly lead: string;
   private readonly chunks: Chunks;
+  /** For a pattern that ends in ` *`, the chunks without that ending. */
   private readonly withoutTail: Chunks | undefined;
 
   constructor(pattern: string) {
@@ -148,12 +164,16 @@ export const fromLastCatchAll = <Item extends { readonly pattern: string }>(rule
 
 export const hasWildcard = (pattern: string): boolean => pattern.includes("*") || pattern.includes("?");
 
-/** The length of the pattern, if it has none. */
+/** The index of the first `*` or `?` at or after `from`, or the pattern's length if there is none. */
 export function firstWildcard(pattern: string, from: number): number {
   const star = pattern.indexOf("*", from);
   const mark = pattern.indexOf("?", from);
-  return star < 0 ? (mark < 0 ? pattern.length : mark) : mark < 0 || star < mark ? star : mark;
+  return Math.min(star < 0 ? pattern.length : star, mark < 0 ? pattern.length : mark);
 }
+
+/** The text after a pattern's last wildcard. */
+export const fixedEnding = (pattern: string): string =>
+  pattern.slice(Math.max(pattern.lastIndexOf("*"), pattern.lastIndexOf("?")) + 1);
 
 /** Text that every match contains, for ruling a pattern out without compiling it. */
 export function requiredText(pattern: string): string {

@@ -49,7 +49,7 @@ function forDisplay(verdict: Verdict, folder: string): Verdict {
   return { ...verdict, deciding: { ...deciding, rule, effect: maskedEffect(deciding.effect) } };
 }
 
-/** A part of a string keeps the whole in memory, and a copy does not. */
+/** In V8 a slice of a string keeps the whole string in memory, and a copy does not. */
 const copyOf = (text: string): string => Buffer.from(text).toString();
 
 export const describer =

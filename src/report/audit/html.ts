@@ -24,8 +24,8 @@ import {
   fixKind,
   isoTime,
   locationOf,
+  maskedLine,
   NO_RULE,
-  safe,
   unlistedOf,
 } from "./report";
 import { problemLines } from "./text";
@@ -74,7 +74,7 @@ function rankings({ groups, commands, folder }: AuditReport, keyOf: (basis: Verd
     .slice(0, TOP)
     .map(
       ({ name, tally }) =>
-        markup`<tr><td><code>${safe(name)}</code></td><td>${tallyBar(tally, busiest)}</td><td>${number(totalOf(tally))}</td></tr>`,
+        markup`<tr><td><code>${maskedLine(name)}</code></td><td>${tallyBar(tally, busiest)}</td><td>${number(totalOf(tally))}</td></tr>`,
     );
   const rules =
     top.length > 0
@@ -106,13 +106,13 @@ function fixRow(fix: Fix, keys: ReadonlyMap<string, number>): Markup {
     rules.length > 0
       ? markup`${rules}${more > 0 && markup`<small>and ${counted(more, "more rule")}</small>`}`
       : markup`<span class="hint">${NO_RULE}</span>`;
-  return markup`<tr data-calls="${fix.calls}" data-projects="${JSON.stringify(callsByProject)}"><td>${number(fix.calls)}</td><td><code>${fixKind(fix)}</code></td><td><code>${safe(fix.program)}</code><small>${shorten(fix.example, LONGEST_EXAMPLE)}</small></td><td>${remedy}</td></tr>\n`;
+  return markup`<tr data-calls="${fix.calls}" data-projects="${JSON.stringify(callsByProject)}"><td>${number(fix.calls)}</td><td><code>${fixKind(fix)}</code></td><td><code>${maskedLine(fix.program)}</code><small>${shorten(fix.example, LONGEST_EXAMPLE)}</small></td><td>${remedy}</td></tr>\n`;
 }
 
 function fixesSection(report: AuditReport): Markup {
   const keys = projectKeys(report);
   const options = report.projects.map(({ folder, tally }, index) =>
-    option(index, `${safe(folder)} (${number(tally.ask)} ask, ${number(tally.deny)} deny)`),
+    option(index, `${maskedLine(folder)} (${number(tally.ask)} ask, ${number(tally.deny)} deny)`),
   );
   return markup`<section id="fixes"><h2>What to fix</h2>
 <p class="hint">Asks by class and program, with the rule that would end them. The project chosen here filters the findings too.</p>
@@ -172,7 +172,7 @@ ${rows}</tbody></table>
 </section>`;
 }
 
-const allowing = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+const cspHash = (source: string): string => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
 /** One page that needs nothing else. Its content policy lets only its own style and script apply. */
 export function auditHtml(report: AuditReport): string {
@@ -182,13 +182,13 @@ export function auditHtml(report: AuditReport): string {
   const hosts = [...report.formats]
     .map(([format, calls]) => `${format === "calls" ? "plain" : format} ${number(calls)}`)
     .join(" · ");
-  // A browser hashes them after it has turned CRLF, which a Windows checkout may have, into LF.
+
   return markup`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${allowing(PAGE_STYLE)}; script-src ${allowing(PAGE_SCRIPT)}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${cspHash(PAGE_STYLE)}; script-src ${cspHash(PAGE_SCRIPT)}">
 <title>pdp audit</title>
 <style>${trusted(PAGE_STYLE)}</style>
 </head>

@@ -6,10 +6,10 @@ import { type AuditReport, findingsOf, isoTime, ruleFile, unlistedOf } from "./r
 const VERSION = 1;
 
 /** JSON allows these as they are, but a terminal or a web page that is given the report would act on them. */
-const ACTIVE = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|<(?=[/!])/g;
+const UNSAFE_CHARACTERS = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|<(?=[/!])/g;
 
 export const jsonText = (data: unknown): string =>
-  `${JSON.stringify(data, null, 2).replace(ACTIVE, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
+  `${JSON.stringify(data, null, 2).replace(UNSAFE_CHARACTERS, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`)}\n`;
 
 /** Described by schemas/audit.schema.json. The fields of a basis are named as in `pdp check --json`. */
 export function auditJson(report: AuditReport): string {

@@ -2,7 +2,7 @@ import { counted } from "../../util/counted";
 import { shorten } from "../../util/printable";
 import { type AuditFinding, type Change, type Group, totalOf } from "../../workflows/audit/result";
 import { lines, type Markup, markup } from "./markup";
-import { type AuditReport, basisLabel, locationOf, OUTCOME_SENTENCES, safe } from "./report";
+import { type AuditReport, basisLabel, locationOf, maskedLine, OUTCOME_SENTENCES } from "./report";
 
 type Status = "passed" | "failure" | "skipped";
 
@@ -76,7 +76,7 @@ export function auditJunit(report: AuditReport): string {
       cases: report.problems.map(({ file, line, message }) => ({
         name: locationOf({ file, line }),
         status: "skipped",
-        message: safe(message),
+        message: maskedLine(message),
         file,
         line,
       })),

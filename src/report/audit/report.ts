@@ -1,7 +1,7 @@
 import { isAbsolute, relative, sep } from "node:path";
 import type { Rule } from "../../model/policy";
 import type { Cause, Suggestion } from "../../model/verdict";
-import type { Problem } from "../../transcripts/reader";
+import type { ReadProblem } from "../../transcripts/reader";
 import { counted, number } from "../../util/counted";
 import { printable } from "../../util/printable";
 import { quoteWord } from "../../util/quote";
@@ -17,16 +17,16 @@ import {
 import { maskSecrets } from "../secrets";
 
 /** How much was read, and what could not be. */
-export interface Coverage {
+export interface ReadSummary {
   readonly transcripts: number;
   readonly repeats: number;
   /** The first of each kind. `problemCounts` has them all. */
-  readonly problems: readonly Problem[];
-  readonly problemCounts: Readonly<Record<Problem["kind"], number>>;
+  readonly problems: readonly ReadProblem[];
+  readonly problemCounts: Readonly<Record<ReadProblem["kind"], number>>;
 }
 
 /** All that the five formats show. */
-export interface AuditReport extends AuditResult, Coverage {
+export interface AuditReport extends AuditResult, ReadSummary {
   readonly failOn: FailOn;
   /** The folder that the audit ran in, from which files are named. */
   readonly folder: string;
@@ -34,7 +34,7 @@ export interface AuditReport extends AuditResult, Coverage {
 }
 
 /** Users' text on one line, without secrets. */
-export const safe = (text: string): string => printable(maskSecrets(text));
+export const maskedLine = (text: string): string => printable(maskSecrets(text));
 
 export const isoTime = (time: number): string => new Date(time).toISOString();
 
@@ -47,7 +47,7 @@ export function ruleFile({ source: { file } }: Rule, folder: string): string {
   return near.startsWith(`..${sep}`) || isAbsolute(near) ? file : near.replaceAll(sep, "/");
 }
 
-const RULELESS: Readonly<Partial<Record<Cause, string>>> = {
+const CAUSES_WITHOUT_RULE: Readonly<Partial<Record<Cause, string>>> = {
   privilege: "runs as another user",
   protection: "self-protection",
   limit: "could not be analysed in full",
@@ -56,10 +56,10 @@ const RULELESS: Readonly<Partial<Record<Cause, string>>> = {
 /** `bash "git push *"`, or what decided in the place of a rule. */
 export function basisName({ cause, surface, rule }: VerdictBasis): string {
   if (cause === null) return "nothing to judge";
-  if (cause === "fallback") return safe(`${surface}: no rule matches`);
+  if (cause === "fallback") return maskedLine(`${surface}: no rule matches`);
   const written = rule && `${rule.surface} "${rule.pattern}"`;
-  if (cause === "rule" && written) return safe(written);
-  return safe(RULELESS[cause] ?? (written ? `${cause}: may meet ${written}` : `${cause}: ${surface}`));
+  if (cause === "rule" && written) return maskedLine(written);
+  return maskedLine(CAUSES_WITHOUT_RULE[cause] ?? (written ? `${cause}: may meet ${written}` : `${cause}: ${surface}`));
 }
 
 /** The name, and where the rule is written. */
@@ -70,11 +70,11 @@ export function basisLabel(basis: VerdictBasis, folder: string): string {
 }
 
 /** What a group of asks has in common: `@change` or, where no class asked, the surface. */
-export const fixKind = (fix: Fix): string => (fix.class ? `@${fix.class}` : safe(fix.surface));
+export const fixKind = (fix: Fix): string => (fix.class ? `@${fix.class}` : maskedLine(fix.surface));
 
 /** A rule as the command that adds it. */
 export const allowLine = ({ surface, pattern }: Suggestion): string =>
-  safe(["pdp", "allow", surface, pattern].map(quoteWord).join(" "));
+  maskedLine(["pdp", "allow", surface, pattern].map(quoteWord).join(" "));
 
 export const NO_RULE = "no lasting rule is offered";
 

@@ -8,7 +8,7 @@ import { printable, shorten } from "../../util/printable";
 import { remember } from "../../util/remember";
 import { type AuditFinding, type Change, callsIn, type Group, type VerdictBasis } from "../../workflows/audit/result";
 import { jsonText } from "./json";
-import { type AuditReport, basisLabel, basisName, OUTCOME_SENTENCES, safe } from "./report";
+import { type AuditReport, basisLabel, basisName, maskedLine, OUTCOME_SENTENCES } from "./report";
 
 /** GitHub code scanning keeps no more than this many results of a run. */
 export const MOST_RESULTS = 5000;
@@ -23,7 +23,7 @@ const KINDS = {
 const digest = (...parts: unknown[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
 
 /** In a SARIF message, braces make placeholders and square brackets make links. */
-const messageOf = (text: string): { text: string } => ({
+const sarifMessage = (text: string): { text: string } => ({
   text: printable(text)
     .replace(/[{}]/g, "$&$&")
     .replace(/\\(?=\\*[[\]])|[[\]]/g, "\\$&"),
@@ -35,7 +35,7 @@ function uriOf(file: string, folder: string): string {
   return isAbsolute(path) ? pathToFileURL(path).href : path.split(sep).map(encodeURIComponent).join("/");
 }
 
-const locationOf = (file: string, line: number | undefined, folder: string): JsonObject => ({
+const sarifLocation = (file: string, line: number | undefined, folder: string): JsonObject => ({
   physicalLocation: { artifactLocation: { uri: uriOf(file, folder) }, region: { startLine: line ?? 1 } },
 });
 
@@ -50,13 +50,13 @@ function ruleIdOf(kind: string, basis: VerdictBasis): string {
 
 function descriptorOf(id: string, kind: keyof typeof KINDS, basis: VerdictBasis, folder: string): JsonObject {
   const { level, severity, title } = KINDS[kind];
-  const reason = basis.rule?.reason ? ` ${safe(basis.rule.reason)}` : "";
+  const reason = basis.rule?.reason ? ` ${maskedLine(basis.rule.reason)}` : "";
   const description = `${title} ${basisLabel(basis, folder)}.${reason}`;
   return {
     id,
-    shortDescription: messageOf(shorten(`${title} ${basisName(basis)}`, 250)),
-    fullDescription: messageOf(shorten(description, 500)),
-    help: messageOf(`Give the call to \`pdp explain\` to see how it was judged. ${shorten(description, 500)}`),
+    shortDescription: sarifMessage(shorten(`${title} ${basisName(basis)}`, 250)),
+    fullDescription: sarifMessage(shorten(description, 500)),
+    help: sarifMessage(`Give the call to \`pdp explain\` to see how it was judged. ${shorten(description, 500)}`),
     defaultConfiguration: { level },
     properties: { tags: ["security", "coding-agent"], "security-severity": severity },
   };
@@ -88,8 +88,8 @@ export function auditSarif(report: AuditReport): string {
         ruleId,
         ruleIndex: rule.index,
         level: KINDS[kind].level,
-        message: messageOf(`${lead}: ${message}.${ending} Call: ${shorten(call, 300)}`),
-        locations: [locationOf(file, line, folder)],
+        message: sarifMessage(`${lead}: ${message}.${ending} Call: ${shorten(call, 300)}`),
+        locations: [sarifLocation(file, line, folder)],
         partialFingerprints: { primaryLocationLineHash: `${hash}:${occurrence}` },
         properties: { verdict: group.basis.verdict, outcome: outcome ?? null, classes },
       };
@@ -111,11 +111,11 @@ export function auditSarif(report: AuditReport): string {
   const unlisted = callsIn(groups) - results.length;
   const cap = `${counted(unlisted, "more result")} left out: code scanning keeps ${MOST_RESULTS} of a run.`;
   const notifications = [
-    ...(unlisted > 0 ? [{ level: "warning", message: messageOf(cap) }] : []),
+    ...(unlisted > 0 ? [{ level: "warning", message: sarifMessage(cap) }] : []),
     ...report.problems.slice(0, MOST_NOTIFICATIONS).map(({ file, line, message }) => ({
       level: "warning",
-      message: messageOf(safe(message)),
-      locations: [locationOf(file, line, folder)],
+      message: sarifMessage(maskedLine(message)),
+      locations: [sarifLocation(file, line, folder)],
     })),
   ];
   const descriptors = [...rules.values()].map(({ descriptor }) => descriptor);

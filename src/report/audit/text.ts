@@ -8,13 +8,13 @@ import {
   type AuditReport,
   allowLine,
   basisLabel,
-  type Coverage,
   caveats,
   fixKind,
   headline,
   locationOf,
+  maskedLine,
   NO_RULE,
-  safe,
+  type ReadSummary,
 } from "./report";
 
 const SHOWN_PER_RULE: Readonly<Record<Action | "change", number>> = { deny: 25, change: 10, ask: 3, allow: 0 };
@@ -29,14 +29,17 @@ export interface TextOptions {
 }
 
 /** What could not be audited, a line each. */
-export function problemLines(report: Coverage, all: boolean): string[] {
+export function problemLines(report: ReadSummary, all: boolean): string[] {
   return (["line", "gap", "file"] as const).flatMap((kind) => {
     const shown = report.problems.filter((problem) => problem.kind === kind).slice(0, all ? undefined : SHOWN_PROBLEMS);
     const more = report.problemCounts[kind] - shown.length;
-    const lines = shown.map((problem) => `${locationOf(problem)}: ${safe(problem.message)}`);
+    const lines = shown.map((problem) => `${locationOf(problem)}: ${maskedLine(problem.message)}`);
     return more > 0 ? [...lines, `… and ${number(more)} more like these`] : lines;
   });
 }
+
+const moreLine = (count: number, colors: Colors): string[] =>
+  count > 0 ? [colors.dim(`  … and ${number(count)} more (--all lists them)`)] : [];
 
 /** The first few rows, under a title. */
 function table(title: string, rows: readonly (readonly string[])[], { colors, all }: TextOptions): string[] {
@@ -46,11 +49,11 @@ function table(title: string, rows: readonly (readonly string[])[], { colors, al
   const widths = (shown[0] ?? []).map((_, column) => widthOf(column));
   const aligned = (cell: string, column: number): string =>
     column === 0 ? cell.padStart(widths[0] ?? 0) : cell.padEnd(widths[column] ?? 0);
-  const more = rows.length - shown.length;
+
   return [
     colors.bold(title),
     ...shown.map((row) => `  ${row.map(aligned).join("  ")}`.trimEnd()),
-    ...(more > 0 ? [colors.dim(`  … and ${number(more)} more (--all lists them)`)] : []),
+    ...moreLine(rows.length - shown.length, colors),
   ];
 }
 
@@ -60,7 +63,7 @@ function fixRow(fix: Fix): string[] {
     best && best.calls < fix.calls
       ? ` (ends ${number(best.calls)}${others.length > 0 ? `; ${counted(others.length, "more rule")}` : ""})`
       : "";
-  return [number(fix.calls), fixKind(fix), safe(fix.program), best ? allowLine(best) + share : NO_RULE];
+  return [number(fix.calls), fixKind(fix), maskedLine(fix.program), best ? allowLine(best) + share : NO_RULE];
 }
 
 const projectRows = ({ projects }: AuditReport): string[][] =>
@@ -68,7 +71,7 @@ const projectRows = ({ projects }: AuditReport): string[][] =>
     `${number(tally.ask)} ask`,
     `${number(tally.deny)} deny`,
     `of ${number(totalOf(tally))}`,
-    safe(folder),
+    maskedLine(folder),
   ]);
 
 /** The summary comes last, where a terminal leaves it in view. */
@@ -85,16 +88,12 @@ export function auditText(report: AuditReport, options: TextOptions): string {
 
   function listing({ findings, calls }: Group, most: number): string[] {
     const shown = all ? findings : findings.slice(0, most);
-    const more = calls - shown.length;
-    return [
-      ...shown.map(findingLine),
-      ...(more > 0 ? [colors.dim(`  … and ${number(more)} more (--all lists them)`)] : []),
-    ];
+    return [...shown.map(findingLine), ...moreLine(calls - shown.length, colors)];
   }
 
   function groupSection(group: Group): string[] {
     const { verdict, rule, cause } = group.basis;
-    const reason = cause === "rule" && rule?.reason ? [`  ${safe(rule.reason)}`] : [];
+    const reason = cause === "rule" && rule?.reason ? [`  ${maskedLine(rule.reason)}`] : [];
     const title = `${paintAction(colors, verdict)}  ${basisLabel(group.basis, folder)}: ${counted(group.calls, "call")}`;
     return [title, ...reason, ...listing(group, SHOWN_PER_RULE[verdict])];
   }

@@ -38,17 +38,21 @@ const EXAMPLES = 5;
 const MOST_COMMAND_NAMES = 10_000;
 const TOP_COMMANDS = 20;
 
-const byWeight = (a: Group, b: Group): number =>
+const byVerdictAndCalls = (a: Group, b: Group): number =>
   STRICTNESS[b.basis.verdict] - STRICTNESS[a.basis.verdict] || b.calls - a.calls;
 
 const shiftOf = ({ before, basis }: Change): number => STRICTNESS[basis.verdict] - STRICTNESS[before.verdict];
 
 /** Loosenings first, and in each direction the changes that involve a deny before the others. */
-function byConcern(a: Change, b: Change): number {
-  const height = ({ before, basis }: Change): number => Math.max(STRICTNESS[before.verdict], STRICTNESS[basis.verdict]);
-  const reach = (change: Change): number => Math.abs(shiftOf(change));
+function byImportance(a: Change, b: Change): number {
+  const strictness = ({ before, basis }: Change): number =>
+    Math.max(STRICTNESS[before.verdict], STRICTNESS[basis.verdict]);
+  const distance = (change: Change): number => Math.abs(shiftOf(change));
   return (
-    Math.sign(shiftOf(a)) - Math.sign(shiftOf(b)) || height(b) - height(a) || reach(b) - reach(a) || b.calls - a.calls
+    Math.sign(shiftOf(a)) - Math.sign(shiftOf(b)) ||
+    strictness(b) - strictness(a) ||
+    distance(b) - distance(a) ||
+    b.calls - a.calls
   );
 }
 
@@ -118,8 +122,8 @@ export async function audit(calls: AsyncIterable<AuditedCall>, options: AuditOpt
   return {
     ...counts,
     formats,
-    groups: [...groups.values()].sort(byWeight),
-    changes: baseline && changed.sort(byConcern),
+    groups: [...groups.values()].sort(byVerdictAndCalls),
+    changes: baseline && changed.sort(byImportance),
     commands: [...commands]
       .map(([name, tally]) => ({ name, tally }))
       .sort((a, b) => totalOf(b.tally) - totalOf(a.tally))

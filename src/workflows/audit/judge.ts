@@ -61,7 +61,7 @@ export class Judge {
     const { call, signature, world } = recorded;
     const sentAs = call.sent?.tool ?? "";
     // The signature leaves out the host's own input, from which a policy's `shellTools` take the command.
-    if (this.shellTools.has(sentAs)) return this.workOut(recorded);
+    if (this.shellTools.has(sentAs)) return this.judgeUncached(recorded);
     if (this.remembered > MOST_REMEMBERED) {
       this.judgements = new WeakMap();
       this.remembered = 0;
@@ -72,7 +72,7 @@ export class Judge {
       key,
       () => {
         this.remembered += key.length + BYTES_BESIDES_KEY;
-        return this.workOut(recorded);
+        return this.judgeUncached(recorded);
       },
     );
   }
@@ -90,7 +90,7 @@ export class Judge {
     return { call, world, policy: this.policyWith(protectedPaths), verdict: this.verdictOf(recorded) };
   }
 
-  private workOut(recorded: CallOnMachine): Judgement {
+  private judgeUncached(recorded: CallOnMachine): Judgement {
     const blindBefore = recorded.world.blindListings;
     const verdict = this.verdictOf(recorded);
     const blind = verdict.needsDisk || recorded.world.blindListings !== blindBefore;

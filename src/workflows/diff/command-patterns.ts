@@ -11,7 +11,7 @@ import type { Row } from "../../programs/row";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
-import { effectsOf } from "../probe";
+import { sampleEffects } from "../probe";
 import { type PatternLanguage, withCoverIndex } from "./conflicts";
 
 /** A rule taken apart once, since each is compared with many. */
@@ -28,7 +28,7 @@ export class ParsedRule {
   readonly mentions: readonly string[];
   readonly privileged: readonly string[];
   private launches: boolean | undefined;
-  private effects: ReturnType<typeof effectsOf> | undefined;
+  private effects: ReturnType<typeof sampleEffects> | undefined;
 
   constructor(readonly rule: Rule) {
     const { words, assignments } = parseCommandPattern(rule.pattern);
@@ -75,8 +75,8 @@ export class ParsedRule {
     );
   }
 
-  private get generalEffects(): ReturnType<typeof effectsOf> {
-    this.effects ??= effectsOf(`${this.fixedWords.join(" ")} $UNKNOWN`);
+  private get generalEffects(): ReturnType<typeof sampleEffects> {
+    this.effects ??= sampleEffects(`${this.fixedWords.join(" ")} $UNKNOWN`);
     return this.effects;
   }
 }

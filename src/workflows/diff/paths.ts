@@ -1,13 +1,14 @@
 // Path rules. A path is matched in several forms at once (as typed, absolute, from the root, with links followed), so
 // two rules can meet on one path although no text matches both: `secrets/../docs/a` is in `secrets/*` and in `docs/*`.
+
 import { posix } from "node:path";
 import type { Rule } from "../../model/policy";
 import { absolute } from "../../paths/root";
 import { child, inside, isAbsolute, isFolded, join, parentOf, withTilde } from "../../paths/spelling";
 import { isGeneralSecretRule } from "../../policy/judge/trees";
-import { fixedEnding, intersection } from "../../policy/match/intersection";
-import { type Spelling, spellingCovers, spellingsOf } from "../../policy/match/path-rules";
-import { hasWildcard, matches } from "../../policy/match/wildcard";
+import { intersection } from "../../policy/match/intersection";
+import { type PathSpelling, pathSpellingsOf, spellingCovers } from "../../policy/match/path-rules";
+import { fixedEnding, hasWildcard, matches } from "../../policy/match/wildcard";
 import { surfaceNamed, surfacesUnder } from "../../policy/surfaces";
 import { quoteWord } from "../../util/quote";
 import { remember } from "../../util/remember";
@@ -68,7 +69,7 @@ function areApart(before: Shape, after: Shape): boolean {
 export class PathPatterns implements PatternLanguage {
   /** For each new rule, an old one that it can meet only on a link, whose name matches one and its target the other. */
   readonly linkedOnly = new Map<Rule, Rule>();
-  private readonly spelled = new Map<Rule, Spelling[]>();
+  private readonly spelled = new Map<Rule, PathSpelling[]>();
   private readonly shaped = new Map<Rule, Shape[]>();
   private readonly home: string;
 
@@ -168,8 +169,8 @@ export class PathPatterns implements PatternLanguage {
     return isAbsolute(path, this.place.world.platform);
   }
 
-  private spellings(rule: Rule): Spelling[] {
-    return remember(this.spelled, rule, () => spellingsOf([rule], this.place.world, this.place.root));
+  private spellings(rule: Rule): PathSpelling[] {
+    return remember(this.spelled, rule, () => pathSpellingsOf([rule], this.place.world, this.place.root));
   }
 }
 

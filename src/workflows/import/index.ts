@@ -8,7 +8,7 @@ import { PdpError } from "../../model/errors";
 import type { Action } from "../../model/policy";
 import { withoutHarmlessWords, writesItsArguments } from "../probe";
 import { type Layout, layOut } from "./layout";
-import { mergeDrafts, namingFile, withoutDefaults } from "./merge";
+import { mergeDrafts, namingFile, withoutHostDefaults } from "./merge";
 
 export type Importers = ReadonlyMap<HostName, RuleImporter>;
 
@@ -130,7 +130,7 @@ export function importFiles(sources: readonly RuleFile[], importers: Importers, 
   const drafts = read.map(({ file, draft }) => {
     if (!draft) throw new PdpError(`${file} is a pdp policy already: name it with --policy instead`);
     reportSurprises(draft);
-    const own = options.rulesOnly ? withoutDefaults(draft) : draft;
+    const own = options.rulesOnly ? withoutHostDefaults(draft) : draft;
     return read.length > 1 ? namingFile(own, file) : own;
   });
   const [first, ...others] = drafts;

@@ -13,11 +13,11 @@ export interface Layout {
 }
 
 /** Other tools' wildcards stand for tool names, which `path` and its two directions are not. */
-const reaches = (key: string, surface: string): boolean =>
+const keyAppliesTo = (key: string, surface: string): boolean =>
   key === surface || (!/^path(?:_read|_write)?$/.test(surface) && hasWildcard(key) && matches(key, surface));
 
 /** One rule for each pattern, since keys must be unique, and none that a later catch-all hides. */
-function deciding(rules: readonly DraftRule[], inherited: readonly DraftRule[] = []): DraftRule[] {
+function effectiveRules(rules: readonly DraftRule[], inherited: readonly DraftRule[] = []): DraftRule[] {
   const byPattern = new Map<string, DraftRule>();
   const append = (rule: DraftRule): void => {
     if (rule.pattern === "*") byPattern.clear();
@@ -35,23 +35,26 @@ function deciding(rules: readonly DraftRule[], inherited: readonly DraftRule[] =
 /** Wildcard keys come first, and each key repeats what wider keys say of it, so that the order across keys is kept. */
 function sectionsOf(rules: readonly DraftRule[], inherited: readonly Section[] = []): Section[] {
   const named = new Set(rules.map(({ surface }) => surface));
-  const overridden = inherited.filter(({ surface }) => [...named].some((key) => reaches(key, surface)));
+  const overridden = inherited.filter(({ surface }) => [...named].some((key) => keyAppliesTo(key, surface)));
   const keys = [...new Set([...named, ...overridden.map(({ surface }) => surface)])];
   const rank = (key: string): number =>
-    key === "*" ? -1 : hasWildcard(key) ? rules.findLastIndex((rule) => reaches(rule.surface, key)) : rules.length;
+    key === "*" ? -1 : hasWildcard(key) ? rules.findLastIndex((rule) => keyAppliesTo(rule.surface, key)) : rules.length;
   const shared = inherited.flatMap((section) => section.rules);
-  const reaching = (surface: string, all: readonly DraftRule[]): DraftRule[] =>
-    all.filter((rule) => reaches(rule.surface, surface));
+  const rulesApplyingTo = (surface: string, all: readonly DraftRule[]): DraftRule[] =>
+    all.filter((rule) => keyAppliesTo(rule.surface, surface));
   return keys
     .sort((a, b) => rank(a) - rank(b))
-    .map((surface) => ({ surface, rules: deciding(reaching(surface, rules), reaching(surface, shared)) }));
+    .map((surface) => ({
+      surface,
+      rules: effectiveRules(rulesApplyingTo(surface, rules), rulesApplyingTo(surface, shared)),
+    }));
 }
 
 /** An agent's leading `*` leaves inherited rules standing, whereas in a draft it overrides them. */
 function overriding(section: Section, inherited: readonly Section[]): Section {
   const [first, ...rest] = section.rules;
   const inherits = inherited.some(
-    ({ surface, rules }) => reaches(surface, section.surface) && rules.some(({ pattern }) => pattern !== "*"),
+    ({ surface, rules }) => keyAppliesTo(surface, section.surface) && rules.some(({ pattern }) => pattern !== "*"),
   );
   if (first?.pattern !== "*" || rest.length === 0 || !inherits) return section;
   const override = { ...first, pattern: "?*", native: undefined, comment: 'unlike "*", overrides the shared rules' };
@@ -71,7 +74,7 @@ function reportOverridden(draft: Draft, rules: readonly DraftRule[], sections: r
 const asWritten = (rules: readonly DraftRule[]): Section[] =>
   [...new Set(rules.map(({ surface }) => surface))].map((surface) => ({
     surface,
-    rules: deciding(rules.filter((rule) => rule.surface === surface)),
+    rules: effectiveRules(rules.filter((rule) => rule.surface === surface)),
   }));
 
 /** Sorts a draft's rules under the keys of a policy. */

@@ -30,7 +30,7 @@ export function namingFile(draft: Draft, file: string): Draft {
 }
 
 /** The rules that the file's author wrote, and those that keep one of their allows as narrow as it was there. */
-export function withoutDefaults(draft: Draft): Draft {
+export function withoutHostDefaults(draft: Draft): Draft {
   const isKept = (rule: DraftRule, index: number, rules: readonly DraftRule[]): boolean =>
     rule.native !== undefined ||
     (rule.action !== "allow" &&

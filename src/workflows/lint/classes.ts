@@ -3,7 +3,7 @@ import { isPreset, type Rule } from "../../model/policy";
 import { ANY } from "../../model/value";
 import { classIn } from "../../policy/match/command-pattern";
 import { fixedWords } from "../../policy/match/pattern-syntax";
-import { readWords } from "../powers";
+import { readWords } from "../capabilities";
 import type { Fault } from "./problem";
 
 /** The classes that further arguments could give a command, the worst first, and those that it has without any. */

@@ -3,9 +3,9 @@ import type { Rule } from "../../model/policy";
 import { fixedWords, operatorsIn, PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { remember } from "../../util/remember";
-import { powerOf } from "../powers";
-import { accessToArguments, runOf, withoutHarmlessWords } from "../probe";
-import type { Fault, Problem } from "./problem";
+import { capabilityOf } from "../capabilities";
+import { accessToArguments, sampleRun, withoutHarmlessWords } from "../probe";
+import type { Fault, LintProblem } from "./problem";
 
 /** These run the project's own scripts and tools, which is what they seem to do. */
 const SCRIPT_RUNNER = /^(?:npm|pnpm|yarn|bun) run \*$/;
@@ -67,12 +67,12 @@ export function droppedWord({ pattern, action }: Rule): Fault | undefined {
 
 export function bareProgram({ pattern, action }: Rule, _: string, siblings: readonly Rule[]): Fault | undefined {
   if (!/^[\w.-]+$/.test(pattern)) return undefined;
-  const power = powerOf([pattern]);
+  const capability = capabilityOf([pattern]);
   const needsArguments =
     action === "allow"
       ? /^(?:rg|grep|cat|sed|awk|jq)$/.test(pattern)
-      : power === "privileged" ||
-        (power === undefined && accessToArguments([pattern]) === "write") ||
+      : capability === "privileged" ||
+        (capability === undefined && accessToArguments([pattern]) === "write") ||
         /^(?:curl|wget|ssh|git)$/.test(pattern);
   if (!needsArguments || siblings.some((other) => other.pattern === `${pattern} *`)) return undefined;
   return {
@@ -82,13 +82,13 @@ export function bareProgram({ pattern, action }: Rule, _: string, siblings: read
   };
 }
 
-export function wholesale({ pattern, action }: Rule): Fault | undefined {
+export function allowsAnyCode({ pattern, action }: Rule): Fault | undefined {
   const words = fixedWords(pattern);
   if (action !== "allow" || !/^[^*?]*[^/*?]\*+$/.test(pattern) || SCRIPT_RUNNER.test(pattern)) return undefined;
-  const power = powerOf(words);
-  if (power === undefined) return undefined;
+  const capability = capabilityOf(words);
+  if (capability === undefined) return undefined;
   const command = words.join(" ");
-  if (power === "wrapper") {
+  if (capability === "wrapper") {
     return {
       code: "wrapper-allow",
       message: `does not allow what ${command} runs: that command is judged by its own rules`,
@@ -98,10 +98,10 @@ export function wholesale({ pattern, action }: Rule): Fault | undefined {
   return {
     code: "runs-anything",
     message:
-      power === "privileged"
+      capability === "privileged"
         ? "lets any allowed command run as another user"
         : "admits any code, and what that code does is not judged",
-    fix: `name what it may run, as in "${command} ${power === "privileged" ? "systemctl status" : "NAME"} *"`,
+    fix: `name what it may run, as in "${command} ${capability === "privileged" ? "systemctl status" : "NAME"} *"`,
   };
 }
 
@@ -135,7 +135,7 @@ export function openArguments({ pattern, action }: Rule): Fault | undefined {
   );
   const before = words.slice(0, place);
   if (place < 0 || before.some(hasWildcard)) return undefined;
-  if (words[place]?.includes("/*") && powerOf(before) === "interpreter") {
+  if (words[place]?.includes("/*") && capabilityOf(before) === "interpreter") {
     const message = `admits any script, since * spans ..: ${[...before, words[place]?.replace("/*", "/../../x")].join(" ")}`;
     return { code: "open-arguments", message, fix: "name each script" };
   }
@@ -156,12 +156,12 @@ export function openArguments({ pattern, action }: Rule): Fault | undefined {
 const MANY_SPELLINGS = 3;
 
 /** Restrictions that differ only in the order or spelling of options, which one rule covers. */
-export function spellings(rules: readonly Rule[]): Problem[] {
+export function repeatedSpellings(rules: readonly Rule[]): LintProblem[] {
   const groups = new Map<string, Rule[]>();
   for (const rule of rules) {
     const { action, pattern } = rule;
     if (action === "allow" || !PLAIN_WORDS.test(pattern) || !/^\w.*[ *]-/.test(pattern)) continue;
-    const run = runOf(pattern.replace(/\*+/g, " "));
+    const run = sampleRun(pattern.replace(/\*+/g, " "));
     if (!run || run.arguments.options.length === 0) continue;
     const options = run.arguments.options.map(({ spellings: names, value }) =>
       [names.find((name) => name.startsWith("--")) ?? names[0], value?.text].filter(Boolean).join(" "),
@@ -170,7 +170,7 @@ export function spellings(rules: readonly Rule[]): Problem[] {
     const words = [run.program, ...operands.map(({ text }) => text), ...new Set(options.sort())];
     remember(groups, `"${words.join(" ")} *": "${action}"`, () => []).push(rule);
   }
-  return [...groups].flatMap(([single, [rule, ...related]]): Problem[] => {
+  return [...groups].flatMap(([single, [rule, ...related]]): LintProblem[] => {
     if (!rule || related.length + 1 < MANY_SPELLINGS) return [];
     const message = `is one of ${related.length + 1} spellings of one command; one rule holds for options in any order or form`;
     // `--force*` also matches longer options, which the one rule must go on doing.

@@ -6,8 +6,8 @@ import { worseClass } from "./classes";
 import * as commands from "./commands";
 import { orderProblems } from "./order";
 import { overruled } from "./overruled";
-import { folderAlone, relativeOutside, unexpanded, urlFault } from "./places";
-import type { Fault, Problem } from "./problem";
+import { folderAlone, relativeOutside, unexpanded, urlFault } from "./paths";
+import type { Fault, LintProblem } from "./problem";
 import { surfaceProblem } from "./surfaces";
 import { foreignSyntax, globstar, regexSyntax, straySpace } from "./syntax";
 
@@ -16,7 +16,7 @@ type Check = (rule: Rule, surface: string, siblings: readonly Rule[]) => Fault |
 export interface LintReport {
   readonly files: readonly string[];
   readonly rules: number;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly LintProblem[];
 }
 
 const SYNTAX: readonly Check[] = [foreignSyntax, regexSyntax, straySpace];
@@ -27,7 +27,7 @@ const COMMANDS: readonly Check[] = [
   commands.prefixSyntax,
   commands.droppedWord,
   commands.bareProgram,
-  commands.wholesale,
+  commands.allowsAnyCode,
   commands.openCommand,
   commands.openArguments,
   worseClass,
@@ -41,22 +41,22 @@ function checksFor(surface: string): readonly Check[] {
   return surfaceNamed(surface)?.subject === "path" ? PATHS : SYNTAX;
 }
 
-function blockProblems(block: Block): Problem[] {
+function blockProblems(block: Block): LintProblem[] {
   const unknown = surfaceProblem(block);
   if (unknown) return [unknown];
   const surface = withoutDirection(normalKey(block.surface));
   const checks = checksFor(surface);
-  const problems = block.rules.flatMap((rule): Problem[] => {
+  const problems = block.rules.flatMap((rule): LintProblem[] => {
     for (const check of checks) {
       const fault = check(rule, surface, block.rules);
       if (fault) return [{ ...fault, source: rule.source, rule }];
     }
     return [];
   });
-  return surface === "bash" ? [...problems, ...commands.spellings(block.rules)] : problems;
+  return surface === "bash" ? [...problems, ...commands.repeatedSpellings(block.rules)] : problems;
 }
 
-const loaderProblems = ({ warnings }: PolicyFile): Problem[] =>
+const loaderProblems = ({ warnings }: PolicyFile): LintProblem[] =>
   warnings.map(({ source, message }) => ({
     code: "unknown-key",
     source,
@@ -67,7 +67,7 @@ const loaderProblems = ({ warnings }: PolicyFile): Problem[] =>
 const IGNORE = /(?:\/\/|\/\*)\s*pdp-ignore\s+([\w, -]+)/;
 
 /** `// pdp-ignore CODE` after the rule, or alone on the line before it. */
-function isIgnored({ code, source: { line } }: Problem, lines: readonly string[]): boolean {
+function isIgnored({ code, source: { line } }: LintProblem, lines: readonly string[]): boolean {
   const before = lines[line - 2] ?? "";
   return [lines[line - 1] ?? "", /^\s*\/[/*]/.test(before) ? before : ""].some((text) =>
     IGNORE.exec(text)?.[1]?.split(/[, ]+/).includes(code),

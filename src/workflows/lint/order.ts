@@ -4,8 +4,8 @@ import { covers, hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { KNOWN_SURFACES, keyNames, keysFor, surfacesUnder } from "../../policy/surfaces";
 import { counted } from "../../util/counted";
 import { remember } from "../../util/remember";
-import { Covers, spelled } from "./covers";
-import type { Problem } from "./problem";
+import { CoveringRules, normalPattern } from "./covers";
+import type { LintProblem } from "./problem";
 
 function surfacesNamed(keys: readonly string[]): string[] {
   const tools = keys.filter((key) => !isCatchAll(key)).map((key) => key.toLowerCase());
@@ -24,7 +24,7 @@ function sectionsIn({ files }: Layer): SectionOf {
 
 class OrderCheck {
   /** For each rule, the rule that hides it on each surface it is written for. */
-  private readonly hiders = new Map<Rule, (Rule | undefined)[]>();
+  private readonly shadowedBy = new Map<Rule, (Rule | undefined)[]>();
   private readonly lifted = new Map<Rule, Set<Rule>>();
   private readonly sectionOf: SectionOf;
 
@@ -40,16 +40,18 @@ class OrderCheck {
     }
   }
 
-  problems(): Problem[] {
-    const problems: Problem[] = [];
+  problems(): LintProblem[] {
+    const problems: LintProblem[] = [];
     const underCatchAll = new Map<Rule, Rule[]>();
-    for (const [rule, [hider, ...others]] of this.hiders) {
-      if (!hider || others.includes(undefined) || this.sectionOf.get(hider) !== this.sectionOf.get(rule)) continue;
-      if (rule.pattern === hider.pattern && rule.surface === hider.surface) problems.push(duplicate(rule, hider));
-      else if ([hider, ...others].every((one) => one?.action === rule.action)) continue;
-      else if (isCatchAll(hider.pattern)) remember(underCatchAll, hider, () => []).push(rule);
-      else problems.push(shadowed(rule, hider));
-      for (const one of [hider, ...others]) if (one) this.lifted.get(one)?.delete(rule);
+    for (const [rule, [shadowing, ...others]] of this.shadowedBy) {
+      if (!shadowing || others.includes(undefined) || this.sectionOf.get(shadowing) !== this.sectionOf.get(rule))
+        continue;
+      if (rule.pattern === shadowing.pattern && rule.surface === shadowing.surface)
+        problems.push(duplicate(rule, shadowing));
+      else if ([shadowing, ...others].every((one) => one?.action === rule.action)) continue;
+      else if (isCatchAll(shadowing.pattern)) remember(underCatchAll, shadowing, () => []).push(rule);
+      else problems.push(shadowed(rule, shadowing));
+      for (const one of [shadowing, ...others]) if (one) this.lifted.get(one)?.delete(rule);
     }
     for (const [rule, hidden] of underCatchAll) problems.push(lateCatchAll(rule, hidden));
     for (const [rule, lifted] of this.lifted) if (lifted.size > 0) problems.push(liftsRestrictions(rule, [...lifted]));
@@ -59,26 +61,28 @@ class OrderCheck {
   private scan(ruleset: Ruleset, blocks: readonly { surface: string }[], isNew: (rule: Rule) => boolean): void {
     for (const surface of surfacesNamed(blocks.map((block) => block.surface))) {
       const rules = ruleset.rulesFor(surface);
-      const index = new Covers(rules);
+      const index = new CoveringRules(rules);
       const firstNew = rules.findIndex(isNew);
       for (const [place, rule] of rules.entries()) {
-        const hider = rules[index.last(rule, Math.max(place + 1, firstNew))];
+        const shadowing = rules[index.last(rule, Math.max(place + 1, firstNew))];
         // A key with a wildcard also stands for tools that no other key names.
         const isWider = hasWildcard(rule.surface) && rule.surface.toLowerCase() !== surface;
         if (isWider) continue;
-        if (isNew(rule)) remember(this.hiders, rule, () => []).push(hider);
-        if (hider && isNew(hider) && liftsUnawares(hider, rule))
-          remember(this.lifted, hider, () => new Set()).add(rule);
+        if (isNew(rule)) remember(this.shadowedBy, rule, () => []).push(shadowing);
+        if (shadowing && isNew(shadowing) && mayLiftByAccident(shadowing, rule))
+          remember(this.lifted, shadowing, () => new Set()).add(rule);
       }
     }
   }
 }
 
 /** To repeat a pattern is to override it on purpose. To cover it with a wider one may not be. */
-const liftsUnawares = (hider: Rule, rule: Rule): boolean =>
-  isStricter(rule.action, hider.action) && !isCatchAll(rule.pattern) && !covers(spelled(rule), spelled(hider));
+const mayLiftByAccident = (shadowing: Rule, rule: Rule): boolean =>
+  isStricter(rule.action, shadowing.action) &&
+  !isCatchAll(rule.pattern) &&
+  !covers(normalPattern(rule), normalPattern(shadowing));
 
-const duplicate = (rule: Rule, later: Rule): Problem => ({
+const duplicate = (rule: Rule, later: Rule): LintProblem => ({
   code: "duplicate",
   source: rule.source,
   rule,
@@ -87,7 +91,7 @@ const duplicate = (rule: Rule, later: Rule): Problem => ({
   fix: "remove one of the two",
 });
 
-const shadowed = (rule: Rule, later: Rule): Problem => ({
+const shadowed = (rule: Rule, later: Rule): LintProblem => ({
   code: "shadowed",
   source: rule.source,
   rule,
@@ -99,7 +103,7 @@ const shadowed = (rule: Rule, later: Rule): Problem => ({
       : `put it after "${later.pattern}" in "${later.surface}"`,
 });
 
-const lateCatchAll = (rule: Rule, hidden: readonly Rule[]): Problem => ({
+const lateCatchAll = (rule: Rule, hidden: readonly Rule[]): LintProblem => ({
   code: "late-catch-all",
   source: rule.source,
   rule,
@@ -110,7 +114,7 @@ const lateCatchAll = (rule: Rule, hidden: readonly Rule[]): Problem => ({
     : "repeat those rules after it, or remove it",
 });
 
-const liftsRestrictions = (rule: Rule, lifted: readonly Rule[]): Problem => ({
+const liftsRestrictions = (rule: Rule, lifted: readonly Rule[]): LintProblem => ({
   code: "lifts-restriction",
   source: rule.source,
   rule,
@@ -120,4 +124,4 @@ const liftsRestrictions = (rule: Rule, lifted: readonly Rule[]): Problem => ({
 });
 
 /** Rules that a later one on the same surface hides. */
-export const orderProblems = (policy: Policy): Problem[] => new OrderCheck(policy.layers[0]).problems();
+export const orderProblems = (policy: Policy): LintProblem[] => new OrderCheck(policy.layers[0]).problems();

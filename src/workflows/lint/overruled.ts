@@ -5,8 +5,8 @@ import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { surfacesUnder } from "../../policy/surfaces";
 import { remember } from "../../util/remember";
 import { rulesOf } from "../own-rules";
-import { Covers, spelled } from "./covers";
-import type { Problem } from "./problem";
+import { CoveringRules, normalPattern } from "./covers";
+import type { LintProblem } from "./problem";
 
 /** The `path` surface that also judges what each of these does. */
 const PATH_SURFACE_OF = new Map([
@@ -15,26 +15,26 @@ const PATH_SURFACE_OF = new Map([
 ]);
 
 /** The rule of `index` that is stricter than `rule` for all that it matches, with no exception after it. */
-function overruling(rule: Rule, index: Covers, holds: Layer["holds"]): Rule | undefined {
+function overruling(rule: Rule, index: CoveringRules, holds: Layer["holds"]): Rule | undefined {
   const place = index.last(rule);
   const held = index.rules[place];
   if (!held || !isStricter(held.action, rule.action) || (holds === "denies" && held.action !== "deny"))
     return undefined;
   const isException = (later: Rule): boolean =>
-    isStricter(held.action, later.action) && mayOverlap(spelled(later), spelled(rule));
+    isStricter(held.action, later.action) && mayOverlap(normalPattern(later), normalPattern(rule));
   return index.rules.slice(place + 1).some(isException) ? undefined : held;
 }
 
 /** Allows that can never take effect because another surface or scope, which also judges the call, is stricter. */
-export function overruled({ layers }: Policy): Problem[] {
-  const indexes = new Map<readonly Rule[], Covers>();
+export function overruled({ layers }: Policy): LintProblem[] {
+  const indexes = new Map<readonly Rule[], CoveringRules>();
   const [main] = layers;
   const byLayer = layers.map((layer) => ({
     layer,
     rules: new Set(layer.files.flatMap(rulesOf)),
   }));
   const candidates = main.files.flatMap((file) => file.permission.flatMap((block) => block.rules));
-  return candidates.flatMap((rule): Problem[] => {
+  return candidates.flatMap((rule): LintProblem[] => {
     if (rule.action === "deny" || isCatchAll(rule.pattern) || hasWildcard(rule.surface)) return [];
     const stricterOn = (surface: string): Rule | undefined =>
       byLayer
@@ -44,7 +44,7 @@ export function overruled({ layers }: Policy): Problem[] {
             if (judging.length === 0) return [];
             const held = overruling(
               rule,
-              remember(indexes, judging, () => new Covers(judging)),
+              remember(indexes, judging, () => new CoveringRules(judging)),
               layer.holds,
             );
             return held && (name === surface || held.action === "deny") ? held : [];

@@ -28,16 +28,16 @@ export const CODES = [
   "unknown-key",
 ] as const;
 
-export type Code = (typeof CODES)[number];
+export type LintCode = (typeof CODES)[number];
 
 /** What is wrong with a rule. */
 export interface Fault {
-  readonly code: Code;
+  readonly code: LintCode;
   readonly message: string;
   readonly fix: string;
 }
 
-export interface Problem extends Fault {
+export interface LintProblem extends Fault {
   readonly source: Source;
   readonly rule?: Rule;
   /** The other rules it is about. */

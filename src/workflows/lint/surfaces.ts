@@ -4,7 +4,7 @@ import type { Block } from "../../model/policy";
 import { nearMiss } from "../../policy/load/near-miss";
 import { hasWildcard, isCatchAll } from "../../policy/match/wildcard";
 import { KNOWN_SURFACES } from "../../policy/surfaces";
-import type { Problem } from "./problem";
+import type { LintProblem } from "./problem";
 
 /** Hosts' tools with plain one-word names, which pdp judges under those names. */
 const OTHER_TOOLS =
@@ -19,10 +19,10 @@ const MEANINGS: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** A key that is no surface is a tool's name, and any name could be a plugin's. These are the ones that hardly are. */
-export function surfaceProblem({ surface, source, rules }: Block): Problem | undefined {
+export function surfaceProblem({ surface, source, rules }: Block): LintProblem | undefined {
   const key = surface.toLowerCase();
   if (hasWildcard(key) || KNOWN_SURFACES.includes(key) || OTHER_TOOLS.test(key)) return undefined;
-  const problem = (message: string, fix: string): Problem => ({ code: "unknown-surface", source, message, fix });
+  const problem = (message: string, fix: string): LintProblem => ({ code: "unknown-surface", source, message, fix });
   const host = HOSTS.find(({ ruleSyntax }) => ruleSyntax?.isOwnKey(key));
   if (host) {
     return problem(

@@ -2,7 +2,7 @@ import { type CommandClass, isWorseClass } from "../../model/classes";
 import type { RunEffect } from "../../model/effect";
 import { value } from "../../model/value";
 import { classOfTaskName } from "../../programs/tasks/names";
-import { powerOf, readWords } from "../powers";
+import { capabilityOf, readWords } from "../capabilities";
 import { type Candidates, exactly, isFitToKeep } from "./patterns";
 
 const MOST_LEADING_WORDS = 5;
@@ -26,7 +26,7 @@ function wordsThatNameTheCode(words: readonly string[], name: CommandClass): str
     const prefix = words.slice(0, length);
     const last = prefix.at(-1) ?? "";
     if (!SIMPLE_WORD.test(last)) return undefined;
-    if (last.startsWith("-") || powerOf(prefix) !== undefined) continue;
+    if (last.startsWith("-") || capabilityOf(prefix) !== undefined) continue;
     const { consequences, uses } = readWords(prefix);
     if (uses.some((use) => use.kind === "code")) return undefined;
     if (consequences.some((one) => one.class === name)) return prefix;

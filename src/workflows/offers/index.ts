@@ -22,8 +22,10 @@ export interface DecidedCall {
   readonly verdict: Verdict;
 }
 
-/** The call did not name what is denied, so a rule that allowed it would lift a deny by the way. */
-export const nearsDeny = ({ verdict, cause, rule }: Finding): boolean =>
+/**
+ * The call may reach something denied without naming it, so a rule that allowed the call would lift that deny as well.
+ */
+export const mayReachDeny = ({ verdict, cause, rule }: Finding): boolean =>
   verdict !== "allow" && rule?.action === "deny" && cause !== "rule" && cause !== "fallback";
 
 function limitsHosts({ policy, call }: DecidedCall): boolean {
@@ -60,20 +62,20 @@ export function offersFor(decided: DecidedCall, duration: keyof Candidates): Sug
   const { call, policy, world, verdict } = decided;
   const context = { world, root: verdict.root, agent: call.agent };
   const base = { home: absolute(world.home, world), root: verdict.root.canonical };
-  const stopsUnder = (rules: readonly Suggestion[], findings: readonly Finding[]): Finding[] => {
+  const restrictionsUnder = (rules: readonly Suggestion[], findings: readonly Finding[]): Finding[] => {
     const effects = [...new Set(findings.map(({ effect }) => effect))];
     return findingsOn(effects, withRules(policy, rules), context).filter((finding) => finding.verdict !== "allow");
   };
 
-  const firstStops = verdict.findings.filter((finding) => finding.verdict !== "allow");
+  const firstRestrictions = verdict.findings.filter((finding) => finding.verdict !== "allow");
   const chosen: Suggestion[] = [];
   const isNew = (rule: Suggestion): boolean =>
     !chosen.some(({ surface, pattern }) => surface === rule.surface && pattern === rule.pattern);
-  for (let stops = firstStops; stops[0]; stops = stopsUnder(chosen, stops)) {
-    const [stop] = stops;
-    if (stops.some(nearsDeny) || chosen.length === MOST_RULES) return [];
-    const next = candidatesFor(stop, decided)
-      [duration].map((pattern) => ({ surface: stop.surface, pattern }))
+  for (let restrictions = firstRestrictions; restrictions[0]; restrictions = restrictionsUnder(chosen, restrictions)) {
+    const [restriction] = restrictions;
+    if (restrictions.some(mayReachDeny) || chosen.length === MOST_RULES) return [];
+    const next = candidatesFor(restriction, decided)
+      [duration].map((pattern) => ({ surface: restriction.surface, pattern }))
       .find((rule) => isNew(rule) && !mayLiftRestriction(rule, policy, base));
     if (!next) return [];
     chosen.push(next);
@@ -81,7 +83,7 @@ export function offersFor(decided: DecidedCall, duration: keyof Candidates): Sug
   // A rule that was tried first may have had no effect, or a later one may have made it needless.
   return chosen.reduce((kept, rule) => {
     const others = kept.filter((other) => other !== rule);
-    return others.length > 0 && stopsUnder(others, firstStops).length === 0 ? others : kept;
+    return others.length > 0 && restrictionsUnder(others, firstRestrictions).length === 0 ? others : kept;
   }, chosen);
 }
 

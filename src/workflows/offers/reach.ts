@@ -1,7 +1,7 @@
 import { type CommandClass, classesIn, isWorseClass } from "../../model/classes";
 import type { Row } from "../../programs/row";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
-import { readWords } from "../powers";
+import { readWords } from "../capabilities";
 
 export interface Subcommands {
   /** Those whose worst class is the rule's. */

@@ -6,7 +6,7 @@ import { mayOverlap } from "../../policy/load/edit";
 import { classIn, isBareClass, parseCommandPattern } from "../../policy/match/command-pattern";
 import { fixedWords, sampleOf } from "../../policy/match/pattern-syntax";
 import { fromLastCatchAll, hasWildcard, isCatchAll, matches } from "../../policy/match/wildcard";
-import { readWords } from "../powers";
+import { readWords } from "../capabilities";
 import { alwaysNeedsApproval } from "./commands";
 
 /** The folders that `~` and a relative path stand for. */

@@ -35,14 +35,14 @@ export interface RankedRule extends Suggestion {
  * - `unsafe`: no lasting rule is offered for it. `rare`: its rules would save too little.
  * - `personal`: among several people's calls, its rule names the paths of only one.
  */
-export type Reason = "askRule" | "doubt" | "unsafe" | "personal" | "rare";
+export type PromptReason = "askRule" | "doubt" | "unsafe" | "personal" | "rare";
 
 export interface Suggestions {
   readonly calls: number;
   readonly prompts: number;
   readonly saved: number;
   readonly rules: readonly RankedRule[];
-  readonly left: Readonly<Record<Reason, number>>;
+  readonly left: Readonly<Record<PromptReason, number>>;
 }
 
 interface OfferedRule extends Suggestion {
@@ -58,9 +58,9 @@ const keyOf = ({ surface, pattern }: Suggestion): string => `${surface}\0${patte
 const promptsIn = (groups: readonly { readonly count: number }[]): number =>
   groups.reduce((sum, { count }) => sum + count, 0);
 
-function reasonToStay(stops: readonly Finding[]): "doubt" | "askRule" | undefined {
-  if (stops.some(({ cause }) => cause !== "rule" && cause !== "fallback")) return "doubt";
-  return stops.some(({ rule }) => rule !== null && !isGeneralAsk(rule)) ? "askRule" : undefined;
+function reasonToStay(asks: readonly Finding[]): "doubt" | "askRule" | undefined {
+  if (asks.some(({ cause }) => cause !== "rule" && cause !== "fallback")) return "doubt";
+  return asks.some(({ rule }) => rule !== null && !isGeneralAsk(rule)) ? "askRule" : undefined;
 }
 
 /** Learns from recorded calls, one at a time, which of the rules that the hook offers would end the most prompts. */
@@ -88,8 +88,8 @@ export class Suggester {
     this.homes.add(world.home);
     if (verdict.verdict !== "ask") return;
     this.prompts++;
-    const stops = verdict.findings.filter((finding) => finding.verdict === "ask");
-    const reason = reasonToStay(stops);
+    const asks = verdict.findings.filter((finding) => finding.verdict === "ask");
+    const reason = reasonToStay(asks);
     const offers = reason ? [] : offersFor({ call, policy, world, verdict }, "lasting");
     if (offers.length === 0 || offers.some(({ pattern }) => this.holdsSecret(pattern))) {
       this.left[reason ?? "unsafe"]++;
@@ -100,7 +100,7 @@ export class Suggester {
     );
     for (const rule of needs) {
       rule.homes.add(world.home);
-      if (rule.examples.size < MOST_EXAMPLES) rule.examples.add(this.exampleFor(rule, stops));
+      if (rule.examples.size < MOST_EXAMPLES) rule.examples.add(this.exampleFor(rule, asks));
     }
     remember(this.groups, offers.map(keyOf).sort().join("\n"), () => ({ count: 0, needs })).count++;
   }
@@ -135,8 +135,8 @@ export class Suggester {
     return this.homes.size === 1 || !isPersonal(rule) || (rule.homes.size > 1 && !namesOnePerson(rule));
   }
 
-  private exampleFor({ surface, pattern }: Suggestion, stops: readonly Finding[]): string {
-    const onSurface = stops.filter((stop) => stop.surface === surface);
+  private exampleFor({ surface, pattern }: Suggestion, asks: readonly Finding[]): string {
+    const onSurface = asks.filter((ask) => ask.surface === surface);
     const leadingText = pattern.replace(/ ?[@*].*/, "");
     const example = onSurface.find(({ subject }) => subject.startsWith(leadingText)) ?? onSurface[0];
     // A host's name alone does not show what it was contacted for.

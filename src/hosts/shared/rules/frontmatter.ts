@@ -1,7 +1,7 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { PdpError } from "../../../model/errors";
 import type { Source } from "../../../model/policy";
-import { merged, type Tree } from "../../../policy/load/tree";
+import { type Tree, withoutRepeatedKeys } from "../../../policy/load/tree";
 
 const FRONTMATTER = /^\s*---[ \t]*\r?\n(?:[^\n]*\n)*?(?=---[ \t]*(?:\r?\n|$))/;
 /** Agents' own readers take `*: ask` and `*.env: deny`, which in strict YAML are aliases. */
@@ -39,7 +39,7 @@ export function frontmatterTree(text: string, file: string): Tree {
       if (!isScalar(name)) throw new PdpError("a key must be plain text", source);
       return convert(value, name.source ?? String(name.value), sourceAt(name.range?.[0]), inAlias);
     });
-    return { key, source, kind: "map", children: merged(pairs) };
+    return { key, source, kind: "map", children: withoutRepeatedKeys(pairs) };
   }
   return convert(document.contents, "", sourceAt(), false);
 }

@@ -9,9 +9,9 @@ import { BUILT_IN_PROGRAMS } from "../programs/table";
  * - `interpreter`: run code that pdp does not judge, given inline, in a file, as a package or on another machine.
  * - `wrapper`: run another command, which is judged by itself.
  */
-export type Power = "privileged" | "interpreter" | "wrapper";
+export type Capability = "privileged" | "interpreter" | "wrapper";
 
-const NOWHERE: CommandContext = {
+const EMPTY_CONTEXT: CommandContext = {
   stdin: value(""),
   captured: false,
   piped: false,
@@ -33,39 +33,42 @@ const PAYLOAD = "payload";
 const OPERANDS = [[], ["1"]];
 const CODE_OPTIONS = [["-c"], ["-e"], ["-r"], ["eval"]];
 /** The shell runs these itself, so the program table has no rows for them. */
-const BUILT_IN = new Map<string, Power>([
+const BUILT_IN = new Map<string, Capability>([
   ["eval", "wrapper"],
   ["source", "interpreter"],
   [".", "interpreter"],
 ]);
 
 export const readWords = (words: readonly string[], programs: ProgramTable = BUILT_IN_PROGRAMS): CommandAnalysis =>
-  readCommand(words.map(value), NOWHERE, programs);
+  readCommand(words.map(value), EMPTY_CONTEXT, programs);
 
-function powerIn(use: Use, words: number): Power | undefined {
+function capabilityIn(use: Use, words: number): Capability | undefined {
   if (use.kind === "code") return use.code.text === PAYLOAD ? "interpreter" : undefined;
   if (use.kind === "scriptFile") return use.path.text === PAYLOAD ? "interpreter" : undefined;
   if (use.kind !== "command" && use.kind !== "script") return undefined;
   const inner = use.kind === "command" ? use.argv.map(({ text }) => text) : [use.code.text];
   // The arguments go on to a named command, as in `npx tsx`, which may be an interpreter in its turn.
   const named = inner.length > 1 && inner.at(-1) === PAYLOAD ? inner.slice(0, -1) : [];
-  if (named.length > 0 && named.length < words) return powerOf(named) === "interpreter" ? "interpreter" : undefined;
+  if (named.length > 0 && named.length < words)
+    return capabilityOf(named) === "interpreter" ? "interpreter" : undefined;
   if (inner[0] !== PAYLOAD) return undefined;
   return use.remote || use.covered ? "interpreter" : "wrapper";
 }
 
 /** Asks the program table, by trying the usual ways to hand a program something to run. */
-export function powerOf(words: readonly string[]): Power | undefined {
+export function capabilityOf(words: readonly string[]): Capability | undefined {
   if (words.length === 0 || words.length > MOST_WORDS) return undefined;
   if (words.length === 1 && BUILT_IN.has(words.join())) return BUILT_IN.get(words.join());
-  const powerAfter = (way: readonly string[]): Power[] => {
+  const capabilitiesAfter = (way: readonly string[]): Capability[] => {
     const { uses, role } = readWords([...words, ...way, PAYLOAD]);
     return uses
-      .flatMap((use) => powerIn(use, words.length) ?? [])
-      .map((power) => (role === "privileged" ? role : power));
+      .flatMap((use) => capabilityIn(use, words.length) ?? [])
+      .map((capability) => (role === "privileged" ? role : capability));
   };
   // A subcommand or a long option, as in `node --test`, has chosen what the program does.
   const isOpen = words.slice(1).every((word) => /^-\w+$/.test(word));
-  const throughOptions = isOpen ? CODE_OPTIONS.flatMap(powerAfter).filter((power) => power !== "wrapper") : [];
-  return [...OPERANDS.flatMap(powerAfter), ...throughOptions][0];
+  const throughOptions = isOpen
+    ? CODE_OPTIONS.flatMap(capabilitiesAfter).filter((capability) => capability !== "wrapper")
+    : [];
+  return [...OPERANDS.flatMap(capabilitiesAfter), ...throughOptions][0];
 }

@@ -53,14 +53,16 @@ export function urlFault({ pattern, action }: Rule, _: string, siblings: readonl
   }
   if (action !== "allow" || !/\w\.\w|localhost/.test(site) || !(host.includes("*") || pattern.startsWith("*")))
     return undefined;
-  const lure = host.endsWith("*")
+  const otherSite = host.endsWith("*")
     ? `https://${site}${host.endsWith(":*") ? ":x@" : "."}evil.example/`
     : `https://evil.example/${host.replaceAll("*", "x")}/`;
-  if (siblings.some((other) => other.action !== "allow" && !isCatchAll(other.pattern) && covers(other.pattern, lure)))
+  if (
+    siblings.some((other) => other.action !== "allow" && !isCatchAll(other.pattern) && covers(other.pattern, otherSite))
+  )
     return undefined;
   return {
     code: "open-host",
-    message: `also admits other sites, such as ${host.includes("*") ? lure : `https://evil.example/x://${site}/`}`,
+    message: `also admits other sites, such as ${host.includes("*") ? otherSite : `https://evil.example/x://${site}/`}`,
     fix: `name the scheme and each host in full, then a slash: "https://${site}/*"`,
   };
 }
