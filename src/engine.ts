@@ -1,4 +1,4 @@
-import { effectsOf, type Knowledge } from "./effects/call";
+import { type AnalysisOptions, effectsOf } from "./effects/call";
 import type { Call } from "./model/call";
 import type { Effect } from "./model/effect";
 import { messageOf } from "./model/errors";
@@ -36,7 +36,11 @@ export function decide(call: Call, policy: Policy, world: World): Verdict {
       .filter((tool) => tool !== undefined);
     const context = { world, root, agent: call.agent };
     const judge = ({ programs, policy: judging }: ProgramView) => {
-      const knowledge: Knowledge = { shellTools, programs, mayLookInto: (path) => mayLookInto(path, policy, context) };
+      const knowledge: AnalysisOptions = {
+        shellTools,
+        programs,
+        mayLookInto: (path) => mayLookInto(path, policy, context),
+      };
       const found = effectsOf(call, knowledge, world, root);
       return { found, findings: findingsOn(found.effects, judging, context) };
     };

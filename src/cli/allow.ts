@@ -10,9 +10,10 @@ import { asksLifted, deniesLifted, obstacleTo } from "../setup/rule-effect";
 import { recordApproval } from "../system/approvals";
 import { loadPolicy } from "../system/discovery";
 import { realWorld } from "../system/this-process";
+import { listFirst } from "../util/counted";
 import { worseClass } from "../workflows/lint/classes";
-import { warn, withScopeOptions } from "./shared/options";
-import { say, shown } from "./shared/output";
+import { withScopeOptions } from "./shared/options";
+import { displayFile, say, warn } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 const MOST_LISTED = 3;
@@ -46,9 +47,7 @@ function reportEffect(rule: Suggestion, options: Options, { root, caller }: Work
       warn("a local rule never lifts a deny; --project changes the policy that the team shares");
   }
   const label = (one: Rule): string => ruleLabel(one, { lexical: root, canonical: root }, caller.home);
-  const listed = (rules: readonly Rule[]): string =>
-    rules.slice(0, MOST_LISTED).map(label).join(", ") +
-    (rules.length > MOST_LISTED ? ` and ${rules.length - MOST_LISTED} more` : "");
+  const listed = (rules: readonly Rule[]): string => listFirst(rules.map(label), MOST_LISTED);
   const denies = options.session ? [] : deniesLifted(rule, policy, caller.home);
   const asks = asksLifted(rule, policy, caller.home);
   if (denies.length > 0) warn(`where both match, it overrides the deny ${listed(denies)}`);
@@ -59,10 +58,12 @@ function reportEffect(rule: Suggestion, options: Options, { root, caller }: Work
 
 function addRule(rule: Suggestion, name: string, options: Options, workspace: Workspace): void {
   const { file, created, added, untrusted } = addToPolicy([rule], options, workspace);
-  if (created) say(`Created ${shown(file)}, on top of the policy that was in force.`);
-  say(added ? `Allowed ${name} in ${shown(file)}.` : `${shown(file)} already allows ${name}.`);
+  if (created) say(`Created ${displayFile(file)}, on top of the policy that was in force.`);
+  say(added ? `Allowed ${name} in ${displayFile(file)}.` : `${displayFile(file)} already allows ${name}.`);
   if (untrusted) {
-    warn(`${shown(file)} is not trusted, so the rule cannot loosen anything: read the file, then run \`pdp trust\``);
+    warn(
+      `${displayFile(file)} is not trusted, so the rule cannot loosen anything: read the file, then run \`pdp trust\``,
+    );
   }
 }
 

@@ -20,7 +20,8 @@ import { audit } from "../workflows/audit";
 import { policyFilesOf } from "../workflows/audit/judge";
 import { FAIL_ON, type FailOn, fails } from "../workflows/audit/result";
 import { tuneForLongRun } from "./shared/long-run";
-import { collect, policyOption, printWarnings } from "./shared/options";
+import { collect, policyOption } from "./shared/options";
+import { printWarnings } from "./shared/output";
 import { type RecordedFlags, withCalls, withRecordedOptions } from "./shared/transcripts";
 
 const VIEWS = { text: auditText, json: auditJson, sarif: auditSarif, junit: auditJunit, html: auditHtml } as const;
@@ -45,7 +46,7 @@ interface Flags extends RecordedFlags {
   readonly all?: boolean;
 }
 
-/** Throws if `--output` names this input, which a slip of the shell's completion easily brings about. */
+/** Throws if `--output` names this input, which is an easy mistake with the shell's completion. */
 function refuseToOverwrite(input: string, output: string | undefined): void {
   if (output !== undefined && isSameFile(input, output)) throw new PdpError(`--output would overwrite ${output}`);
 }

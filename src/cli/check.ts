@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { verdictMessage } from "../report/message";
 import { colorsFor, paintAction } from "../report/terminal";
-import { decides } from "./shared/decisions";
+import { withDecisionAction } from "./shared/decisions";
 
 const EXAMPLES = `
 Examples:
@@ -10,7 +10,7 @@ Examples:
   pdp check --batch --policy guard < calls.jsonl`;
 
 export function register(program: Command): void {
-  decides(program.command("check").description("answer allow, ask or deny for a bash line or a tool call"), {
+  withDecisionAction(program.command("check").description("answer allow, ask or deny for a bash line or a tool call"), {
     text: ({ verdict, world }) =>
       `${paintAction(colorsFor(process.stdout), verdict.verdict)}  ${verdictMessage(verdict, world.home)}`,
   }).addHelpText("after", EXAMPLES);

@@ -12,8 +12,8 @@ import { diskStore, readPolicyFiles } from "../system/policy-files";
 import { RevisionStore } from "../system/revision-store";
 import { worldOf } from "../system/world";
 import { diffPolicies, isProven, type OpenQuestion } from "../workflows/diff";
-import { collect, printWarnings } from "./shared/options";
-import { fileName } from "./shared/policy-review";
+import { collect } from "./shared/options";
+import { fileName, printWarnings } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 const FORMATS = ["text", "json", "markdown"] as const;

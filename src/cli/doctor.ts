@@ -9,7 +9,7 @@ import { diagnoseSandboxes } from "../setup/doctor-sandboxes";
 import { findSystemPolicy } from "../setup/hook-flags";
 import { counted } from "../util/counted";
 import { printable } from "../util/printable";
-import { say, shown } from "./shared/output";
+import { displayFile, say } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
@@ -17,7 +17,7 @@ const HUES = { ok: "green", note: "yellow", problem: "red" } as const;
 function section(title: string, diagnoses: readonly Diagnosis[]): void {
   const colors = colorsFor(process.stdout);
   const lines = diagnoses.flatMap(({ name, file, remarks }) => [
-    `  ${name.padEnd(9)} ${printable(shown(file))}`,
+    `  ${name.padEnd(9)} ${printable(displayFile(file))}`,
     ...remarks.map(({ level, text }) => `    ${colors[HUES[level]](level.padEnd(7))} ${printable(text)}`),
   ]);
   process.stdout.write(`${[colors.bold(title), ...(lines.length > 0 ? lines : ["  none"])].join("\n")}\n`);

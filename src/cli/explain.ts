@@ -3,7 +3,7 @@ import { effectData } from "../report/answer";
 import { explain } from "../report/explanation";
 import { colorsFor } from "../report/terminal";
 import { offersFor } from "../workflows/offers";
-import { decides } from "./shared/decisions";
+import { withDecisionAction } from "./shared/decisions";
 
 const EXAMPLES = `
 Examples:
@@ -11,11 +11,14 @@ Examples:
   pdp explain --policy team.json 'git push origin -f'`;
 
 export function register(program: Command): void {
-  decides(program.command("explain").description("show how a verdict comes about, and what would change it"), {
-    text: ({ verdict, call, policy, world }) => explain(verdict, call, policy, world, colorsFor(process.stdout)),
-    data: ({ verdict, call, policy, world }) => ({
-      effects: verdict.effects.map((effect) => effectData(effect, verdict, world.home)),
-      suggestions: offersFor({ verdict, call, policy, world }, "lasting"),
-    }),
-  }).addHelpText("after", EXAMPLES);
+  withDecisionAction(
+    program.command("explain").description("show how a verdict comes about, and what would change it"),
+    {
+      text: ({ verdict, call, policy, world }) => explain(verdict, call, policy, world, colorsFor(process.stdout)),
+      data: ({ verdict, call, policy, world }) => ({
+        effects: verdict.effects.map((effect) => effectData(effect, verdict, world.home)),
+        suggestions: offersFor({ verdict, call, policy, world }, "lasting"),
+      }),
+    },
+  ).addHelpText("after", EXAMPLES);
 }

@@ -4,19 +4,18 @@ import { PdpError } from "../model/errors";
 import { importedPolicyText, noteLine } from "../report/import";
 import { type AgentInUse, type FoundRules, findAgentsInUse } from "../setup/agents-in-use";
 import { allowsCancelledBy } from "../setup/cancelled-allows";
+import { isInstalled } from "../setup/install-target";
 import { basePreset, type Workspace, type WritableScope, writePolicy } from "../setup/policy-changes";
 import { starterPolicy } from "../setup/starter-policy";
-import { DEFAULT_PRESET, discoverScopes, findPolicy } from "../system/discovery";
-import { policyPlaces } from "../system/locations";
+import { asTrusted, DEFAULT_PRESET, discoverScopes, findPolicy } from "../system/discovery";
+import { policyLocations } from "../system/locations";
 import { MAIN_PRESETS } from "../system/presets";
 import { counted } from "../util/counted";
 import { quoteWord } from "../util/quote";
 import { type Importers, importFiles, loadImporters } from "../workflows/import";
 import { lint } from "../workflows/lint";
-import { install, isInstalled } from "./install";
-import { warn } from "./shared/options";
-import { say, shown } from "./shared/output";
-import { asTrusted } from "./shared/policy-review";
+import { install } from "./install";
+import { displayFile, say, warn } from "./shared/output";
 import { hasTerminal, pressKey } from "./shared/prompts";
 import { workspaceOf } from "./shared/workspace";
 
@@ -50,9 +49,9 @@ const destinationOf = (found: FoundRules, scope: Plan["scope"]): WritableScope =
 async function plan({ preset, user, force }: Options): Promise<Plan> {
   const workspace = workspaceOf();
   const scope = user ? "user" : "project";
-  const places = policyPlaces(workspace.root, workspace.caller);
+  const places = policyLocations(workspace.root, workspace.caller);
   const existing = force ? undefined : findPolicy(places[scope]);
-  if (existing) throw new PdpError(`${shown(existing)} is already the ${scope} policy; --force starts a new one`);
+  if (existing) throw new PdpError(`${displayFile(existing)} is already the ${scope} policy; --force starts a new one`);
 
   const importers = await loadImporters();
   const agents = findAgentsInUse(importers, workspace);
@@ -78,7 +77,7 @@ async function askUser({ ruleFiles, unguarded }: Plan): Promise<Answers> {
   const installs: AgentInUse[] = [];
   for (const found of ruleFiles) {
     const { allow, ask, deny } = found.counts;
-    if (await isConfirmed(`Import ${shown(found.file)} (${allow} allow, ${ask} ask, ${deny} deny)?`))
+    if (await isConfirmed(`Import ${displayFile(found.file)} (${allow} allow, ${ask} ask, ${deny} deny)?`))
       imports.push(found);
   }
   for (const agent of unguarded) if (await isConfirmed(`Install pdp for ${agent.host.title}?`)) installs.push(agent);
@@ -86,7 +85,7 @@ async function askUser({ ruleFiles, unguarded }: Plan): Promise<Answers> {
 }
 
 function textWith(imports: readonly FoundRules[], preset: string | undefined, { importers, workspace }: Plan): string {
-  const named = imports.map((found) => ({ ...found, file: shown(found.file) }));
+  const named = imports.map((found) => ({ ...found, file: displayFile(found.file) }));
   const imported = importFiles(named, importers, { home: workspace.caller.home, rulesOnly: true });
   for (const note of imported.notes) if (note.change !== "note") warn(noteLine(note, imported));
   return importedPolicyText(imported, { bases: preset ? [preset] : [], inherits: true });
@@ -99,10 +98,10 @@ function writePolicies(plan: Plan, imports: readonly FoundRules[]): void {
   );
   const file = writePolicy(scope, main.length > 0 ? textWith(main, preset, plan) : starterPolicy(preset), workspace);
   const base = preset ? `extends the ${preset} preset` : "adds to the policy already in force";
-  say(`Wrote ${shown(file)}, which ${base}${scope === "user" ? "" : ", and trusted it"}.`);
+  say(`Wrote ${displayFile(file)}, which ${base}${scope === "user" ? "" : ", and trusted it"}.`);
   if (local.length > 0) {
     const localFile = writePolicy("local", textWith(local, undefined, plan), workspace);
-    say(`Wrote your own rules to ${shown(localFile)}, which git ignores.`);
+    say(`Wrote your own rules to ${displayFile(localFile)}, which git ignores.`);
   }
   if (imports.length === 0) return;
   const { problems } = lint([asTrusted(discoverScopes(workspace.root, workspace.caller))]);
@@ -116,18 +115,18 @@ function writeUserPolicy(plan: Plan, imports: readonly FoundRules[]): void {
     plan.workspace.caller,
   )) {
     const remedy = `pdp allow --user ${quoteWord(surface)} ${quoteWord(pattern)}`;
-    const rule = `${surface} ${JSON.stringify(pattern)} (${shown(source.file)}:${source.line})`;
+    const rule = `${surface} ${JSON.stringify(pattern)} (${displayFile(source.file)}:${source.line})`;
     warn(`this cancels the allow ${rule}, as no project can lift a deny of yours. To keep it: ${remedy}`);
   }
 }
 
 /** A path as a shell word. The `~/` stays outside the quotes, where a shell expands it. */
 const pathWord = (file: string): string =>
-  shown(file).replace(/^(~\/)?(.*)$/s, (_, tilde = "", rest) => tilde + quoteWord(rest));
+  displayFile(file).replace(/^(~\/)?(.*)$/s, (_, tilde = "", rest) => tilde + quoteWord(rest));
 
 /** What a terminal would have offered, as commands to run. */
 function printCommands({ scope, preset, workspace, ruleFiles, unguarded }: Plan): void {
-  const places = policyPlaces(workspace.root, workspace.caller);
+  const places = policyLocations(workspace.root, workspace.caller);
   const imports = ([scope, "local"] as const).flatMap((target) => {
     const files = ruleFiles.filter((found) => destinationOf(found, scope) === target).map(({ file }) => pathWord(file));
     const base = preset && target === scope ? ` --policy ${preset}` : "";

@@ -1,61 +1,39 @@
 import { chmodSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
 import { Argument, type Command, Option } from "commander";
-import type { Host, HostName } from "../hosts/host";
-import { type Installer, loadInstaller } from "../hosts/load";
-import { HOST_NAMES, hostNamed } from "../hosts/registry";
+import type { HostName } from "../hosts/host";
+import { HOST_NAMES } from "../hosts/registry";
 import { ON_ASK } from "../hosts/reply";
-import { type HookOptions, hookArguments, isResident, ON_PATH } from "../hosts/shared/install/command";
+import { type HookOptions, hookArguments, ON_PATH } from "../hosts/shared/install/command";
 import { isPluginText, pluginText } from "../hosts/shared/install/plugin";
 import { entriesFor, portableEntriesFor } from "../hosts/shared/install/settings";
 import { PdpError } from "../model/errors";
 import { inside } from "../paths/spelling";
-import { hookEntries, whyHostRejects, withEntries, withoutEntries } from "../setup/hook-entries";
+import { hookEntries, whyHostRejects, withEntries } from "../setup/hook-entries";
 import { findSystemPolicy, systemPolicyBypass } from "../setup/hook-flags";
+import {
+  hasResidentHook,
+  type InstallLevel,
+  type InstallTarget,
+  targetFor,
+  textWithoutHook,
+} from "../setup/install-target";
 import { clientProgram, whyClientCannotRun } from "../setup/resident";
-import { projectRoot } from "../system/discovery";
-import { systemFolders } from "../system/host-folders";
 import { bundleUrl, isOnPath, ownProgram } from "../system/installation";
-import { userFolder } from "../system/locations";
 import { stopServer } from "../system/resident/control";
 import { readSaved, removeFile, writeAtomically } from "../system/saved-files";
 import { thisProcess } from "../system/this-process";
 import { printable } from "../util/printable";
-import { policyOption, shellOption, storablePolicy, warn } from "./shared/options";
-import { say, shown } from "./shared/output";
+import { policyOption, shellOption, storablePolicy } from "./shared/options";
+import { displayFile, say, warn } from "./shared/output";
 
-interface Options extends HookOptions {
-  readonly project?: boolean;
-  readonly managed?: boolean;
+interface Options extends HookOptions, InstallLevel {
   readonly resident?: boolean;
   readonly dryRun?: boolean;
 }
 
-/** The file in which pdp is installed for a host. */
-interface Target {
-  readonly host: Host;
-  readonly installer: Installer;
-  readonly file: string;
-}
-
-function managedFile(host: Host, installer: Installer): string {
-  const [folder] = systemFolders(host.folders);
-  if (folder && installer.kind === "settings" && installer.managedFile) return join(folder, installer.managedFile);
-  throw new PdpError(`${host.title} has no managed settings that pdp can use: install it for each user instead`);
-}
-
-async function targetFor(name: HostName, { project, managed }: Options): Promise<Target> {
-  const host = hostNamed(name);
-  const installer = await loadInstaller(host);
-  if (managed) return { host, installer, file: managedFile(host, installer) };
-  const folder = project
-    ? join(projectRoot({ cwd: process.cwd(), caller: thisProcess() }), host.folders.project)
-    : userFolder(host.folders, thisProcess());
-  return { host, installer, file: join(folder, installer.kind === "plugin" ? installer.file : installer.files[0]) };
-}
-
 /** The file's text with pdp in it. `text` is undefined when there is no file yet. */
-function installed({ host, installer, file }: Target, text: string | undefined, options: Options): string {
+function textWithHook({ host, installer, file }: InstallTarget, text: string | undefined, options: Options): string {
   if (installer.kind === "plugin") {
     if (text !== undefined && !isPluginText(text))
       throw new PdpError(`${file} was not written by pdp: move it away first`);
@@ -66,7 +44,7 @@ function installed({ host, installer, file }: Target, text: string | undefined, 
   const dropped = hookEntries(settings)[0]?.arguments.filter((word) => !kept.includes(word)) ?? [];
   if (dropped.length > 0) warn(`the hook had "${dropped.join(" ")}", which this install does not repeat`);
   const rejected = whyHostRejects(settings, host.title);
-  if (rejected) warn(`${shown(file)}: ${rejected}`);
+  if (rejected) warn(`${displayFile(file)}: ${rejected}`);
   const windows = process.platform === "win32";
   const entries = options.project
     ? portableEntriesFor(installer, options, windows)
@@ -87,7 +65,10 @@ function warnOfSharing({ project, managed, policy = [] }: Options): void {
 }
 
 /** Why `--resident` does not apply, if it does not. */
-async function whyNotResident({ host, installer }: Target, { project, managed }: Options): Promise<string | undefined> {
+async function whyNotResident(
+  { host, installer }: InstallTarget,
+  { project, managed }: Options,
+): Promise<string | undefined> {
   if (installer.kind === "plugin") return `${host.title} already keeps pdp loaded in its own process`;
   if (project)
     return "a project's settings are shared, and it needs this machine's paths; install it without --project";
@@ -95,19 +76,13 @@ async function whyNotResident({ host, installer }: Target, { project, managed }:
   return whyClientCannotRun();
 }
 
-const hasResidentHook = ({ installer, file }: Target, text: string | undefined): boolean =>
-  installer.kind === "settings" &&
-  text !== undefined &&
-  text.trim() !== "" &&
-  hookEntries({ installer, file, text }).some(isResident);
-
 export async function install(name: HostName, given: Options): Promise<void> {
   const target = await targetFor(name, given);
   const obstacle = given.resident ? await whyNotResident(target, given) : undefined;
   const options = { ...given, policy: given.policy?.map(storablePolicy), resident: given.resident && !obstacle };
   const { host, installer, file } = target;
   const before = readSaved(file);
-  const after = installed(target, before, options);
+  const after = textWithHook(target, before, options);
   if (options.grant && (installer.kind === "plugin" || !installer.grants))
     warn(`--grant changes nothing in ${host.title}`);
   const bypass = systemPolicyBypass(options, findSystemPolicy());
@@ -120,13 +95,13 @@ export async function install(name: HostName, given: Options): Promise<void> {
   const dropsResident = !options.resident && hasResidentHook(target, before);
   if (dropsResident && !given.resident) warn('the hook had "--resident", which this install does not repeat');
 
-  if (after === before) say(`pdp is already installed for ${host.title} in ${shown(file)}.`);
+  if (after === before) say(`pdp is already installed for ${host.title} in ${displayFile(file)}.`);
   else if (options.dryRun) preview(file, after);
   else {
     writeAtomically(file, after);
     // Every user's agent has to read it, whatever the administrator's umask.
     if (options.managed && before === undefined) chmodSync(file, 0o644);
-    say(`Installed pdp for ${host.title} in ${shown(file)}.`);
+    say(`Installed pdp for ${host.title} in ${displayFile(file)}.`);
     if (dropsResident) await stopServer(thisProcess().home);
     if (options.resident) say("The first tool call starts a server, which answers the later ones and exits when idle.");
     if (options.observe) say("It only observes: nothing is blocked, and `pdp log` shows what would have been.");
@@ -138,32 +113,10 @@ export async function install(name: HostName, given: Options): Promise<void> {
   }
 }
 
-/** Whether the user's or this project's settings for the host run pdp. */
-export async function isInstalled(name: HostName): Promise<boolean> {
-  const targets = await Promise.all([false, true].map((project) => targetFor(name, { project })));
-  return targets.some((target) => {
-    try {
-      const text = readSaved(target.file);
-      return text !== undefined && uninstalled(target, text) !== text;
-    } catch {
-      // Settings that cannot be read run no hook, and an install will say why.
-      return false;
-    }
-  });
-}
-
 function preview(file: string, text: string | undefined): void {
-  say(text === undefined ? `Would remove ${shown(file)}.` : `Would write ${shown(file)}:`);
+  say(text === undefined ? `Would remove ${displayFile(file)}.` : `Would write ${displayFile(file)}:`);
   for (const line of text?.trim().split(/\r?\n/) ?? [])
     process.stdout.write(`${line.split("\t").map(printable).join("\t")}\n`);
-}
-
-/** What is left of the file without pdp; undefined when that is nothing worth keeping. */
-function uninstalled({ installer, file }: Target, text: string): string | undefined {
-  if (installer.kind === "plugin") return isPluginText(text) ? undefined : text;
-  const left = text.trim() ? withoutEntries({ installer, file, text }) : text;
-  const isOwnFile = file.endsWith("pdp.json") && left.replace(/\s/g, "") === JSON.stringify(installer.required);
-  return isOwnFile ? undefined : left;
 }
 
 async function uninstall(name: HostName, options: Options): Promise<void> {
@@ -171,15 +124,15 @@ async function uninstall(name: HostName, options: Options): Promise<void> {
   const { file } = target;
   const { title } = target.host;
   const before = readSaved(file);
-  const after = before === undefined ? undefined : uninstalled(target, before);
-  if (after === before) say(`pdp is not installed for ${title} in ${shown(file)}.`);
+  const after = before === undefined ? undefined : textWithoutHook(target, before);
+  if (after === before) say(`pdp is not installed for ${title} in ${displayFile(file)}.`);
   else if (options.dryRun) preview(file, after);
   else {
     if (after === undefined) removeFile(file);
     else writeAtomically(file, after);
     // If another host still has the resident hook, its next call starts a server again.
     if (hasResidentHook(target, before)) await stopServer(thisProcess().home);
-    say(`Removed pdp for ${title} from ${shown(file)}.`);
+    say(`Removed pdp for ${title} from ${displayFile(file)}.`);
   }
 }
 

@@ -1,10 +1,10 @@
 import type { Command } from "commander";
 import type { Policy } from "../model/policy";
 import { lintData, lintText } from "../report/lint";
-import { discoverScopes, loadPolicy } from "../system/discovery";
+import { asTrusted, discoverScopes, loadPolicy } from "../system/discovery";
 import { lint } from "../workflows/lint";
 import { policyOption } from "./shared/options";
-import { asTrusted, fileName, print } from "./shared/policy-review";
+import { fileName, printResult } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Flags {
@@ -22,7 +22,7 @@ function policiesFor(files: readonly string[], { policy = [], root }: Flags): Po
 
 function run(files: readonly string[], flags: Flags): void {
   const report = lint(policiesFor(files, flags));
-  print(
+  printResult(
     flags.json,
     () => lintData(report),
     (colors) => lintText(report, fileName, colors),

@@ -17,7 +17,7 @@ import { register as log } from "./log";
 import { register as review } from "./review";
 import { register as sandbox } from "./sandbox";
 import { register as serve } from "./serve";
-import { printError } from "./shared/options";
+import { printError } from "./shared/output";
 import { register as suggest } from "./suggest";
 import { register as test } from "./test";
 import { register as trust } from "./trust";

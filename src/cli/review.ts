@@ -12,7 +12,7 @@ import { printable } from "../util/printable";
 import type { RankedRule } from "../workflows/suggest";
 import { learnFromHistory, NO_HISTORY } from "./shared/history";
 import { withScopeOptions } from "./shared/options";
-import { shown } from "./shared/output";
+import { displayFile } from "./shared/output";
 import { hasTerminal, pressKey, showLines } from "./shared/prompts";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
@@ -52,7 +52,7 @@ async function reviewRules(rules: readonly RankedRule[], options: Options, works
     const choice = choiceFor(rule, options, workspace);
     if (!choice) continue;
     showLines(`${index + 1} of ${rules.length}: ${counted(rule.saves, "ask")} for ${ruleName(rule)}`, ruleLines(rule));
-    const file = shown(targetOf(choice, workspace).file);
+    const file = displayFile(targetOf(choice, workspace).file);
     const key = await pressKey(`Add the rule to ${file}?`, { a: "allow", d: "deny", s: "skip", q: "quit" });
     if (key === undefined || key === "q") break;
     if (key === "s") continue;

@@ -3,9 +3,8 @@ import { gapsText } from "../report/sandbox";
 import { SandboxSettings } from "../setup/sandbox-settings";
 import { loadPolicy } from "../system/discovery";
 import { compileSandbox, SANDBOX_NAMES, sandboxNamed } from "../workflows/sandbox";
-import { policyOption, printWarnings, warn } from "./shared/options";
-import { say, shown } from "./shared/output";
-import { fileName } from "./shared/policy-review";
+import { policyOption } from "./shared/options";
+import { displayFile, fileName, printWarnings, say, warn } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Options {
@@ -19,10 +18,10 @@ const MOST_SHOWN = 20;
 
 function reportDrift(name: string, file: string, drift: readonly string[]): void {
   if (drift.length === 0) {
-    say(`${shown(file)} matches the policy.`);
+    say(`${displayFile(file)} matches the policy.`);
     return;
   }
-  say(`${shown(file)} has drifted from the policy:`);
+  say(`${displayFile(file)} has drifted from the policy:`);
   for (const line of drift.slice(0, MOST_SHOWN)) say(`  ${line}`);
   if (drift.length > MOST_SHOWN) say(`  and ${drift.length - MOST_SHOWN} more`);
   say(`Run \`pdp sandbox ${name} --write\`.`);
@@ -45,7 +44,11 @@ async function sandbox(name: string, options: Options): Promise<void> {
     return;
   }
   for (const line of written.kept) warn(`kept your own setting, which is not from the policy: ${line}`);
-  say(written.changed ? `Wrote ${shown(saved.file)}. ${target.nextSteps}` : `${shown(saved.file)} matches the policy.`);
+  say(
+    written.changed
+      ? `Wrote ${displayFile(saved.file)}. ${target.nextSteps}`
+      : `${displayFile(saved.file)} matches the policy.`,
+  );
 }
 
 const EXAMPLES = `

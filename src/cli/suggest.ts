@@ -9,8 +9,8 @@ import { counted } from "../util/counted";
 import { printable } from "../util/printable";
 import { Suggester, type Suggestions } from "../workflows/suggest";
 import { learnFromHistory, NO_HISTORY } from "./shared/history";
-import { policyOption, printWarnings, warn, wholeNumber } from "./shared/options";
-import { fileName, print } from "./shared/policy-review";
+import { policyOption, wholeNumber } from "./shared/options";
+import { fileName, printResult, printWarnings, warn } from "./shared/output";
 import { hasPipedInput } from "./shared/stdin";
 import { printProblems, type RecordedFlags, withCalls, withRecordedOptions } from "./shared/transcripts";
 import { workspaceOf } from "./shared/workspace";
@@ -66,7 +66,7 @@ async function run(paths: readonly string[], flags: Flags): Promise<void> {
   const added = written.map(({ file, count }) => `Added ${counted(count, "rule")} to ${printable(fileName(file))}.`);
   const next =
     flags.write || result.rules.length === 0 ? added : ["Add them with --write, or one by one with pdp review."];
-  print(
+  printResult(
     flags.json,
     () => suggestionsData(result, written[0]?.file),
     (colors) => [suggestionsText(result, colors), ...next].join("\n"),

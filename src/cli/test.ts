@@ -7,14 +7,14 @@ import { isPreset } from "../model/policy";
 import { child, inside } from "../paths/spelling";
 import { filesOf } from "../policy/load/compose";
 import { testRunData, testRunText } from "../report/test-run";
-import { discoverScopes, findPolicy, loadPolicy } from "../system/discovery";
+import { asTrusted, discoverScopes, findPolicy, loadPolicy } from "../system/discovery";
 import { readText } from "../system/files";
-import { policyPlaces } from "../system/locations";
+import { policyLocations } from "../system/locations";
 import { usualProtectedPaths } from "../system/protected-paths";
 import { runSuites } from "../workflows/test/run";
 import { parseSuite, TEST_HOME, TEST_ROOT } from "../workflows/test/suite";
-import { policyOption, printWarnings } from "./shared/options";
-import { asTrusted, fileName, print } from "./shared/policy-review";
+import { policyOption } from "./shared/options";
+import { fileName, printResult, printWarnings } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Flags {
@@ -44,7 +44,7 @@ function testFileBeside({ layers: [{ files }] }: Policy, root: string): string {
 function policyFor(testFile: string | undefined, flags: Flags): Policy {
   const { root, caller } = workspaceOf(flags.root);
   const beside = testFile && policyBeside(testFile);
-  const isProjects = !beside || beside === findPolicy(policyPlaces(root, caller).project);
+  const isProjects = !beside || beside === findPolicy(policyLocations(root, caller).project);
   const given = flags.policy ?? (isProjects ? undefined : [beside]);
   const scopes = given ? undefined : discoverScopes(root, caller);
   const policy = scopes
@@ -63,7 +63,7 @@ function run(files: readonly string[], flags: Flags): void {
     return { policy, cases: parseSuite(readText(file), resolve(file)) };
   });
   const result = runSuites(suites);
-  print(
+  printResult(
     flags.json,
     () => testRunData(result),
     (colors) => testRunText(result, fileName, colors),

@@ -6,8 +6,8 @@ import { diffText } from "../report/diff";
 import { colorsFor } from "../report/terminal";
 import { ignoreInGit } from "../setup/git-files";
 import type { Caller } from "../system/caller";
-import { discoverScopes, findPolicy } from "../system/discovery";
-import { policyPlaces } from "../system/locations";
+import { asTrusted, discoverScopes, findPolicy } from "../system/discovery";
+import { policyLocations } from "../system/locations";
 import { diskStore, readPolicyFiles } from "../system/policy-files";
 import { lastTrustedFiles, type ProjectPolicy, trustOf } from "../system/trust";
 import { hashOf, recordTrust, revokeTrust } from "../system/trust-records";
@@ -15,8 +15,7 @@ import { worldOf } from "../system/world";
 import { counted } from "../util/counted";
 import { diffPolicies } from "../workflows/diff";
 import { rulesOf } from "../workflows/own-rules";
-import { say, shown } from "./shared/output";
-import { asTrusted, fileName } from "./shared/policy-review";
+import { displayFile, fileName, say } from "./shared/output";
 import { rootOption, workspaceOf } from "./shared/workspace";
 
 interface Options {
@@ -48,29 +47,29 @@ function showChanges(policy: ProjectPolicy, caller: Caller): void {
   const diff = diffPolicies(before, asTrusted(scopes), worldOf(caller), root);
   const names = {
     old: "last trusted",
-    new: shown(file),
+    new: displayFile(file),
     oldFile: fileName,
     newFile: fileName,
     root,
     home: caller.home,
   };
-  say(`Since ${shown(file)} was last trusted:`);
+  say(`Since ${displayFile(file)} was last trusted:`);
   process.stdout.write(`${diffText(diff, names, colorsFor(process.stdout))}\n`);
 }
 
 function trustPolicy(policy: ProjectPolicy, caller: Caller): void {
   showChanges(policy, caller);
   recordTrust(policy, caller);
-  say(`Trusted ${shown(policy.file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
-  for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${shown(one.file)}: ${loosenings(one)}`}`);
+  say(`Trusted ${displayFile(policy.file)} (${hashOf(policy).slice(0, 19)}) until it changes.`);
+  for (const one of policy.files) say(`  ${isPreset(one) ? one.file : `${displayFile(one.file)}: ${loosenings(one)}`}`);
 }
 
 function trust(options: Options): void {
   const { root, caller } = workspaceOf(options.root);
-  const { project, local } = policyPlaces(root, caller);
+  const { project, local } = policyLocations(root, caller);
   if (options.revoke) {
     const revoked = [...project, ...local].filter((file) => revokeTrust({ root, file }, caller));
-    for (const file of revoked) say(`${shown(file)} is no longer trusted: it can only tighten.`);
+    for (const file of revoked) say(`${displayFile(file)} is no longer trusted: it can only tighten.`);
     if (revoked.length === 0) say("This project's policy was not trusted.");
     return;
   }

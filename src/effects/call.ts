@@ -19,7 +19,7 @@ import { CommandRuntime } from "./commands";
 import { dialectOf } from "./dialects";
 import { FileRecorder } from "./file-recorder";
 import { leftBehind, startsOf, stateAt } from "./lasting-shell";
-import { Tool } from "./tools";
+import { ToolRecorder } from "./tools";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
 const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };
@@ -72,8 +72,8 @@ function outsideSandbox(effect: Effect): Effect {
   return { ...effect, consequences: distinctConsequences([...effect.consequences, LEAVES_SANDBOX]) };
 }
 
-/** What pdp has been told about tools and programs. */
-export interface Knowledge {
+/** What the analysis takes from the policy. */
+export interface AnalysisOptions {
   /** The ways in which the policy says that this tool carries a command. */
   readonly shellTools: readonly ShellTool[];
   readonly programs: ProgramTable;
@@ -84,7 +84,7 @@ export interface Knowledge {
 /** What a call would do. */
 export function effectsOf(
   call: Call,
-  { shellTools, programs, mayLookInto }: Knowledge,
+  { shellTools, programs, mayLookInto }: AnalysisOptions,
   world: World,
   root: Root,
 ): Pick<Verdict, "effects" | "needsDisk" | "lastingShell"> {
@@ -92,8 +92,8 @@ export function effectsOf(
   const files = new FileRecorder(collector, world, root);
   const cwd = absolute(call.cwd, world);
   const sent = call.sent?.input ?? call.input;
-  const carriers = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
-  const left: LastingShell[] = [];
+  const matchingShellTools = shellTools.filter(({ commandArgument }) => asStrings(sent[commandArgument]).length > 0);
+  const shellsAfter: LastingShell[] = [];
   const read = (input: Call["input"], tool: ShellTool): void => {
     for (const shell of shellsFor(call, asString(input.shell))) {
       for (const start of startsOf(call.lastingShell ?? FRESH_SHELL, cwd)) {
@@ -106,17 +106,17 @@ export function effectsOf(
         );
         const first = stateAt(start, commands.environment.firstState(cwd));
         const ends = runLine(input, tool, shell, commands, first);
-        if (call.lastingShell) left.push(...ends.map((end) => leftBehind(commands, shell, first, end)));
+        if (call.lastingShell) shellsAfter.push(...ends.map((end) => leftBehind(commands, shell, first, end)));
       }
     }
   };
   try {
     if (call.tool === "bash") read(call.input, BASH);
-    for (const carrier of carriers) read(sent, carrier);
+    for (const shellTool of matchingShellTools) read(sent, shellTool);
     const name = call.sent?.tool ?? call.tool;
-    const isShell = call.tool === "bash" || (carriers.length > 0 && !BUILT_IN_TOOLS.test(call.tool));
-    if (!isShell) new Tool(call, files, { cwd }).apply();
-    else if (name.toLowerCase() !== "bash") new Tool(call, files, { cwd }).named("bash", [name]);
+    const isShell = call.tool === "bash" || (matchingShellTools.length > 0 && !BUILT_IN_TOOLS.test(call.tool));
+    if (!isShell) new ToolRecorder(call, files, { cwd }).apply();
+    else if (name.toLowerCase() !== "bash") new ToolRecorder(call, files, { cwd }).named("bash", [name]);
   } catch (error) {
     if (error instanceof LimitExceeded) collector.limit(error.message);
     // The stack ran out, or a text grew past what a string can hold.
@@ -126,6 +126,6 @@ export function effectsOf(
   return {
     effects: call.leavesSandbox ? collector.effects.map(outsideSandbox) : collector.effects,
     needsDisk: collector.needsDisk,
-    lastingShell: left.length > 0 ? joinLastingShells(left) : undefined,
+    lastingShell: shellsAfter.length > 0 ? joinLastingShells(shellsAfter) : undefined,
   };
 }

@@ -28,6 +28,9 @@ export class EffectCollector {
   /** The task or the script file that is being followed. */
   enclosure: Enclosure | undefined;
 
+  /**
+   * Counts work against the limit. One step is about the cost of visiting one command, so cheaper work is a fraction.
+   */
   spend(steps: number): void {
     if (this.enclosure) this.enclosedSteps += steps;
     else this.steps += steps;
@@ -39,7 +42,10 @@ export class EffectCollector {
     return this.enclosedSteps <= LIMITS.enclosedSteps;
   }
 
-  /** Files that pdp reads for itself count against the steps for tasks and scripts, so that they end no line. */
+  /**
+   * Files that pdp reads for itself count against the steps for tasks and scripts, so that reading them never stops the
+   * analysis of the line itself.
+   */
   chargeForReading(length: number): void {
     this.enclosedSteps += 5 + length / 100;
   }

@@ -3,9 +3,10 @@ import type { CommandContext } from "../model/use";
 import { ANY, derived, foreign, UNKNOWN, type Value, value } from "../model/value";
 import type { FileSet } from "../model/walk";
 import { canonical } from "../paths/canonical";
+import { checkoutOf } from "../paths/checkouts";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
-import { child, inside, parentOf } from "../paths/spelling";
+import { inside } from "../paths/spelling";
 import type { DiskChanges } from "./disk-changes";
 import type { FileRecorder } from "./file-recorder";
 import type { LostWork } from "./lost-work";
@@ -56,12 +57,10 @@ export class ShellCommandContext implements CommandContext {
   repository(): Value {
     const { world, root, collector } = this.files;
     const { cwd } = this.state;
-    let folder = cwd === undefined || collector.provenance.remote ? undefined : canonical(cwd, world);
+    const folder = cwd === undefined || collector.provenance.remote ? undefined : canonical(cwd, world);
     if (!world.hasDisk && inside(root.canonical, folder ?? "")) return value(root.canonical);
-    for (; folder !== undefined && folder !== parentOf(folder); folder = parentOf(folder)) {
-      if (world.entry(child(folder, ".git"))) return value(folder);
-    }
-    return UNKNOWN;
+    const top = folder === undefined ? undefined : checkoutOf(folder, world);
+    return top === undefined ? UNKNOWN : value(top);
   }
 
   exists(path: string): boolean {

@@ -18,6 +18,7 @@ import {
   withPrinted,
   withVariable,
 } from "../languages/bash/state";
+import { onlyWorksOnFiles } from "../model/classes";
 import { isInTask, type RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
 import type {
@@ -48,8 +49,8 @@ import { Environment, type RelevantVariables, startUpCode } from "./environment"
 import type { FileRecorder } from "./file-recorder";
 import { applyToFiles } from "./file-uses";
 import { LostWork } from "./lost-work";
-import { addRequest, addSocketRequest, staysOnThisMachine } from "./network";
-import { builtinArguments, type Invocation, programOf, runEffect } from "./run";
+import { addRequest, addSocketRequest } from "./network";
+import { builtinArguments, programOf, type RunParts, runEffect } from "./run";
 import { VariableFlow } from "./variable-flow";
 
 const isComputed = (name: Value, program: string): boolean =>
@@ -274,7 +275,7 @@ export class CommandRuntime implements Runtime {
         ),
       ...skippedChecks(assignments, program, reading.consequences),
     ];
-    const launch = {
+    const parts = {
       program,
       argv,
       reading,
@@ -285,11 +286,11 @@ export class CommandRuntime implements Runtime {
       cwd: state.cwd,
       tail,
     };
-    return { run: this.runEffect(launch, provenance), reading };
+    return { run: this.runEffect(parts, provenance), reading };
   }
 
-  private runEffect(invocation: Invocation, provenance: Provenance): RunEffect {
-    const run = runEffect(invocation, provenance);
+  private runEffect(parts: RunParts, provenance: Provenance): RunEffect {
+    const run = runEffect(parts, provenance);
     return isInTask(this.files.collector.enclosure) ? { ...run, consequences: classesInTask(run.consequences) } : run;
   }
 
@@ -300,8 +301,9 @@ export class CommandRuntime implements Runtime {
   private applyVariables(variables: RelevantVariables["variables"], state: State, run: RunEffect): void {
     const detached = withDescriptor(withDescriptor(state, "0", {}), "1", {});
     const without = variables.reduce((current, [key]) => withVariable(current, key, undefined), detached);
+    const mayUseProxy = !onlyWorksOnFiles(run.consequences);
     for (const [key, word] of variables)
-      if (!isProxyVariable(key) || !staysOnThisMachine(run)) this.applyAll(variableUses(key, word), without, run);
+      if (mayUseProxy || !isProxyVariable(key)) this.applyAll(variableUses(key, word), without, run);
   }
 
   /** A command word may be a link to another program, or a copy of one, or a tool's file that the line wrote. */

@@ -16,7 +16,7 @@ const TEMPLATE = /[/._-](?:example|sample|template|dist|defaults)(?:\.\w+)?$/;
 /** Follows what a line does to the disk, so that its later commands meet the files, links and scripts it made. */
 export class DiskChanges {
   /** The known texts that the line wrote, by canonical path. */
-  private scripts: Map<string, Set<string>> | undefined;
+  private writtenTexts: Map<string, Set<string>> | undefined;
 
   /** How often the line wrote each file, by canonical path. Text that is not fully known counts as a further write. */
   private readonly writeCounts = new Map<string, number>();
@@ -78,13 +78,13 @@ export class DiskChanges {
   }
 
   private addText(path: string, text: string): void {
-    this.scripts ??= new Map();
-    remember(this.scripts, path, () => new Set()).add(text);
+    this.writtenTexts ??= new Map();
+    remember(this.writtenTexts, path, () => new Set()).add(text);
   }
 
   /** The known texts that the line put into a file. */
   textsIn(word: Value, base: PathBase): string[] {
-    return [...(this.scripts?.get(this.locate(word, base) ?? "") ?? [])];
+    return [...(this.writtenTexts?.get(this.locate(word, base) ?? "") ?? [])];
   }
 
   /**
@@ -223,7 +223,7 @@ export class DiskChanges {
       } else this.noteWrite(target, base, "file");
       this.originals ??= new Map();
       this.originals.set(copy, this.originals.get(original) ?? original);
-      for (const text of this.scripts?.get(original) ?? []) this.addText(copy, text);
+      for (const text of this.writtenTexts?.get(original) ?? []) this.addText(copy, text);
     }
   }
 
@@ -277,10 +277,10 @@ export class DiskChanges {
     const kinds = files.disks.all.flatMap((disk) =>
       texts.map((text) => formsOf(text, files.pathContext(base, disk)).kind),
     );
-    const isOpen = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || base.cwd === undefined;
+    const mayBeAnything = !files.world.hasDisk || texts.some((text) => text.includes(ANY)) || base.cwd === undefined;
     return [
       ...(kinds.length === 0 || kinds.some((kind) => kind !== "folder") ? [destination] : []),
-      ...(isOpen || kinds.includes("folder") ? [within] : []),
+      ...(mayBeAnything || kinds.includes("folder") ? [within] : []),
     ];
   }
 

@@ -1,8 +1,9 @@
 // Follows what a call fetches from the network, through pipes, variables and files, to tell when it is run.
+
 import type { Interpreter } from "../languages/bash/run/interpreter";
 import { descriptorIn } from "../languages/bash/run/redirect";
 import type { State } from "../languages/bash/state";
-import { distinctConsequences } from "../model/classes";
+import { type CommandClass, classesIn, distinctConsequences } from "../model/classes";
 import { DOWNLOADED, isDownloaded } from "../model/taint";
 import type { CommandAnalysis, Use } from "../model/use";
 import { ANY, type Value, value } from "../model/value";
@@ -13,11 +14,13 @@ import type { FileRecorder } from "./file-recorder";
 
 type Analysis = Pick<CommandAnalysis, "uses" | "consequences" | "role" | "arguments">;
 
-const hasClass = ({ consequences }: Analysis, name: string): boolean =>
-  consequences.some((consequence) => consequence.class === name && !consequence.uncertain);
+const surelyHasClass = ({ consequences }: Analysis, name: CommandClass): boolean =>
+  classesIn(consequences).includes(name);
 
 const fetches = (analysis: Analysis): boolean =>
-  hasClass(analysis, "request") || hasClass(analysis, "query") || analysis.uses.some(({ kind }) => kind === "network");
+  surelyHasClass(analysis, "request") ||
+  surelyHasClass(analysis, "query") ||
+  analysis.uses.some(({ kind }) => kind === "network");
 
 const fileReadBy = (use: Use): Value[] => (use.kind === "file" && use.access !== "write" ? [use.path] : []);
 
@@ -30,7 +33,7 @@ function filesWrittenBy(use: Use): Value[] {
 export class Downloads {
   /** Canonical paths. For a path that is only partly known, such as one in a new temp folder, its text. */
   private readonly saved = new Set<string>();
-  private hasBegun = false;
+  private hasDownloaded = false;
 
   constructor(
     private readonly files: FileRecorder,
@@ -39,7 +42,7 @@ export class Downloads {
 
   /** Adds the class `untrusted` to a command that runs downloaded text as code, or a downloaded file as a program. */
   classify<Given extends Analysis>(argv: readonly Value[], analysis: Given, state: State): Given {
-    if (!this.hasBegun || !this.isRunBy(argv, analysis, state)) return analysis;
+    if (!this.hasDownloaded || !this.isRunBy(argv, analysis, state)) return analysis;
     const consequences = distinctConsequences([...analysis.consequences, { class: "untrusted" }]);
     return { ...analysis, consequences, role: analysis.role === "wrapper" ? "program" : analysis.role };
   }
@@ -52,7 +55,7 @@ export class Downloads {
     if (code.length > 0) return code.some((text) => isDownloaded(text.taint) || this.isInputFile(text, state));
     if (uses.some((use) => use.kind === "scriptFile" && this.holdsDownload(use.path, state))) return true;
     // An interpreter's program is the first file that it reads, or else its input.
-    if (role !== "program" || !hasClass(analysis, "execute")) return false;
+    if (role !== "program" || !surelyHasClass(analysis, "execute")) return false;
     const program = uses.flatMap(fileReadBy)[0] ?? analysis.arguments.operands[0];
     return program && !isStdin(program) ? this.holdsDownload(program, state) : this.isInputDownloaded(state);
   }
@@ -64,9 +67,9 @@ export class Downloads {
       fetches(analysis) ||
       argv.some(({ taint }) => isDownloaded(taint)) ||
       this.isInputDownloaded(state) ||
-      (this.hasBegun && uses.flatMap(fileReadBy).some((path) => this.holdsDownload(path, state)));
+      (this.hasDownloaded && uses.flatMap(fileReadBy).some((path) => this.holdsDownload(path, state)));
     if (!carriesDownload) return;
-    this.hasBegun = true;
+    this.hasDownloaded = true;
     const output = state.descriptors.get("1") ?? {};
     for (const { path, captured } of [output, ...(output.copies ?? [])]) {
       if (path !== undefined) this.saved.add(this.locate(value(path), state));

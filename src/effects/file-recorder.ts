@@ -82,6 +82,7 @@ export class FileRecorder {
     return { disk, root: this.root, base: cwd };
   }
 
+  /** Records an access to the file that a word names, or to each file that it may name. */
   touch(word: Value, access: Access, base: PathBase, options: AccessOptions): void {
     const { text } = word;
     if (text === "" || this.collector.provenance.remote) return;

@@ -1,5 +1,5 @@
 import type { State } from "../languages/bash/state";
-import type { Access } from "../model/path";
+import { READ_AND_WRITE } from "../model/path";
 import type { Use } from "../model/use";
 import { ANY, derived } from "../model/value";
 import type { DiskChanges } from "./disk-changes";
@@ -27,8 +27,6 @@ export type UseOfFiles = Exclude<
       | "repository";
   }
 >;
-
-const BOTH: readonly Access[] = ["read", "write"];
 
 export function applyToFiles(
   use: UseOfFiles,
@@ -73,7 +71,7 @@ export function applyToFiles(
       makeCheckout(use, state, actor, files, changes);
       break;
     case "guess":
-      guessFile(files, use.word, use.access ? [use.access] : BOTH, state, actor);
+      guessFile(files, use.word, use.access ? [use.access] : READ_AND_WRITE, state, actor);
       break;
     case "code":
       findMentions(files, use.code, state, actor);

@@ -4,7 +4,7 @@ import type { Filter, NameTest } from "../model/walk";
 import type { EntryKind } from "../model/world";
 import { remember } from "../util/remember";
 
-export interface Candidate {
+export interface FilteredEntry {
   readonly name: string;
   /** As the program would print it. */
   readonly printed: string;
@@ -14,7 +14,7 @@ export interface Candidate {
 /** Globs become regular expressions that backtrack, so one with more wildcards is taken as unknown. */
 const MOST_STARS = 6;
 
-type Matcher = (candidate: Candidate) => boolean | undefined;
+type Matcher = (candidate: FilteredEntry) => boolean | undefined;
 const matchers = new WeakMap<NameTest, Matcher>();
 
 function matcherFor({ on, pattern, ignoreCase }: NameTest): Matcher {
@@ -47,14 +47,14 @@ function matcherFor({ on, pattern, ignoreCase }: NameTest): Matcher {
 }
 
 /** Whether the filter selects the entry, or undefined when pdp cannot tell. */
-export function holds(filter: Filter, candidate: Candidate): boolean | undefined {
+export function passesFilter(filter: Filter, candidate: FilteredEntry): boolean | undefined {
   switch (filter.on) {
     case "maybe":
       return undefined;
     case "kind":
       return filter.kind === candidate.kind;
     case "not": {
-      const inner = holds(filter.filter, candidate);
+      const inner = passesFilter(filter.filter, candidate);
       return inner === undefined ? undefined : !inner;
     }
     case "all":
@@ -62,7 +62,7 @@ export function holds(filter: Filter, candidate: Candidate): boolean | undefined
       const decisive = filter.on === "any";
       let result: boolean | undefined = !decisive;
       for (const each of filter.filters) {
-        const inner = holds(each, candidate);
+        const inner = passesFilter(each, candidate);
         if (inner === decisive) return decisive;
         if (inner === undefined) result = undefined;
       }

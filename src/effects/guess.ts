@@ -7,7 +7,7 @@ import { expandHome, inside, portable } from "../paths/spelling";
 import type { FileRecorder, PathBase } from "./file-recorder";
 
 const LONGEST_GUESS = 1024;
-const URL = /^[a-z][\w+.-]*:\/\//i;
+const STARTS_WITH_SCHEME = /^[a-z][\w+.-]*:\/\//i;
 /** The text between two matching quotes. Text between two strings counts too, so a stray quote hides nothing. */
 const STRING_LITERAL = /(["'`])([^"'`\n]{1,1024})(?=\1)/g;
 
@@ -38,10 +38,10 @@ export function guessFile(
   actor: string,
 ): void {
   const text = withHome(word.text, files);
-  if (text === "" || URL.test(text) || (word.known && text.length > LONGEST_GUESS)) return;
+  if (text === "" || STARTS_WITH_SCHEME.test(text) || (word.known && text.length > LONGEST_GUESS)) return;
   const isProse = /\s/.test(text.includes(ANY) && !word.splits ? knownPrefix(text) : text);
-  const isOpen = !word.known && hasGap(text.replaceAll(DIGITS, ""));
-  const isFile = isOpen
+  const hasUnknownText = !word.known && hasGap(text.replaceAll(DIGITS, ""));
+  const isFile = hasUnknownText
     ? !isProse || word.splits
     : formsOf(text, files.pathContext(base)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, base));
   if (!isFile && isProse) return;

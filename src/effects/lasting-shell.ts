@@ -13,20 +13,20 @@ const HARMLESS_OPTION = /^(?:errexit|pipefail|nounset|noclobber|extglob|(?:no)?(
 const EARLIER_CD = "an earlier call's cd";
 
 /** One way in which the shell could be when a call starts. */
-export interface Start {
+export interface ShellStart {
   /** Null when it is not known. */
   readonly folder: string | null;
   readonly exports: readonly ExportedVariable[];
 }
 
 /** The call that exported a variable may not have run, so the line is read both with and without the variables. */
-export function startsOf({ folders, exports }: LastingShell, cwd: string): Start[] {
+export function startsOf({ folders, exports }: LastingShell, cwd: string): ShellStart[] {
   return (folders.length > 0 ? folders : [cwd]).flatMap((folder) =>
     (exports.length > 0 ? [[], exports] : [[]]).map((some) => ({ folder, exports: some })),
   );
 }
 
-export function stateAt({ folder, exports }: Start, first: State): State {
+export function stateAt({ folder, exports }: ShellStart, first: State): State {
   const moved =
     folder === first.cwd ? first : withVariable(movedTo(first, folder ?? undefined, EARLIER_CD), "OLDPWD", undefined);
   return exports.reduce(

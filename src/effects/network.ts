@@ -30,7 +30,3 @@ export function addSocketRequest(collector: EffectCollector, path: Value, actor:
   const address = withPort(derived(path, host), derived(path, port));
   record(collector, { kind: "network", address, access: "write" }, actor);
 }
-
-/** Such a command has no use for a proxy. */
-export const staysOnThisMachine = ({ consequences }: RunEffect): boolean =>
-  consequences.every((consequence) => consequence.class === "inspect" || consequence.class === "edit");

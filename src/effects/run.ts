@@ -36,7 +36,7 @@ export function builtinArguments(argv: readonly Value[]): Arguments {
   return { options, operands: argv.slice(index), subcommandCount: 0, openOptions: argv[index]?.text[0] === ANY };
 }
 
-export interface Invocation {
+export interface RunParts {
   readonly program: string;
   readonly argv: readonly Value[];
   readonly reading: Pick<CommandAnalysis, "plain" | "arguments" | "uses" | "role" | "consequences" | "ignoresCase">;
@@ -50,8 +50,8 @@ export interface Invocation {
   readonly tail: RunEffect["tail"];
 }
 
-export function runEffect(launch: Invocation, provenance: Provenance): RunEffect {
-  const { program, argv, reading, settings, variableClasses, assignments, equivalents, cwd, tail } = launch;
+export function runEffect(parts: RunParts, provenance: Provenance): RunEffect {
+  const { program, argv, reading, settings, variableClasses, assignments, equivalents, cwd, tail } = parts;
   const words = reading.plain;
   // A cmdlet's plain spelling has its full name, and its written one the alias that it was called by.
   const asWritten = (word: Value, index: number): string =>

@@ -1,4 +1,4 @@
-const escaped = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 
 /** Text outside ASCII has several spellings on macOS, so it always counts as found. */
 const anyOf = (patterns: readonly string[]): RegExp => new RegExp([...patterns, "[^\\0-\\x7f]"].join("|"), "i");
@@ -9,10 +9,10 @@ export class TextSearch {
   private readonly inName: RegExp;
 
   constructor(texts: readonly string[]) {
-    this.inPath = anyOf(texts.map(escaped));
+    this.inPath = anyOf(texts.map(escapeRegExp));
     // A text with a slash can reach into a file's name only with its last part, and there only at the start.
     const endings = texts.filter((text) => !text.endsWith("/"));
-    this.inName = anyOf(endings.map((text) => escaped(text).replace(/^.*\//s, "^")));
+    this.inName = anyOf(endings.map((text) => escapeRegExp(text).replace(/^.*\//s, "^")));
   }
 
   /** Whether a text is in one of a folder's spellings, and so in the path of every file in it. */

@@ -3,6 +3,7 @@ import type { Call } from "../model/call";
 import type { ToolEffect } from "../model/effect";
 import { LimitExceeded } from "../model/limits";
 import type { Access } from "../model/path";
+import { READ_AND_WRITE } from "../model/path";
 import { ANY, foreign, value } from "../model/value";
 import { type Filter, GIT_IGNORE_FILES, type Walk } from "../model/walk";
 import { formsOf } from "../paths/forms";
@@ -17,8 +18,7 @@ import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
 /** Nearly every path: hosts leave it as it is. */
-const TIDY_PATH = /^[\w./][\w./@+-]*$/;
-const BOTH: readonly Access[] = ["read", "write"];
+const NORMAL_PATH = /^[\w./][\w./@+-]*$/;
 const PATH_FIELDS = ["path", "paths", "file_path", "file_paths", "filePath"];
 const SUBJECT_FIELDS = new Map([
   ["skill", "name"],
@@ -63,13 +63,13 @@ function splitGlob(glob: string): { folder: string; rest: string } {
 }
 
 /** The effects of every tool but a shell. */
-export class Tool {
+export class ToolRecorder {
   private readonly actor: string;
 
   constructor(
     private readonly call: Call,
     private readonly files: FileRecorder,
-    private readonly site: PathBase & { readonly cwd: string },
+    private readonly base: PathBase & { readonly cwd: string },
   ) {
     this.actor = call.sent?.tool ?? call.tool;
   }
@@ -134,7 +134,7 @@ export class Tool {
 
     const fields = tool === "mcp" ? asObject(input.arguments) : input;
     for (const path of PATH_FIELDS.flatMap((field) => asStrings(fields[field])).filter(Boolean)) {
-      for (const access of BOTH) this.file(undefined, path, access);
+      for (const access of READ_AND_WRITE) this.file(undefined, path, access);
     }
   }
 
@@ -153,14 +153,14 @@ export class Tool {
 
   /** A string that may be a path or anything else. */
   private possibleFile(text: string): void {
-    const { files, site, actor } = this;
+    const { files, base, actor } = this;
     if (text.length > LONGEST_PATH || /[\n\0]/.test(text)) return;
     if (/^file:\/\S*$/i.test(text) || isPathWithSpaces(text)) {
-      for (const access of BOTH) this.file(undefined, text, access);
+      for (const access of READ_AND_WRITE) this.file(undefined, text, access);
     } else if (/^[\w-]+$/.test(text)) {
       // A label or a branch often has the name of a folder.
-      for (const access of BOTH) files.touch(value(text), access, site, { actor, guess: "word" });
-    } else guessFile(files, value(text), BOTH, site, actor);
+      for (const access of READ_AND_WRITE) files.touch(value(text), access, base, { actor, guess: "word" });
+    } else guessFile(files, value(text), READ_AND_WRITE, base, actor);
   }
 
   private fetch(urls: readonly string[]): void {
@@ -172,7 +172,7 @@ export class Tool {
     }
   }
 
-  /** A client may tidy the URL as a browser does, or take it as it stands. */
+  /** A client may normalise the URL as a browser does, or take it as it stands. */
   private request(url: string, access: Access, by: ToolEffect): void {
     for (const address of [url, ...urlSubjects(url)])
       addRequest(this.files.collector, { kind: "network", address: value(foreign(address)), access }, by);
@@ -187,8 +187,8 @@ export class Tool {
 
   /** For a tool that, when a relative path is missing, edits a file of the project whose path ends the same way. */
   private editFoundFiles(path: string): void {
-    const { files, site } = this;
-    const context = files.pathContext(site);
+    const { files, base } = this;
+    const context = files.pathContext(base);
     const ending = portable(foreign(path), files.world.platform).replace(/^\.\//, "");
     if (isAbsolute(ending, files.world.platform) || formsOf(ending, context).kind !== "missing") return;
     for (const { printed, kind } of files
@@ -233,20 +233,20 @@ export class Tool {
     access: Access,
     how: Omit<AccessOptions, "actor"> = {},
   ): void {
-    const { files, site, actor } = this;
+    const { files, base, actor } = this;
     for (const text of this.spellings(given, access)) {
-      files.touch(value(text), access, site, { actor, ...how });
-      if (surface) this.named(surface, [], { path: formsOf(text, files.pathContext(site), !how.entry) });
+      files.touch(value(text), access, base, { actor, ...how });
+      if (surface) this.named(surface, [], { path: formsOf(text, files.pathContext(base), !how.entry) });
     }
   }
 
-  /** The path as hosts tidy it, and as it was sent when that reaches another file. */
+  /** The path as hosts normalise it, and as it was sent when that reaches another file. */
   private spellings(given: string, access: Access): string[] {
-    const { files, site } = this;
+    const { files, base } = this;
     const { world } = files;
     if (given.includes("\0")) throw new LimitExceeded("holds a NUL byte");
     if (given.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
-    if (TIDY_PATH.test(given) && !given.includes("..")) return [given];
+    if (NORMAL_PATH.test(given) && !given.includes("..")) return [given];
     const bare = given
       .trim()
       .replace(/^(["'])(.*)\1$/s, "$2")
@@ -255,19 +255,19 @@ export class Tool {
     const local = /^file:/i.test(bare)
       ? percentDecoded(bare.replace(/^file:(?:\/\/[^/]*)?(?:\/(?=[a-z]:))?/i, ""))
       : bare;
-    const tidied = portable(foreign(expandHome(local, absolute(world.home, world))), world.platform) || ".";
+    const normalised = portable(foreign(expandHome(local, absolute(world.home, world))), world.platform) || ".";
 
     // Hosts fold `..` as text before they open a file.
-    const place = files.pathContext(site);
-    const folded = join(site.cwd, tidied);
-    const main = formsOf(tidied, place).canonical === formsOf(folded, place).canonical ? tidied : folded;
+    const context = files.pathContext(base);
+    const folded = join(base.cwd, normalised);
+    const main = formsOf(normalised, context).canonical === formsOf(folded, context).canonical ? normalised : folded;
     const reachesFile = (text: string): boolean => {
-      const { kind, canonical = "/" } = formsOf(text, place);
+      const { kind, canonical = "/" } = formsOf(text, context);
       return (
         kind !== "missing" ||
         (access === "write" && text.includes("/") && world.entry(parentOf(canonical))?.kind === "folder")
       );
     };
-    return [main, ...[...new Set([tidied, foreign(given)])].filter((text) => text !== main && reachesFile(text))];
+    return [main, ...[...new Set([normalised, foreign(given)])].filter((text) => text !== main && reachesFile(text))];
   }
 }

@@ -4,7 +4,7 @@ import type { Walk } from "../model/walk";
 import type { EntryKind, FolderEntry, World } from "../model/world";
 import { canonical } from "../paths/canonical";
 import { child, nameOf } from "../paths/spelling";
-import { holds } from "./filter";
+import { passesFilter } from "./filter";
 import { IgnoreRules } from "./ignore-rules";
 import { TextSearch } from "./text-search";
 
@@ -98,8 +98,8 @@ export class FolderWalk {
     const kind = target === undefined ? own : this.disk.entry(target)?.kind === "folder" ? "folder" : "file";
     const printed = child(folder.printed, name);
     const candidate = { name, printed, kind };
-    if (prune && holds(prune, candidate) === true) return undefined;
-    const isForced = force !== undefined && holds(force, candidate) !== false;
+    if (prune && passesFilter(prune, candidate) === true) return undefined;
+    const isForced = force !== undefined && passesFilter(force, candidate) !== false;
     if (!isForced && ((skipsHidden && name[0] === ".") || rules.ignores(path, kind === "folder", this.top)))
       return undefined;
     return { printed, below: folder.below ? `${folder.below}/${name}` : name, canonical: target ?? path, kind };
@@ -107,6 +107,6 @@ export class FolderWalk {
 
   private isSelected({ printed, kind }: WalkEntry, name: string, depth: number): boolean {
     const { select, minDepth = 0 } = this.options;
-    return depth >= minDepth && (!select || holds(select, { name, printed, kind }) !== false);
+    return depth >= minDepth && (!select || passesFilter(select, { name, printed, kind }) !== false);
   }
 }

@@ -20,7 +20,7 @@ const OPTIONS = {
   paired: { type: "boolean" },
 } as const;
 
-export function choice<Name extends string>(flag: string, names: readonly Name[], given?: string): Name | undefined {
+export function oneOf<Name extends string>(flag: string, names: readonly Name[], given?: string): Name | undefined {
   const name = names.find((each) => each === given);
   if (name !== given) throw new PdpError(`${flag} takes one of ${names.join(", ")}, not "${given}"`);
   return name;
@@ -33,8 +33,8 @@ export function parseFlags(args: readonly string[]): HookFlags {
     return {
       ...rest,
       shell: shellsFrom(shell, "--shell"),
-      host: choice("--host", HOOK_HOST_NAMES, host),
-      onAsk: choice("--on-ask", ON_ASK, onAsk),
+      host: oneOf("--host", HOOK_HOST_NAMES, host),
+      onAsk: oneOf("--on-ask", ON_ASK, onAsk),
     };
   } catch (error) {
     throw new PdpError(`${messageOf(error).replace(/\.\s.*/s, "")} (see pdp hook --help)`);

@@ -17,7 +17,7 @@ import { printable, shorten } from "../util/printable";
 import type { DecidedCall } from "../workflows/offers";
 import { recallShell, rememberShell } from "./shell-memory";
 
-/** Well inside the timeout that `pdp install` sets, because a host lets the call run when that one passes. */
+/** Well inside the timeout that `pdp install` sets, because a host lets the call run when its own timeout passes. */
 export const DEADLINE_MILLISECONDS = 5000;
 
 export interface GuardOptions extends ReplyOptions {
@@ -27,7 +27,7 @@ export interface GuardOptions extends ReplyOptions {
   readonly shell?: readonly Shell[];
 }
 
-export interface Answer extends Reply {
+export interface HookAnswer extends Reply {
   /** The call could not be decided, and `message` says why. */
   readonly failed?: boolean;
   readonly warning?: string;
@@ -41,7 +41,8 @@ interface Progress {
   verdict?: Verdict;
 }
 
-type Ask = () => { readonly host: HostName; readonly request: Request };
+/** Reads the host's request. It is a function so that a failure to read falls under the deadline, and is a deny too. */
+type ReadRequest = () => { readonly host: HostName; readonly request: Request };
 
 function replyTo(host: HostName, request: Request, decided: DecidedCall, options: GuardOptions, caller: Caller): Reply {
   const { verdict, world } = decided;
@@ -59,8 +60,8 @@ function replyTo(host: HostName, request: Request, decided: DecidedCall, options
   return replyWithoutAsking({ host, request, decided, why, targets }, caller);
 }
 
-function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progress): Reply {
-  const { host, request } = Object.assign(progress, ask());
+function answer(read: ReadRequest, options: GuardOptions, caller: Caller, progress: Progress): Reply {
+  const { host, request } = Object.assign(progress, read());
   // Without its server's name an MCP call would meet the wrong rules.
   if (options.paired && request.repeatedTo === "name") return { action: "pass", message: "" };
   const { session } = request;
@@ -79,7 +80,7 @@ function answer(ask: Ask, options: GuardOptions, caller: Caller, progress: Progr
     options,
     caller,
   );
-  // A call that the host puts twice is noted the second time, as `cd ..` must count once.
+  // A call that the host sends to two hook events is recorded at the second, since `cd ..` must count only once.
   if (shell && reply.action !== "deny" && !(options.paired && request.repeatedTo))
     rememberShell(request, shell, progress.verdict, caller);
   return reply;
@@ -91,7 +92,7 @@ function causeOfFailure(error: unknown): string {
   return error instanceof PdpError ? error.message : `internal error: ${messageOf(error)}`;
 }
 
-export function failure(error: unknown, observe: boolean | undefined): Answer {
+export function failure(error: unknown, observe: boolean | undefined): HookAnswer {
   const cause = printable(shorten(causeOfFailure(error), 1000));
   return observe
     ? { action: "pass", failed: true, message: `pdp could not decide this call: ${cause}` }
@@ -99,12 +100,12 @@ export function failure(error: unknown, observe: boolean | undefined): Answer {
 }
 
 /** A log that cannot be written changes no answer. */
-function logged(
-  result: Answer,
+function withLogging(
+  result: HookAnswer,
   { host, request, policy, verdict }: Progress,
   observe: boolean | undefined,
   caller: Caller,
-): Answer {
+): HookAnswer {
   try {
     if (!observe && !(policy && compose(policy.layers[0]).settings.log)) return result;
     const outcome: HookOutcome | undefined = result.failed ? { error: result.message } : verdict;
@@ -118,17 +119,17 @@ function logged(
 
 /** Answers one call, from a fresh look at the disk and the policy. It never throws: a failure is a deny. */
 export function guard(
-  ask: Ask,
+  read: ReadRequest,
   options: GuardOptions,
   caller: Caller,
   deadline = Date.now() + DEADLINE_MILLISECONDS,
-): Answer {
+): HookAnswer {
   const progress: Progress = {};
-  let result: Answer;
+  let result: HookAnswer;
   try {
-    result = timed(Math.max(1, deadline - Date.now()), () => answer(ask, options, caller, progress));
+    result = timed(Math.max(1, deadline - Date.now()), () => answer(read, options, caller, progress));
   } catch (error) {
     result = failure(error, options.observe);
   }
-  return logged(result, progress, options.observe, caller);
+  return withLogging(result, progress, options.observe, caller);
 }

@@ -5,7 +5,7 @@ import type { Caller } from "../system/caller";
 import { decodeText } from "../system/files";
 import type { JsonObject } from "../util/json";
 import { parseFlags } from "./flags";
-import { type Answer, DEADLINE_MILLISECONDS, failure, guard } from "./guard";
+import { DEADLINE_MILLISECONDS, failure, guard, type HookAnswer } from "./guard";
 
 /** One run of `pdp hook`, whether in a process of its own or in the resident server. */
 export interface HookRequest {
@@ -36,12 +36,12 @@ function parsePayload(text: string): JsonObject {
   }
 }
 
-function converse({ args, caller, readPayload }: HookRequest): { answer: Answer; reply?: JsonObject } {
+function answerRequest({ args, caller, readPayload }: HookRequest): { answer: HookAnswer; reply?: JsonObject } {
   const deadline = Date.now() + DEADLINE_MILLISECONDS;
   const flags = parseFlags(args);
   let host: HookHost | undefined;
   let payload: JsonObject = {};
-  const ask = () => {
+  const read = () => {
     // Reading gives up first, so that its own message is the one shown.
     payload = parsePayload(decodeText(readPayload(deadline - 1000)));
     host = hookHostOf(payload, flags.host);
@@ -50,13 +50,13 @@ function converse({ args, caller, readPayload }: HookRequest): { answer: Answer;
       request: readRequest(host, payload, { cwd: caller.cwd, process: caller, shells: flags.shell }),
     };
   };
-  const answer = guard(ask, flags, caller, deadline);
+  const answer = guard(read, flags, caller, deadline);
   const { action, message, failed } = answer;
   if (!host || action === "pass" || (failed && !host.dropsStderr)) return { answer };
   return { answer, reply: host.encode(action, message, payload) };
 }
 
-function responseOf({ failed, action, message, warning }: Answer, reply?: JsonObject): HookResponse {
+function responseOf({ failed, action, message, warning }: HookAnswer, reply?: JsonObject): HookResponse {
   const stderr = (failed ? `${message}\n` : "") + (warning ? `${warning}\n` : "");
   const isBlocked = failed && action !== "pass";
   const stdout = isBlocked && !reply ? "" : `${JSON.stringify(reply ?? {})}\n`;
@@ -66,7 +66,7 @@ function responseOf({ failed, action, message, warning }: Answer, reply?: JsonOb
 /** What the hook is to print, and its exit code. It never throws. */
 export function respond(request: HookRequest): HookResponse {
   try {
-    const { answer, reply } = converse(request);
+    const { answer, reply } = answerRequest(request);
     return responseOf(answer, reply);
   } catch (error) {
     return responseOf(failure(error, request.args.includes("--observe")));

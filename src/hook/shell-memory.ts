@@ -20,7 +20,7 @@ function variableIn(data: unknown): ExportedVariable {
   return { name: asString(name) ?? "", text: asString(text) ?? ANY, taint: taint ? asStrings(taint) : undefined };
 }
 
-/** After a damaged record, the shell may be in any folder. */
+/** The shell that a record describes. If the record is damaged, it may be in any folder. */
 const shellIn = ({ folders, exports }: JsonObject): LastingShell => ({
   folders: Array.isArray(folders) ? folders.map((folder) => asString(folder) ?? null) : [null],
   exports: Array.isArray(exports) ? exports.map(variableIn) : [],

@@ -60,6 +60,10 @@ export const isWorseClass = (one: CommandClass, than: CommandClass): boolean =>
 /** The classes whose harm cannot be taken back. Every preset stops them, also on another machine. */
 export const isIrreversible = (name: CommandClass): boolean => isWorseClass(name, "bypass");
 
+/** Whether a command at most looks at and edits local files. */
+export const onlyWorksOnFiles = (consequences: readonly Consequence[]): boolean =>
+  consequences.every((one) => one.class === "inspect" || one.class === "edit");
+
 /** Each class once, the worst first. A class that is certain replaces the same class in doubt. */
 export function distinctConsequences(consequences: readonly Consequence[]): Consequence[] {
   const byClass = new Map<CommandClass, Consequence>();

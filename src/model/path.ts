@@ -1,5 +1,7 @@
 export type Access = "read" | "write";
 
+export const READ_AND_WRITE: readonly Access[] = ["read", "write"];
+
 /**
  * A kind of access that is milder than others, and has rules of its own.
  * - `list`: a read that shows only the file's name, size and dates (`ls`).

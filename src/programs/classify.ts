@@ -10,7 +10,7 @@ import { isBulkRemoval } from "./uses";
 const INSPECT: readonly Consequence[] = [{ class: "inspect" }];
 const UNKNOWN_PROGRAM: readonly Consequence[] = [{ class: "execute", says: "runs a program that pdp does not know" }];
 
-function listOf(classes: Classes | undefined, says?: string): Consequence[] {
+function toConsequences(classes: Classes | undefined, says?: string): Consequence[] {
   return [classes ?? []].flat().map((one) => (typeof one === "string" ? { class: one, says } : one));
 }
 
@@ -46,10 +46,10 @@ const onlyPrintsVersion = (line: CommandLine): boolean =>
 /** The innermost row that names a class for this command line. */
 function baseClasses(line: CommandLine): Consequence[] {
   const { rows, row: innermost } = line.scan.optionTable;
-  if (innermost.classAlone && line.operands.length === 0) return listOf(innermost.classAlone);
+  if (innermost.classAlone && line.operands.length === 0) return toConsequences(innermost.classAlone);
   for (const row of rows) {
     const classes = typeof row.class === "function" ? row.class(line) : row.class;
-    if (classes) return listOf(classes, row.says);
+    if (classes) return toConsequences(classes, row.says);
   }
   return [{ class: "execute" }];
 }
@@ -71,12 +71,18 @@ function classesOfUnknownVerb(line: CommandLine): Consequence[] {
 
 /** What the command could also be, when an unknown word stands where a subcommand or an option could. */
 function possibleClasses(line: CommandLine): Consequence[] {
-  const { optionTable, openOptions, rivalSubcommands } = line.scan;
+  const { optionTable, openOptions, alternativeSubcommands } = line.scan;
   const byOptions = openOptions
     ? optionTable.rows.flatMap((row) => [...Object.values(row.classWith ?? {}), ...Object.values(row.alsoWith ?? {})])
     : [];
-  const byRivals = rivalSubcommands.flatMap(({ position, name }) => classesOfVerb(line, position, name));
-  return [...classesOfUnknownVerb(line), ...byRivals, ...byOptions.flatMap((classes) => listOf(classes))].map(inDoubt);
+  const byOtherSubcommands = alternativeSubcommands.flatMap(({ position, name }) =>
+    classesOfVerb(line, position, name),
+  );
+  return [
+    ...classesOfUnknownVerb(line),
+    ...byOtherSubcommands,
+    ...byOptions.flatMap((classes) => toConsequences(classes)),
+  ].map(inDoubt);
 }
 
 const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWith" | "alsoWith"): Classes[] =>
@@ -87,12 +93,12 @@ const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWit
 function rowClasses(line: CommandLine, role: CommandAnalysis["role"]): Consequence[] {
   const { optionTable } = line.scan;
   const { dryRun } = optionTable.row;
-  const added = givenClasses(line, optionTable, "alsoWith").flatMap((classes) => listOf(classes));
+  const added = givenClasses(line, optionTable, "alsoWith").flatMap((classes) => toConsequences(classes));
   // A wrapper has no class of its own, since the command that it runs is judged by itself.
   if (role === "wrapper") return added;
   if (dryRun !== undefined && isSurelyOn(line, dryRun)) return [...INSPECT];
   const [replacement] = givenClasses(line, optionTable, "classWith");
-  return [...(replacement ? listOf(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
+  return [...(replacement ? toConsequences(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
 }
 
 export function possibleLosses(uses: readonly Use[]): Consequence[] {
@@ -107,7 +113,7 @@ const classesAmong = (uses: readonly Use[]): Consequence[] =>
 /** The classes of a command whose row has no say, since its uses tell all that it does. */
 export function consequencesOfUses(uses: readonly Use[], launch: CommandClass | undefined): readonly Consequence[] {
   const own = classesAmong(uses);
-  return distinctConsequences([...(own.length > 0 ? own : INSPECT), ...listOf(launch)]);
+  return distinctConsequences([...(own.length > 0 ? own : INSPECT), ...toConsequences(launch)]);
 }
 
 /**
@@ -125,5 +131,5 @@ export function consequencesOf(
     role !== "wrapper" && (onlyPrintsHelp(line) || onlyPrintsVersion(line))
       ? INSPECT
       : [...possibleLosses(uses), ...rowClasses(line, role), ...classesAmong(uses)];
-  return distinctConsequences([...own, ...listOf(launch)]);
+  return distinctConsequences([...own, ...toConsequences(launch)]);
 }

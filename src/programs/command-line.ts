@@ -4,7 +4,7 @@ import type { Walk } from "../model/walk";
 import { spellingsIn } from "./option-index";
 import { isListed, type Scan, type ScannedOption } from "./scanner";
 
-export type Reader = (argv: readonly Value[], context: CommandContext) => CommandAnalysis;
+export type CommandReader = (argv: readonly Value[], context: CommandContext) => CommandAnalysis;
 
 /** A scanned command as rows see it. Options are named by a space-separated list, of any one spelling for each. */
 export class CommandLine {
@@ -15,7 +15,7 @@ export class CommandLine {
     readonly argv: readonly Value[],
     readonly scan: Scan,
     readonly context: CommandContext,
-    private readonly reader: Reader,
+    private readonly reader: CommandReader,
   ) {
     this.operands = scan.operands;
   }

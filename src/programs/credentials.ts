@@ -1,4 +1,5 @@
 // Which words of a command are its credentials. A program takes those without showing them.
+import { onlyWorksOnFiles } from "../model/classes";
 import type { CommandAnalysis } from "../model/use";
 import { ANY, type Value } from "../model/value";
 
@@ -8,12 +9,8 @@ const CREDENTIAL_OPTION =
 const CREDENTIAL_ON_STDIN = /^--(?:with-token|[a-z-]*(?:password|token|key)-stdin|stdin-password|with-api-key)$/;
 const GAP_IN_USER_PART = new RegExp(`^[a-z][a-z\\d+.-]*://[^/@]*${ANY}[^/@]*@[^${ANY}]*$`, "i");
 
-const hasClass = ({ consequences }: CommandAnalysis, ...names: string[]): boolean =>
-  consequences.some((consequence) => names.includes(consequence.class));
-
 /** `echo --token "$TOKEN"` prints it: a program that only looks at or edits files has no use for a credential. */
-const mayLogIn = (analysis: CommandAnalysis): boolean =>
-  analysis.consequences.some((consequence) => consequence.class !== "inspect" && consequence.class !== "edit");
+const mayLogIn = ({ consequences }: CommandAnalysis): boolean => !onlyWorksOnFiles(consequences);
 
 function valuesOfCredentialOptions(argv: readonly Value[], analysis: CommandAnalysis): Value[] {
   const options = analysis.arguments.options.filter(({ spellings }) =>
@@ -31,7 +28,8 @@ export function credentialsOf(argv: readonly Value[], analysis: CommandAnalysis)
     if (use.kind === "credential") return [use.word];
     if (use.kind !== "network") return [];
     // A database client's whole address is its login, as in `psql "$DATABASE_URL"`.
-    const isLogin = use.address.text === ANY ? !hasClass(analysis, "request") : GAP_IN_USER_PART.test(use.address.text);
+    const isHttpClient = analysis.consequences.some((one) => one.class === "request");
+    const isLogin = use.address.text === ANY ? !isHttpClient : GAP_IN_USER_PART.test(use.address.text);
     return isLogin ? [use.address] : [];
   });
   return mayLogIn(analysis) ? [...named, ...valuesOfCredentialOptions(argv, analysis)] : named;

@@ -42,7 +42,7 @@ const programName = (path: string): string =>
     .replace(/\.(exe|cmd|bat)$/, "");
 
 /** What a command word says of its program. */
-interface Named {
+interface NamedProgram {
   readonly program: string;
   readonly optionTable: OptionTable;
   /** A bare name or a system's own program, rather than any file of that name. */
@@ -51,10 +51,10 @@ interface Named {
   readonly launch: CommandClass | undefined;
 }
 
-const namedByTable = new WeakMap<ProgramTable, Map<string, Named>>();
+const namedByTable = new WeakMap<ProgramTable, Map<string, NamedProgram>>();
 
-function programAt(path: string, table: ProgramTable): Named {
-  const named = remember(namedByTable, table, () => new Map<string, Named>());
+function programAt(path: string, table: ProgramTable): NamedProgram {
+  const named = remember(namedByTable, table, () => new Map<string, NamedProgram>());
   if (named.size > MOST_REMEMBERED) named.clear();
   return remember(named, path, () => {
     const program = programName(path);

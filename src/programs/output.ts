@@ -12,7 +12,10 @@ export const orHere = (folders: readonly Value[]): readonly Value[] => (folders.
 
 const GAP_LINES = /^([\ufdd1-\ufdef]\n)+$/;
 
-/** Dropping or reordering lines leaves "any number of such lines" true, when each of them is one gap. */
+/**
+ * The standard input, if each of its lines is the same single gap. That stands for any number of such lines, and so
+ * still describes the output of a program that drops or reorders lines.
+ */
 export function someLines(line: CommandLine): Value | undefined {
   const { stdin } = line.context;
   const isOneKind = GAP_LINES.test(stdin.text) && new Set(stdin.text).size === 2;

@@ -3,22 +3,24 @@ import { ANY, isNameGap, makeValue, type Value } from "../model/value";
 import type { CommandLine } from "./command-line";
 import type { Slot } from "./option-table";
 import { REST_ROLES, ROLES } from "./roles";
-import { guesses, HERE, isOpen } from "./uses";
+import { guesses, HERE, hasUnknownText } from "./uses";
 
 /** Everything a scanned command does with its words, by its row. */
 export function usesOf(line: CommandLine): Use[] {
-  const { optionTable, doubtful, options } = line.scan;
-  const asText = doubtful.length > 0 && !optionTable.otherOptionsAreText ? new Set(doubtful) : undefined;
-  const uses = options.length > 0 ? optionUses(line, asText) : [];
-  addOperandUses(uses, line, asText);
+  const { optionTable, possibleValues, options } = line.scan;
+  // Possible values of unknown options are guessed at as files, unless a role claims them first.
+  const unclaimed = possibleValues.length > 0 && !optionTable.otherOptionsAreText ? new Set(possibleValues) : undefined;
+  const uses = options.length > 0 ? optionUses(line, unclaimed) : [];
+  addOperandUses(uses, line, unclaimed);
   addOwnUses(uses, line);
-  if (asText?.size) {
+  if (unclaimed?.size) {
     const used = new Set(uses.map(subjectOf));
-    for (const word of asText) if (!used.has(word)) add(uses, guesses(word));
+    for (const word of unclaimed) if (!used.has(word)) add(uses, guesses(word));
   }
-  return line.argv.some(spills) ? uses.concat(spilledUses(line, uses)) : uses;
+  return line.argv.some(maySplit) ? uses.concat(usesOfSplitWord(line, uses)) : uses;
 }
 
+/** Appends in place. Spreading into `push` would overflow the stack on a very long list. */
 function add(uses: Use[], more: readonly Use[]): void {
   for (let index = 0; index < more.length; index++) uses.push(more[index] as Use);
 }
@@ -28,14 +30,14 @@ function addOwnUses(uses: Use[], line: CommandLine): void {
 }
 
 /** A change of folder comes first, as programs make it before they open anything. */
-function optionUses(line: CommandLine, asText?: Set<Value>): Use[] {
+function optionUses(line: CommandLine, unclaimed?: Set<Value>): Use[] {
   const folders: Use[] = [];
   const others: Use[] = [];
   line.scan.options.forEach(({ roles, values, spellings }) => {
     values.forEach((word, index) => {
       const role = roles?.[index];
       if (role === undefined || role === "text") return;
-      asText?.delete(word);
+      unclaimed?.delete(word);
       const context = { line, walk: undefined, via: `${line.program} ${spellings.at(-1)}` };
       add(role === "folder" ? folders : others, ROLES[role](word, context));
     });
@@ -48,7 +50,7 @@ function slotsOf(line: CommandLine): readonly Slot[] {
   return slotsWith.find(({ options }) => line.has(options))?.slots ?? slots;
 }
 
-function addOperandUses(uses: Use[], line: CommandLine, asText?: Set<Value>): void {
+function addOperandUses(uses: Use[], line: CommandLine, unclaimed?: Set<Value>): void {
   const { operands } = line;
   const slots = slotsOf(line);
   let next = 0;
@@ -62,7 +64,7 @@ function addOperandUses(uses: Use[], line: CommandLine, asText?: Set<Value>): vo
     }
     let words = operands.slice(next, end);
     next = end;
-    if (asText) for (const word of words) asText.delete(word);
+    if (unclaimed) for (const word of words) unclaimed.delete(word);
     if (takes === "many" && words.length === 0 && defaultsToWorkingFolder(line)) words = [HERE];
     if (takes === "rest") add(uses, REST_ROLES[role](words));
     else if (words.length > 0) {
@@ -79,18 +81,18 @@ function defaultsToWorkingFolder(line: CommandLine): boolean {
 }
 
 const isManyNames = (word: Value | undefined): boolean => word?.splits === true && [...word.text].some(isNameGap);
-const spills = (word: Value): boolean => word.splits === true && isOpen(word);
+const maySplit = (word: Value): boolean => word.splits === true && hasUnknownText(word);
 
 /** An unquoted unknown may be several words, which then fill the operands after it: `head -n $X` may read anything. */
-function spilledUses(line: CommandLine, uses: readonly Use[]): Use[] {
-  const option = line.scan.options.find(({ values }) => values.some(spills));
-  const source = option?.values.find(spills) ?? line.operands.find(spills);
+function usesOfSplitWord(line: CommandLine, uses: readonly Use[]): Use[] {
+  const option = line.scan.options.find(({ values }) => values.some(maySplit));
+  const source = option?.values.find(maySplit) ?? line.operands.find(maySplit);
   if (!source) return [];
   const position = option?.position ?? line.operands.indexOf(source);
-  const spill = makeValue(ANY, false, undefined, undefined, source.span);
+  const extra = makeValue(ANY, false, undefined, undefined, source.span);
   const { dashesAt } = line.scan;
   const widened = line.withOperands(
-    [...line.operands.slice(0, position), spill, spill, spill],
+    [...line.operands.slice(0, position), extra, extra, extra],
     dashesAt !== undefined && dashesAt <= position && !option ? dashesAt : undefined,
   );
   const seen = new Set(uses.map(unknownKind));

@@ -4,16 +4,16 @@ import type { Walk } from "../model/walk";
 import type { CommandLine } from "./command-line";
 import { runsTool } from "./grammars/launchers";
 import {
-  after,
+  afterPrefix,
   contacts,
   credential,
   edits,
   guesses,
+  hasUnknownText,
   inlineCode,
-  isOpen,
   isStdin,
   isUrl,
-  joined,
+  joinWords,
   lists,
   localUrl,
   reads,
@@ -56,9 +56,9 @@ export const ROLES = {
   /** A file of further options, which may name any file. */
   settings: (word) => [...reads(word), ...unresolved("takes options from a file", "read")],
   /** Text, or `@file`. */
-  data: (word) => reads(after(word, "@")),
+  data: (word) => reads(afterPrefix(word, "@")),
   /** Text, or `name=@file`. */
-  field: (word) => reads(after(word, /^[^=]*=@/)),
+  field: (word) => reads(afterPrefix(word, /^[^=]*=@/)),
   /** A URL, which is a file only with `file:`. */
   url: (word) => localUrl(word),
   /** A file to read, or a URL. */
@@ -86,7 +86,7 @@ export const REST_ROLES = {
   /** A tool that the program finds or fetches, so that the rule for the program covers it. */
   tool: (words) => runsTool(words),
   remoteCommand: (words) => runs(words, { remote: true }),
-  joinedScript: (words) => runsScript(joined(words)),
+  joinedScript: (words) => runsScript(joinWords(words)),
 } satisfies Record<string, (words: readonly Value[]) => readonly Use[]>;
 
 export type Role = keyof typeof ROLES;
@@ -95,20 +95,21 @@ export type RestRole = keyof typeof REST_ROLES;
 /** The names in a list file, which are known only when it is the standard input. */
 export function listedIn(list: Value, line: CommandLine): Value[] {
   const { stdin } = line.context;
-  if (!isStdin(list) || isOpen(stdin)) return [derived(list, UNKNOWN.text)];
+  if (!isStdin(list) || hasUnknownText(stdin)) return [derived(list, UNKNOWN.text)];
   return stdin.text.split(/[\n\0]/).flatMap((name) => (name ? derived(list, name) : []));
 }
 
-/** Given no script, an interpreter runs what it is fed. `unless` lists the options that give it other work. */
+/** Given no script, or the script `-`, an interpreter runs its standard input. */
+export const readsCodeFromStdin = ({ operands: [script], context }: CommandLine): boolean =>
+  script ? isStdin(script) : context.piped;
+
+/** The code on an interpreter's standard input. `unless` lists the options that give it other work. */
 export const codeFromStdin =
   (unless: string) =>
-  (line: CommandLine): Use[] => {
-    const [script] = line.operands;
-    const isFed = script ? isStdin(script) : line.context.piped;
-    return isFed && !line.has(`${unless} --version --help`) ? inlineCode(line.context.stdin) : [];
-  };
+  (line: CommandLine): Use[] =>
+    readsCodeFromStdin(line) && !line.has(`${unless} --version --help`) ? inlineCode(line.context.stdin) : [];
 
-/** With no command, a shell starts and runs what it is fed. */
+/** With no command, a shell starts and runs its standard input. */
 export const orShell = (line: CommandLine, uses: Use[]): Use[] =>
   uses.length > 0 ? uses : runsScript(line.context.stdin);
 

@@ -23,16 +23,16 @@ export interface Scan {
   /** How many operands come before `--`. */
   readonly dashesAt?: number;
   /** Words that may be the value of an option the table does not know. */
-  readonly doubtful: readonly Value[];
+  readonly possibleValues: readonly Value[];
   /** Subcommands that would be the real one, if the word at `position` in the argv is an unknown option's value. */
-  readonly rivalSubcommands: readonly { readonly position: number; readonly name: string }[];
+  readonly alternativeSubcommands: readonly { readonly position: number; readonly name: string }[];
   readonly plain: readonly Value[];
   readonly openOptions: boolean;
 }
 
 export const scan = (argv: readonly Value[], optionTable: OptionTable): Scan => new Scanner(argv, optionTable).run();
 
-/** Rows look through the options again for each filter and operand. */
+/** Rows search the options once for each filter and operand, so very many would take quadratic time. */
 const MOST_OPTIONS = 1000;
 const NUMBER_OPTION = /^-[\d\ufdd1]+$/;
 const LETTERS = /^[A-Za-z\d]*$/;
@@ -41,8 +41,8 @@ class Scanner implements Scan {
   readonly options: ScannedOption[] = [];
   readonly subcommands: Value[] = [];
   readonly operands: Value[] = [];
-  readonly doubtful: Value[] = [];
-  readonly rivalSubcommands: { position: number; name: string }[] = [];
+  readonly possibleValues: Value[] = [];
+  readonly alternativeSubcommands: { position: number; name: string }[] = [];
   readonly plain: Value[];
   dashesAt: number | undefined = undefined;
   openOptions = false;
@@ -109,11 +109,11 @@ class Scanner implements Scan {
     if (word.text[0] === ANY) this.openOptions = true;
     const subcommand = this.subcommandNamed(word);
     if (subcommand) {
-      if (mayBeValue) this.noteRivals();
+      if (mayBeValue) this.noteAlternativeSubcommands();
       this.enter(subcommand, word);
       return;
     }
-    if (mayBeValue) this.doubtful.push(word);
+    if (mayBeValue) this.possibleValues.push(word);
     if (mayBeValue && this.subcommandFollows()) return;
     this.operands.push(word);
     if (this.operands.length === this.optionTable.stopsAt || this.optionTable.row.stopsAtOperand)
@@ -128,10 +128,10 @@ class Scanner implements Scan {
   }
 
   /** In `gh pr --title list create`, the word that was taken for the subcommand is a title. */
-  private noteRivals(): void {
+  private noteAlternativeSubcommands(): void {
     const later = this.argv.slice(this.next).filter((word) => this.subcommandNamed(word));
     for (const name of new Set(later.map(({ text }) => text)))
-      this.rivalSubcommands.push({ position: this.next - 1, name });
+      this.alternativeSubcommands.push({ position: this.next - 1, name });
   }
 
   private subcommandNamed(word: Value): OptionTable | undefined {
@@ -157,8 +157,8 @@ class Scanner implements Scan {
     }
     if (name.includes(ANY)) this.openOptions = true;
     this.add([name], undefined, attached ? [attached] : []);
-    if (attached) this.doubtful.push(attached);
-    else if (name.includes(ANY)) this.doubtful.push(derived(word, ANY));
+    if (attached) this.possibleValues.push(attached);
+    else if (name.includes(ANY)) this.possibleValues.push(derived(word, ANY));
     else this.afterUnknownOption = !name.startsWith("--no-");
   }
 
@@ -169,6 +169,10 @@ class Scanner implements Scan {
     return this.optionTable.option(name[1] === "-" ? name.slice(1) : `-${name}`);
   }
 
+  /**
+   * Reads `-abc`. After a letter that the table does not know, the rest could be that option's value, which makes the
+   * reading `unsure`.
+   */
   private scanBundle(word: Value): void {
     const { text } = word;
     let unsure = false;
@@ -178,7 +182,7 @@ class Scanner implements Scan {
       if (option?.roles.length) {
         const rest = text.slice(this.optionTable.syntax === "exact" && text[at + 1] === "=" ? at + 2 : at + 1);
         const values = this.addKnown(option, at + 1 < text.length ? derived(word, rest) : undefined);
-        if (unsure && rest === "") for (const value of values) this.doubtful.push(value);
+        if (unsure && rest === "") for (const value of values) this.possibleValues.push(value);
         return;
       }
       if (option) {
@@ -186,12 +190,12 @@ class Scanner implements Scan {
       } else if (LETTERS.test(letter)) {
         this.add([`-${letter}`], undefined, []);
         if (!unsure && at === 1 && text.length > 2) this.add([text], undefined, []);
-        if (!unsure && !LETTERS.test(text.slice(at + 1))) this.doubtful.push(derived(word, text.slice(at + 1)));
+        if (!unsure && !LETTERS.test(text.slice(at + 1))) this.possibleValues.push(derived(word, text.slice(at + 1)));
         unsure ||= !/\d/.test(letter);
         this.afterUnknownOption = unsure && at === text.length - 1;
       } else {
         if (text.includes(ANY, at)) this.openOptions = true;
-        if (!unsure && (letter === ANY || !hasGap(letter))) this.doubtful.push(derived(word, text.slice(at)));
+        if (!unsure && (letter === ANY || !hasGap(letter))) this.possibleValues.push(derived(word, text.slice(at)));
         return;
       }
     }

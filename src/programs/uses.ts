@@ -6,7 +6,8 @@ import type { Walk } from "../model/walk";
 
 export const HERE: Value = value(".");
 
-export const isOpen = (word: Value): boolean => word.text.includes(ANY);
+/** Whether part of the word could be any text. Digits and names from a walk are narrower gaps, and do not count. */
+export const hasUnknownText = (word: Value): boolean => word.text.includes(ANY);
 export const isStdin = (word: Value): boolean => /^(-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/.test(word.text);
 export const isUrl = (word: Value): boolean => /^[a-z][a-z\d+.-]*:\/\//i.test(word.text);
 
@@ -36,7 +37,8 @@ export const credential = (word: Value): Use[] => [{ kind: "credential", word }]
 export const showsVariable = (name: Value): Use[] => [{ kind: "variable", name }];
 export const showsEnvironment = (): Use[] => showsVariable(UNKNOWN);
 
-export const hasClass = (name: CommandClass, says?: string): Use[] => [
+/** A class that follows from an argument, besides those of the row. */
+export const addsClass = (name: CommandClass, says?: string): Use[] => [
   { kind: "class", consequence: { class: name, says } },
 ];
 
@@ -50,7 +52,7 @@ export const runsScript = (code: Value | undefined, how?: Omit<ScriptUse, "kind"
 
 export const inlineCode = (code: Value | undefined): Use[] => (code ? [{ kind: "code", code }] : []);
 
-/** The word itself, and what follows its `=` or leading `@`. */
+/** The possible files in an argument of unknown meaning: the word itself, and what follows its `=` or leading `@`. */
 export function guesses(word: Value): Use[] {
   if (isUrl(word)) return localUrl(word);
   const { text } = word;
@@ -72,19 +74,19 @@ export function localUrl(url: Value, access: Access = "read"): FileUse[] {
 }
 
 /** What follows `prefix` in the word, if it starts so. */
-export function after(word: Value, prefix: string | RegExp): Value | undefined {
+export function afterPrefix(word: Value, prefix: string | RegExp): Value | undefined {
   const found = typeof prefix === "string" ? word.text.startsWith(prefix) && prefix : prefix.exec(word.text)?.[0];
   return typeof found === "string" ? derived(word, word.text.slice(found.length)) : undefined;
 }
 
 /** Words as one line of shell code, the way `ssh` and `watch` join them. */
-export const joined = (words: readonly Value[]): Value | undefined =>
+export const joinWords = (words: readonly Value[]): Value | undefined =>
   words.length > 1 ? { ...value(words.map((word) => word.text).join(" ")), span: words[0]?.span } : words[0];
 
 export const baseName = (path: string): string => path.replace(/(?<=[^/])\/+$/, "").replace(/^.*\/(?=.)/s, "");
 
 /** `path` as seen from `folder`. */
-export const inside = (folder: Value | undefined, path: Value): Value =>
+export const inFolder = (folder: Value | undefined, path: Value): Value =>
   !folder || folder.text === "." || path.text[0] === "/" ? path : derived(path, `${folder.text}/${path.text}`);
 
 /** Leading `NAME=value` words, and the command after them. */

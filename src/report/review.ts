@@ -4,7 +4,7 @@ import type { Suggestion } from "../model/verdict";
 import { withTilde } from "../paths/spelling";
 import { parseCommandPattern } from "../policy/match/command-pattern";
 import { hasWildcard } from "../policy/match/wildcard";
-import { counted } from "../util/counted";
+import { counted, listFirst } from "../util/counted";
 import { shorten } from "../util/printable";
 import { subcommandsOf } from "../workflows/offers/reach";
 import type { RankedRule } from "../workflows/suggest";
@@ -15,8 +15,7 @@ const MOST_NAMED = 8;
 
 export const ruleName = ({ surface, pattern }: Suggestion): string => `${surface} ${JSON.stringify(pattern)}`;
 
-const listed = (names: readonly string[]): string =>
-  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+const listed = (names: readonly string[]): string => listFirst(names, MOST_NAMED);
 
 function commandReach(pattern: string): string[] {
   const { words, class: name } = parseCommandPattern(pattern);

@@ -3,7 +3,7 @@ import type { PolicyFile } from "../model/policy";
 import { isPreset } from "../model/policy";
 import type { Caller } from "../system/caller";
 import { DEFAULT_PRESET, findPolicy, withoutDefaults } from "../system/discovery";
-import { policyPlaces, type ScopeName } from "../system/locations";
+import { policyLocations, type ScopeName } from "../system/locations";
 import { defaultsOf, diskStore, readPolicyFiles } from "../system/policy-files";
 import { type Trust, trustOf } from "../system/trust";
 import { type Diagnosis, note, ok, problem, type Remark } from "./diagnosis";
@@ -34,7 +34,7 @@ function remarksOn(scope: ScopeName, loaded: readonly PolicyFile[], caller: Call
 export function diagnosePolicies(root: string, caller: Caller): Diagnosis[] {
   const found: Diagnosis[] = [];
   let needsDefault = true;
-  for (const [name, places] of Object.entries(policyPlaces(root, caller)) as [ScopeName, readonly string[]][]) {
+  for (const [name, places] of Object.entries(policyLocations(root, caller)) as [ScopeName, readonly string[]][]) {
     let [file = ""] = places;
     try {
       const present = findPolicy(places);

@@ -7,7 +7,7 @@ import { filesOf } from "../policy/load/compose";
 import type { Caller } from "../system/caller";
 import { findPolicy, loadPolicy } from "../system/discovery";
 import { systemFolders } from "../system/host-folders";
-import { policyPlaces, userFolder } from "../system/locations";
+import { policyLocations, userFolder } from "../system/locations";
 import { readSaved } from "../system/saved-files";
 import { counted } from "../util/counted";
 import type { JsonObject } from "../util/json";
@@ -42,7 +42,7 @@ function driftRemark(name: string, target: SandboxTarget, { root, caller, policy
   const drift = driftFrom(policy);
   if (drift.length === 0) return ok("matches the policy");
   // A file that a team shares is written from the project's policy alone.
-  const shared = findPolicy(policyPlaces(root, caller).project);
+  const shared = findPolicy(policyLocations(root, caller).project);
   if (shared && driftFrom(loadPolicy({ files: [shared], cwd: root, root, caller })).length === 0)
     return note("matches the project's policy, without the rules of the other scopes");
   return problem(

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import type { Host } from "../hosts/host";
 import { isSameFile } from "../system/installation";
-import { policyPlaces } from "../system/locations";
+import { policyLocations } from "../system/locations";
 import { thisProcess } from "../system/this-process";
 import { note, ok, problem, type Remark } from "./diagnosis";
 import type { InstalledFlags } from "./probes";
 
 /** The administrator's policy on this machine, if there is one. Neither folder has a bearing on its place. */
-export const findSystemPolicy = (): string | undefined => policyPlaces("/", thisProcess()).system.find(existsSync);
+export const findSystemPolicy = (): string | undefined => policyLocations("/", thisProcess()).system.find(existsSync);
 
 /** `--policy` replaces every scope, the administrator's included. */
 export function systemPolicyBypass(

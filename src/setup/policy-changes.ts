@@ -6,7 +6,7 @@ import { parsePolicyFile } from "../policy/load/parse";
 import type { Caller } from "../system/caller";
 import { DEFAULT_PRESET, discoverScopes, findPolicy, loadPolicy, type ProjectScope } from "../system/discovery";
 import { isSameFile } from "../system/installation";
-import { policyPlaces } from "../system/locations";
+import { policyLocations } from "../system/locations";
 import { exclusively } from "../system/locks";
 import { diskStore, withInherited } from "../system/policy-files";
 import { PRESETS } from "../system/presets";
@@ -48,7 +48,7 @@ export interface Addition extends PolicyTarget {
 
 /** Writes a scope's policy, trusts it if it is in the project, and returns its path. */
 export function writePolicy(scope: WritableScope, text: string, { root, caller }: Workspace): string {
-  const [file] = policyPlaces(root, caller)[scope];
+  const [file] = policyLocations(root, caller)[scope];
   const files = withInherited(parsePolicyFile(text, file), diskStore(caller));
   if (scope === "local") ignoreInGit(file, root);
   // Trust comes first, so that a failure in between does not leave an untrusted file behind.
@@ -59,13 +59,13 @@ export function writePolicy(scope: WritableScope, text: string, { root, caller }
 
 /** The preset that a scope's first policy must extend to keep the rules that are in force. */
 export function basePreset(scope: "user" | "project", { root, caller }: Workspace): string | undefined {
-  const { system, user } = policyPlaces(root, caller);
+  const { system, user } = policyLocations(root, caller);
   return findPolicy(scope === "user" ? system : [...system, ...user]) ? undefined : DEFAULT_PRESET;
 }
 
 /** The narrowest scope that has a policy. One person's approvals stay out of a file that the team shares. */
 function defaultScope({ root, caller }: Workspace): WritableScope {
-  const places = policyPlaces(root, caller);
+  const places = policyLocations(root, caller);
   if (findPolicy(places.local)) return "local";
   const project = findPolicy(places.project);
   if (project) return isTracked(project) ? "local" : "project";
@@ -79,7 +79,7 @@ export function targetOf(choice: PolicyChoice, workspace: Workspace): PolicyTarg
     return { file: resolve(given) };
   }
   const scope = (["user", "project", "local"] as const).find((name) => choice[name]) ?? defaultScope(workspace);
-  const places = policyPlaces(workspace.root, workspace.caller)[scope];
+  const places = policyLocations(workspace.root, workspace.caller)[scope];
   return { file: findPolicy(places) ?? places[0], scope };
 }
 

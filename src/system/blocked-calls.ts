@@ -10,7 +10,7 @@ import { PdpError } from "../model/errors";
 import type { Verdict } from "../model/verdict";
 import type { Caller } from "./caller";
 import { causeOf, readAppendedLines } from "./files";
-import { below, stateFolder } from "./locations";
+import { joinNative, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
 import { writeAtomically } from "./saved-files";
 
@@ -22,9 +22,9 @@ export interface BlockedCall {
   readonly entry: LogEntry;
 }
 
-const folderOf = (caller: Caller): string => below(stateFolder(caller), "blocked");
-const recordFile = (id: string, caller: Caller): string => below(folderOf(caller), `${id}.json`);
-const approvalFile = (id: string, caller: Caller): string => below(folderOf(caller), `${id}.approved`);
+const folderOf = (caller: Caller): string => joinNative(stateFolder(caller), "blocked");
+const recordFile = (id: string, caller: Caller): string => joinNative(folderOf(caller), `${id}.json`);
+const approvalFile = (id: string, caller: Caller): string => joinNative(folderOf(caller), `${id}.approved`);
 
 const isRecent = (file: string): boolean =>
   Date.now() - (statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0) < KEPT_MILLISECONDS;
@@ -43,7 +43,7 @@ export function recordBlockedCall({ id, entry }: BlockedCall, caller: Caller): v
   const file = recordFile(id, caller);
   makePrivateFolder(dirname(file));
   const others = readdirSync(dirname(file)).filter((name) => !name.endsWith(".tmp"));
-  for (const other of others.map((name) => below(dirname(file), name)))
+  for (const other of others.map((name) => joinNative(dirname(file), name)))
     if (!isRecent(other)) rmSync(other, { force: true });
   writeAtomically(file, JSON.stringify(entry), 0o600);
 }

@@ -11,7 +11,7 @@ import { layersOf } from "../policy/load/scopes";
 import { readApprovals } from "./approvals";
 import type { Caller } from "./caller";
 import { causeOf } from "./files";
-import { policyPlaces } from "./locations";
+import { policyLocations } from "./locations";
 import { defaultsOf, diskStore, type PolicyStore, readPolicyFiles, readPreset } from "./policy-files";
 import { protectedPaths } from "./protected-paths";
 import { type Trust, trustOf } from "./trust";
@@ -30,23 +30,23 @@ export interface PolicyOptions {
   readonly caller: Caller;
 }
 
-export interface Scope {
+export interface PolicyScope {
   readonly file: string;
   /** With all that it extends, inherited first. */
   readonly files: readonly PolicyFile[];
 }
 
 /** A scope whose file is in the project's folder, and so needs trust. */
-export interface ProjectScope extends Scope {
+export interface ProjectScope extends PolicyScope {
   readonly root: string;
   readonly trust: Trust;
 }
 
 export interface Scopes {
-  readonly system?: Scope;
+  readonly system?: PolicyScope;
   /** What the system policy's `defaults` name. */
   readonly systemDefaults?: readonly PolicyFile[];
-  readonly user?: Scope;
+  readonly user?: PolicyScope;
   readonly project?: ProjectScope;
   /** One person's own rules for the project. */
   readonly local?: ProjectScope;
@@ -87,14 +87,14 @@ const isSurelyAbsent = (file: string, world: World): boolean =>
 export const findPolicy = (places: readonly string[], world?: World): string | undefined =>
   places.find((file) => !(world && isSurelyAbsent(file, world)) && isPresent(file));
 
-function readScope(places: readonly string[], caller: Caller, world: World): Scope | undefined {
+function readScope(places: readonly string[], caller: Caller, world: World): PolicyScope | undefined {
   const file = findPolicy(places, world);
   return file === undefined ? undefined : { file, files: readPolicyFiles(file, diskStore(caller)) };
 }
 
 export function discoverScopes(root: string, caller: Caller, world: World = worldOf(caller)): Scopes {
-  const places = policyPlaces(root, caller, world);
-  const withTrust = (scope: Scope | undefined): ProjectScope | undefined =>
+  const places = policyLocations(root, caller, world);
+  const withTrust = (scope: PolicyScope | undefined): ProjectScope | undefined =>
     scope && { ...scope, root, trust: trustOf({ ...scope, root }, caller, world) };
   const system = readScope(places.system, caller, world);
   return {
@@ -188,3 +188,13 @@ export function loadPolicy(options: PolicyOptions, world: World = worldOf(option
     },
   };
 }
+
+/** Reviewing a project's policy runs nothing, so it is read as it will act once it is trusted. */
+export const asTrusted = ({ project, local, ...others }: Scopes): Policy => ({
+  layers: scopeLayers({
+    ...others,
+    project: project && { ...project, trust: "trusted" },
+    local: local && { ...local, trust: "trusted" },
+  }),
+  protectedPaths: [],
+});

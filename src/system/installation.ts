@@ -3,14 +3,17 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { installationFolder } from "./locations";
 
-const LASTING_NODES = ["/opt/homebrew/bin/node", "/home/linuxbrew/.linuxbrew/bin/node", "/usr/local/bin/node"];
+const STABLE_NODE_LINKS = ["/opt/homebrew/bin/node", "/home/linuxbrew/.linuxbrew/bin/node", "/usr/local/bin/node"];
 
 export const isSameFile = (one: string, other: string): boolean =>
   existsSync(one) && existsSync(other) && realpathSync(one) === realpathSync(other);
 
-/** Runs this pdp with no help from PATH. A package manager's link to Node outlasts the version it points to. */
+/**
+ * The words that run this pdp without PATH. A package manager's link to Node is preferred, since it survives an
+ * upgrade.
+ */
 export const ownProgram = (): [node: string, script: string] => [
-  LASTING_NODES.find((link) => isSameFile(link, process.execPath)) ?? process.execPath,
+  STABLE_NODE_LINKS.find((link) => isSameFile(link, process.execPath)) ?? process.execPath,
   join(installationFolder(), "bin/pdp.js"),
 ];
 

@@ -12,38 +12,41 @@ export type ScopeName = "system" | "user" | "project" | "local";
 /** What the places of a user's files depend on. */
 type User = Pick<Caller, "home" | "env">;
 
-/** `path.join` goes through every character, which shows at each start of the hook, so it is kept for folding `..`. */
-export const below = (folder: string, names: string): string =>
+/**
+ * Like `path.join`, which is slow enough to show at each start of the hook. It is called only when there is a `..` to
+ * fold.
+ */
+export const joinNative = (folder: string, names: string): string =>
   folder.includes("..")
     ? join(folder, names)
     : (folder.endsWith(sep) ? folder : folder + sep) + names.replaceAll("/", sep);
 
 /** The place that a variable names. A relative value would move with the agent, so it does not count. */
-export function placeFrom(variable: string, { home, env }: User): string | undefined {
+export function pathFromVariable(variable: string, { home, env }: User): string | undefined {
   const value = expandHome(env[variable] ?? "", home);
   return isAbsolute(value) ? resolve(value) : undefined;
 }
 
 export const configHome = (caller: User): string =>
-  placeFrom("XDG_CONFIG_HOME", caller) ?? below(caller.home, ".config");
+  pathFromVariable("XDG_CONFIG_HOME", caller) ?? joinNative(caller.home, ".config");
 
-export const configFolder = (caller: User): string => below(configHome(caller), "pdp");
+export const configFolder = (caller: User): string => joinNative(configHome(caller), "pdp");
 
 export const stateFolder = (caller: User): string =>
-  below(placeFrom("XDG_STATE_HOME", caller) ?? below(caller.home, ".local/state"), "pdp");
+  joinNative(pathFromVariable("XDG_STATE_HOME", caller) ?? joinNative(caller.home, ".local/state"), "pdp");
 
 /** The resident server's files. No variable moves them, so that a user has one server whatever each host sets. */
-export const residentFolder = (home: string): string => below(home, ".local/state/pdp/resident");
+export const residentFolder = (home: string): string => joinNative(home, ".local/state/pdp/resident");
 
 /** The folder of a host's settings for this user. */
 export function userFolder({ user }: HostFolders, caller: User): string {
-  const named = user.variable === undefined ? undefined : placeFrom(user.variable, caller);
+  const named = user.variable === undefined ? undefined : pathFromVariable(user.variable, caller);
   return join(named ?? join(caller.home, user.fromHome), user.subfolder ?? "");
 }
 
 /** The files of hosts that serve as a policy, given the folder that each host has for the scope. */
 const hostPolicies = (folderOf: (folders: HostFolders) => string): string[] =>
-  HOSTS.flatMap(({ folders }) => (folders.policyFile ? below(folderOf(folders), folders.policyFile) : []));
+  HOSTS.flatMap(({ folders }) => (folders.policyFile ? joinNative(folderOf(folders), folders.policyFile) : []));
 
 export const SYSTEM_CONFIG: string =
   process.platform === "win32" ? (process.env.ProgramData ?? "C:\\ProgramData") : "/etc";
@@ -52,22 +55,22 @@ export const SYSTEM_CONFIG: string =
  * Where each scope's policy may be. The first that exists serves, and a new one goes in the first. A worktree with no
  * policy has its main checkout's, and shares that checkout's local file, which git does not carry over.
  */
-export function policyPlaces(
+export function policyLocations(
   root: string,
   caller: User,
   world: World = worldOf({ ...caller, cwd: root }),
 ): Record<ScopeName, readonly [string, ...string[]]> {
   const main = rootInMainCheckout(root, world);
-  const projectPlaces = (folder: string): [string, ...string[]] => [
-    below(folder, ".pdp/policy.json"),
-    ...hostPolicies(({ project }) => below(folder, project)),
+  const projectLocations = (folder: string): [string, ...string[]] => [
+    joinNative(folder, ".pdp/policy.json"),
+    ...hostPolicies(({ project }) => joinNative(folder, project)),
   ];
-  const localIn = (folder: string): string => below(folder, ".pdp/policy.local.json");
+  const localIn = (folder: string): string => joinNative(folder, ".pdp/policy.local.json");
   const localFolder = [main ?? root, root].find((folder) => world.entry(absolute(localIn(folder), world)));
   return {
-    system: [below(SYSTEM_CONFIG, "pdp/policy.json")],
-    user: [below(configFolder(caller), "policy.json"), ...hostPolicies((folders) => userFolder(folders, caller))],
-    project: [...projectPlaces(root), ...(main === undefined ? [] : projectPlaces(main))],
+    system: [joinNative(SYSTEM_CONFIG, "pdp/policy.json")],
+    user: [joinNative(configFolder(caller), "policy.json"), ...hostPolicies((folders) => userFolder(folders, caller))],
+    project: [...projectLocations(root), ...(main === undefined ? [] : projectLocations(main))],
     local: [localIn(localFolder ?? main ?? root)],
   };
 }

@@ -7,24 +7,24 @@ import { virtualWorld } from "../paths/virtual-world";
 import type { Caller } from "./caller";
 import { systemFolders } from "./host-folders";
 import {
-  below,
   configFolder,
   installationFolder,
-  placeFrom,
-  policyPlaces,
+  joinNative,
+  pathFromVariable,
+  policyLocations,
   residentFolder,
   SYSTEM_CONFIG,
   stateFolder,
   userFolder,
 } from "./locations";
 
-const within = (folder: string, names: readonly string[]): string[] => names.map((name) => below(folder, name));
+const within = (folder: string, names: readonly string[]): string[] => names.map((name) => joinNative(folder, name));
 
 const hostPaths = (host: HostFolders, projects: readonly string[], caller: Caller): string[] => [
   ...systemFolders(host),
   ...(host.protectedInAnyProject ?? []).map((file) => `${ANY_FOLDER}/${host.project}/${file}`),
   ...within(userFolder(host, caller), host.hookFiles),
-  ...(host.variables ?? []).flatMap((variable) => placeFrom(variable, caller) ?? []),
+  ...(host.variables ?? []).flatMap((variable) => pathFromVariable(variable, caller) ?? []),
   ...projects.flatMap((project) =>
     within(project, [...within(host.project, host.hookFiles), ...(host.projectFiles ?? [])]),
   ),
@@ -35,7 +35,10 @@ function settingsPaths(root: string, cwd: string, caller: Caller, world: World):
   const roots = [root, ...rootsInOtherWorktrees(root, world)];
   const projects = root === cwd ? roots : [...roots, cwd];
   return [
-    ...roots.flatMap((folder) => [...Object.values(policyPlaces(folder, caller, world)).flat(), below(folder, ".pdp")]),
+    ...roots.flatMap((folder) => [
+      ...Object.values(policyLocations(folder, caller, world)).flat(),
+      joinNative(folder, ".pdp"),
+    ]),
     ...within(SYSTEM_CONFIG, ["pdp"]),
     configFolder(caller),
     stateFolder(caller),

@@ -5,7 +5,7 @@ import { PdpError } from "../model/errors";
 import { asObject, type JsonObject } from "../util/json";
 import type { Caller } from "./caller";
 import { causeOf, readAppendedLines } from "./files";
-import { below, stateFolder } from "./locations";
+import { joinNative, stateFolder } from "./locations";
 import { makePrivateFolder } from "./private-folder";
 
 /** The subfolder of the state folder. */
@@ -16,7 +16,7 @@ const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 /** Two ids may share a file, as each line names its own. */
 const fileOf = (kind: Kind, session: string, caller: Caller): string =>
-  below(stateFolder(caller), `${kind}/session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
+  joinNative(stateFolder(caller), `${kind}/session-${session.slice(0, 100).replace(/[^\w-]/g, "_")}.jsonl`);
 
 /** The session's records, oldest first. A line that is damaged, or of another version, gives an empty one. */
 export function readSessionRecords(kind: Kind, session: string, caller: Caller): JsonObject[] {

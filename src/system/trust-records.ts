@@ -12,10 +12,10 @@ import {
   inOtherWorktrees,
   type PolicyLocation,
   type ProjectPolicy,
-  recordFile,
   TRUST_VERSION,
   trustedPath,
   trustedTexts,
+  trustRecordFile,
 } from "./trust";
 import { worldOf } from "./world";
 
@@ -27,7 +27,7 @@ export const hashOf = ({ files }: ProjectPolicy): string =>
 /** Trusts the text that was loaded, not whatever is on the disk by now, and also `pending` if that is given. */
 export function recordTrust(policy: ProjectPolicy, caller: Caller, pending?: readonly PolicyFile[]): void {
   const path = trustedPath(policy);
-  const file = recordFile(path, caller);
+  const file = trustRecordFile(path, caller);
   const record = {
     version: TRUST_VERSION,
     policy: path,
@@ -41,7 +41,7 @@ export function recordTrust(policy: ProjectPolicy, caller: Caller, pending?: rea
 
 /** The root of each project with a file in `.pdp` that was trusted. */
 export function trustedRoots(caller: Caller): string[] {
-  const folder = dirname(recordFile("", caller));
+  const folder = dirname(trustRecordFile("", caller));
   const roots = (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const policy = asString(embeddedObject(decodeText(readBytes(join(folder, name))))?.policy);
     return policy && basename(dirname(policy)) === ".pdp" ? dirname(dirname(policy)) : [];
@@ -52,7 +52,7 @@ export function trustedRoots(caller: Caller): string[] {
 /** Ends the trust in every worktree, and says whether there was a record to remove. */
 export function revokeTrust(location: PolicyLocation, caller: Caller): boolean {
   const places = [location, ...inOtherWorktrees(location, worldOf(caller)).filter(({ root }) => existsSync(root))];
-  const records = places.map((place) => recordFile(trustedPath(place), caller)).filter((file) => existsSync(file));
+  const records = places.map((place) => trustRecordFile(trustedPath(place), caller)).filter((file) => existsSync(file));
   for (const file of records) rmSync(file, { force: true });
   return records.length > 0;
 }

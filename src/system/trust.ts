@@ -7,7 +7,7 @@ import { rootsInOtherWorktrees } from "../paths/root";
 import { haveSameMeaning, parsePolicyFile } from "../policy/load/parse";
 import { asObject, asStrings } from "../util/json";
 import type { Caller } from "./caller";
-import { below, stateFolder } from "./locations";
+import { joinNative, stateFolder } from "./locations";
 import { readPreset } from "./policy-files";
 import { PRESETS } from "./presets";
 import { worldOf } from "./world";
@@ -35,7 +35,7 @@ interface TrustRecord {
   readonly pending: readonly string[];
 }
 
-/** Links are followed only as far as the root: a policy that links to a trusted one must not borrow its trust. */
+/** Links are followed only as far as the root, so that a link to a trusted policy is not trusted itself. */
 export function trustedPath({ root, file }: PolicyLocation): string {
   const real = realpathSync.native(root);
   // A worktree may use a file of its main checkout, which is named by its real path.
@@ -46,16 +46,16 @@ export const trustedTexts = (files: readonly PolicyFile[]): string[] =>
   files.filter((file) => !isPreset(file)).map(({ text }) => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n"));
 
 /** Each policy has its own record, named by a 32-bit FNV-1a hash. Names may collide, so the record repeats the path. */
-export function recordFile(path: string, caller: Caller): string {
+export function trustRecordFile(path: string, caller: Caller): string {
   let hash = 0x811c9dc5;
   for (let at = 0; at < path.length; at++) hash = Math.imul(hash ^ path.charCodeAt(at), 0x01000193);
-  return below(stateFolder(caller), `trust/${(hash >>> 0).toString(16).padStart(8, "0")}.json`);
+  return joinNative(stateFolder(caller), `trust/${(hash >>> 0).toString(16).padStart(8, "0")}.json`);
 }
 
 function readRecord(location: PolicyLocation, caller: Caller): TrustRecord | "untrusted" | "damaged" {
   try {
     const path = trustedPath(location);
-    const record = asObject(JSON.parse(readFileSync(recordFile(path, caller), "utf8")));
+    const record = asObject(JSON.parse(readFileSync(trustRecordFile(path, caller), "utf8")));
     if (record.version !== TRUST_VERSION) return "damaged";
     return record.policy === path
       ? { texts: asStrings(record.texts), pending: asStrings(record.pending) }

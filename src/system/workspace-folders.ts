@@ -5,16 +5,16 @@ import { absolute } from "../paths/root";
 import { expandHome, join, portable } from "../paths/spelling";
 import { asObject, asStrings } from "../util/json";
 import type { Caller } from "./caller";
-import { below, userFolder } from "./locations";
+import { joinNative, userFolder } from "./locations";
 
 /** The folders that the user has added to a host's workspace in its settings, which self-protection covers. */
 export function workspaceFolders(host: HostFolders, project: string, caller: Caller, world: World): string[] {
   if (!host.workspaceSetting) return [];
   const { files, section, key } = host.workspaceSetting;
-  const folders = [userFolder(host, caller), below(project, host.project)];
+  const folders = [userFolder(host, caller), joinNative(project, host.project)];
   return folders.flatMap((folder) =>
     files.flatMap((name) => {
-      const file = absolute(below(folder, name), world);
+      const file = absolute(joinNative(folder, name), world);
       const text = world.entry(file) && world.read(file);
       const named = text?.includes(key) ? asStrings(asObject(asObject(parse(text))[section])[key]) : [];
       return named.map((path) =>

@@ -59,7 +59,7 @@ let deadline = Number.POSITIVE_INFINITY;
 /** Only a script run by `node:vm` can be interrupted while it computes. */
 export function timed<Result>(milliseconds: number, work: () => Result): Result {
   const outer = deadline;
-  // Each limit costs a thread, and one that ends after the limit around it would never act.
+  // Each time limit starts a thread. One that ends after the enclosing limit would never fire, so it is skipped.
   if (Date.now() + milliseconds >= outer) return work();
   deadline = Date.now() + milliseconds;
   Reflect.set(globalThis, TIMED_WORK, work);

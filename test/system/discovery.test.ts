@@ -5,7 +5,7 @@ import { filesOf } from "../../src/policy/load/compose";
 import { readApprovals, recordApproval } from "../../src/system/approvals";
 import { discoverScopes, loadPolicy } from "../../src/system/discovery";
 import { thisProcess } from "../../src/system/this-process";
-import { recordFile } from "../../src/system/trust";
+import { trustRecordFile } from "../../src/system/trust";
 import { recordTrust } from "../../src/system/trust-records";
 import { machine, PROJECT, rules, USER } from "../cli/setup/machine";
 
@@ -17,7 +17,7 @@ const fixture = (name) => readFileSync(`fixtures/state/v1/${name}`, "utf8");
 function trusted(files) {
   const box = machine(files);
   recordTrust(discoverScopes(box.app, box.caller).project, box.caller);
-  return { ...box, record: recordFile(box.path(PROJECT), box.caller).slice(box.home.length) };
+  return { ...box, record: trustRecordFile(box.path(PROJECT), box.caller).slice(box.home.length) };
 }
 
 describe("scopes", () => {
@@ -122,7 +122,7 @@ describe("trust", () => {
 
   test("version 1 is written privately, under a fixed name, and read", () => {
     const box = trusted({ [PROJECT]: DEPLOY });
-    expect(recordFile("/home/dev/app/.pdp/policy.json", thisProcess("/home/dev"))).toBe(
+    expect(trustRecordFile("/home/dev/app/.pdp/policy.json", thisProcess("/home/dev"))).toBe(
       `/home/dev/${STATE}/trust/a4776191.json`,
     );
     const stored = fixture("trust.json").replace("/home/dev", box.home);

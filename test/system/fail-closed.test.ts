@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
 import { decide, realWorld, virtualWorld } from "../../src/index";
-import { recordFile } from "../../src/system/trust";
+import { trustRecordFile } from "../../src/system/trust";
 import { machine, PROJECT, rules, USER } from "../cli/setup/machine";
 import { pdp, policyFrom } from "../support";
 
@@ -12,7 +12,7 @@ test.each([
 ])("a trust record that %s trusts nothing", (_, change) => {
   const box = machine({ [PROJECT]: rules({ deploy: "allow" }) });
   box.run("trust");
-  const record = recordFile(box.path(PROJECT), box.caller).slice(box.home.length);
+  const record = trustRecordFile(box.path(PROJECT), box.caller).slice(box.home.length);
   box.write(record, change(JSON.parse(box.read(record))));
   expect(box.answer("deploy")).toBe("ask");
 });

@@ -4,18 +4,19 @@ import type { Command } from "commander";
 import { getNodeValue } from "jsonc-parser";
 import { decide } from "../../engine";
 import { decodeCall } from "../../hosts/decode";
-import type { Call, Shell } from "../../model/call";
+import type { Shell } from "../../model/call";
 import { messageOf, PdpError } from "../../model/errors";
 import type { Action, Policy } from "../../model/policy";
-import type { Verdict } from "../../model/verdict";
 import type { World } from "../../model/world";
 import { parseJsonc } from "../../policy/load/jsonc";
 import { answerOf, failedAnswer } from "../../report/answer";
 import { loadPolicy } from "../../system/discovery";
 import { realWorld, thisProcess } from "../../system/this-process";
 import { remember } from "../../util/remember";
+import type { DecidedCall } from "../../workflows/offers";
 import { tuneForLongRun } from "./long-run";
-import { policyOption, printError, printWarnings, shellOption } from "./options";
+import { policyOption, shellOption } from "./options";
+import { printError, printWarnings } from "./output";
 import { readInput, readLines, tooLong } from "./stdin";
 
 interface Options {
@@ -28,17 +29,10 @@ interface Options {
   readonly batch?: boolean;
 }
 
-export interface Decision {
-  readonly call: Call;
-  readonly policy: Policy;
-  readonly world: World;
-  readonly verdict: Verdict;
-}
-
 /** How a command shows one decision. */
-export interface View {
-  text(decision: Decision): string;
-  data?(decision: Decision): object;
+export interface DecisionView {
+  text(decision: DecidedCall): string;
+  data?(decision: DecidedCall): object;
 }
 
 const EXIT_CODES: Readonly<Record<Action, number>> = { allow: 0, deny: 2, ask: 3 };
@@ -68,7 +62,7 @@ class Decider {
 
   constructor(
     private readonly options: Options,
-    private readonly view: View,
+    private readonly view: DecisionView,
   ) {
     this.cwd = resolve(options.cwd ?? ".");
     this.root = options.root === undefined ? undefined : resolve(options.root);
@@ -112,7 +106,7 @@ class Decider {
     return errors > 0 ? 1 : 0;
   }
 
-  private decide(payload: unknown, world: World): Decision {
+  private decide(payload: unknown, world: World): DecidedCall {
     const { options, root } = this;
     const decoded = decodeCall(payload, { cwd: this.cwd, shells: options.shell });
     const call = root || options.agent ? { ...decoded, root, agent: options.agent ?? decoded.agent } : decoded;
@@ -125,14 +119,14 @@ class Decider {
     return { call, policy, world, verdict: decide(call, policy, world) };
   }
 
-  private json(decision: Decision): string {
+  private json(decision: DecidedCall): string {
     const answer = answerOf(decision.verdict, decision.world.home);
     return JSON.stringify(this.view.data ? { ...answer, ...this.view.data(decision) } : answer);
   }
 }
 
 /** Gives a command the inputs, flags and exit codes that `check` and `explain` share. */
-export function decides(command: Command, view: View): Command {
+export function withDecisionAction(command: Command, view: DecisionView): Command {
   return command
     .argument("[command]", "a bash line, or a tool call as JSON; standard input when left out")
     .addOption(policyOption())

@@ -2,13 +2,9 @@ import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { shellsFrom } from "../../hosts/decode";
 import { SHELLS } from "../../hosts/shared/shells";
-import { formatSource } from "../../model/errors";
-import type { Policy } from "../../model/policy";
-import { filesOf } from "../../policy/load/compose";
 import { diskStore, readPolicyFiles } from "../../system/policy-files";
 import { PRESETS } from "../../system/presets";
 import { thisProcess } from "../../system/this-process";
-import { printable } from "../../util/printable";
 
 export const collect = (item: string, earlier: string[] = []): string[] => [...earlier, item];
 
@@ -38,16 +34,4 @@ export const shellOption = (description: string): Option =>
 export function storablePolicy(reference: string): string {
   readPolicyFiles(reference, diskStore(thisProcess()));
   return PRESETS.has(reference) ? reference : resolve(reference);
-}
-
-export const warn = (line: string): void => void process.stderr.write(`pdp: warning: ${printable(line)}\n`);
-
-export function printWarnings(policy: Policy): void {
-  for (const { source, message } of filesOf(policy).flatMap(({ warnings }) => warnings)) {
-    warn(`${formatSource(source)}: ${message}`);
-  }
-}
-
-export function printError(message: string): void {
-  process.stderr.write(`pdp: ${message.split("\n").map(printable).join("\n")}\n`);
 }

@@ -12,10 +12,10 @@ export class LossAssessor {
   private readonly removals: Removals;
   private readonly git: GitLosses;
 
-  constructor(private readonly line: LostWork) {
-    const questions = new RepositoryQuestions(line.files);
-    this.removals = new Removals(line, questions);
-    this.git = new GitLosses(line, questions, this.removals);
+  constructor(private readonly lostWork: LostWork) {
+    const questions = new RepositoryQuestions(lostWork.files);
+    this.removals = new Removals(lostWork, questions);
+    this.git = new GitLosses(lostWork, questions, this.removals);
   }
 
   /** `abandonsHead` says that the command leaves a detached HEAD. */
@@ -30,9 +30,9 @@ export class LossAssessor {
       add(this.removals.lossOf(known, state));
       if (hasUnknown) add("removes work that no commit keeps", true);
     }
-    const place = this.line.placeOf(uses, state);
-    for (const use of uses) if (use.kind === "loss") add(this.git.lossOf(use.loss, place, state), use.uncertain);
-    if (abandonsHead) add(this.git.lossOf({ of: "commits" }, place, state));
+    const location = this.lostWork.locationOf(uses, state);
+    for (const use of uses) if (use.kind === "loss") add(this.git.lossOf(use.loss, location, state), use.uncertain);
+    if (abandonsHead) add(this.git.lossOf({ of: "commits" }, location, state));
     return lost;
   }
 }

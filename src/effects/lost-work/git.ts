@@ -6,7 +6,7 @@ import { inside, nameOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
 import { isTemporary } from "./expendable";
 import type { CheckoutHistory } from "./history";
-import type { GitPlace, LostWork } from "./index";
+import type { GitLocation, LostWork } from "./index";
 import type { Removals } from "./removals";
 import { CANNOT_TELL, losesFiles, type RepositoryQuestions, TRACKED_CHANGES } from "./repository-questions";
 
@@ -15,15 +15,15 @@ const DROPS_STASH = "drops stashed work that no commit keeps";
 /** What git's own commands would lose. Each answer is the rest of a sentence that starts with the command. */
 export class GitLosses {
   constructor(
-    private readonly line: LostWork,
+    private readonly lostWork: LostWork,
     private readonly questions: RepositoryQuestions,
     private readonly removals: Removals,
   ) {}
 
-  lossOf(loss: Loss, { folder, history }: GitPlace, state: State): string | undefined {
-    const { world, root, collector } = this.line.files;
+  lossOf(loss: Loss, { folder, history }: GitLocation, state: State): string | undefined {
+    const { world, root, collector } = this.lostWork.files;
     collector.needsDisk ||= !world.repository;
-    if (folder === undefined || loss.of === "unknown" || this.line.hasLostTrack) return CANNOT_TELL;
+    if (folder === undefined || loss.of === "unknown" || this.lostWork.hasLostTrack) return CANNOT_TELL;
     const top = history?.top ?? folder;
     const isScratch =
       !isInProject(top, root, world.platform) && !inside(top, root.canonical) && isTemporary(top, world);
@@ -42,7 +42,7 @@ export class GitLosses {
     const { top } = history;
     if (history.done.has("uncommit")) return CANNOT_TELL;
     const { pathspecs = [] } = loss;
-    const isKnown = pathspecs.every(({ known }) => known) && this.line.files.world.entry(folder) !== undefined;
+    const isKnown = pathspecs.every(({ known }) => known) && this.lostWork.files.world.entry(folder) !== undefined;
     const selection = { folder, pathspecs: isKnown ? pathspecs.map(({ text }) => text) : [] };
     const entries = this.questions.unsaved(top, selection);
     const inTheWay = entries && this.inTheWay(loss, entries, selection, history);
@@ -74,7 +74,7 @@ export class GitLosses {
 
   /** Whether the line may have changed which files are ignored: by a write, or by stashing a changed `.gitignore`. */
   private ignoresMayDiffer({ top, done }: CheckoutHistory): boolean {
-    if (!this.line.files.trustsIgnoreFiles) return true;
+    if (!this.lostWork.files.trustsIgnoreFiles) return true;
     if (!done.has("stash")) return false;
     const entries = this.questions.unsaved(top, { folder: top, pathspecs: [] });
     return entries?.some(({ path }) => nameOf(path) === ".gitignore") ?? true;
@@ -109,8 +109,8 @@ export class GitLosses {
 
   private commits(loss: Extract<Loss, { of: "commits" }>, history: CheckoutHistory, state: State): string | undefined {
     const { top, done, droppedRefs, switches } = history;
-    const initial = this.line.initialHead(history);
-    const refs = loss.ref ? [loss.ref.text] : this.line.checkedOutRefs(history, state);
+    const initial = this.lostWork.initialHead(history);
+    const refs = loss.ref ? [loss.ref.text] : this.lostWork.checkedOutRefs(history, state);
     // The commits of a detached HEAD may be held by nothing but a branch that the line has made from it.
     const dropped = [
       ...new Set([...refs, ...droppedRefs, ...(initial === null && switches.length > 0 ? ["HEAD"] : [])]),

@@ -1,4 +1,4 @@
-// Decides whether a command has the class `discard`, by holding what it takes away against the repository.
+// Decides whether a command has the class `discard`, by checking what it takes away against the repository.
 import type { State } from "../../languages/bash/state";
 import { type Consequence, distinctConsequences } from "../../model/classes";
 import type { CommandAnalysis, Use } from "../../model/use";
@@ -15,7 +15,7 @@ import { CheckoutHistory, type Move } from "./history";
 const REDIRECTING_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"];
 
 /** Where a git command works. */
-export interface GitPlace {
+export interface GitLocation {
   /** Its canonical working folder, if that is known. */
   readonly folder: string | undefined;
   /** Undefined when there is no checkout, or pdp cannot tell which. */
@@ -25,6 +25,9 @@ export interface GitPlace {
 const leavesHead = (use: Use): boolean =>
   use.kind === "repository" && use.change.does === "switch" && !use.change.keepsHead;
 
+/**
+ * Follows what one line does to git's checkouts, so that each command is judged on what it would lose at that point.
+ */
 export class LostWork {
   readonly moves: Move[] = [];
   /** A git command changed a checkout that pdp could not identify, so it may have been any. */
@@ -38,7 +41,7 @@ export class LostWork {
   classify(analysis: CommandAnalysis, state: State): CommandAnalysis {
     const { consequences, uses } = analysis;
     const mayLose = consequences.some(({ unlessSaved }) => unlessSaved);
-    const abandonsHead = uses.some(leavesHead) && this.isDetached(this.placeOf(uses, state), state);
+    const abandonsHead = uses.some(leavesHead) && this.isDetached(this.locationOf(uses, state), state);
     if (!mayLose && !abandonsHead) return analysis;
     if (!this.assessor) {
       const { LossAssessor }: typeof import("./assessor") = require("./assessor");
@@ -54,7 +57,7 @@ export class LostWork {
     if (this.files.collector.provenance.remote) return [];
     if (uses.some((use) => use.kind === "copy")) this.noteMoves(uses, state);
     if (!uses.some((use) => use.kind === "repository" || use.kind === "loss")) return [];
-    const { folder, history } = this.placeOf(uses, state);
+    const { folder, history } = this.locationOf(uses, state);
     this.hasLostTrack ||= folder === undefined;
     if (!history) return [];
     const facts = uses.flatMap((use) => {
@@ -70,12 +73,12 @@ export class LostWork {
 
   /** The branches that may be checked out in a folder. None if pdp cannot tell. */
   branchesIn(folder: Value | undefined, state: State): Value[] {
-    const { history } = this.placeOf(folder ? [{ kind: "folder", path: folder }] : [], state);
+    const { history } = this.locationOf(folder ? [{ kind: "folder", path: folder }] : [], state);
     const heads = history ? this.headsOf(history, state) : [ANY];
     return heads.map((head) => value(head ?? ANY));
   }
 
-  placeOf(uses: readonly Use[], state: State): GitPlace {
+  locationOf(uses: readonly Use[], state: State): GitLocation {
     const isRedirected = REDIRECTING_VARIABLES.some((name) => state.variables.get(name)?.elements.length);
     const folder = isRedirected ? undefined : this.folderOf(uses, state);
     const top = folder === undefined ? undefined : checkoutOf(folder, this.files.world);
@@ -110,7 +113,7 @@ export class LostWork {
     return history.heads(this.initialHead(history), state);
   }
 
-  private isDetached({ history }: GitPlace, state: State): boolean {
+  private isDetached({ history }: GitLocation, state: State): boolean {
     return history !== undefined && this.headsOf(history, state).includes(null);
   }
 

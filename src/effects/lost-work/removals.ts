@@ -26,14 +26,14 @@ const overlap = (a: string, b: string): boolean => inside(a, b) !== undefined ||
 /** What removing trees, or the names from a walk or a glob, would lose. */
 export class Removals {
   constructor(
-    private readonly line: LostWork,
+    private readonly lostWork: LostWork,
     private readonly questions: RepositoryQuestions,
   ) {}
 
   /** The canonical paths that go away with all that is below them. */
   targetsOf(removed: readonly FileUse[], uses: readonly Use[], state: State): { known: string[]; hasUnknown: boolean } {
-    const { files } = this.line;
-    const cwd = this.line.folderOf(uses, state);
+    const { files } = this.lostWork;
+    const cwd = this.lostWork.folderOf(uses, state);
     const known = new Set<string>();
     let hasUnknown = false;
     for (const { path: word, walk } of removed) {
@@ -56,7 +56,7 @@ export class Removals {
 
   /** A walk outside the project counts whatever it finds there now, except in a temp folder. */
   private startsElsewhere({ text }: Value, cwd: string | undefined): string[] {
-    const { files } = this.line;
+    const { files } = this.lostWork;
     const starts = text.length === 1 ? (files.names.of(text)?.folders ?? []) : [];
     return starts.flatMap((start) => {
       const { canonical, outside } = formsOf(start, files.pathContext({ cwd }));
@@ -66,7 +66,7 @@ export class Removals {
 
   /** What would be lost, as the rest of a sentence that starts with the command. */
   lossOf(targets: readonly string[], state: State): string | undefined {
-    const { files } = this.line;
+    const { files } = this.lostWork;
     if (files.collector.provenance.remote)
       return targets.every((path) => isTemporary(path, files.world)) ? undefined : CANNOT_TELL;
     const origins = this.originsOf(targets);
@@ -82,8 +82,8 @@ export class Removals {
   /** Where the files that the line moved to these paths were before the call. */
   private originsOf(targets: readonly string[]): string[] | undefined {
     const origins: string[] = [];
-    for (const { from, to } of this.line.moves.toReversed()) {
-      this.line.files.collector.spend((targets.length + origins.length) / 100);
+    for (const { from, to } of this.lostWork.moves.toReversed()) {
+      this.lostWork.files.collector.spend((targets.length + origins.length) / 100);
       if (!targets.some((path) => overlap(path, to)) && !origins.some((path) => overlap(path, to))) continue;
       if (from === undefined) return undefined;
       origins.push(from);
@@ -92,7 +92,7 @@ export class Removals {
   }
 
   private lossAt(paths: readonly string[], state: State): string | undefined {
-    const { world, root, disks, collector } = this.line.files;
+    const { world, root, disks, collector } = this.lostWork.files;
     const byCheckout = new Map<string, string[]>();
     for (const path of paths) {
       const isNew = world.hasDisk && !world.entry(path) && !hasGap(path);
@@ -122,8 +122,8 @@ export class Removals {
 
   /** `paths` are from the top of the checkout, and may hold unknown digits. */
   private lossIn(top: string, paths: readonly string[], state: State): string | undefined {
-    const history = this.line.historyOf(top);
-    if (this.line.hasLostTrack) return CANNOT_TELL;
+    const history = this.lostWork.historyOf(top);
+    if (this.lostWork.hasLostTrack) return CANNOT_TELL;
     if (history.done.has("uncommit") && !paths.every((path) => path.split("/").some(isOutputName))) return CANNOT_TELL;
     const targets = new Set(paths.flatMap((path) => this.spellingsOnDisk(top, path)));
     if (targets.size === 0) return undefined;
@@ -131,7 +131,7 @@ export class Removals {
     const pathspecs = isFew ? [...targets].map((path) => `:(literal,icase)${path}`) : [];
     const entries = this.questions.unsaved(top, { folder: top, pathspecs: targets.has(".") ? [] : pathspecs });
     if (!entries) return CANNOT_TELL;
-    const fold = (path: string): string => (this.line.files.world.platform === "linux" ? path : path.toLowerCase());
+    const fold = (path: string): string => (this.lostWork.files.world.platform === "linux" ? path : path.toLowerCase());
     const removed = new Set([...targets].map(fold));
     const holdingTargets = new Set([...removed].flatMap(selfAndAbove));
     const saved = history.saved(state);
@@ -148,11 +148,11 @@ export class Removals {
 
   /** A name with unknown digits, such as `out.$$`, may be any existing one that fits it. */
   private spellingsOnDisk(top: string, path: string): string[] {
-    return hasGap(path) ? this.line.files.numberedNames(path, top) : [path];
+    return hasGap(path) ? this.lostWork.files.numberedNames(path, top) : [path];
   }
 
   private name(path: string): string {
-    const { root, world } = this.line.files;
+    const { root, world } = this.lostWork.files;
     return shown(inside(root.canonical, path) ?? withTilde(path, absolute(world.home, world)));
   }
 }

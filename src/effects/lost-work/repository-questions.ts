@@ -14,7 +14,7 @@ export const TRACKED_CHANGES: readonly FileStatus[] = ["unstaged", "staged", "co
 export const CANNOT_TELL = "may lose work, and pdp cannot tell whether a commit keeps it";
 
 export function losesFiles(paths: readonly string[]): string | undefined {
-  const [...distinct] = new Set(paths);
+  const distinct = [...new Set(paths)];
   if (distinct.length === 0) return undefined;
   const rest = distinct.length > MOST_NAMED ? ` and ${counted(distinct.length - MOST_NAMED, "other file")}` : "";
   return `loses work that no commit keeps, in ${distinct.slice(0, MOST_NAMED).join(", ")}${rest}`;

@@ -3,12 +3,18 @@ import { readdirSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { residentFolder } from "../../system/locations";
-import { endServer, LOOPBACK, processTitle, type ServerFigures, STATUS_QUESTION } from "../../system/resident/control";
+import {
+  endServer,
+  LOOPBACK,
+  processTitle,
+  type ServerStatistics,
+  STATUS_QUESTION,
+} from "../../system/resident/control";
 import {
   prepareFolder,
   readRecord,
-  recordFile,
   type ServerRecord,
+  serverRecordFile,
   startMarker,
   writeRecord,
 } from "../../system/resident/record";
@@ -74,7 +80,7 @@ export class ResidentServer {
 
   private replyTo(line: string): string {
     if (line === STATUS_QUESTION)
-      return JSON.stringify({ calls: this.calls, memoryBytes: process.memoryUsage.rss() } satisfies ServerFigures);
+      return JSON.stringify({ calls: this.calls, memoryBytes: process.memoryUsage.rss() } satisfies ServerStatistics);
     try {
       if (isCallName(line)) answerCallFile(residentFolder(this.options.home), line, (call) => this.answer(call));
     } catch {
@@ -105,7 +111,7 @@ export class ResidentServer {
     return readRecord(this.options.home)?.pid === process.pid;
   }
 
-  /** Those of clients that were killed. A client that is still waiting turns to the one-shot hook. */
+  /** Removes the call files of clients that were killed. A client that is still waiting turns to the one-shot hook. */
   private removeAbandonedCalls(): void {
     const folder = residentFolder(this.options.home);
     for (const name of readdirSync(folder).filter(isCallName)) rmSync(join(folder, name), { force: true });
@@ -114,7 +120,7 @@ export class ResidentServer {
   private exit(): never {
     try {
       if (this.isRecorded()) {
-        rmSync(recordFile(this.options.home));
+        rmSync(serverRecordFile(this.options.home));
         this.removeAbandonedCalls();
       }
     } finally {

@@ -1,6 +1,6 @@
 import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
-import { isOpen, reads, runsScript, showsVariable, unresolved, writes } from "../uses";
+import { hasUnknownText, reads, runsScript, showsVariable, unresolved, writes } from "../uses";
 
 const TOKEN = /"(\\.|[^"\\\n])*"|[\w.\ufdd1]+|\|[|&]?|&&|>>|[<>=!]=|\+\+|--|\\\r?\n|#[^\n]*|[ \t\r]+|./sy;
 const REGEX = /\/(\\.|\[(?:\^\]|\]|\^(?!\])|(?![\]^]))(\[:[a-z]+:\]|\\.|(?!\[:[a-z]+:\])[^\]\\\n])*\]|[^/\\\n[])*\//y;
@@ -64,12 +64,12 @@ function expressionAt(tokens: readonly string[], start: number, end: RegExp = ST
 export function awkUses(program: Value): Use[] {
   if (program.text.length > LONGEST_PROGRAM) return unresolved("runs too long an awk program to follow");
   const tokens = tokensOf(program.text);
-  const uses: Use[] = isOpen(program) ? unresolved("runs a computed awk program") : [];
+  const uses: Use[] = hasUnknownText(program) ? unresolved("runs a computed awk program") : [];
   const wordAt = (start: number, end?: RegExp): Value => derived(program, textOf(expressionAt(tokens, start, end)));
   const run = (command: Value): void => {
     const how = { via: "awk", stdin: UNKNOWN };
     if (command.text !== ANY) uses.push(...runsScript(command, how));
-    if (isOpen(command)) uses.push(...unresolved("runs a computed command"));
+    if (hasUnknownText(command)) uses.push(...unresolved("runs a computed command"));
   };
   let depth = 0;
   let printDepth: number | undefined;

@@ -2,7 +2,7 @@ import type { Use } from "../../model/use";
 import type { Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import type { Classes, Row } from "../row";
-import { isOpen, localUrl, reads, removes, writes } from "../uses";
+import { hasUnknownText, localUrl, reads, removes, writes } from "../uses";
 import { isRemote, transfers } from "./transfer";
 import { DOWNLOADS, destroys } from "./verbs";
 
@@ -21,7 +21,7 @@ const applies = (line: CommandLine, options: string | true | undefined): boolean
 
 /** The sources and then the destination. The value of an unknown option is neither, unless too few words are left. */
 function endsOf(line: CommandLine): readonly Value[] {
-  const certain = line.operands.filter((word) => !line.scan.doubtful.includes(word));
+  const certain = line.operands.filter((word) => !line.scan.possibleValues.includes(word));
   return (certain.length > 1 ? certain : line.operands).map(asPath);
 }
 
@@ -33,13 +33,14 @@ function asPath(word: Value): Value {
 function copyClasses(line: CommandLine, { mirrors, moves }: Copying): Classes {
   const ends = endsOf(line);
   const destination = ends.at(-1);
-  const mayBeRemote = (word: Value): boolean => isRemote(word) || isOpen(word);
+  const mayBeRemote = (word: Value): boolean => isRemote(word) || hasUnknownText(word);
   if (!destination || mayBeRemote(destination) || ends.length < 2) {
     const deletes = destroys("deletes stored files that the source lacks");
     if (applies(line, mirrors)) return deletes;
     return mirrors && line.scan.openOptions ? ["change", { ...deletes, uncertain: true }] : "change";
   }
-  if (line.scan.openOptions || line.scan.doubtful.some(isRemote) || (moves && ends.some(mayBeRemote))) return "change";
+  if (line.scan.openOptions || line.scan.possibleValues.some(isRemote) || (moves && ends.some(mayBeRemote)))
+    return "change";
   return destination.text === "-" ? "query" : DOWNLOADS;
 }
 

@@ -2,10 +2,10 @@ import type { Use } from "../../model/use";
 import { ANY, DIGITS, derived, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import {
-  after,
+  afterPrefix,
   contacts,
-  inside,
-  isOpen,
+  hasUnknownText,
+  inFolder,
   isUrl,
   localUrl,
   reads,
@@ -14,7 +14,7 @@ import {
   usesFile,
   writes,
 } from "../uses";
-import { changesThings, hasUnlistedOption, headerSendsData, requestUses, savedAs } from "./requests";
+import { hasUnlistedOption, headerSendsData, isWritingMethod, requestUses, savedAs } from "./requests";
 import { fileOnThisMachine } from "./ssh";
 
 /** One of the texts that a curl pattern stands for. `-o` can name its `choices` as `#1`, `#2` and so on. */
@@ -70,7 +70,7 @@ function urlsOf(line: CommandLine): Expansion[] {
 
 /** The files of `-F name=@a,b` and `-F name=<a`, and of a part's `;headers=@a`. */
 function formFiles(part: Value): Value[] {
-  const listed = after(part, /^[^=]*=[@<]/)?.text ?? "";
+  const listed = afterPrefix(part, /^[^=]*=[@<]/)?.text ?? "";
   const names = [...listed.matchAll(/(?:^|,)\s*(?:"([^"]*)"|([^,;]+))/g)].map(([, quoted, bare]) => quoted ?? bare);
   const headers = [...part.text.matchAll(/;\s*headers=[@<]"?([^;"]*)/g)].map(([, name]) => name);
   return [...names, ...headers].map((name = "") => derived(part, name));
@@ -79,8 +79,8 @@ function formFiles(part: Value): Value[] {
 function filesSent(line: CommandLine): Value[] {
   return [
     ...line.values("-F").flatMap(formFiles),
-    ...line.values("--data-urlencode --url-query --variable").flatMap((data) => after(data, /^[^=@]*@/) ?? []),
-    ...line.values("-H --proxy-header --url").flatMap((word) => after(word, "@") ?? []),
+    ...line.values("--data-urlencode --url-query --variable").flatMap((data) => afterPrefix(data, /^[^=@]*@/) ?? []),
+    ...line.values("-H --proxy-header --url").flatMap((word) => afterPrefix(word, "@") ?? []),
     ...expansionsOf(line, line.values("-T")).flatMap(({ word }) => (word.text === "." ? [] : word)),
   ];
 }
@@ -98,7 +98,7 @@ function filesSaved(line: CommandLine, urls: readonly Expansion[]): Use[] {
       [...format.text.matchAll(/%output\{(?:>>)?([^}]*)/g)].map(([, name = ""]) => derived(format, name)),
     );
   return [
-    ...outputs.flatMap((path) => writes(path.text === "-" ? path : inside(folder, path))),
+    ...outputs.flatMap((path) => writes(path.text === "-" ? path : inFolder(folder, path))),
     ...reports.flatMap((path) => writes(path)),
     ...(line.has("-O") ? urls.flatMap(({ word }) => savedAs(word, folder)) : []),
   ];
@@ -112,9 +112,9 @@ function sendsData(line: CommandLine): boolean {
   return (
     hasBody ||
     line.has("--json -F --form-string -T -Q --mail-rcpt --variable --etag-compare -K") ||
-    line.values("-X").some(changesThings) ||
+    line.values("-X").some(isWritingMethod) ||
     line.values("-H --proxy-header").some(headerSendsData) ||
-    inRequest.some((word) => isOpen(word) || /^[^=]*@/.test(word.text))
+    inRequest.some((word) => hasUnknownText(word) || /^[^=]*@/.test(word.text))
   );
 }
 

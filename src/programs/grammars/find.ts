@@ -6,7 +6,7 @@ import type { CommandLine } from "../command-line";
 import { ALWAYS, allOf, anyOf, MAYBE, matching, NEVER, not } from "../filters";
 import { orHere, printsNames } from "../output";
 import { listedIn } from "../roles";
-import { isOpen, lists, reads, removes, runs, unresolved, writes } from "../uses";
+import { hasUnknownText, lists, reads, removes, runs, unresolved, writes } from "../uses";
 
 const TAKES_TEXT =
   /^-([acmB](time|min)|size|perm|user|group|[ug]id|links|inum|used|i?regex|i?lname|fstype|xtype|context|regextype|flags|newer[aBcm]t)$/;
@@ -20,7 +20,7 @@ const KINDS: Readonly<Record<string, Filter>> = {
 /** Filters grow with the square of an expression's length. */
 const MOST_TESTS = 300;
 
-interface Action {
+interface FindAction {
   readonly name: string;
   /** Holds for the entries that the action is applied to. */
   readonly reached: Filter;
@@ -30,7 +30,7 @@ interface Action {
 /** Reads find's expression. Each parsing method returns the filter under which its part is true. */
 class Expression {
   readonly folders: Value[] = [];
-  readonly actions: Action[] = [];
+  readonly actions: FindAction[] = [];
   readonly uses: Use[] = [];
   private readonly pruned: Filter[] = [];
   private readonly walk: { -readonly [Key in keyof Walk]: Walk[Key] } = { exclusion: "! -name %s" };
@@ -46,7 +46,7 @@ class Expression {
     if (this.actions.length === 0) this.actions.push({ name: "-print", reached: truth, words: [] });
   }
 
-  filesOf({ reached }: Action): FileSet {
+  filesOf({ reached }: FindAction): FileSet {
     const prunes = this.pruned.length > 0 && !this.depthFirst;
     const prune = prunes ? allOf(anyOf(...this.pruned), not(reached)) : undefined;
     return { folders: orHere(this.folders), walk: { ...this.walk, select: reached, prune } };
@@ -64,7 +64,7 @@ class Expression {
 
   private takeValue(): Value | undefined {
     const word = this.take();
-    if (word?.splits && isOpen(word)) this.uses.push(...unresolved("has a computed expression"));
+    if (word?.splits && hasUnknownText(word)) this.uses.push(...unresolved("has a computed expression"));
     return word;
   }
 
@@ -161,7 +161,7 @@ class Expression {
     if (name === "-false") return NEVER;
     if (TAKES_TEXT.test(name)) this.takeValue();
     else if (TAKES_FILE.test(name)) this.uses.push(...reads(this.takeValue()));
-    else if (isOpen(word)) this.uses.push(...unresolved("has a computed expression"));
+    else if (hasUnknownText(word)) this.uses.push(...unresolved("has a computed expression"));
     return MAYBE;
   }
 }

@@ -4,7 +4,7 @@ import type { Use } from "../../model/use";
 import { ANY, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import type { Classes } from "../row";
-import { after, contacts, isOpen, isUrl } from "../uses";
+import { afterPrefix, contacts, hasUnknownText, isUrl } from "../uses";
 import { destroys, publishes, reveals } from "./verbs";
 
 const DELETES = destroys("deletes something on the forge");
@@ -15,7 +15,9 @@ const fieldsOf = (line: CommandLine): Value[] => line.values("-f -F");
 
 /** The method in upper case. Fields and a body make it a POST, and a header can override it. */
 function methodOf(line: CommandLine): string {
-  const override = line.values("-H").flatMap((header) => after(header, /^x-(http-)?method(-override)?:\s*/i) ?? []);
+  const override = line
+    .values("-H")
+    .flatMap((header) => afterPrefix(header, /^x-(http-)?method(-override)?:\s*/i) ?? []);
   const implied = line.has("-f -F --input --form") ? "POST" : "GET";
   return (override.at(-1)?.text ?? line.last("-X")?.text ?? implied).toUpperCase();
 }
@@ -26,7 +28,7 @@ function graphqlRequest(line: CommandLine): Classes {
   const hasUnknownName = fields.some(({ text }) => text.split("=", 1)[0]?.includes(ANY));
   if (fromFile || hasUnknownName || line.has("--input")) return graphqlClasses(UNKNOWN, {});
   const namesOperation = fields.some(({ text }) => text.startsWith("operationName="));
-  const documents = fields.flatMap((field) => after(field, "query=") ?? []);
+  const documents = fields.flatMap((field) => afterPrefix(field, "query=") ?? []);
   return documents.length > 0 ? documents.flatMap((text) => graphqlClasses(text, { namesOperation })) : "change";
 }
 
@@ -57,7 +59,7 @@ export function requestClasses(line: CommandLine): Classes {
   const isGraphql = /^(https:\/\/[^/]+)?\/?(api\/)?graphql$/.test(path) && method === "POST";
   const classes = isGraphql ? graphqlRequest(line) : restRequest(line, path, method);
   // An unquoted unknown word may bring a method or a field with it.
-  if (line.argv.some((word) => word.splits && isOpen(word))) return [classes, ANY_REQUEST].flat();
+  if (line.argv.some((word) => word.splits && hasUnknownText(word))) return [classes, ANY_REQUEST].flat();
   return isOrdinary(line) ? classes : [classes, MAY_CHANGE].flat();
 }
 

@@ -1,12 +1,12 @@
-// What git's subcommands take away, and what they change for the commands that follow. The effects layer holds both
+// What git's subcommands take away, and what they change for the commands that follow. The effects layer checks both
 // against the repository.
 import type { FileLoss, FileStatus, Loss, RepositoryChange } from "../../model/repository";
 import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { orHere } from "../output";
-import { inside } from "../uses";
-import { changedFolder, FROM_FILE, isRedirected, selected } from "./git";
+import { inFolder } from "../uses";
+import { changedFolder, FROM_FILE, selected, usesOtherRepository } from "./git";
 
 const HEAD = value("HEAD");
 const UNSTAGED: readonly FileStatus[] = ["unstaged", "conflicted"];
@@ -15,7 +15,7 @@ const CHANGED: readonly FileStatus[] = [...UNSTAGED, "staged"];
 /** `isCertain` is false when it takes an unknown word for the command to lose anything. */
 export function loses(line: CommandLine, loss: Loss, isCertain = true): Use[] {
   if (!isCertain && !line.scan.openOptions) return [];
-  const isUnknown = isRedirected(line) || line.has("--recurse-submodules");
+  const isUnknown = usesOtherRepository(line) || line.has("--recurse-submodules");
   return [{ kind: "loss", loss: isUnknown ? { of: "unknown" } : loss, uncertain: !isCertain }];
 }
 
@@ -25,7 +25,7 @@ export const UNKNOWN_CHANGE: readonly Use[] = [
 ];
 
 export const changes = (line: CommandLine, change: RepositoryChange): readonly Use[] =>
-  isRedirected(line) ? UNKNOWN_CHANGE : [{ kind: "repository", change }];
+  usesOtherRepository(line) ? UNKNOWN_CHANGE : [{ kind: "repository", change }];
 
 const files = (statuses: readonly FileStatus[], pathspecs?: readonly Value[], source?: Value): FileLoss => ({
   of: "files",
@@ -110,7 +110,8 @@ export function resetLosses(line: CommandLine): Use[] {
   ];
 }
 
-const isFile = (line: CommandLine, word: Value): boolean => line.context.exists(inside(changedFolder(line), word).text);
+const isFile = (line: CommandLine, word: Value): boolean =>
+  line.context.exists(inFolder(changedFolder(line), word).text);
 
 export function cleanLosses(line: CommandLine): Use[] {
   const { openOptions } = line.scan;

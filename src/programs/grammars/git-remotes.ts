@@ -2,14 +2,14 @@ import type { Access } from "../../model/path";
 import type { Use } from "../../model/use";
 import { ANY, derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { after, contacts, hasClass, isUrl, localUrl, runsScript } from "../uses";
+import { addsClass, afterPrefix, contacts, isUrl, localUrl, runsScript } from "../uses";
 import { currentBranches } from "./git";
 
 /** `[user@]host:path`, which git takes for ssh when no slash comes before the colon. */
 const SSH_ADDRESS = /^(?:[^/@]*@)?(?:\[[^\]]*\]|[^/:]{2,})(?=:)/;
 
 /** The address of a repository on another machine. A remote's name has none. */
-export function addressOf(repository: Value | undefined): Value | undefined {
+export function repositoryAddress(repository: Value | undefined): Value | undefined {
   if (!repository || /^file:/i.test(repository.text)) return undefined;
   if (isUrl(repository)) return repository;
   const login = SSH_ADDRESS.exec(repository.text)?.[0];
@@ -20,9 +20,9 @@ export function addressOf(repository: Value | undefined): Value | undefined {
 export function repositoryUses(repository: Value | undefined, access: Access): Use[] {
   if (!repository) return [];
   if (/^[\w+.-]+::/.test(repository.text)) {
-    return [...hasClass("execute", "runs a transport helper"), ...runsScript(after(repository, "ext::"))];
+    return [...addsClass("execute", "runs a transport helper"), ...runsScript(afterPrefix(repository, "ext::"))];
   }
-  const address = addressOf(repository);
+  const address = repositoryAddress(repository);
   if (address) return contacts(address, access);
   if (isUrl(repository)) return localUrl(repository, access);
   if (/^\.{0,2}\//.test(repository.text)) return [{ kind: "file", path: repository, access }];

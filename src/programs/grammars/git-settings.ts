@@ -1,7 +1,7 @@
 import type { Use } from "../../model/use";
 import { derived, UNKNOWN, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { after, edits, hasClass, isOpen, reads, runs, runsScript, unresolved, writes } from "../uses";
+import { addsClass, afterPrefix, edits, hasUnknownText, reads, runs, runsScript, unresolved, writes } from "../uses";
 import { repositoryUses } from "./git-remotes";
 import { blankSeparated } from "./xargs";
 
@@ -18,20 +18,20 @@ const HARMLESS_KEY =
 function settingClass(key: string, given: Value): Use[] {
   if (HARMLESS_KEY.test(key) || (COMMAND_KEY.test(key) && NO_COMMAND.test(given.text))) return [];
   if (key === "credential.helper" && given.text === "") return [];
-  if (key === "core.hookspath") return hasClass("bypass", "replaces the repository's hooks");
-  if (/^http\.(.*\.)?sslverify$/.test(key)) return hasClass("bypass", "skips the check of certificates");
-  if (/^gc\..*expire/.test(key)) return hasClass("discard", "makes git drop what only its logs still keep");
+  if (key === "core.hookspath") return addsClass("bypass", "replaces the repository's hooks");
+  if (/^http\.(.*\.)?sslverify$/.test(key)) return addsClass("bypass", "skips the check of certificates");
+  if (/^gc\..*expire/.test(key)) return addsClass("discard", "makes git drop what only its logs still keep");
   if (/^remote\..*\.mirror$/.test(key) || (/^remote\..*\.push$/.test(key) && /^[+:]/.test(given.text)))
-    return hasClass("destroy", "makes a push overwrite the remote");
+    return addsClass("destroy", "makes a push overwrite the remote");
   const address = /^remote\..*\.(push)?url$/.test(key) ? repositoryUses(given, "read") : [];
-  return [...hasClass("execute", `sets ${key}, which can change what git runs or contacts`), ...address];
+  return [...addsClass("execute", `sets ${key}, which can change what git runs or contacts`), ...address];
 }
 
 /** What one `key=value` makes git run or read. */
 function settingUses(setting: Value, line: CommandLine): Use[] {
   const equals = setting.text.indexOf("=");
   const key = setting.text.slice(0, equals < 0 ? undefined : equals).toLowerCase();
-  if (isOpen(value(key))) return unresolved("is given a computed setting");
+  if (hasUnknownText(value(key))) return unresolved("is given a computed setting");
   const given = derived(setting, equals < 0 ? "" : setting.text.slice(equals + 1));
   return [...settingClass(key, given), ...valueUses(key, given, setting, line)];
 }
@@ -40,12 +40,12 @@ function valueUses(key: string, given: Value, setting: Value, line: CommandLine)
   const how = { via: `git -c ${key}`, stdin: UNKNOWN };
   const [command, ...args] = line.operands;
   const isCalledAlias = key === `alias.${command?.text.toLowerCase()}`;
-  const shellCode = after(given, "!");
+  const shellCode = afterPrefix(given, "!");
   if (shellCode && isCalledAlias) {
     return runsScript(derived(given, `${shellCode.text} "$@"`), { ...how, args: [value("git"), ...args] });
   }
   if (shellCode) return runsScript(shellCode, how);
-  if (isCalledAlias && isOpen(given)) return unresolved("runs a computed alias");
+  if (isCalledAlias && hasUnknownText(given)) return unresolved("runs a computed alias");
   if (isCalledAlias) {
     const others = line.values("-c").flatMap((other) => (other === setting ? [] : [value("-c"), other]));
     const words = blankSeparated(given.text).map((text) => derived(given, text));
@@ -84,7 +84,7 @@ function settingsFileUses(line: CommandLine): Use[] {
 function storedUses(line: CommandLine): Use[] {
   const verb = line.operands[0]?.text ?? "";
   const [key, given] = line.operands.slice(CHANGING_VERB.test(verb) ? 1 : 0);
-  if (!key?.known) return hasClass("execute", "changes settings that pdp cannot tell");
+  if (!key?.known) return addsClass("execute", "changes settings that pdp cannot tell");
   const name = key.text.toLowerCase();
   if (!given || line.has("--unset")) return settingClass(name, value(""));
   if (!name.startsWith("alias.") || given.text.startsWith("!"))

@@ -6,7 +6,7 @@ import { derived, isNameGap, UNKNOWN, type Value, value } from "../../model/valu
 import { type FileSet, GIT_IGNORE_FILES, type Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { anyOf, matching } from "../filters";
-import { after, HERE, inside, mayRead, reads } from "../uses";
+import { afterPrefix, HERE, inFolder, mayRead, reads } from "../uses";
 
 export const FORCE: Option = { spellings: ["-f", "--force"] };
 export const DELETE: Option = { spellings: ["-d", "--delete"] };
@@ -17,16 +17,16 @@ const changedFolders = (line: CommandLine): Value[] =>
 
 /** The folder that `git -C` changes to. */
 export const changedFolder = (line: CommandLine): Value | undefined =>
-  changedFolders(line).reduce<Value | undefined>(inside, undefined);
+  changedFolders(line).reduce<Value | undefined>(inFolder, undefined);
 
 /** Whether options point git at other files, or other ignore rules, than those of the checkout that it runs in. */
-export const isRedirected = (line: CommandLine): boolean =>
+export const usesOtherRepository = (line: CommandLine): boolean =>
   line.values("--git-dir --work-tree").length > 0 ||
   line.values("-c").some(({ text }) => /^(core\.(excludesfile|worktree)|submodule\.recurse)/i.test(text));
 
 /** The branches that may be checked out. An unknown one is a gap. */
 export const currentBranches = (line: CommandLine): readonly Value[] =>
-  (!isRedirected(line) && line.context.branches?.(changedFolder(line))) || [UNKNOWN];
+  (!usesOtherRepository(line) && line.context.branches?.(changedFolder(line))) || [UNKNOWN];
 
 export function printsBranch(line: CommandLine): Value | undefined {
   const [branch, ...others] = currentBranches(line);
@@ -39,13 +39,13 @@ export const repositoryOf = (line: CommandLine): Value =>
 
 function fromTop(line: CommandLine, path: Value): Value {
   const top = repositoryOf(line);
-  return !top.known || top.text === line.context.cwd.text || /^\.\.?\//.test(path.text) ? path : inside(top, path);
+  return !top.known || top.text === line.context.cwd.text || /^\.\.?\//.test(path.text) ? path : inFolder(top, path);
 }
 
 /** A pathspec without its magic, or nothing if it only excludes. */
 function pathOf(line: CommandLine, pathspec: Value): Value | undefined {
   if (/^:([!^]|\([^)]*exclude)/.test(pathspec.text)) return undefined;
-  const rest = after(pathspec, /^:(\([^)]*\)|\/)/);
+  const rest = afterPrefix(pathspec, /^:(\([^)]*\)|\/)/);
   if (!rest) return pathspec;
   // Magic alone, as in `:/`, selects everything.
   const path = rest.text === "" ? derived(rest, ".") : rest;
@@ -58,7 +58,7 @@ export const pathspecs = (line: CommandLine, words: readonly Value[] = line.oper
 /** `REV:path` reads that path. Any other word is a revision unless it turns out to be a file. */
 function revisionUses(line: CommandLine, word: Value): Use[] {
   if (/^:[!^(/]/.test(word.text)) return pathspecs(line, [word]).flatMap(mayRead);
-  const path = after(word, /^(:[0-3]:|([^:{]|\{[^}]*\})*:)/);
+  const path = afterPrefix(word, /^(:[0-3]:|([^:{]|\{[^}]*\})*:)/);
   if (path) return path.text === "" ? [] : reads(fromTop(line, path));
   if (word.known) return mayRead(word);
   return [...word.text].some(isNameGap) ? reads(word) : [];

@@ -1,8 +1,10 @@
 // Hands the code in `python -c`, `node -e` and their heredocs to its reader, which loads only then.
+
 import type { Use } from "../../model/use";
 import { UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { guesses, isStdin } from "../uses";
+import { readsCodeFromStdin } from "../roles";
+import { guesses } from "../uses";
 
 interface InlineCode {
   readonly code: Value;
@@ -12,19 +14,17 @@ interface InlineCode {
 }
 
 /** The code on standard input, when there is no script, or the script is `-`. */
-function fedCode(
-  { operands: [script, ...args], context }: CommandLine,
-  leading: readonly string[],
-): InlineCode | undefined {
-  const isFed = script ? isStdin(script) : context.piped;
-  return isFed ? { code: context.stdin, args, leading: [...leading, script?.text ?? ""] } : undefined;
+function stdinCode(line: CommandLine, leading: readonly string[]): InlineCode | undefined {
+  const [script, ...args] = line.operands;
+  if (!readsCodeFromStdin(line)) return undefined;
+  return { code: line.context.stdin, args, leading: [...leading, script?.text ?? ""] };
 }
 
 /** Undefined when there is none, or when another option may load or run more code than this. */
 function pythonCode(line: CommandLine): InlineCode | undefined {
   if (line.program === "ipython" || !line.hasOnly("-c -u -B -E -I -O -S -s -q -b")) return undefined;
   const code = line.last("-c");
-  return code ? { code, args: line.operands, leading: ["-c"] } : fedCode(line, []);
+  return code ? { code, args: line.operands, leading: ["-c"] } : stdinCode(line, []);
 }
 
 function javaScriptCode(line: CommandLine): InlineCode | undefined {
@@ -36,7 +36,7 @@ function javaScriptCode(line: CommandLine): InlineCode | undefined {
   if (given) return { code: given, args: line.operands, leading };
   const [code, ...args] = line.operands;
   if (line.has("-p")) return code && { code, args, leading };
-  return line.program === "bun" ? undefined : fedCode(line, leading);
+  return line.program === "bun" ? undefined : stdinCode(line, leading);
 }
 
 const programArguments = ({ leading, args }: InlineCode): string[] | undefined =>

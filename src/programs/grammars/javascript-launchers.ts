@@ -7,9 +7,9 @@ import type { Classes } from "../row";
 import type { Manifest } from "../tasks/manifest";
 import { nearestManifests, runsPackageScript, scriptsNamed } from "../tasks/package-scripts";
 import { foldersUpFrom, task, workingFolder } from "../tasks/task";
-import { hasClass, runs } from "../uses";
+import { addsClass, runs } from "../uses";
 import { classesOfTool, FETCHES_TOOL, runsTool, toolCommand } from "./launchers";
-import { type Description, withoutVersion } from "./packages";
+import { type RowFields, withoutVersion } from "./packages";
 
 /** Tools whose package has another name. */
 const PACKAGE_OF_TOOL: ReadonlyMap<string, string> = new Map([["tsc", "typescript"]]);
@@ -39,7 +39,7 @@ function hasTool(line: CommandLine): boolean {
 const isBuildTool = (line: CommandLine, tool: Value): boolean =>
   classesOfTool(line, [tool]).every((one) => one.class === "build");
 
-const launches = (mayBeInstalled: boolean): Description => ({
+const launches = (mayBeInstalled: boolean): RowFields => ({
   class: (line): Classes => {
     const own = line.has("-c") ? ["inspect" as const] : classesOfTool(line, line.operands);
     const isLocal = mayBeInstalled && (line.has("-c") ? !line.has("-p") : hasTool(line));
@@ -79,7 +79,7 @@ export function runsScriptOrTool(line: CommandLine, manifests: readonly Manifest
       words[1]?.text === "--" && line.program !== "pnpm" ? words.toSpliced(1, 1) : words,
     );
   if (line.program === "bun" && /^-$|\.[cm]?[jt]sx?$/.test(name.text))
-    return [...hasClass("execute"), ...runs([derived(name, "node"), ...words], { covered: true })];
+    return [...addsClass("execute"), ...runs([derived(name, "node"), ...words], { covered: true })];
   const isSurelyTool =
     name.text.includes("/") || (manifests.length > 0 && manifests.every(({ isComplete }) => isComplete));
   if (isSurelyTool) return runsTool(words);

@@ -7,7 +7,7 @@ import { ALL_TEXT, each, type Row } from "../row";
 import { contacts } from "../uses";
 import { destroys, publishes, reveals } from "./verbs";
 
-export type Description = Omit<Row, "names">;
+export type RowFields = Omit<Row, "names">;
 
 export const PUBLISHES_PACKAGE = publishes("publishes a package");
 export const WITHDRAWS_PACKAGE = destroys("withdraws a published package");
@@ -35,7 +35,7 @@ const packageHosts = ({ operands }: CommandLine): Use[] =>
     return url === undefined ? [] : contacts(derived(word, url));
   });
 
-export const INSTALLS: Description = {
+export const INSTALLS: RowFields = {
   class: "install",
   operands: ["target..."],
   otherOptionsAreText: true,
@@ -43,20 +43,20 @@ export const INSTALLS: Description = {
   equivalents: withoutVersions,
 };
 
-export const REMOVES: Description = { ...INSTALLS, says: "removes packages" };
-export const PUBLISHES: Description = { class: PUBLISHES_PACKAGE, operands: ["target..."], dryRun: "--dry-run" };
+export const REMOVES: RowFields = { ...INSTALLS, says: "removes packages" };
+export const PUBLISHES: RowFields = { class: PUBLISHES_PACKAGE, operands: ["target..."], dryRun: "--dry-run" };
 
 /** Reads what is installed. */
-export const LOOKS: Description = { class: "inspect", ...ALL_TEXT, writesWorkingFolder: false };
+export const INSPECTS: RowFields = { class: "inspect", ...ALL_TEXT, writesWorkingFolder: false };
 /** Reads from the registry. */
-export const LOOKS_UP: Description = { ...LOOKS, class: "query" };
+export const QUERIES_REGISTRY: RowFields = { ...INSPECTS, class: "query" };
 
 /** Runs a command that is already installed, in the project's environment. */
-export const RUNS_COMMAND: Description = { role: "wrapper", stopsAt: 1, operands: ["command"] };
+export const RUNS_COMMAND: RowFields = { role: "wrapper", stopsAt: 1, operands: ["command"] };
 
 /** A subcommand such as `cache`, which changes something unless one of the `looking` verbs follows. */
-export const mostlyChanges = (names: string, classes: Row["class"], looking: string, row: Description = {}): Row[] =>
-  each(names, { ...ALL_TEXT, class: classes, commands: each(looking, LOOKS), ...row });
+export const mostlyChanges = (names: string, classes: Row["class"], looking: string, row: RowFields = {}): Row[] =>
+  each(names, { ...ALL_TEXT, class: classes, commands: each(looking, INSPECTS), ...row });
 
 /** Whether a setting's name, or an unknown word in its place, suggests a credential. */
 export const namesCredential = (word: Value): boolean =>
@@ -64,7 +64,7 @@ export const namesCredential = (word: Value): boolean =>
   /auth|token|passw|secret|credential|api.?key|http-basic|bearer|^\/\/|^npm(Registries|Scopes)/i.test(word.text);
 
 /** `config get NAME`, which prints a credential if that is what it names. */
-export const GETS_SETTING: Description = {
-  ...LOOKS,
+export const GETS_SETTING: RowFields = {
+  ...INSPECTS,
   class: ({ operands }) => (operands.some(namesCredential) ? PRINTS_REGISTRY_TOKEN : "inspect"),
 };

@@ -5,7 +5,7 @@ import type { CommandLine } from "../command-line";
 import { allOf, anyOf, IS_FOLDER, MAYBE, matching, not } from "../filters";
 import { listedIn } from "../roles";
 import type { Classes } from "../row";
-import { after, edits, inside, reads, runsScript, writes } from "../uses";
+import { afterPrefix, edits, inFolder, reads, runsScript, writes } from "../uses";
 import { remoteOperandUses, uploads } from "./ssh";
 import { isRemote, transfers } from "./transfer";
 
@@ -49,7 +49,7 @@ function mirrored(line: CommandLine, destination: Value): Use[] {
     const name = /(?:^|[/:])([^/:]+)$/.exec(source.text)?.[1] ?? ".";
     return /^\.\.?$/.test(name) || !source.known || line.has("-R")
       ? destination
-      : inside(destination, derived(source, name));
+      : inFolder(destination, derived(source, name));
   });
   const empties = !line.has("-n --backup");
   return folders.flatMap((folder) => writes(folder, line.walk)).map((use) => ({ ...use, empties }));
@@ -63,8 +63,8 @@ export function rsyncUses(line: CommandLine): Use[] {
     use.kind === "copy" && use.source.text.endsWith("/") ? { ...use, into: "never" } : use;
   return [
     ...transfers(line, walk, line.has("--remove-source-files") ? edits : reads).map(contents),
-    ...listed.flatMap((name) => reads(inside(line.operands[0], name))),
-    ...line.values("-f").flatMap((rule) => reads(after(rule, /^(?:merge|\.)\S*[ _]/))),
+    ...listed.flatMap((name) => reads(inFolder(line.operands[0], name))),
+    ...line.values("-f").flatMap((rule) => reads(afterPrefix(rule, /^(?:merge|\.)\S*[ _]/))),
     ...(destination && !isRemote(destination) && line.has("--delete") ? mirrored(line, destination) : []),
     ...hostUses(line),
     ...line.values("--rsync-path").flatMap((code) => runsScript(code, { remote: true })),

@@ -1,6 +1,6 @@
 import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
-import { isOpen, reads, runsScript, unresolved, writes } from "../uses";
+import { hasUnknownText, reads, runsScript, unresolved, writes } from "../uses";
 
 const LINE_NUMBER = /[\d\ufdd1]+(~[\d\ufdd1]+)?|[+~][\d\ufdd1]+|\$/y;
 const BRACKETS = /\[\^?\]?(\[:[a-z]+:\]|\[=.=\]|\[\..\.\]|[^\]\n]){0,200}\]/y;
@@ -9,7 +9,7 @@ const BRACKETS = /\[\^?\]?(\[:[a-z]+:\]|\[=.=\]|\[\..\.\]|[^\]\n]){0,200}\]/y;
 export function sedUses(script: Value): Use[] {
   const reader = new SedReader(script);
   const understood = reader.readAll();
-  if (isOpen(script)) return [...reader.uses, ...unresolved("runs a computed sed script")];
+  if (hasUnknownText(script)) return [...reader.uses, ...unresolved("runs a computed sed script")];
   return understood ? reader.uses : [...reader.uses, ...unresolved("runs a sed script that pdp cannot read")];
 }
 

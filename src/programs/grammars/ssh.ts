@@ -4,13 +4,13 @@ import { derived, UNKNOWN, type Value, value } from "../../model/value";
 import { parseAddress, withPort } from "../../paths/address";
 import type { CommandLine } from "../command-line";
 import {
-  after,
+  afterPrefix,
   contacts,
   edits,
-  inside,
-  isOpen,
+  hasUnknownText,
+  inFolder,
   isUrl,
-  joined,
+  joinWords,
   reads,
   runsScript,
   unresolved,
@@ -22,7 +22,7 @@ import { isRemote } from "./transfer";
 /** The values that `-o` gives to the settings that `names` matches. */
 const settings = (line: CommandLine, names: string): Value[] =>
   line.values("-o").flatMap((setting) => {
-    const given = after(setting, new RegExp(`^\\s*"?(?:${names})"?[\\s=]+`, "i"));
+    const given = afterPrefix(setting, new RegExp(`^\\s*"?(?:${names})"?[\\s=]+`, "i"));
     return given && given.text !== "none" ? derived(given, given.text.replace(/^"([^"]*)"$/, "$1")) : [];
   });
 
@@ -43,7 +43,7 @@ export function sshSettingUses(line: CommandLine): Use[] {
 }
 
 /** Whether the line's own settings can make a host's name stand for another machine. */
-export const isRedirected = (line: CommandLine): boolean =>
+export const mayReachOtherHost = (line: CommandLine): boolean =>
   line.scan.openOptions ||
   line.values("-F").some(({ text }) => text !== "/dev/null" && text !== "none") ||
   line.has("-J -S") ||
@@ -65,11 +65,11 @@ function forwardedTo(line: CommandLine): Value[] {
 export function sshUses(line: CommandLine): Use[] {
   const { stdin } = line.context;
   const [host, ...command] = line.operands;
-  const code = joined(command) ?? (stdin.known ? stdin : undefined);
+  const code = joinWords(command) ?? (stdin.known ? stdin : undefined);
   const address = host && (isUrl(host) ? host : withPort(host, sshPort(line, "-p")));
   return [
     ...sshSettingUses(line),
-    ...(line.has("-G") ? [] : contacts(address, "write", isRedirected(line))),
+    ...(line.has("-G") ? [] : contacts(address, "write", mayReachOtherHost(line))),
     ...forwardedTo(line).flatMap((target) => contacts(target, "write")),
     ...runsScript(code, { remote: true }),
   ];
@@ -91,8 +91,8 @@ export function fileOnThisMachine(line: CommandLine, url: Value, access: Access)
   if (path === undefined || host !== "localhost" || port !== "22") return [];
   // The server expands patterns, and `~name`.
   const named = derived(url, /[*?[{$`%]|^\/~[^/]/.test(path) ? UNKNOWN.text : path);
-  const inHome = after(named, /^\/~\/?/);
-  return (access === "read" ? reads : writes)(inHome ? inside(value(line.context.home), inHome) : named, {});
+  const inHome = afterPrefix(named, /^\/~\/?/);
+  return (access === "read" ? reads : writes)(inHome ? inFolder(value(line.context.home), inHome) : named, {});
 }
 
 export const uploads = ({ operands }: CommandLine): boolean =>
@@ -106,7 +106,7 @@ export function remoteOperandUses(line: CommandLine, port: Value | undefined, re
     const isWritten = (index > 0 && index === line.operands.length - 1) || line.has("--remove-source-files");
     const url = remoteUrl(operand, port);
     return [
-      ...contacts(url, isWritten || isOpen(operand) ? "write" : "read", redirected),
+      ...contacts(url, isWritten || hasUnknownText(operand) ? "write" : "read", redirected),
       ...fileOnThisMachine(line, url, isWritten ? "write" : "read"),
     ];
   });

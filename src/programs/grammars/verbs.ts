@@ -4,7 +4,7 @@ import { derived, type Value } from "../../model/value";
 import { remember } from "../../util/remember";
 import type { CommandLine } from "../command-line";
 import { type Classes, each, type Row } from "../row";
-import { guesses, hasClass, isOpen } from "../uses";
+import { addsClass, guesses, hasUnknownText } from "../uses";
 
 export const destroys = (says: string): Consequence => ({ class: "destroy", says });
 export const reveals = (says: string): Consequence => ({ class: "reveal", says });
@@ -16,7 +16,7 @@ export const DOWNLOADS: Consequence = { class: "install", says: "downloads files
 
 /** Unlike `alsoWith`, this does not suspect every unknown word of being one of the options. */
 export const skipsTlsWith = (line: CommandLine, options: string): Use[] =>
-  line.has(options) ? hasClass("bypass", "does not check the server's certificate") : [];
+  line.has(options) ? addsClass("bypass", "does not check the server's certificate") : [];
 
 /** Subcommands of one class whose operands are names on a service rather than files. */
 export const verbs = (names: string, classes: Row["class"], row: Omit<Row, "names"> = {}): Row[] =>
@@ -75,12 +75,12 @@ export function matchesPattern(patterns: string, text: string): boolean {
 }
 
 /** The words that name the command: its groups and its verb. */
-function nameOf(line: CommandLine, { isGroup, joinedByColons, endsAtOptions }: Conventions): Value[] {
+function commandName(line: CommandLine, { isGroup, joinedByColons, endsAtOptions }: Conventions): Value[] {
   const { subcommands, options } = line.scan;
   const ownOption = endsAtOptions ? options.find(({ roles, position }) => !roles && position > 0) : undefined;
   const words = [...subcommands, ...line.operands.slice(0, ownOption?.position)].slice(0, LONGEST_NAME);
   if (joinedByColons) return words.slice(0, 1);
-  const verbAt = words.findIndex((word, index) => isOpen(word) || !isGroup(word.text, words.slice(0, index)));
+  const verbAt = words.findIndex((word, index) => hasUnknownText(word) || !isGroup(word.text, words.slice(0, index)));
   return verbAt < 0 ? words : words.slice(0, verbAt + 1);
 }
 
@@ -97,12 +97,12 @@ export function firstMatch(table: ClassesByPattern, text: string, line: CommandL
 function mayBeValue({ argv, scan }: CommandLine, word: Value): boolean {
   const previous = argv[argv.indexOf(word) - 1]?.text ?? "";
   const isUnknownOption = scan.options.some(({ roles, spellings }) => !roles && spellings.includes(previous));
-  return scan.doubtful.includes(word) || (isUnknownOption && !previous.startsWith("--no-"));
+  return scan.possibleValues.includes(word) || (isUnknownOption && !previous.startsWith("--no-"));
 }
 
 function classOf(line: CommandLine, conventions: Conventions): Classes {
-  const name = nameOf(line, conventions);
-  if (name.some((word) => isOpen(word) || mayBeValue(line, word))) return ANY_VERB;
+  const name = commandName(line, conventions);
+  if (name.some((word) => hasUnknownText(word) || mayBeValue(line, word))) return ANY_VERB;
   const parts = name.flatMap(({ text }) => (conventions.joinedByColons ? text.split(":") : text));
   return (
     firstMatch(conventions.exceptions ?? {}, parts.join(" "), line) ??
@@ -125,13 +125,13 @@ export function byConvention(
     uses: (line) => {
       // A subcommand with a row of its own describes its own operands.
       if (line.scan.subcommands.length > 0 && !line.scan.optionTable.hasSubcommands) return [];
-      const name = nameOf(line, conventions);
+      const name = commandName(line, conventions);
       const operands = line.operands.filter((word) => !name.includes(word));
       const known = uses?.(line, name.map(({ text }) => text).join(" "), operands) ?? [];
       const isKnown = (word: Value): boolean =>
         known.some((use) => ("path" in use && use.path === word) || ("argv" in use && use.argv.includes(word)));
       // The values of unknown options are guessed at for every program, so they are not repeated here.
-      const others = operands.filter((word) => !isKnown(word) && !line.scan.doubtful.includes(word));
+      const others = operands.filter((word) => !isKnown(word) && !line.scan.possibleValues.includes(word));
       return [...known, ...others.flatMap(guesses)];
     },
   };

@@ -3,7 +3,7 @@ import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, UNKNOWN_WORDS, type Value, value } from "../../model/value";
 import { singleQuoted } from "../../util/quote";
 import type { CommandLine } from "../command-line";
-import { isOpen, isStdin, runs, runsScript, unresolved } from "../uses";
+import { hasUnknownText, isStdin, runs, runsScript, unresolved } from "../uses";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\\n": "\n", "\\t": "\t", "\\0": "\0", "\\\\": "\\" };
 const QUOTED = /"([^"\n]*)"|'([^'\n]*)'|\\(.)/gs;
@@ -17,7 +17,7 @@ const unquoted = (text: string): string => text.replace(QUOTED, "$1$2$3");
 /** The input as items, in the groups that `-L` counts. Undefined when it is not known. */
 function linesOf(line: CommandLine, wholeLines: boolean): string[][] | undefined {
   const { stdin } = line.context;
-  if (isOpen(stdin) || line.has("-E -e") || !line.values("-a").every(isStdin)) return undefined;
+  if (hasUnknownText(stdin) || line.has("-E -e") || !line.values("-a").every(isStdin)) return undefined;
   const given = line.given("-0 -d").at(-1);
   if (given) {
     const delimiter = given.value ? (ESCAPES[given.value.text] ?? given.value.text) : "\0";

@@ -1,6 +1,6 @@
 // Processes, users, the kernel, network interfaces and firewalls.
 import type { CommandLine } from "../command-line";
-import { LOOKS } from "../grammars/packages";
+import { INSPECTS } from "../grammars/packages";
 import { destroys, reveals } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
 import { runs } from "../uses";
@@ -27,7 +27,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
       `top htop btop free uptime uname whoami groups logname users who w last lastlog tty locale getconf lscpu lsmem lsusb
       lspci lsmod lsns lshw lsof lsb_release modinfo netstat vmstat iostat mpstat pidstat pstree pmap pwdx ipcs sync
       atq sensors getenforce sestatus getcap infocmp fc-list fc-match`.split(/\s+/),
-    ...LOOKS,
+    ...INSPECTS,
     examples: { "lsof -i :3000": [] },
   },
   {
@@ -49,7 +49,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
   {
     names: ["fuser"],
     options: { flag: "-k --kill" },
-    ...LOOKS,
+    ...INSPECTS,
     classWith: { "-k": STOPS_PROCESSES },
     examples: {},
     classExamples: { "fuser -k 80/tcp": "system" },
@@ -57,7 +57,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
   {
     names: ["ss"],
     options: { flag: "-K --kill", write: "-D --diag", read: "-F --filter" },
-    ...LOOKS,
+    ...INSPECTS,
     classWith: { "-K": "system" },
     examples: { "ss -ltnp": [] },
   },
@@ -68,7 +68,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
       text: "-n --console-level",
       read: "-F --file",
     },
-    ...LOOKS,
+    ...INSPECTS,
     classWith: { "-C -c -D -E -n": "system" },
     examples: { "dmesg -T": [] },
   },
@@ -85,7 +85,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
   },
   {
     names: ["getent"],
-    ...LOOKS,
+    ...INSPECTS,
     class: ({ operands: [database] }) =>
       !database || (database.known && !database.text.endsWith("shadow"))
         ? "inspect"
@@ -176,7 +176,7 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
     class: "system",
     // nft joins its words, and a `;` starts another command.
     commands: each("status, show, list, version", {
-      ...LOOKS,
+      ...INSPECTS,
       class: ({ operands }) =>
         operands.every(({ text, known }) => known && !/[;\n]/.test(text)) ? "inspect" : "system",
     }),

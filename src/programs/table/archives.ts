@@ -7,7 +7,19 @@ import { remoteUrl } from "../grammars/ssh";
 import { isRemote } from "../grammars/transfer";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
-import { after, contacts, edits, HERE, inside, isOpen, reads, removes, runsScript, unresolved, writes } from "../uses";
+import {
+  afterPrefix,
+  contacts,
+  edits,
+  HERE,
+  hasUnknownText,
+  inFolder,
+  reads,
+  removes,
+  runsScript,
+  unresolved,
+  writes,
+} from "../uses";
 
 /** `-C` holds for the members after it, but not for the archive. */
 function tarUses(line: CommandLine): Use[] {
@@ -22,7 +34,7 @@ function tarUses(line: CommandLine): Use[] {
       : []),
   ]);
   for (const action of line.values("--checkpoint-action")) {
-    uses.push(...runsScript(after(action, "exec="), { via: "tar --checkpoint-action" }));
+    uses.push(...runsScript(afterPrefix(action, "exec="), { via: "tar --checkpoint-action" }));
   }
   const steps = line.given("-C -T --add-file");
   const member = (path: Value, position: number): Use[] => {
@@ -101,7 +113,7 @@ function compressorUses(line: CommandLine): Use[] {
   return line.operands.flatMap((path) => {
     if (line.has("-c -t -l -o")) return reads(path, walk);
     const twin = derived(path, expands ? path.text.replace(/\.\w+$/, "") : path.text + suffix);
-    return [...(keeps ? reads : edits)(path, walk), ...(isOpen(path) ? [] : writes(twin))];
+    return [...(keeps ? reads : edits)(path, walk), ...(hasUnknownText(path) ? [] : writes(twin))];
   });
 }
 
@@ -160,7 +172,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
     operands: ["read", "text..."],
     uses: (line) => {
       const folder = line.last("-d") ?? HERE;
-      const members = line.operands.slice(1, line.given("-x")[0]?.position).map((member) => inside(folder, member));
+      const members = line.operands.slice(1, line.given("-x")[0]?.position).map((member) => inFolder(folder, member));
       return line.has("-l -p -t -v -c -Z -z") ? [] : [folder, ...members].flatMap((path) => writes(path));
     },
     class: "edit",
@@ -201,7 +213,7 @@ export const ARCHIVE_ROWS: readonly ProgramRow[] = [
       ...each("a, u", { operands: ["write", "tree..."], defaultsToWorkingFolder: true }),
       ...each("x, e", {
         operands: ["read", "text..."],
-        uses: (line) => writes(line.argv.map((word) => after(word, "-o")).find(Boolean) ?? HERE),
+        uses: (line) => writes(line.argv.map((word) => afterPrefix(word, "-o")).find(Boolean) ?? HERE),
       }),
       ...each("l, t, h", { class: "inspect", operands: ["read", "guess..."] }),
       ...each("d, rn", { operands: ["edit", "text..."] }),

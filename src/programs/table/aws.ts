@@ -18,7 +18,7 @@ import {
   verbs,
 } from "../grammars/verbs";
 import type { Classes, ProgramRow, Row } from "../row";
-import { after, isOpen, reads, runsScript, writes } from "../uses";
+import { afterPrefix, hasUnknownText, reads, runsScript, writes } from "../uses";
 
 const CREDENTIAL = reveals("prints a credential");
 
@@ -31,7 +31,7 @@ const CALLS_TO_FILE = "lambda invoke, *-runtime invoke-(model|endpoint), polly s
 
 /** `aws configure get` prints any setting, and some settings are keys. */
 const setting = ({ operands }: CommandLine): Classes =>
-  operands.slice(2).some((name) => isOpen(name) || /key|secret|token|password/i.test(name.text))
+  operands.slice(2).some((name) => hasUnknownText(name) || /key|secret|token|password/i.test(name.text))
     ? CREDENTIAL
     : "inspect";
 
@@ -42,7 +42,7 @@ function statement(line: CommandLine): Classes {
     ...(line.has("--sqls") ? line.operands.slice(2) : []),
   ];
   const texts = given.flatMap((word) => {
-    const path = after(word, /^fileb?:\/\//);
+    const path = afterPrefix(word, /^fileb?:\/\//);
     return path ? line.context.possibleTexts(path) : word;
   });
   return sqlClasses(texts.length > 0 ? texts : [UNKNOWN], "standard");
@@ -107,12 +107,12 @@ const AWS: Conventions = {
 
 /** Any parameter takes its value from a file when it is written as `file://path`. */
 const parameterFiles = (line: CommandLine): Use[] =>
-  line.argv.slice(1).flatMap((word) => reads(after(word, /^(--[\w-]+=|.*@=)?fileb?:\/\//)));
+  line.argv.slice(1).flatMap((word) => reads(afterPrefix(word, /^(--[\w-]+=|.*@=)?fileb?:\/\//)));
 
 function operationUses(line: CommandLine, name: string, operands: readonly Value[]): Use[] {
   if (name === "ecs execute-command") return runsScript(line.last("--command"), { remote: true });
   if (!matchesPattern(`${READS_TO_FILE}, ${CALLS_TO_FILE}`, name)) return [];
-  const certain = operands.filter((word) => !line.scan.doubtful.includes(word));
+  const certain = operands.filter((word) => !line.scan.possibleValues.includes(word));
   return (certain.length > 0 ? certain : operands.slice(-1)).flatMap((path) => writes(path));
 }
 
@@ -124,7 +124,7 @@ function operationClasses(line: CommandLine): Classes | undefined {
   const words = [...scan.subcommands, ...operands];
   const [, verb, last] = words;
   const wantsManual = last?.text === "help" && line.argv.at(-1) === last && line.argv.at(-2) === verb;
-  if (wantsManual && !scan.openOptions && scan.doubtful.length === 0) return "inspect";
+  if (wantsManual && !scan.openOptions && scan.possibleValues.length === 0) return "inspect";
   return OPERATIONS.class(line);
 }
 

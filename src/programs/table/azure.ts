@@ -15,7 +15,7 @@ import {
   verbs,
 } from "../grammars/verbs";
 import type { Classes, ProgramRow } from "../row";
-import { after, contacts, isOpen, isUrl, reads, runsScript, writes } from "../uses";
+import { afterPrefix, contacts, hasUnknownText, isUrl, reads, runsScript, writes } from "../uses";
 
 const CREDENTIAL = reveals("prints keys or other credentials");
 const DELETES = destroys("deletes Azure resources or data");
@@ -24,7 +24,7 @@ const DEPLOYS = publishes("deploys to Azure");
 /** `az rest` sends any request, with the user's token. */
 function requestClasses(line: CommandLine): Classes {
   const method = line.last("--method");
-  if (line.scan.openOptions || (method && isOpen(method))) return ["change", { ...DELETES, uncertain: true }];
+  if (line.scan.openOptions || (method && hasUnknownText(method))) return ["change", { ...DELETES, uncertain: true }];
   if (/\/(list\w*(keys|secrets|credentials?)|secrets\/[^?]+)(\?|$)/i.test(line.last("--url")?.text ?? ""))
     return CREDENTIAL;
   if (/^delete$/i.test(method?.text ?? "")) return DELETES;
@@ -113,7 +113,7 @@ const COMMANDS = byConvention(AZ, commandUses);
 
 /** Any value is read from a file when it is written as `@path`. */
 const valueFiles = (line: CommandLine): Use[] =>
-  line.scan.options.flatMap(({ roles, value }) => (roles && value ? reads(after(value, "@")) : []));
+  line.scan.options.flatMap(({ roles, value }) => (roles && value ? reads(afterPrefix(value, "@")) : []));
 
 export const AZURE_ROWS: readonly ProgramRow[] = [
   {

@@ -1,10 +1,10 @@
 import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { INSTALLS, LOOKS, LOOKS_UP } from "../grammars/packages";
+import { INSPECTS, INSTALLS, QUERIES_REGISTRY } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
 import { classesOfTasks } from "../tasks/names";
-import { after, reads, runs } from "../uses";
+import { afterPrefix, reads, runs } from "../uses";
 
 /** Everything after `--test-command` is the command. */
 function testCommand({ argv }: CommandLine) {
@@ -46,7 +46,7 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
       opaque: "-wrapper",
     },
     operands: ["read..."],
-    uses: ({ operands }) => operands.flatMap((word) => reads(after(word, "@"))),
+    uses: ({ operands }) => operands.flatMap((word) => reads(afterPrefix(word, "@"))),
     writesWorkingFolder: true,
     class: "build",
     examples: { "gcc -Wall -O2 -I/usr/include -o b a": ["write b", "read a"], "gcc @a": ["read @a", "read a"] },
@@ -64,7 +64,7 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
     class: "build",
     examples: { "strip a": ["read a", "write a"] },
   },
-  { names: ["pkg-config", "pkgconf", "llvm-config"], ...LOOKS, examples: { "pkg-config --libs a": [] } },
+  { names: ["pkg-config", "pkgconf", "llvm-config"], ...INSPECTS, examples: { "pkg-config --libs a": [] } },
   {
     names: ["gdb", "lldb"],
     syntax: "words",
@@ -148,7 +148,7 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
     writesWorkingFolder: true,
     class: (line) => classesOfTasks(line.operands.slice(0, 1)),
     commands: [
-      ...each("query, cquery, aquery, info, version, help", LOOKS),
+      ...each("query, cquery, aquery, info, version, help", INSPECTS),
       { names: ["run"], class: (line) => classesOfTasks(line.operands.slice(0, 1)) },
     ],
     examples: { "bazel test //src:all": [] },
@@ -161,7 +161,7 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
     writesWorkingFolder: true,
     class: "build",
     commands: [
-      ...each("version, env, help", LOOKS),
+      ...each("version, env, help", INSPECTS),
       ...each("fetch, install", INSTALLS),
       ...verbs("eval, e", "execute"),
     ],
@@ -180,8 +180,8 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
     names: ["conan", "vcpkg"],
     ...INSTALLS,
     commands: [
-      ...each("list, inspect, version, help", LOOKS),
-      { names: ["search"], ...LOOKS_UP },
+      ...each("list, inspect, version, help", INSPECTS),
+      { names: ["search"], ...QUERIES_REGISTRY },
       ...verbs("build", "build"),
       ...verbs("upload", "publish"),
     ],

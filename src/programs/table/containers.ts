@@ -5,7 +5,7 @@ import type { CommandLine } from "../command-line";
 import { transfers } from "../grammars/transfer";
 import { DOWNLOADS, destroys, executes, groups, listValues, publishes, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
-import { contacts, edits, hasClass, isUrl, reads, runs, unresolved, usesFile, writes } from "../uses";
+import { addsClass, contacts, edits, isUrl, reads, runs, unresolved, usesFile, writes } from "../uses";
 
 const PUSHES = publishes("pushes an image to a registry");
 const DELETES_VOLUMES = destroys("deletes volumes and the data in them");
@@ -51,7 +51,7 @@ const MOST_WORDS_REREAD = 200;
 /** The word that was taken for the image may be the value of an unknown option, so the line is also read without both. */
 function usesPastUnknownOption(line: CommandLine): readonly Use[] {
   const [image] = line.operands;
-  if (!image || !line.scan.doubtful.includes(image)) return [];
+  if (!image || !line.scan.possibleValues.includes(image)) return [];
   if (line.argv.length > MOST_WORDS_REREAD) return unresolved("has too many words after an unknown option");
   const at = line.argv.indexOf(image);
   return line.read([...line.argv.slice(0, at - 1), ...line.argv.slice(at + 1)]).uses;
@@ -77,7 +77,7 @@ function buildOutputs(output: Value): Use[] {
   const pushes = /(^|,)(type=registry|push=true)(,|$)/.test(output.text);
   return [
     ...listValues(output, /^dest$/).flatMap((path) => writes(path)),
-    ...(pushes ? hasClass(PUSHES.class, PUSHES.says) : []),
+    ...(pushes ? addsClass(PUSHES.class, PUSHES.says) : []),
   ];
 }
 

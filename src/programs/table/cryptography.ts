@@ -3,7 +3,7 @@ import { derived, UNKNOWN } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { printsDigits } from "../output";
 import type { Classes, ProgramRow } from "../row";
-import { after, contacts, usesFile } from "../uses";
+import { afterPrefix, contacts, usesFile } from "../uses";
 
 const OPENSSL_CONNECTS = /^(?:s_client|s_server|s_time|ocsp|cmp)$/;
 
@@ -16,7 +16,7 @@ function opensslClasses(line: CommandLine): Classes {
 
 function opensslUses(line: CommandLine): Use[] {
   const [verb, host] = line.operands;
-  const passwords = line.values("-pass -passin -passout").flatMap((source) => usesFile(after(source, "file:")));
+  const passwords = line.values("-pass -passin -passout").flatMap((source) => usesFile(afterPrefix(source, "file:")));
   if (!OPENSSL_CONNECTS.test(verb?.text ?? "")) return passwords;
   const named = [...line.values("-connect -host -proxy -url -server"), ...(host ? [host] : [])];
   const { piped, stdin } = line.context;

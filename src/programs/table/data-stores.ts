@@ -8,7 +8,7 @@ import { asUses, fileTexts, inputTexts, orInput, SESSION, scriptUses } from "../
 import { readMongo } from "../grammars/databases/mongo";
 import { destroys, groups, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { contacts, hasClass, reads, writes } from "../uses";
+import { addsClass, contacts, reads, writes } from "../uses";
 
 /** With these, redis-cli sends reading commands of its own. */
 const REDIS_REPORTS =
@@ -18,7 +18,7 @@ function redisCommandUses(line: CommandLine): Use[] {
   const script = line.last("--eval");
   const [name] = line.operands;
   if (script) return fileTexts(line, script).flatMap(({ text }) => asUses(scriptClasses(text)));
-  if (line.has("--cluster")) return hasClass("change");
+  if (line.has("--cluster")) return addsClass("change");
   if (name && line.has("--quoted-input -X")) return asUses(UNREADABLE_COMMANDS);
   const words = line.operands.map(({ text }) => text);
   // With `-x`, the standard input is the last word.
@@ -80,7 +80,7 @@ export const DATA_STORE_ROWS: readonly ProgramRow[] = [
       ...line.values("-u").flatMap(connectionUses),
       ...redisCommandUses(line),
       // An option that is not listed may take the first word as its value.
-      ...(line.scan.doubtful.length > 0 ? asUses(UNREADABLE_COMMANDS) : []),
+      ...(line.scan.possibleValues.length > 0 ? asUses(UNREADABLE_COMMANDS) : []),
     ],
     examples: { "redis-cli get /a": [], "redis-cli -h a.invalid -p 1 set a b": ["send to a.invalid:1"] },
     classExamples: {

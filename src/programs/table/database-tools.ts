@@ -5,7 +5,7 @@ import { mysqlServerUses } from "../grammars/databases/mysql";
 import { postgresServerUses } from "../grammars/databases/psql";
 import { destroys, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, type ProgramRow } from "../row";
-import { isOpen } from "../uses";
+import { hasUnknownText } from "../uses";
 
 const POSTGRES_SERVER = "-h --host, -p --port, -U --username";
 const POSTGRES_TOOL = { ...ALL_TEXT, help: "--help", uses: (line: CommandLine) => postgresServerUses(line) } as const;
@@ -26,7 +26,7 @@ function mysqladminClasses({ operands }: CommandLine): Classes {
     .map((word): Consequence => {
       const isOneOf = (names: string): boolean =>
         names.split(" ").some((name) => name.startsWith(word.text.toLowerCase()));
-      if (isOpen(word) || isOneOf("drop")) return { ...DROPS_DATABASE, uncertain: isOpen(word) };
+      if (hasUnknownText(word) || isOneOf("drop")) return { ...DROPS_DATABASE, uncertain: hasUnknownText(word) };
       const reads = word.text.length > 3 && isOneOf("ping status extended-status processlist variables version");
       return { class: reads ? "query" : "change" };
     })

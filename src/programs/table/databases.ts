@@ -9,7 +9,7 @@ import { psqlUses } from "../grammars/databases/psql";
 import { sqliteUses } from "../grammars/databases/sqlite";
 import { destroys, groups, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { contacts, hasClass } from "../uses";
+import { addsClass, contacts } from "../uses";
 
 /** A client's statements add their own classes to this one. */
 const CLIENT = { class: "query", ...ALL_TEXT } as const;
@@ -25,7 +25,7 @@ const statementUses =
       ...serverUses(line, "--host", "--port"),
       ...scriptUses(line, orInput(line, givenTexts(line, text, file)), (_line, code) => [
         ...sqlUses(line, code, dialect),
-        ...(OWN_COMMAND.test(code.text) ? hasClass("execute", "runs a client's command that pdp does not read") : []),
+        ...(OWN_COMMAND.test(code.text) ? addsClass("execute", "runs a client's command that pdp does not read") : []),
       ]),
     ];
   };
@@ -165,7 +165,7 @@ export const DATABASE_ROWS: readonly ProgramRow[] = [
       ...line
         .values("-S")
         .flatMap((server) => contacts(derived(server, server.text.replace(/^tcp:|\\[^,]*/g, "").replace(",", ":")))),
-      ...(line.operands.length > 0 ? hasClass("execute") : []),
+      ...(line.operands.length > 0 ? addsClass("execute") : []),
       ...statementUses("sqlserver", "-Q -q", "-i")(line),
     ],
     examples: { "sqlcmd -S tcp:a.invalid,1 -Q 'select 1'": ["contact a.invalid:1"] },

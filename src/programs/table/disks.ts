@@ -1,6 +1,6 @@
 // Disks, volumes, snapshots and backups.
 import type { CommandLine } from "../command-line";
-import { LOOKS } from "../grammars/packages";
+import { INSPECTS } from "../grammars/packages";
 import { destroys, groups, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
 import { runs } from "../uses";
@@ -64,7 +64,7 @@ export const DISK_ROWS: readonly ProgramRow[] = [
   },
   {
     names: "df lsblk blkid findmnt mountpoint lvs vgs pvs lvdisplay vgdisplay pvdisplay".split(" "),
-    ...LOOKS,
+    ...INSPECTS,
     examples: { "df -h /": [] },
   },
   {
@@ -98,7 +98,7 @@ export const DISK_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     class: "system",
     commands: [
-      ...each("list, get, status, iostat, history, diff, holds, version", LOOKS),
+      ...each("list, get, status, iostat, history, diff, holds, version", INSPECTS),
       ...verbs("destroy", DELETES_VOLUME, { dryRun: "-n" }),
       ...verbs("rollback, labelclear", DELETES_VOLUME),
       ...verbs("receive recv", "system", { classWith: { "-F": DELETES_VOLUME } }),
@@ -112,7 +112,7 @@ export const DISK_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     class: "system",
     commands: groups("subvolume subvol subv sub su, filesystem fi, device dev", [
-      ...each("list, show, df, du, usage, stats", LOOKS),
+      ...each("list, show, df, du, usage, stats", INSPECTS),
       ...verbs("delete del d, remove", DELETES_VOLUME),
     ]),
     examples: {},
@@ -124,7 +124,7 @@ export const DISK_ROWS: readonly ProgramRow[] = [
     class: "system",
     alsoWith: { "--dump-master-key --dump-volume-key": reveals("prints a disk's key") },
     commands: [
-      ...each("status, isLuks, luksUUID, luksDump", LOOKS),
+      ...each("status, isLuks, luksUUID, luksDump", INSPECTS),
       ...verbs("luksFormat, erase luksErase, luksKillSlot, luksRemoveKey, luksHeaderRestore", ERASES_DISK),
     ],
     examples: {},
@@ -149,7 +149,7 @@ export const DISK_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     class: "system",
     commands: [
-      ...each("list, smart-log, id-ctrl", LOOKS),
+      ...each("list, smart-log, id-ctrl", INSPECTS),
       ...verbs("format, sanitize, delete-ns, write, write-zeroes", ERASES_DISK),
     ],
     examples: {},

@@ -1,5 +1,5 @@
 // Programs that show or convert documents, pictures and recordings.
-import { LOOKS } from "../grammars/packages";
+import { INSPECTS } from "../grammars/packages";
 import type { ProgramRow } from "../row";
 import { contacts, isUrl } from "../uses";
 
@@ -35,5 +35,5 @@ export const DOCUMENT_ROWS: readonly ProgramRow[] = [
     class: "edit",
     examples: { "dot -Tpng a -o b": ["write b", "read a"] },
   },
-  { names: ["tldr", "dircolors"], ...LOOKS, examples: { "tldr tar": [] } },
+  { names: ["tldr", "dircolors"], ...INSPECTS, examples: { "tldr tar": [] } },
 ];

@@ -5,7 +5,7 @@ import type { Walk } from "../../model/walk";
 import type { CommandLine } from "../command-line";
 import { orHere, printsEach, printsNames } from "../output";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { after, baseName, edits, HERE, hasClass, inside, lists, reads, removes, writes } from "../uses";
+import { addsClass, afterPrefix, baseName, edits, HERE, inFolder, lists, reads, removes, writes } from "../uses";
 
 const DESTINATION_FLAGS = "-T --no-target-directory, -v --verbose, -f --force, -i --interactive, -b, --backup";
 const DESTINATION_VALUES = "-t --target-directory, -S --suffix";
@@ -72,7 +72,7 @@ function temporaryName(line: CommandLine): Value {
   const isUnderTemp = !template || line.has("-t -p --tmpdir");
   const folder = line.last("-p --tmpdir") ?? (isUnderTemp ? value(line.context.temp) : undefined);
   const name = template ?? value("tmp.XXXXXXXXXX");
-  return inside(folder, derived(name, name.text + (line.last("--suffix")?.text ?? "")));
+  return inFolder(folder, derived(name, name.text + (line.last("--suffix")?.text ?? "")));
 }
 
 function listedNames(line: CommandLine): Value | undefined {
@@ -123,7 +123,7 @@ const rewritesSystemTree = (line: CommandLine): Use[] =>
   line.operands.some(
     ({ text }) => /^\/+(?!tmp\b)[^/]*\/*$/.test(text) || text.replace(/\/+$/, "") === line.context.home,
   )
-    ? hasClass("destroy", "changes the owners or modes of a whole system folder")
+    ? addsClass("destroy", "changes the owners or modes of a whole system folder")
     : [];
 
 export const FILE_ROWS: readonly ProgramRow[] = [
@@ -402,7 +402,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     uses: (line) =>
       line.operands.flatMap((word) =>
         word.known || /^\w+=/.test(word.text)
-          ? [...reads(after(word, "if=")), ...writes(after(word, "of="))]
+          ? [...reads(afterPrefix(word, "if=")), ...writes(afterPrefix(word, "of="))]
           : edits(word),
       ),
     class: ({ operands }) => (operands.every((word) => /^(?!of=)\w+=/.test(word.text)) ? "inspect" : "edit"),

@@ -6,7 +6,7 @@ import { otherForge, repositoryHost } from "../grammars/forge-hosts";
 import { transfers } from "../grammars/transfer";
 import { DOWNLOADS, destroys, executes, groups, publishes, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
-import { after, isUrl, joined, reads, runsScript, unresolved } from "../uses";
+import { afterPrefix, isUrl, joinWords, reads, runsScript, unresolved } from "../uses";
 
 const TOKEN = reveals("prints an access token");
 const RELEASES = publishes("publishes a release");
@@ -121,7 +121,7 @@ const CODESPACE_COMMANDS: readonly Row[] = [
   ...verbs("logs", "query"),
   ...groups("ports", verbs("forward, visibility", "change"), { classAlone: "query" }),
   ...verbs("ssh", executes("runs commands in a codespace"), {
-    uses: (line) => runsScript(joined(line.operands), { remote: true }),
+    uses: (line) => runsScript(joinWords(line.operands), { remote: true }),
   }),
   ...verbs("cp", "change", { uses: (line) => transfers(line, {}) }),
   ...deleting("a codespace"),
@@ -222,7 +222,7 @@ const FORGE_COMMANDS: readonly Row[] = [
   ]),
   ...groups("alias", [...verbs("list ls", "inspect"), ...deleting("an alias")], {
     class: "system",
-    uses: (line) => line.operands.flatMap((expansion) => runsScript(after(expansion, "!"))),
+    uses: (line) => line.operands.flatMap((expansion) => runsScript(afterPrefix(expansion, "!"))),
   }),
 ];
 

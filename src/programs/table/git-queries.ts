@@ -7,7 +7,7 @@ import { pathOperands, pathspecs, printsBranch, repositoryOf, revisionsAndPaths,
 import { printsDigits, printsNames } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type Options, type Row } from "../row";
-import { after, reads } from "../uses";
+import { afterPrefix, reads } from "../uses";
 
 /** For a subcommand that changes nothing. */
 export const LOOKS = {
@@ -32,7 +32,7 @@ const SELECTING = `-C --no-pager -n --skip --since --until --author --grep --all
 const NAMING = "--oneline --stat --name-only --name-status --graph --decorate --date";
 
 function historyUses(line: CommandLine): Use[] {
-  const traced = line.values("-L").flatMap((range) => reads(after(range, /^.+:(?=[^:]+$)/s)));
+  const traced = line.values("-L").flatMap((range) => reads(afterPrefix(range, /^.+:(?=[^:]+$)/s)));
   // Two paths outside a repository are compared as files, with or without the option.
   const isOutside = line.operands.length === 2 && line.operands.some((word) => /^(\/|\.\.\/)/.test(word.text));
   if (line.scan.subcommands[0]?.text === "log" && line.hasOnly(`${SELECTING} ${NAMING}`)) return [];

@@ -4,7 +4,7 @@ import { derived, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { DELETE, FORCE, SKIPS_HOOKS } from "../grammars/git";
 import { fetchLosses } from "../grammars/git-losses";
-import { addressOf, pushEquivalents, refspecsOf, repositoryUses } from "../grammars/git-remotes";
+import { pushEquivalents, refspecsOf, repositoryAddress, repositoryUses } from "../grammars/git-remotes";
 import { ALL_TEXT, each, type Options, type Row } from "../row";
 import { baseName, HERE, runs, writes } from "../uses";
 
@@ -13,7 +13,7 @@ const DELETES: Consequence = { class: "destroy", says: "deletes branches or tags
 const TEMPLATE: Consequence = { class: "execute", says: "installs hooks and settings from a template" };
 
 /** A remote that is set up is a service. An address in the line is a request, which `network` decides. */
-const fetching = (line: CommandLine) => (addressOf(line.operands[0]) ? "request" : "query");
+const fetching = (line: CommandLine) => (repositoryAddress(line.operands[0]) ? "request" : "query");
 
 const FETCH_OPTIONS: Options = {
   flag: "-f --force, -p --prune, -q --quiet, -t --tags, -r --rebase, --all, --multiple, --dry-run, --no-verify",
@@ -88,7 +88,7 @@ export const REMOTE_COMMANDS: readonly Row[] = [
       write: "--separate-git-dir",
       script: "-u --upload-pack",
     },
-    class: (line) => (addressOf(line.operands[0]) ? ["edit", "request"] : "edit"),
+    class: (line) => (repositoryAddress(line.operands[0]) ? ["edit", "request"] : "edit"),
     alsoWith: { "--template": TEMPLATE },
     uses: cloneUses,
   },

@@ -2,7 +2,7 @@ import { value } from "../../model/value";
 import { UNKNOWN_CHANGE } from "../grammars/git-losses";
 import { configuredUses } from "../grammars/git-settings";
 import { ALL_TEXT, type ProgramRow } from "../row";
-import { hasClass, runs, writes } from "../uses";
+import { addsClass, runs, writes } from "../uses";
 import { LOCAL_COMMANDS } from "./git-local";
 import { QUERIES } from "./git-queries";
 import { REMOTE_COMMANDS } from "./git-remotes";
@@ -29,7 +29,7 @@ export const GIT_ROWS: readonly ProgramRow[] = [
       ...configuredUses(line),
       ...(line.scan.subcommands.length === 0 && line.operands.length > 0 ? UNKNOWN_CHANGE : []),
       ...(line.values("--git-dir").some(({ text }) => !/(^|\/)\.git\/?$/.test(text))
-        ? hasClass("execute", "takes its settings and hooks from another folder")
+        ? addsClass("execute", "takes its settings and hooks from another folder")
         : []),
       ...(line.scan.optionTable.writesWorkingFolder
         ? line.values("--git-dir --work-tree").flatMap((path) => writes(path))

@@ -3,7 +3,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { classesOfTool, FETCHES_TOOL, runsTool } from "../grammars/launchers";
-import { CHANGES_SETTINGS, CLEARS_CACHE, INSTALLS, LOOKS } from "../grammars/packages";
+import { CHANGES_SETTINGS, CLEARS_CACHE, INSPECTS, INSTALLS } from "../grammars/packages";
 import { publishes, verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow } from "../row";
 import { baseName, unresolved } from "../uses";
@@ -56,8 +56,8 @@ export const GO_ROWS: readonly ProgramRow[] = [
         otherOptionsAreText: false,
         uses: externalLinker,
       }),
-      ...each("list, doc, version, help", { ...LOOKS, options: GO_OPTIONS, operands: ["target..."] }),
-      { names: ["env"], ...LOOKS, options: { flag: "-w, -u" }, classWith: { "-w -u": CHANGES_SETTINGS } },
+      ...each("list, doc, version, help", { ...INSPECTS, options: GO_OPTIONS, operands: ["target..."] }),
+      { names: ["env"], ...INSPECTS, options: { flag: "-w, -u" }, classWith: { "-w -u": CHANGES_SETTINGS } },
       {
         names: ["run"],
         options: GO_OPTIONS,
@@ -66,7 +66,7 @@ export const GO_ROWS: readonly ProgramRow[] = [
         class: ({ operands }) => (operands[0]?.text.includes("@") ? FETCHES_TOOL : RUNS_PROJECT_PROGRAM),
         uses: (line) => [...externalLinker(line), ...runsTool(moduleCommand(line), "go run")],
       },
-      ...each("mod, work", { class: "build", operands: ["target..."], commands: each("graph, why, verify", LOOKS) }),
+      ...each("mod, work", { class: "build", operands: ["target..."], commands: each("graph, why, verify", INSPECTS) }),
       {
         names: ["tool"],
         stopsAt: 1,

@@ -18,7 +18,7 @@ import {
   verbs,
 } from "../grammars/verbs";
 import type { Classes, ProgramRow, Row } from "../row";
-import { joined, reads, runsScript, writes } from "../uses";
+import { joinWords, reads, runsScript, writes } from "../uses";
 
 const CREDENTIAL = reveals("prints a credential");
 const DELETES_OBJECTS = destroys("deletes stored objects");
@@ -88,7 +88,7 @@ function commandUses(line: CommandLine, name: string, operands: readonly Value[]
   if (name.endsWith("builds submit")) return operands.slice(0, 1).flatMap((source) => reads(source));
   if (!name.endsWith(" ssh")) return [];
   const afterDashes = line.operands.slice(line.scan.dashesAt ?? line.operands.length);
-  return [line.last("--command"), joined(afterDashes)].flatMap((code) => runsScript(code, { remote: true }));
+  return [line.last("--command"), joinWords(afterDashes)].flatMap((code) => runsScript(code, { remote: true }));
 }
 
 const GCLOUD_STORAGE: readonly Row[] = [
@@ -108,7 +108,7 @@ const BUCKET_SETTINGS =
 
 /** bq joins its operands into one statement. */
 const statementClasses = (line: CommandLine): Classes =>
-  sqlClasses(orInput(line, [joined(line.operands) ?? []].flat()), "bigquery");
+  sqlClasses(orInput(line, [joinWords(line.operands) ?? []].flat()), "bigquery");
 
 export const GOOGLE_CLOUD_ROWS: readonly ProgramRow[] = [
   {

@@ -14,7 +14,7 @@ import {
   reveals,
 } from "../grammars/verbs";
 import type { ProgramRow } from "../row";
-import { joined, runs, runsScript, writes } from "../uses";
+import { joinWords, runs, runsScript, writes } from "../uses";
 
 const DEPLOYS = publishes("deploys to the hosting service");
 const DELETES = destroys("deletes what the hosting service holds");
@@ -37,7 +37,7 @@ const VERBS: ClassesByPattern = {
 /** Groups that list what they hold when no verb follows. */
 const listsAlone = (names: string): ClassesByPattern => ({
   [names]: ({ operands, scan }) =>
-    operands.slice(1).every((word) => scan.doubtful.includes(word)) ? "query" : undefined,
+    operands.slice(1).every((word) => scan.possibleValues.includes(word)) ? "query" : undefined,
 });
 
 const HOSTING = { syntax: "exact", help: "--help", writesWorkingFolder: true } as const;
@@ -202,7 +202,7 @@ export const HOSTING_ROWS: readonly ProgramRow[] = [
       },
       (line, name, operands) => {
         if (/^(pg:)?psql$/.test(name)) return psqlCommandUses(line);
-        return /^run(:|$)/.test(name) ? runsScript(joined(operands), { remote: true }) : [];
+        return /^run(:|$)/.test(name) ? runsScript(joinWords(operands), { remote: true }) : [];
       },
     ),
     examples: { "heroku run -a web -- ls": ["remote shell ls", "guess ls"] },

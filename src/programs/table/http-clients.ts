@@ -2,23 +2,23 @@ import type { Use } from "../../model/use";
 import { derived, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { curlUses } from "../grammars/curl";
-import { changesThings, hasUnlistedOption, headerSendsData, requestUses, savedAs } from "../grammars/requests";
+import { hasUnlistedOption, headerSendsData, isWritingMethod, requestUses, savedAs } from "../grammars/requests";
 import type { ProgramRow } from "../row";
-import { after, contacts, edits, inside, isOpen, reads, unresolved, writes } from "../uses";
+import { afterPrefix, contacts, edits, hasUnknownText, inFolder, reads, unresolved, writes } from "../uses";
 
 function wgetUses(line: CommandLine): Use[] {
   const commands = line.values("-e").filter((command) => !/^robots\s*=\s*\w+$/.test(command.text));
   const hasSettings = line.has("--config") || commands.length > 0;
   const sends =
     line.has("--post-data --post-file --body-data --body-file") ||
-    line.values("--method").some(changesThings) ||
+    line.values("--method").some(isWritingMethod) ||
     line.values("--header").some(headerSendsData) ||
-    line.values("-U --referer").some(isOpen);
+    line.values("-U --referer").some(hasUnknownText);
   return [
     ...requestUses(line, {
       urls: [...line.operands, ...line.values("-B")],
       sends,
-      proxies: commands.flatMap((command) => after(command, /^\s*(?:https?|ftp)[_-]?proxy\s*=\s*/i) ?? []),
+      proxies: commands.flatMap((command) => afterPrefix(command, /^\s*(?:https?|ftp)[_-]?proxy\s*=\s*/i) ?? []),
       redirected: hasSettings || line.has("--dns-servers") || hasUnlistedOption(line),
     }),
     ...(hasSettings || line.has("-i") ? contacts(UNKNOWN, "write") : []),
@@ -45,20 +45,20 @@ function httpieUses(line: CommandLine): Use[] {
       .replace(/^localhost:(?=\/|$)/, "localhost"),
   );
   const fileOf = (item: Value): Value | undefined => {
-    const path = after(item, /^[^:=@]*(?::=|==|[:=])?@/);
+    const path = afterPrefix(item, /^[^:=@]*(?::=|==|[:=])?@/);
     return path && derived(path, path.text.replace(/;type=.*/s, ""));
   };
   const itemSends = (item: Value): boolean => {
     const separator = /:=|==|[:=@;]/.exec(item.text)?.[0];
     if (fileOf(item)) return true;
-    return separator === ":" || separator === ";" ? headerSendsData(item) : separator !== "==" || isOpen(item);
+    return separator === ":" || separator === ";" ? headerSendsData(item) : separator !== "==" || hasUnknownText(item);
   };
   const sends =
-    (hasMethod && changesThings(line.operands[0])) ||
+    (hasMethod && isWritingMethod(line.operands[0])) ||
     items.some(itemSends) ||
     line.has("--raw") ||
     (line.context.piped && !line.has("-I"));
-  const proxies = line.values("--proxy").map((proxy) => after(proxy, /^\w+:(?!\/\/)/) ?? proxy);
+  const proxies = line.values("--proxy").map((proxy) => afterPrefix(proxy, /^\w+:(?!\/\/)/) ?? proxy);
   return [
     ...items.flatMap((item) => reads(fileOf(item))),
     ...line.values("--session --session-read-only").flatMap((name) => (name.text.includes("/") ? edits(name) : [])),
@@ -244,7 +244,7 @@ export const HTTP_CLIENT_ROWS: readonly ProgramRow[] = [
     uses: (line) => [
       ...requestsOperands("", "--all-proxy", "-i --conf-path")(line),
       ...(line.has("-i --conf-path") ? contacts(UNKNOWN, "write") : []),
-      ...line.values("-o").flatMap((name) => writes(inside(line.last("-d"), name))),
+      ...line.values("-o").flatMap((name) => writes(inFolder(line.last("-d"), name))),
       ...(line.has("-o") ? [] : line.operands.flatMap((url) => savedAs(url, line.last("-d")))),
     ],
     examples: { "aria2c -d out a.invalid/a": ["contact a.invalid/a", "write out/a"] },

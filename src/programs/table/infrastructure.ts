@@ -3,7 +3,7 @@ import { value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { destroys, executes, groups, publishes, reveals, verbs } from "../grammars/verbs";
 import { type Classes, each, type ProgramRow, type Row } from "../row";
-import { isOpen, runsScript } from "../uses";
+import { hasUnknownText, runsScript } from "../uses";
 
 const DESTROYS = destroys("deletes infrastructure");
 const DEPLOYS = publishes("deploys changes to infrastructure");
@@ -17,7 +17,7 @@ function outputClasses(line: CommandLine): Classes {
   const consequence = reveals("prints outputs that may be sensitive");
   if (line.operands.some(({ text }) => /secret|passw|token|key|credential|connection|kube_?config/i.test(text)))
     return consequence;
-  if (line.operands.some(isOpen)) return ["query", { ...consequence, uncertain: true }];
+  if (line.operands.some(hasUnknownText)) return ["query", { ...consequence, uncertain: true }];
   return line.has("-json -show-sensitive") && line.operands.length === 0 ? consequence : "query";
 }
 

@@ -11,7 +11,7 @@ import {
 } from "../grammars/scripts";
 import { codeFromStdin } from "../roles";
 import type { ProgramRow } from "../row";
-import { after, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
+import { afterPrefix, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
 
 /** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
 function lineLoopUses(line: CommandLine): Use[] {
@@ -22,14 +22,14 @@ function lineLoopUses(line: CommandLine): Use[] {
 }
 
 function vimCommand(command: Value): Use[] {
-  const shell = after(command, /^[\s:%\d,.$]*(sil(ent)?!? +|r(ead)? *|w(rite)? +)?!/);
+  const shell = afterPrefix(command, /^[\s:%\d,.$]*(sil(ent)?!? +|r(ead)? *|w(rite)? +)?!/);
   if (shell) return runsScript(shell, { via: "vim", inUsersShell: true });
   const isHarmless = /^:?(\d*|\$|\/[^/|]*|(w?q|x|w)a?(ll)?!?|%?s\/[^/|\\]*\/[^/|\\]*\/[gi]*)$/.test(command.text);
   return isHarmless ? [] : [...inlineCode(command), ...unresolved("runs an editor command")];
 }
 
 function vimUses(line: CommandLine): Use[] {
-  const commands = [...line.values("-c"), ...line.operands.flatMap((word) => after(word, "+") ?? [])];
+  const commands = [...line.values("-c"), ...line.operands.flatMap((word) => afterPrefix(word, "+") ?? [])];
   const isScripted = line.program === "ex" || line.has("-e -E");
   const { stdin } = line.context;
   const fed = isScripted && line.context.piped ? stdin.text.split("\n").map((text) => derived(stdin, text)) : [];
@@ -42,8 +42,8 @@ function vimUses(line: CommandLine): Use[] {
 function edUses({ context: { stdin } }: CommandLine): Use[] {
   const commands = stdin.text.split("\n").flatMap((text) => {
     const command = derived(stdin, text);
-    const shell = after(command, /^[\d,.$]*([rwe] +)?!/);
-    return shell ? runsScript(shell, { via: "ed" }) : edits(after(command, /^[\d,.$]*[rwWeEf]q? +/));
+    const shell = afterPrefix(command, /^[\d,.$]*([rwe] +)?!/);
+    return shell ? runsScript(shell, { via: "ed" }) : edits(afterPrefix(command, /^[\d,.$]*[rwWeEf]q? +/));
   });
   return stdin.known ? commands : [...commands, ...unresolved("runs editor commands")];
 }
@@ -266,7 +266,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     options: { text: "-e --expression", read: "-f --file" },
     operands: ["read..."],
     uses: (line) =>
-      [...line.values("-e"), line.context.stdin].flatMap((code) => runsScript(after(code, /^[^!]*!(?![<>=])/))),
+      [...line.values("-e"), line.context.stdin].flatMap((code) => runsScript(afterPrefix(code, /^[^!]*!(?![<>=])/))),
     class: "inspect",
     examples: { "dc -e '!date'": ["shell date"] },
   },

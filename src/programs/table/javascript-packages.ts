@@ -7,16 +7,16 @@ import { classesOfTool, toolCommand } from "../grammars/launchers";
 import {
   CHANGES_SETTINGS,
   CLEARS_CACHE,
-  type Description,
   GETS_SETTING,
+  INSPECTS,
   INSTALLS,
-  LOOKS,
-  LOOKS_UP,
   mostlyChanges,
   PRINTS_REGISTRY_TOKEN,
   PUBLISHES,
   PUBLISHES_PACKAGE,
+  QUERIES_REGISTRY,
   REMOVES,
+  type RowFields,
   RUNS_COMMAND,
   WITHDRAWS_PACKAGE,
 } from "../grammars/packages";
@@ -26,14 +26,14 @@ import { classesOfTasks } from "../tasks/names";
 import {
   lifecycleScripts,
   nearestManifests,
+  type PackageSelection,
   runsPackageScript,
-  type Selection,
   selectedManifests,
 } from "../tasks/package-scripts";
 import { task } from "../tasks/task";
-import { after, contacts, guesses, hasClass, isUrl, runs, runsScript } from "../uses";
+import { addsClass, afterPrefix, contacts, guesses, isUrl, runs, runsScript } from "../uses";
 
-const INSTALLS_PROJECT: Description = {
+const INSTALLS_PROJECT: RowFields = {
   ...INSTALLS,
   dryRun: "--dry-run",
   uses: (line) => [
@@ -45,15 +45,15 @@ const INSTALLS_PROJECT: Description = {
 };
 
 /** With no operand it packs the project, and with one it downloads a package. */
-const PACKS: Description = { ...INSTALLS, classAlone: "build", uses: lifecycleScripts("prepack prepare postpack") };
+const PACKS: RowFields = { ...INSTALLS, classAlone: "build", uses: lifecycleScripts("prepack prepare postpack") };
 
-const PUBLISHES_PROJECT: Description = {
+const PUBLISHES_PROJECT: RowFields = {
   ...PUBLISHES,
   uses: lifecycleScripts("prepublishOnly prepack prepare postpack publish postpublish"),
 };
 
 /** It edits package.json, and makes a commit and a tag. */
-const SETS_VERSION: Description = {
+const SETS_VERSION: RowFields = {
   ...ALL_TEXT,
   class: "edit",
   classAlone: "inspect",
@@ -64,14 +64,17 @@ const CHANGES_PACKAGE = publishes("changes a published package");
 
 /** A script that is set now is judged now, since the file does not show it yet. */
 const newScripts = ({ operands }: CommandLine): Use[] =>
-  operands.flatMap((word) => task(value(""), runsScript(after(word, /^scripts[.[][^=]*=/))));
+  operands.flatMap((word) => task(value(""), runsScript(afterPrefix(word, /^scripts[.[][^=]*=/))));
 
 /** The commands that all the managers take over from npm. */
 const REGISTRY_COMMANDS: readonly Row[] = [
-  ...each("view v info show, search find s se, outdated, whoami, ping, stars, docs home, repo, bugs issues", LOOKS_UP),
+  ...each(
+    "view v info show, search find s se, outdated, whoami, ping, stars, docs home, repo, bugs issues",
+    QUERIES_REGISTRY,
+  ),
   {
     names: ["audit"],
-    ...LOOKS_UP,
+    ...QUERIES_REGISTRY,
     classWith: { "--fix": "install" },
     commands: each("fix", { ...INSTALLS, dryRun: "--dry-run" }),
   },
@@ -81,7 +84,7 @@ const REGISTRY_COMMANDS: readonly Row[] = [
   ...each("owner author, dist-tag dist-tags tag, access", {
     ...ALL_TEXT,
     class: CHANGES_PACKAGE,
-    commands: each("ls list, get, ls-packages, ls-collaborators", LOOKS_UP),
+    commands: each("ls list, get, ls-packages, ls-collaborators", QUERIES_REGISTRY),
   }),
   ...verbs("login adduser add-user, logout, set", CHANGES_SETTINGS),
   { names: ["get"], ...GETS_SETTING },
@@ -94,7 +97,7 @@ const REGISTRY_COMMANDS: readonly Row[] = [
       // Only npm hides the tokens among its settings.
       {
         names: ["list", "ls"],
-        ...LOOKS,
+        ...INSPECTS,
         class: ({ program }) => (program === "npm" ? "inspect" : PRINTS_REGISTRY_TOKEN),
       },
     ],
@@ -105,16 +108,16 @@ const REGISTRY_COMMANDS: readonly Row[] = [
     class: reveals("makes and prints a registry's token"),
     classAlone: "query",
     commands: [
-      ...each("list ls", LOOKS_UP),
+      ...each("list ls", QUERIES_REGISTRY),
       ...verbs("revoke rm delete remove", destroys("revokes a registry's token")),
     ],
   },
-  { names: ["pkg"], ...ALL_TEXT, class: "edit", commands: each("get", LOOKS), uses: newScripts },
+  { names: ["pkg"], ...ALL_TEXT, class: "edit", commands: each("get", INSPECTS), uses: newScripts },
   { names: ["version", "verison"], ...SETS_VERSION },
   { names: ["pack"], ...PACKS },
   ...each("init create innit", { ...INSTALLS, classAlone: "edit" }),
   ...mostlyChanges("cache, store", CLEARS_CACHE, "ls list, dir, path, status, verify, view"),
-  ...each("ls list la ll, explain why, root, prefix, bin, licenses, help, completion", LOOKS),
+  ...each("ls list la ll, explain why, root, prefix, bin, licenses, help, completion", INSPECTS),
 ];
 
 /** `npm test` is `npm run test`. */
@@ -141,13 +144,13 @@ function npmScript(line: CommandLine): Use[] {
 }
 
 const scriptOrTool =
-  (selectionOf: (line: CommandLine) => Selection) =>
+  (selectionOf: (line: CommandLine) => PackageSelection) =>
   (line: CommandLine): Use[] => [
     ...argumentGuesses(line),
     ...runsScriptOrTool(line, selectedManifests(line, selectionOf(line)), scriptWords(line)),
   ];
 
-const pnpmSelection = (line: CommandLine): Selection => ({
+const pnpmSelection = (line: CommandLine): PackageSelection => ({
   all: line.has("-r"),
   filters: line.values("-F"),
   root: line.has("-w --include-workspace-root"),
@@ -161,14 +164,14 @@ const bunScript = scriptOrTool((line) => ({ all: line.has("--workspaces"), filte
 const yarnScript = scriptOrTool((line) => ({ root: line.has("-T") }));
 
 /** With no subcommand, the first operand names a script or a tool, and the words after it are its own. */
-const runsFirstOperand = (uses: (line: CommandLine) => Use[]): Description => ({
+const runsFirstOperand = (uses: (line: CommandLine) => Use[]): RowFields => ({
   class: "build",
   operands: ["text..."],
   uses: (line) => (line.scan.subcommands.length > 0 || line.has("-e -p") ? [] : uses(line)),
   stopsAtOperand: true,
 });
 
-const runsNamedScript = (uses: (line: CommandLine) => Use[]): Description => ({
+const runsNamedScript = (uses: (line: CommandLine) => Use[]): RowFields => ({
   class: "build",
   stopsAt: 1,
   operands: ["text..."],
@@ -176,7 +179,7 @@ const runsNamedScript = (uses: (line: CommandLine) => Use[]): Description => ({
 });
 
 /** `yarn workspace web test` is `yarn test` in the folder of `web`. */
-function inWorkspaces(line: CommandLine, selection: Selection, words: readonly Value[]): Use[] {
+function inWorkspaces(line: CommandLine, selection: PackageSelection, words: readonly Value[]): Use[] {
   const folders = new Set(selectedManifests(line, selection).map(({ file }) => file.folder));
   const command = runs([value(line.program), ...words]);
   if (words.length === 0 || folders.size === 0) return words.length === 0 ? [] : command;
@@ -252,12 +255,12 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("test t tst, start, stop, restart", { class: "build", operands: ["text..."], uses: npmScript }),
       { names: ["exec", "x"], ...RUNS_PACKAGE },
       { names: ["explore"], class: "execute", operands: ["text", "joinedScript"] },
-      ...each("fund, query, sbom, find-dupes, help-search", LOOKS),
-      ...each("doctor, diff", LOOKS_UP),
+      ...each("fund, query, sbom, find-dupes, help-search", INSPECTS),
+      ...each("doctor, diff", QUERIES_REGISTRY),
       ...each("profile, team, org, hook, star, unstar", {
         ...ALL_TEXT,
         class: "change",
-        commands: each("ls list, get", LOOKS_UP),
+        commands: each("ls list, get", QUERIES_REGISTRY),
       }),
       ...REGISTRY_COMMANDS,
     ],
@@ -386,7 +389,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
         names: ["workspaces"],
         class: "install",
         commands: [
-          ...each("list, info", LOOKS),
+          ...each("list, info", INSPECTS),
           ...each("foreach, run", {
             ...RUNS_COMMAND,
             options: {
@@ -446,14 +449,14 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
         names: ["pm"],
         class: "install",
         commands: [
-          ...each("hash, untrusted, default-trusted", LOOKS),
+          ...each("hash, untrusted, default-trusted", INSPECTS),
           ...verbs("cache", CLEARS_CACHE, { classAlone: "inspect" }),
           ...REGISTRY_COMMANDS,
         ],
       },
       ...REGISTRY_COMMANDS.filter(({ names: [name = ""] }) => /^(audit|publish|init)$/.test(name)),
-      ...each("info, outdated", LOOKS_UP),
-      ...each("why, list", LOOKS),
+      ...each("info, outdated", QUERIES_REGISTRY),
+      ...each("why, list", INSPECTS),
       ...verbs("repl", "execute"),
     ],
     examples: {
@@ -477,8 +480,8 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     class: "execute",
     commands: [
       ...each("test, check, lint, fmt, bench, compile, coverage, doc, bundle", { class: "build" }),
-      ...each("info, types, help", LOOKS),
-      { names: ["outdated"], ...LOOKS_UP, classWith: { "-u --update": "install" } },
+      ...each("info, types, help", INSPECTS),
+      { names: ["outdated"], ...QUERIES_REGISTRY, classWith: { "-u --update": "install" } },
       ...each("add, install i, cache, update, upgrade", INSTALLS),
       ...each("remove, uninstall", REMOVES),
       { names: ["publish"], ...PUBLISHES },
@@ -489,8 +492,8 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     ],
     uses: ({ operands: [script], scan }) => {
       if (!script || !/^(run|serve|)$/.test(scan.subcommands[0]?.text ?? "")) return [];
-      if (/^(npm|jsr):/.test(script.text)) return hasClass("install", "downloads the tool that it runs");
-      return isUrl(script) && !/^file:/i.test(script.text) ? [...contacts(script), ...hasClass("untrusted")] : [];
+      if (/^(npm|jsr):/.test(script.text)) return addsClass("install", "downloads the tool that it runs");
+      return isUrl(script) && !/^file:/i.test(script.text) ? [...contacts(script), ...addsClass("untrusted")] : [];
     },
     examples: { "deno run -A a": ["read a"], "deno eval 1+1": ["code 1+1"] },
     classExamples: { "deno task test": "build", "deno run https://example.invalid/a.ts": "untrusted execute" },
@@ -535,7 +538,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     class: "build",
     commands: [
       ...verbs("run, watch", "build"),
-      ...each("ls, info, query", LOOKS),
+      ...each("ls, info, query", INSPECTS),
       ...verbs("login, logout, link, unlink, telemetry", CHANGES_SETTINGS),
     ],
     uses: (line) =>
@@ -554,7 +557,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...verbs("run", "build", { uses: (line) => scriptsEverywhere(line, line.operands.slice(0, 1), "--scope") }),
       { names: ["exec"], class: "build", operands: ["joinedScript"] },
-      ...each("list ls, changed, diff, info", LOOKS),
+      ...each("list ls, changed, diff, info", INSPECTS),
       ...verbs("publish, version", PUBLISHES_PACKAGE),
     ],
     examples: { "lerna exec -- ls -l": ["shell ls -l"] },
@@ -569,7 +572,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       { names: ["run"], operands: ["text..."] },
       { names: ["exec"], operands: ["joinedScript"] },
-      ...each("show, list, report, graph", LOOKS),
+      ...each("show, list, report, graph", INSPECTS),
       ...each("add, migrate, init", INSTALLS),
     ],
     examples: {},

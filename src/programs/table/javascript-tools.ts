@@ -1,6 +1,6 @@
 import { value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { INSTALLS, LOOKS, PUBLISHES_PACKAGE, WITHDRAWS_PACKAGE } from "../grammars/packages";
+import { INSPECTS, INSTALLS, PUBLISHES_PACKAGE, WITHDRAWS_PACKAGE } from "../grammars/packages";
 import { publishes, verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
 import { classesOfTasks } from "../tasks/names";
@@ -79,7 +79,7 @@ export const JAVASCRIPT_TOOL_ROWS: readonly ProgramRow[] = [
     class: (line) => classesOfTasks(line.operands.slice(0, 1)),
     commands: [
       ...each("add, install, update, upgrade, new, init, create", INSTALLS),
-      ...each("info, version", LOOKS),
+      ...each("info, version", INSPECTS),
       ...verbs("login, logout, telemetry, analytics", "system"),
     ],
     examples: { "vite build --outDir out": ["write out", "guess build"] },
@@ -141,7 +141,7 @@ export const JAVASCRIPT_TOOL_ROWS: readonly ProgramRow[] = [
   {
     names: ["changeset"],
     class: "edit",
-    commands: [...each("status", LOOKS), ...verbs("publish", PUBLISHES_PACKAGE)],
+    commands: [...each("status", INSPECTS), ...verbs("publish", PUBLISHES_PACKAGE)],
     examples: {},
     classExamples: { "changeset version": "edit", "changeset publish": "publish" },
   },

@@ -15,7 +15,7 @@ import {
   verbs,
 } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow, type Row } from "../row";
-import { after, contacts, hasClass, isOpen, isUrl, reads, runs } from "../uses";
+import { addsClass, afterPrefix, contacts, hasUnknownText, isUrl, reads, runs } from "../uses";
 
 const CREDENTIAL = reveals("prints a credential for the cluster");
 const DELETES = destroys("deletes resources from the cluster");
@@ -27,7 +27,7 @@ const IN_POD = executes("runs a command in the cluster");
 const keyedPaths = (list: Value): Use[] =>
   list.text.split(",").flatMap((text) => {
     const word = derived(list, text);
-    return reads(after(word, /^[^=/]*=/) ?? word, {});
+    return reads(afterPrefix(word, /^[^=/]*=/) ?? word, {});
   });
 
 const remoteSources = (sources: readonly Value[]): Use[] => sources.flatMap((url) => (isUrl(url) ? contacts(url) : []));
@@ -48,16 +48,16 @@ function shownSecrets(line: CommandLine): Use[] {
   const verb = line.scan.subcommands[0]?.text;
   if (verb === "exec" || verb === "logs" || verb === "describe" || verb === "create" || verb === "explain") return [];
   // The kind comes first, perhaps after the values of unknown options, or else before the slash of each name.
-  const first = line.operands.findIndex((word) => !line.scan.doubtful.includes(word));
+  const first = line.operands.findIndex((word) => !line.scan.possibleValues.includes(word));
   const kinds = line.operands.filter(({ text }, index) => first < 0 || index <= first || text.includes("/"));
   const paths = line.values("--raw");
   const formats = line.values("-o --template");
   const isSecret = kinds.some(({ text }) => SECRET_KIND.test(text)) || paths.some(({ text }) => /\/secrets/.test(text));
   const mayBeSecret =
-    line.has("-f -k") || paths.some(isOpen) || kinds.some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
+    line.has("-f -k") || paths.some(hasUnknownText) || kinds.some(({ text }) => text.split("/", 1)[0]?.includes(ANY));
   const showsData = paths.length > 0 || !formats.every(hidesData) || line.has("-v");
   // One quoted word after the kind is taken for a name, although it could be `-oyaml`.
-  const mayShowData = line.argv.some((word) => word.splits && isOpen(word));
+  const mayShowData = line.argv.some((word) => word.splits && hasUnknownText(word));
   if (!(isSecret || (mayBeSecret && verb === "get")) || !(showsData || mayShowData)) return [];
   const consequence = { ...reveals("prints the values of secrets"), uncertain: !(isSecret && showsData) };
   return [{ kind: "class", consequence }];
@@ -113,7 +113,7 @@ const KUBECTL_COMMANDS: readonly Row[] = [
   // A raw request is sent even when a dry run is asked for.
   ...verbs("delete", DELETES, {
     ...DRY_RUN,
-    uses: (line) => (line.has("--raw") ? hasClass(DELETES.class, DELETES.says) : []),
+    uses: (line) => (line.has("--raw") ? addsClass(DELETES.class, DELETES.says) : []),
   }),
   ...groups("rollout", [...verbs("status, history", "query"), ...verbs("undo, restart, pause, resume", "change")]),
   ...groups("auth", verbs("can-i, whoami", "query")),
@@ -138,8 +138,8 @@ const KUBECTL_COMMANDS: readonly Row[] = [
 
 /** The last applied configuration of a secret holds its values. */
 function lastApplied(line: CommandLine): Use[] {
-  const isSecret = line.operands.some((word) => isOpen(word) || SECRET_KIND.test(word.text));
-  return isSecret ? hasClass("reveal", "prints the values of secrets") : [];
+  const isSecret = line.operands.some((word) => hasUnknownText(word) || SECRET_KIND.test(word.text));
+  return isSecret ? addsClass("reveal", "prints the values of secrets") : [];
 }
 
 /** A chart is a folder, an archive, a URL or a name in a repository. */
@@ -197,7 +197,7 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     uses: (line) => [
       ...line.values("--from-file").flatMap(keyedPaths),
       ...remoteSources(line.values("--filename -k")),
-      ...line.values("-o").flatMap((format) => reads(after(format, /^[a-z-]+-file=/))),
+      ...line.values("-o").flatMap((format) => reads(afterPrefix(format, /^[a-z-]+-file=/))),
       ...shownSecrets(line),
       ...skipsTlsWith(line, "--insecure-skip-tls-verify"),
     ],

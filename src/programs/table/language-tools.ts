@@ -8,14 +8,14 @@ import {
   CHANGES_SETTINGS,
   CLEARS_CACHE,
   GETS_SETTING,
+  INSPECTS,
   INSTALLS,
-  LOOKS,
-  LOOKS_UP,
   mostlyChanges,
   namesCredential,
   PRINTS_REGISTRY_TOKEN,
   PUBLISHES,
   PUBLISHES_PACKAGE,
+  QUERIES_REGISTRY,
   REMOVES,
   RUNS_COMMAND,
   WITHDRAWS_PACKAGE,
@@ -23,7 +23,7 @@ import {
 import { destroys, groups, reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type ProgramRow, type Row } from "../row";
 import { classesOfTasks, classOfTaskName } from "../tasks/names";
-import { after, reads, unresolved } from "../uses";
+import { afterPrefix, reads, unresolved } from "../uses";
 
 const MAVEN_GOALS: readonly (readonly [RegExp, Classes])[] = [
   // Both stop at this machine's own repository.
@@ -97,8 +97,8 @@ function classOfMixTask(line: CommandLine): Classes {
 const PUB_COMMANDS: readonly Row[] = [
   ...each("get, add, upgrade, downgrade, global", INSTALLS),
   { names: ["remove"], ...REMOVES },
-  { names: ["deps"], ...LOOKS },
-  { names: ["outdated"], ...LOOKS_UP },
+  { names: ["deps"], ...INSPECTS },
+  { names: ["outdated"], ...QUERIES_REGISTRY },
   { names: ["publish"], ...PUBLISHES, dryRun: "-n --dry-run" },
   ...verbs("run", "build"),
   ...verbs("login, logout, token, cache", CHANGES_SETTINGS),
@@ -137,12 +137,12 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-cp -classpath --class-path, --release, -source, -target", write: "-d" },
     operands: ["guess..."],
-    uses: ({ operands }) => operands.flatMap((word) => reads(after(word, "@"))),
+    uses: ({ operands }) => operands.flatMap((word) => reads(afterPrefix(word, "@"))),
     writesWorkingFolder: true,
     class: "build",
     examples: { "javac -d out A.java": ["write out", "guess A.java"] },
   },
-  { names: ["jps", "jstack", "jdeps"], ...LOOKS, examples: { "jps -l": [] } },
+  { names: ["jps", "jstack", "jdeps"], ...INSPECTS, examples: { "jps -l": [] } },
   {
     names: ["dotnet", "msbuild", "nuget"],
     syntax: "exact",
@@ -164,14 +164,14 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
         "build, test, run, watch, clean, format, pack, publish, restore, msbuild, vstest, csharpier, build-server",
         "build",
       ),
-      ...verbs("sln solution, reference", "edit", { commands: each("list", LOOKS) }),
+      ...verbs("sln solution, reference", "edit", { commands: each("list", INSPECTS) }),
       {
         names: ["new"],
         class: "edit",
-        commands: [...each("list, search", LOOKS_UP), ...each("install, update, uninstall", INSTALLS)],
+        commands: [...each("list, search", QUERIES_REGISTRY), ...each("install, update, uninstall", INSTALLS)],
       },
       ...each("add, remove, install, update", { ...INSTALLS, operands: ["text..."] }),
-      ...each("list, search, help, sdk", LOOKS_UP),
+      ...each("list, search, help, sdk", QUERIES_REGISTRY),
       ...mostlyChanges("tool, workload, package", "install", "list, search"),
       ...verbs("push", PUBLISHES_PACKAGE),
       ...verbs("delete", WITHDRAWS_PACKAGE),
@@ -181,7 +181,7 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
         commands: [
           ...verbs("push", PUBLISHES_PACKAGE),
           ...verbs("delete", WITHDRAWS_PACKAGE),
-          ...each("list, why", LOOKS),
+          ...each("list, why", INSPECTS),
         ],
       },
       { names: ["ef"], class: CHANGES_DATABASE, commands: ENTITY_FRAMEWORK },
@@ -210,8 +210,8 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     writesWorkingFolder: true,
     commands: [
       { names: ["exec", "e", "ex", "exe"], ...RUNS_COMMAND },
-      ...each("list, show, info, check, platform, env, doctor, licenses, version, help", LOOKS),
-      ...each("outdated, audit", LOOKS_UP),
+      ...each("list, show, info, check, platform, env, doctor, licenses, version, help", INSPECTS),
+      ...each("outdated, audit", QUERIES_REGISTRY),
       ...verbs("lock, binstubs, init, gem", "build"),
       ...verbs("console, open", "execute"),
       {
@@ -231,8 +231,8 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     help: "-h",
     classAlone: "inspect",
     commands: [
-      ...each("list, info, which, contents, dependency, environment env, specification, stale, help", LOOKS),
-      ...each("search, outdated", LOOKS_UP),
+      ...each("list, info, which, contents, dependency, environment env, specification, stale, help", INSPECTS),
+      ...each("search, outdated", QUERIES_REGISTRY),
       ...verbs("build", "build"),
       ...verbs("push pu pus", PUBLISHES_PACKAGE),
       ...verbs("yank y ya yan", WITHDRAWS_PACKAGE),
@@ -296,9 +296,9 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
       { names: ["remove", "rm", "uninstall"], ...REMOVES },
       ...each(
         "show info, depends why, prohibits why-not, licenses, validate, status, check-platform-reqs, suggests, fund, about, list, help",
-        LOOKS,
+        INSPECTS,
       ),
-      ...each("outdated, search, audit, diagnose", LOOKS_UP),
+      ...each("outdated, search, audit, diagnose", QUERIES_REGISTRY),
       { names: ["exec"], operands: ["tool"], class: (line) => classesOfTool(line, line.operands) },
       { names: ["run-script", "run"], operands: ["text", "guess..."] },
       { names: ["config"], ...ALL_TEXT, class: classOfConfig, classWith: { "-l --list": PRINTS_REGISTRY_TOKEN } },
@@ -342,7 +342,7 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     class: "execute",
     commands: [
       ...each("analyze, format, fix, test, build, compile, run, doc, clean, gen-l10n, drive", { class: "build" }),
-      ...each("doctor, devices, info, logs, help", LOOKS),
+      ...each("doctor, devices, info, logs, help", INSPECTS),
       { names: ["create"], class: "edit", operands: ["write"] },
       { names: ["pub", "packages"], class: "install", commands: PUB_COMMANDS },
       ...each("upgrade, downgrade, precache, install", INSTALLS),
@@ -365,8 +365,8 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
         "build, test, bench, run, check, clean, compile, format, haddock, eunit, ct, dialyzer, xref, sdist",
         "build",
       ),
-      ...each("list ls, info, show, path, tree, env, version, help", LOOKS),
-      ...each("search, outdated", LOOKS_UP),
+      ...each("list ls, info, show, path, tree, env, version, help", INSPECTS),
+      ...each("search, outdated", QUERIES_REGISTRY),
       { names: ["exec"], ...RUNS_COMMAND },
       ...verbs("repl, ghci, shell", "execute"),
       ...verbs("upload, publish, hex", PUBLISHES_PACKAGE),

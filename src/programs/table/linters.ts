@@ -1,4 +1,4 @@
-import { INSTALLS, LOOKS } from "../grammars/packages";
+import { INSPECTS, INSTALLS } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
 import { each, type ProgramRow } from "../row";
 
@@ -24,7 +24,7 @@ export const LINTER_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each("check, lint, ci", { operands: READS, operandsWith: { [FIXES]: EDITS } }),
       ...each("format, fmt, fix", { operands: EDITS, operandsWith: { "--check --diff": READS } }),
-      ...each("rule, explain, linter, version, help", LOOKS),
+      ...each("rule, explain, linter, version, help", INSPECTS),
       ...each("upgrade", INSTALLS),
     ],
     operands: READS,
@@ -91,7 +91,7 @@ export const LINTER_ROWS: readonly ProgramRow[] = [
     class: "install",
     commands: [
       ...each("run, validate-config, validate-manifest, validate", { class: "build" }),
-      ...each("version, dump, sample-config, help", LOOKS),
+      ...each("version, dump, sample-config, help", INSPECTS),
       ...verbs("uninstall", { class: "bypass", says: "removes the project's git hooks" }),
     ],
     examples: {},

@@ -1,7 +1,7 @@
 import type { Use } from "../../model/use";
 import { derived } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { INSTALLS, LOOKS, LOOKS_UP, PUBLISHES_PACKAGE, WITHDRAWS_PACKAGE } from "../grammars/packages";
+import { INSPECTS, INSTALLS, PUBLISHES_PACKAGE, QUERIES_REGISTRY, WITHDRAWS_PACKAGE } from "../grammars/packages";
 import { destroys, groups, publishes, reveals, verbs } from "../grammars/verbs";
 import { codeFromStdin } from "../roles";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
@@ -52,7 +52,7 @@ const opensPlace = ({ operands }: CommandLine): Use[] =>
 export const MACOS_ROWS: readonly ProgramRow[] = [
   {
     names: "sw_vers system_profiler ioreg vm_stat hostinfo kextstat lsappinfo pbpaste".split(" "),
-    ...LOOKS,
+    ...INSPECTS,
     class: ({ program }) => (program === "pbpaste" ? { class: "system", says: "prints the clipboard" } : "inspect"),
     examples: { "sw_vers -productVersion": [] },
   },
@@ -98,7 +98,7 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     options: { flag: "-currentHost, -g -globalDomain", text: "-host, -app" },
     operands: ["target..."],
     class: "system",
-    commands: each("read, read-type, domains, find, help", { ...LOOKS, operands: ["target", "text..."] }),
+    commands: each("read, read-type, domains, find, help", { ...INSPECTS, operands: ["target", "text..."] }),
     examples: { "defaults read ./a b": ["read ./a"] },
     classExamples: { "defaults read a": "inspect", "defaults write a read 1": "system" },
   },
@@ -110,16 +110,16 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     commands: [
       ...each("find-generic-password, find-internet-password", {
-        ...LOOKS,
+        ...INSPECTS,
         options: { flag: "-w, -g", text: "-a, -s, -l, -c, -C, -D, -j, -d, -p, -P, -r, -t" },
         classWith: { "-w -g": KEYCHAIN_SECRET },
       }),
       ...verbs("dump-keychain, export", KEYCHAIN_SECRET),
       ...each(
         "find-identity, find-certificate, verify-cert, show-keychain-info, dump-trust-settings, error, help",
-        LOOKS,
+        INSPECTS,
       ),
-      ...each("list-keychains, default-keychain, login-keychain", { ...LOOKS, classWith: { "-s": "system" } }),
+      ...each("list-keychains, default-keychain, login-keychain", { ...INSPECTS, classWith: { "-s": "system" } }),
       { names: ["cms"], options: { read: "-i", write: "-o" }, classWith: { "-D": "inspect" } },
       ...verbs(
         "delete-keychain, delete-generic-password, delete-internet-password, delete-identity, delete-certificate",
@@ -160,7 +160,7 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each(
         "status, version, destinationinfo, isexcluded, latestbackup, listbackups, listlocalsnapshots, listlocalsnapshotdates, machinedirectory, help",
-        LOOKS,
+        INSPECTS,
       ),
       ...verbs("delete, deletelocalsnapshots, thinlocalsnapshots, deleteinprogress", destroys("deletes backups")),
     ],
@@ -247,7 +247,7 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     class: "system",
     commands: [
-      ...each("status, show, list, stream, stats, help", LOOKS),
+      ...each("status, show, list, stream, stats, help", INSPECTS),
       ...verbs("erase", destroys("deletes the system's logs")),
     ],
     examples: {},
@@ -318,7 +318,7 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     names: ["simctl"],
     class: "system",
     commands: [
-      ...each("list, listapps, appinfo, get_app_container, getenv, help", LOOKS),
+      ...each("list, listapps, appinfo, get_app_container, getenv, help", INSPECTS),
       ...each("boot, bootstatus, shutdown, install, launch, terminate, io, ui, status_bar", { class: "build" }),
       ...verbs("erase, delete", destroys("erases a simulator")),
       { names: ["spawn"], stopsAt: 1, operands: ["text", "command"] },
@@ -329,7 +329,7 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
   {
     names: ["altool", "notarytool"],
     class: publishes("uploads an app to Apple"),
-    commands: each("history, info, log", LOOKS_UP),
+    commands: each("history, info, log", QUERIES_REGISTRY),
     examples: {},
     classExamples: { "notarytool submit a": "publish" },
   },
@@ -357,9 +357,9 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     ...INSTALLS,
     writesWorkingFolder: true,
     commands: [
-      ...each("list, env, version", LOOKS),
-      ...each("search, outdated", LOOKS_UP),
-      ...groups("trunk", [...verbs("delete", WITHDRAWS_PACKAGE), ...each("me, info", LOOKS_UP)], {
+      ...each("list, env, version", INSPECTS),
+      ...each("search, outdated", QUERIES_REGISTRY),
+      ...groups("trunk", [...verbs("delete", WITHDRAWS_PACKAGE), ...each("me, info", QUERIES_REGISTRY)], {
         class: PUBLISHES_PACKAGE,
       }),
     ],

@@ -6,7 +6,7 @@ import { fileTexts, inputTexts, scriptUses, sqlClasses, sqlUses } from "../gramm
 import { type ClassesByPattern, destroys, executes, firstMatch, groups, reveals, verbs } from "../grammars/verbs";
 import type { Classes, ProgramRow } from "../row";
 import { classOfTaskName } from "../tasks/names";
-import { inlineCode, isOpen } from "../uses";
+import { hasUnknownText, inlineCode } from "../uses";
 
 const MIGRATES = { class: "change", says: "changes a database's schema or data" } as const;
 const ERASES = destroys("erases a database");
@@ -27,7 +27,7 @@ const byAnyWord =
   (table: ClassesByPattern) =>
   (line: CommandLine): Classes => {
     const known = line.operands.flatMap(({ text }) => firstMatch(table, text.toLowerCase(), line) ?? []);
-    if (known.length === 0 && line.operands.some(isOpen)) return ANY_COMMAND;
+    if (known.length === 0 && line.operands.some(hasUnknownText)) return ANY_COMMAND;
     return known.length > 0 ? known : MIGRATES;
   };
 
@@ -37,7 +37,7 @@ const byFirstWord =
   (line: CommandLine): Classes => {
     const [command] = line.operands;
     if (!command) return "build";
-    if (isOpen(command) || line.scan.doubtful.includes(command)) return ANY_COMMAND;
+    if (hasUnknownText(command) || line.scan.possibleValues.includes(command)) return ANY_COMMAND;
     return (
       firstMatch(table, command.text, line) ?? [
         executes("runs a command that the project defines"),

@@ -4,9 +4,9 @@ import { withPort } from "../../paths/address";
 import type { CommandLine } from "../command-line";
 import { hasUnlistedOption } from "../grammars/requests";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
-import { after, contacts, edits, hasClass, isOpen, runsScript } from "../uses";
+import { addsClass, afterPrefix, contacts, edits, hasUnknownText, runsScript } from "../uses";
 
-const HANDS_OVER_PROGRAM = hasClass("untrusted", "lets the other end of a connection drive a program");
+const HANDS_OVER_PROGRAM = addsClass("untrusted", "lets the other end of a connection drive a program");
 
 /** Anyone may connect to a program that listens, unless it listens on one address. */
 function netcatUses(line: CommandLine): Use[] {
@@ -17,7 +17,7 @@ function netcatUses(line: CommandLine): Use[] {
     const isLocal = ports.length > 0 && /^(?:localhost|127\.0\.0\.1|::1)$/.test(host?.text ?? "");
     return [...contacts(host && isLocal ? withPort(host, ports[0]) : UNKNOWN, "write"), ...handsOver];
   }
-  const access = line.has("-z") && !line.operands.some(isOpen) ? "read" : "write";
+  const access = line.has("-z") && !line.operands.some(hasUnknownText) ? "read" : "write";
   const addresses = host ? (ports.length > 0 ? ports : [undefined]).map((port) => withPort(host, port)) : [];
   return [
     ...[...addresses, ...line.values("-x --proxy")].flatMap((address) =>
@@ -35,10 +35,10 @@ const SOCAT_STREAM = /^(?:-|\d+|std(?:io|in|out|err)|readline|pty|pipe)$/i;
 
 /** An address of any other kind listens, or goes through a proxy or a local socket, so its other end is unknown. */
 function socatAddressUses(address: Value): Use[] {
-  const file = after(address, SOCAT_FILE) ?? (/^[^:]*\//.test(address.text) ? address : undefined);
-  const command = after(address, SOCAT_COMMAND);
+  const file = afterPrefix(address, SOCAT_FILE) ?? (/^[^:]*\//.test(address.text) ? address : undefined);
+  const command = afterPrefix(address, SOCAT_COMMAND);
   if (file || command) return [...runsScript(command, { stdin: UNKNOWN }), ...edits(file)];
-  return SOCAT_STREAM.test(address.text) ? [] : contacts(after(address, SOCAT_CLIENT) ?? UNKNOWN, "write");
+  return SOCAT_STREAM.test(address.text) ? [] : contacts(afterPrefix(address, SOCAT_CLIENT) ?? UNKNOWN, "write");
 }
 
 function socatUses(line: CommandLine): Use[] {
@@ -56,12 +56,14 @@ const RECORD_TYPE =
 const lookupUses = (line: CommandLine): Use[] =>
   [...line.operands, ...line.values("-q -x"), ...(line.has("-f") ? [UNKNOWN] : [])]
     .filter(({ text }) => text[0] !== "+" && !RECORD_TYPE.test(text))
-    .flatMap((name) => contacts(withPort(after(name, "@") ?? name, undefined), isOpen(name) ? "write" : "read"));
+    .flatMap((name) =>
+      contacts(withPort(afterPrefix(name, "@") ?? name, undefined), hasUnknownText(name) ? "write" : "read"),
+    );
 
 const probeUses = (line: CommandLine): Use[] =>
   line.operands
     .filter(({ text }, index) => index === 0 || !/^\d+$/.test(text))
-    .flatMap((host) => contacts(withPort(host, undefined), line.argv.some(isOpen) ? "write" : "read"));
+    .flatMap((host) => contacts(withPort(host, undefined), line.argv.some(hasUnknownText) ? "write" : "read"));
 
 const TUNNEL = { class: "publish", says: "opens this machine to the internet" } as const;
 
@@ -111,7 +113,7 @@ export const NETWORK_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     uses: ({ operands: [host = UNKNOWN, port], context }) => [
       ...contacts(withPort(host, port), "write"),
-      ...(context.piped && /[^\t\n\r -~]/.test(context.stdin.text) ? hasClass("execute") : []),
+      ...(context.piped && /[^\t\n\r -~]/.test(context.stdin.text) ? addsClass("execute") : []),
     ],
     examples: { "telnet localhost 25": ["send to localhost:25"] },
   },

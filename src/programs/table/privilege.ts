@@ -1,6 +1,6 @@
 import { orShell } from "../roles";
 import type { ProgramRow } from "../row";
-import { joined, runs, runsScript, splitAssignments } from "../uses";
+import { joinWords, runs, runsScript, splitAssignments } from "../uses";
 
 const AS_OTHER_USER = { dropsVariables: true } as const;
 
@@ -51,7 +51,7 @@ export const PRIVILEGE_ROWS: readonly ProgramRow[] = [
     role: "privileged",
     options: { text: "-c" },
     operands: ["text..."],
-    uses: (line) => orShell(line, runsScript(line.last("-c") ?? joined(line.operands.slice(1)))),
+    uses: (line) => orShell(line, runsScript(line.last("-c") ?? joinWords(line.operands.slice(1)))),
     class: "system",
     examples: { "sg staff -c 'ls src'": ["shell ls src"] },
   },

@@ -5,23 +5,23 @@ import { classesOfTool, FETCHES_TOOL, toolCommand } from "../grammars/launchers"
 import {
   CHANGES_SETTINGS,
   CLEARS_CACHE,
-  type Description,
   GETS_SETTING,
+  INSPECTS,
   INSTALLS,
-  LOOKS,
-  LOOKS_UP,
   mostlyChanges,
   namesCredential,
   PRINTS_REGISTRY_TOKEN,
   PUBLISHES,
+  QUERIES_REGISTRY,
   REMOVES,
+  type RowFields,
   RUNS_COMMAND,
   SKIPS_VERIFICATION,
 } from "../grammars/packages";
 import { reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
 import { classesOfTasks } from "../tasks/names";
-import { contacts, hasClass, isUrl, runs } from "../uses";
+import { addsClass, contacts, isUrl, runs } from "../uses";
 
 const INDEXES = "-i --index-url, --extra-index-url, --index, --default-index, --proxy";
 
@@ -36,8 +36,8 @@ const PIP_OPTIONS: Options = {
 
 const pipUses = (line: CommandLine): Use[] => [
   ...line.values("-r -c -e -f").flatMap((word) => (isUrl(word) && !/^file:/i.test(word.text) ? contacts(word) : [])),
-  ...(line.has("--trusted-host") ? hasClass("bypass", SKIPS_VERIFICATION.says) : []),
-  ...(line.has("--break-system-packages") ? hasClass("system", "changes the system's own Python") : []),
+  ...(line.has("--trusted-host") ? addsClass("bypass", SKIPS_VERIFICATION.says) : []),
+  ...(line.has("--break-system-packages") ? addsClass("system", "changes the system's own Python") : []),
   ...(INSTALLS.uses?.(line) ?? []),
 ];
 
@@ -45,16 +45,16 @@ const PIP_COMMANDS: readonly Row[] = [
   ...each("install, download, wheel, sync, lock", { ...INSTALLS, options: PIP_OPTIONS, uses: pipUses }),
   { names: ["uninstall"], ...REMOVES, options: PIP_OPTIONS },
   { names: ["compile"], class: "build", options: PIP_OPTIONS, operands: ["read..."] },
-  { names: ["list"], ...LOOKS, options: { host: INDEXES }, classWith: { "-o --outdated -u --uptodate": "query" } },
-  ...each("show, freeze, check, tree, inspect, debug, help, completion", LOOKS),
-  ...each("index, search", { ...LOOKS_UP, options: { host: INDEXES } }),
-  { names: ["hash"], ...LOOKS, operands: ["read..."] },
+  { names: ["list"], ...INSPECTS, options: { host: INDEXES }, classWith: { "-o --outdated -u --uptodate": "query" } },
+  ...each("show, freeze, check, tree, inspect, debug, help, completion", INSPECTS),
+  ...each("index, search", { ...QUERIES_REGISTRY, options: { host: INDEXES } }),
+  { names: ["hash"], ...INSPECTS, operands: ["read..."] },
   ...mostlyChanges("cache", CLEARS_CACHE, "dir, info, list"),
   ...mostlyChanges("config", CHANGES_SETTINGS, "list, get, debug"),
 ];
 
 /** Runs a tool in an environment of its own, which it downloads unless it is cached. */
-const RUNS_FETCHED_TOOL: Description = {
+const RUNS_FETCHED_TOOL: RowFields = {
   class: (line) => [...classesOfTool(line, line.operands), FETCHES_TOOL],
   syntax: "exact",
   options: {
@@ -93,7 +93,7 @@ const UV_COMMANDS: readonly Row[] = [
     },
     uses: (line) => [
       ...(line.operands[0] && isUrl(line.operands[0])
-        ? [...contacts(line.operands[0]), ...hasClass("untrusted", "runs a script from the network")]
+        ? [...contacts(line.operands[0]), ...addsClass("untrusted", "runs a script from the network")]
         : []),
       ...runs(uvCommand(line)),
     ],
@@ -102,12 +102,12 @@ const UV_COMMANDS: readonly Row[] = [
   {
     names: ["tool"],
     ...INSTALLS,
-    commands: [{ names: ["run", "uvx"], ...RUNS_FETCHED_TOOL }, ...each("list ls, dir", LOOKS)],
+    commands: [{ names: ["run", "uvx"], ...RUNS_FETCHED_TOOL }, ...each("list ls, dir", INSPECTS)],
   },
   ...each("add, sync", { ...INSTALLS, dryRun: "--dry-run --check" }),
   { names: ["remove"], ...REMOVES },
   { names: ["lock"], class: "build", classWith: { "--check --locked --check-exists --dry-run": "query" } },
-  { names: ["export"], ...LOOKS, options: { write: "-o --output-file" } },
+  { names: ["export"], ...INSPECTS, options: { write: "-o --output-file" } },
   { names: ["build"], class: "build", options: { write: "-o --out-dir" } },
   ...verbs("format, check", "build"),
   ...each("venv v virtualenv, init", { class: "edit", operands: ["write"], otherOptionsAreText: true }),
@@ -124,12 +124,15 @@ const UV_COMMANDS: readonly Row[] = [
     classWith: { "--bump": "edit" },
     dryRun: "--dry-run",
   },
-  ...each("tree, help, generate-shell-completion, workspace", LOOKS),
-  { names: ["audit"], ...LOOKS_UP },
+  ...each("tree, help, generate-shell-completion, workspace", INSPECTS),
+  { names: ["audit"], ...QUERIES_REGISTRY },
   {
     names: ["python"],
     ...INSTALLS,
-    commands: [...each("list ls, find, dir", LOOKS), ...verbs("pin", "edit", { classWith: { "--global": "system" } })],
+    commands: [
+      ...each("list ls, find, dir", INSPECTS),
+      ...verbs("pin", "edit", { classWith: { "--global": "system" } }),
+    ],
   },
   ...mostlyChanges("cache", CLEARS_CACHE, "dir, size"),
   ...mostlyChanges("self", "install", "version"),
@@ -206,7 +209,7 @@ export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
     names: ["pipx"],
     ...INSTALLS,
     help: "-h --help",
-    commands: [{ names: ["run"], ...RUNS_FETCHED_TOOL }, ...each("list, environment, completions", LOOKS)],
+    commands: [{ names: ["run"], ...RUNS_FETCHED_TOOL }, ...each("list, environment, completions", INSPECTS)],
     examples: { "pipx run black a": ["run black a"] },
   },
   {
@@ -227,11 +230,11 @@ export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["exec"], ...RUNS_FETCHED_TOOL },
       ...each("add, install, sync, update, upgrade, global, python, tools, toolchain, fetch", INSTALLS),
       ...each("remove, uninstall", REMOVES),
-      ...each("show, list, tree, graph, info, about, status, requirements, verify, debug, dep, help", LOOKS),
-      ...each("search, outdated", LOOKS_UP),
+      ...each("show, list, tree, graph, info, about, status, requirements, verify, debug, dep, help", INSPECTS),
+      ...each("search, outdated", QUERIES_REGISTRY),
       ...verbs("check, lock, test, fmt, lint, clean", "build"),
       { names: ["build"], class: "build", alsoWith: { "--publish": "publish" }, options: { write: "-o --output" } },
-      { names: ["export"], ...LOOKS, options: { write: "-o --output" } },
+      { names: ["export"], ...INSPECTS, options: { write: "-o --output" } },
       { names: ["publish"], ...PUBLISHES },
       ...each("new, init", { class: "edit", operands: ["write"] }),
       { names: ["version"], ...ALL_TEXT, class: "edit", classAlone: "inspect" },
@@ -263,12 +266,12 @@ export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["run"], ...RUNS_COMMAND },
       ...each("install, create, update upgrade", { ...INSTALLS, dryRun: "--dry-run" }),
       { names: ["remove", "uninstall"], ...REMOVES, dryRun: "--dry-run" },
-      ...each(CONDA_LOOKS, LOOKS),
-      ...each("search, repoquery", LOOKS_UP),
+      ...each(CONDA_LOOKS, INSPECTS),
+      ...each("search, repoquery", QUERIES_REGISTRY),
       ...mostlyChanges("env", "install", "list, export"),
       ...verbs("init, shell", CHANGES_SETTINGS),
       { names: ["clean"], class: CLEARS_CACHE, dryRun: "--dry-run" },
-      { names: ["doctor"], ...LOOKS, classWith: { "--fix": "install" } },
+      { names: ["doctor"], ...INSPECTS, classWith: { "--fix": "install" } },
       {
         names: ["config"],
         ...ALL_TEXT,
@@ -322,7 +325,7 @@ export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
     examples: { "venv .venv": ["write .venv"] },
   },
   { names: ["ensurepip", "pip-sync", "easy_install"], ...INSTALLS, examples: { "pip-sync ./a": ["read ./a"] } },
-  { names: ["pipdeptree", "pip-licenses"], ...LOOKS, examples: { pipdeptree: [] } },
+  { names: ["pipdeptree", "pip-licenses"], ...INSPECTS, examples: { pipdeptree: [] } },
   {
     names: ["pip-audit", "pip_audit"],
     class: "query",

@@ -1,17 +1,17 @@
 import type { Use } from "../../model/use";
 import { derived, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { LOOKS } from "../grammars/packages";
+import { INSPECTS } from "../grammars/packages";
 import { publishes, verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
 import { classesOfTasks } from "../tasks/names";
-import { inlineCode, isOpen, reads, runs } from "../uses";
+import { hasUnknownText, inlineCode, reads, runs } from "../uses";
 
 /** A test's name follows its file: `a.py::test_x`. */
 const testFiles = (line: CommandLine): Use[] =>
   line.operands.flatMap((word) => {
     const path = word.text.replace(/::.*$/s, "");
-    return isOpen(word) || line.scan.doubtful.includes(word)
+    return hasUnknownText(word) || line.scan.possibleValues.includes(word)
       ? []
       : reads(path === word.text ? word : derived(word, path));
   });
@@ -140,7 +140,7 @@ export const PYTHON_TOOL_ROWS: readonly ProgramRow[] = [
     class: "execute",
     commands: [
       { names: ["nbconvert"], class: "build", classWith: { "--execute": "execute" }, options: { text: "--to" } },
-      { names: ["kernelspec"], class: "system", commands: each("list", LOOKS) },
+      { names: ["kernelspec"], class: "system", commands: each("list", INSPECTS) },
     ],
     examples: {},
     classExamples: { "jupyter nbconvert --to html a": "build" },

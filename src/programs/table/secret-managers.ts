@@ -1,7 +1,7 @@
 import type { CommandLine } from "../command-line";
 import { destroys, executes, groups, reveals, skipsTlsWith, verbs } from "../grammars/verbs";
 import { type Classes, each, type ProgramRow, type Row } from "../row";
-import { after, reads, runs } from "../uses";
+import { afterPrefix, reads, runs } from "../uses";
 
 const SECRET = reveals("prints a secret");
 const DECRYPTS = reveals("prints or stores decrypted secrets");
@@ -66,7 +66,7 @@ export const SECRET_MANAGER_ROWS: readonly ProgramRow[] = [
     alsoWith: { "-output-curl-string": reveals("prints a request with its token") },
     commands: VAULT_COMMANDS,
     uses: (line) => [
-      ...line.operands.flatMap((word) => reads(after(word, /^([^=]*=)?@/))),
+      ...line.operands.flatMap((word) => reads(afterPrefix(word, /^([^=]*=)?@/))),
       ...skipsTlsWith(line, "-tls-skip-verify"),
     ],
     examples: { "vault kv put -address=https://vault app k=@a": ["send to https://vault", "read a"] },

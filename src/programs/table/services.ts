@@ -2,7 +2,7 @@
 import type { Use } from "../../model/use";
 import { type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
-import { LOOKS } from "../grammars/packages";
+import { INSPECTS } from "../grammars/packages";
 import { destroys } from "../grammars/verbs";
 import { ALL_TEXT, each, type ProgramRow } from "../row";
 import { contacts, runsScript, showsEnvironment, unresolved, writes } from "../uses";
@@ -43,9 +43,9 @@ export const SERVICE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each(
         `status, show, cat, help, is-active, is-enabled, is-failed, is-system-running, get-default, list-units, list-unit-files, list-timers, list-sockets, list-jobs, list-dependencies, list-machines, list-automounts, list-paths`,
-        LOOKS,
+        INSPECTS,
       ),
-      { names: ["show-environment"], ...LOOKS, uses: showsEnvironment },
+      { names: ["show-environment"], ...INSPECTS, uses: showsEnvironment },
       ...each("enable, reenable, link, edit, mask, preset, add-wants, add-requires, set-default", {
         operands: ["target..."],
         uses: unitFolder,
@@ -94,7 +94,7 @@ export const SERVICE_ROWS: readonly ProgramRow[] = [
     classAlone: "inspect",
     commands: each(
       `status, show, list, info, tree, query, statistics, time, blame, critical-chain, verify, security, calendar, timesync-status, list-sessions, list-users, list-timezones, list-locales, show-session, show-user, session-status, user-status`,
-      LOOKS,
+      INSPECTS,
     ),
     examples: {},
     classExamples: { timedatectl: "inspect", "timedatectl set-time 12:00": "system" },
@@ -106,7 +106,7 @@ export const SERVICE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each(
         "list, print, print-disabled, print-cache, blame, procinfo, hostinfo, managername, version, help, error",
-        LOOKS,
+        INSPECTS,
       ),
       ...each("load, bootstrap, enable", {
         operands: ["target..."],
@@ -148,7 +148,7 @@ export const SERVICE_ROWS: readonly ProgramRow[] = [
   {
     names: ["pm2", "supervisorctl"],
     class: "system",
-    commands: each("list ls l, status, show describe info, logs log, tail, ping, pid, avail, version", LOOKS),
+    commands: each("list ls l, status, show describe info, logs log, tail, ping, pid, avail, version", INSPECTS),
     examples: {},
     classExamples: { "pm2 logs": "inspect", "pm2 delete all": "system" },
   },

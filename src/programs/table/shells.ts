@@ -3,7 +3,7 @@ import { ANY } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { ALL_TEXT, type Classes, type ProgramRow } from "../row";
 import { classOfScriptFile } from "../script-files";
-import { isOpen, isStdin, reads, unresolved } from "../uses";
+import { hasUnknownText, isStdin, reads, unresolved } from "../uses";
 
 const LETTER_OPTIONS: Readonly<Record<string, string>> = {
   a: "allexport",
@@ -37,7 +37,7 @@ function bashInvocation({ argv, program }: CommandLine): Invocation {
     const { text } = word;
     at++;
     if (text === "-" || text === "--") break;
-    if (isOpen(word)) uses.push(...unresolved("is given computed options"));
+    if (hasUnknownText(word)) uses.push(...unresolved("is given computed options"));
     if (text === "--rcfile" || text === "--init-file") {
       const path = argv[at++];
       if (path) uses.push({ kind: "scriptFile", path, args: [] });
@@ -65,7 +65,7 @@ function zshInvocation({ argv }: CommandLine): Invocation {
     const { text } = word;
     at++;
     if (/^[-+]-?$/.test(text)) break;
-    if (isOpen(word)) uses.push(...unresolved("is given computed options"));
+    if (hasUnknownText(word)) uses.push(...unresolved("is given computed options"));
     if (text === "--version" || text === "--help") letters.add("?");
     if (text === "--emulate") at++;
     const [bundle = "", attached] = text[1] === "-" ? ["", text.slice(2)] : text.slice(1).split(/o(.*)/s);

@@ -3,7 +3,15 @@ import { derived, UNKNOWN } from "../../model/value";
 import { withPort } from "../../paths/address";
 import type { CommandLine } from "../command-line";
 import { rsyncClasses, rsyncUses, rsyncWalk } from "../grammars/rsync";
-import { isRedirected, remoteOperandUses, remoteUrl, sshPort, sshSettingUses, sshUses, uploads } from "../grammars/ssh";
+import {
+  mayReachOtherHost,
+  remoteOperandUses,
+  remoteUrl,
+  sshPort,
+  sshSettingUses,
+  sshUses,
+  uploads,
+} from "../grammars/ssh";
 import { isRemote, transfers } from "../grammars/transfer";
 import type { Classes, ProgramRow } from "../row";
 import { contacts, edits, reads, usesFile } from "../uses";
@@ -24,7 +32,7 @@ function sftpUses(line: CommandLine): Use[] {
   const hosts = line.operands
     .slice(0, 1)
     .map((host) => remoteUrl(isRemote(host) ? host : derived(host, `${host.text}:`), port));
-  return [...sshSettingUses(line), ...hosts.flatMap((host) => contacts(host, "write", isRedirected(line)))];
+  return [...sshSettingUses(line), ...hosts.flatMap((host) => contacts(host, "write", mayReachOtherHost(line)))];
 }
 
 export const SSH_ROWS: readonly ProgramRow[] = [
@@ -77,7 +85,7 @@ export const SSH_ROWS: readonly ProgramRow[] = [
     uses: (line) => [
       ...sshSettingUses(line),
       ...transfers(line, line.has("-r") ? { followsLinks: true } : undefined),
-      ...remoteOperandUses(line, sshPort(line, "-P"), isRedirected(line)),
+      ...remoteOperandUses(line, sshPort(line, "-P"), mayReachOtherHost(line)),
     ],
     classExamples: { "scp a a.invalid:": "change request", "scp a.invalid:a .": "request edit" },
     examples: {

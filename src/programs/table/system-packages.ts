@@ -1,12 +1,12 @@
 import type { CommandLine } from "../command-line";
 import {
   CHANGES_SETTINGS,
-  type Description,
+  INSPECTS,
   INSTALLS,
-  LOOKS,
-  LOOKS_UP,
   mostlyChanges,
+  QUERIES_REGISTRY,
   REMOVES,
+  type RowFields,
   SKIPS_VERIFICATION,
 } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
@@ -14,7 +14,7 @@ import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
 import { runs, unresolved } from "../uses";
 
 /** A verb that the row does not list installs, removes or upgrades something. */
-const MANAGER: Description = {
+const MANAGER: RowFields = {
   class: "install",
   classAlone: "inspect",
   operands: ["target..."],
@@ -57,9 +57,9 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("remove, purge, autoremove", { ...REMOVES, dryRun: "-s" }),
       ...each(
         `list, search, show info, showpkg, showsrc, policy, depends, rdepends, madison, pkgnames, stats, dump, dumpavail, unmet, dotty, check, showauto, showmanual, showhold, why, why-not, find, help`,
-        LOOKS,
+        INSPECTS,
       ),
-      { names: ["changelog"], ...LOOKS_UP },
+      { names: ["changelog"], ...QUERIES_REGISTRY },
     ],
     examples: {
       "apt-get install -y jq ./a": ["read ./a"],
@@ -96,7 +96,7 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
       { names: ["remove", "rm", "erase"], ...REMOVES },
       ...each(
         "list ls, search se, info if, provides whatprovides, repolist repos lr, repoinfo, repoquery, deplist, check-update, check-upgrade, updateinfo, list-updates lu, packages pa, patches, check, help",
-        LOOKS_UP,
+        QUERIES_REGISTRY,
       ),
       ...mostlyChanges("history, group groups, module, repo", "install", "list, info, summary", {
         classAlone: "inspect",
@@ -113,7 +113,7 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       { names: ["add"], ...INSTALLS },
       { names: ["del"], ...REMOVES },
-      ...each("info, list, search, policy, stats, version, dot, manifest, audit, verify", LOOKS),
+      ...each("info, list, search, policy, stats, version, dot, manifest, audit, verify", INSPECTS),
     ],
     examples: {},
     classExamples: { "apk info": "inspect", "apk add jq": "install" },
@@ -148,11 +148,11 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("uninstall remove rm, autoremove, cleanup", { ...REMOVES, dryRun: "-n --dry-run" }),
       ...each(
         "list ls, leaves, deps, uses, missing, linkage, options, config, doctor dr, shellenv, commands, command, formula, formulae, casks, cat, log, tap-info, which-formula, help",
-        LOOKS,
+        INSPECTS,
       ),
-      ...each("info abv, search, desc, outdated, livecheck, home homepage, docs", LOOKS_UP),
+      ...each("info abv, search, desc, outdated, livecheck, home homepage, docs", QUERIES_REGISTRY),
       // It only fills the download cache.
-      { names: ["fetch"], ...LOOKS_UP },
+      { names: ["fetch"], ...QUERIES_REGISTRY },
       { names: ["tap"], ...INSTALLS, classAlone: "inspect" },
       ...verbs("link ln, unlink, pin, unpin, untap, alias, unalias", "system"),
       ...mostlyChanges("services, analytics, developer, completions", "system", "list ls, info i, state", {
@@ -161,7 +161,7 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
       {
         names: ["bundle"],
         class: "install",
-        commands: [...each("list, check, env", LOOKS), { names: ["exec"], stopsAt: 1, operands: ["command"] }],
+        commands: [...each("list, check, env", INSPECTS), { names: ["exec"], stopsAt: 1, operands: ["command"] }],
       },
       ...verbs("ruby, irb, sh, edit, create, test", "execute"),
     ],
@@ -182,9 +182,9 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
     commands: [
       ...each(
         "list ls, installed, contents, deps, variants, version, connections, changes, remotes, history, which, help",
-        LOOKS,
+        INSPECTS,
       ),
-      ...each("info, show, search, find, outdated, remote-ls", LOOKS_UP),
+      ...each("info, show, search, find, outdated, remote-ls", QUERIES_REGISTRY),
       ...each("install, add, upgrade update refresh", INSTALLS),
       { names: ["uninstall", "remove", "delete"], ...REMOVES },
       ...verbs("run", "execute"),
@@ -211,12 +211,19 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
           return line.scan.subcommands[0]?.text === "run" ? "execute" : "build";
         },
       }),
-      ...each("search, log, path-info, why-depends, show-config, show-derivation, derivation, hash, help", LOOKS_UP),
+      ...each(
+        "search, log, path-info, why-depends, show-config, show-derivation, derivation, hash, help",
+        QUERIES_REGISTRY,
+      ),
       ...verbs("eval, repl", "execute"),
       ...verbs("copy", "change"),
       {
         names: ["flake"],
-        commands: [...each("show, metadata info", LOOKS_UP), ...verbs("check", "build"), ...verbs("init, new", "edit")],
+        commands: [
+          ...each("show, metadata info", QUERIES_REGISTRY),
+          ...verbs("check", "build"),
+          ...verbs("init, new", "edit"),
+        ],
       },
       ...mostlyChanges("profile, registry, store, config", "install", "list, ls, history, show, info, diff-closures"),
     ],

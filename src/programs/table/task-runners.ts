@@ -1,7 +1,14 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
 import { changesCode } from "../environment";
-import { CHANGES_SETTINGS, CLEARS_CACHE, INSTALLS, LOOKS, LOOKS_UP, mostlyChanges } from "../grammars/packages";
+import {
+  CHANGES_SETTINGS,
+  CLEARS_CACHE,
+  INSPECTS,
+  INSTALLS,
+  mostlyChanges,
+  QUERIES_REGISTRY,
+} from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type Options, type ProgramRow } from "../row";
 import { guesses, isStdin, runs, runsScript, showsEnvironment, splitAssignments, unresolved } from "../uses";
@@ -171,7 +178,7 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
       ...each("run r, watch w", RUNS_MISE_TASK),
       {
         names: ["tasks", "t", "task"],
-        ...LOOKS,
+        ...INSPECTS,
         commands: [{ names: ["run", "r"], ...RUNS_MISE_TASK }, ...verbs("add, edit", "execute")],
       },
       ...each(
@@ -180,10 +187,10 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
       ),
       ...each(
         "ls list, current, which, where, doctor dr, version v, bin-paths, tool, activate, deactivate, completion, help",
-        LOOKS,
+        INSPECTS,
       ),
-      ...each("ls-remote list-all, latest, outdated, search, registry", LOOKS_UP),
-      { names: ["env", "e"], ...LOOKS, uses: showsEnvironment },
+      ...each("ls-remote list-all, latest, outdated, search, registry", QUERIES_REGISTRY),
+      { names: ["env", "e"], ...INSPECTS, uses: showsEnvironment },
       ...mostlyChanges("plugins p plugin, backends b", "install", "ls list, ls-remote", { classAlone: "inspect" }),
       ...mostlyChanges("config cfg, settings, alias a", CHANGES_SETTINGS, "ls list, get", { classAlone: "inspect" }),
       ...verbs("trust, untrust, set, unset, implode, generate gen g, token", CHANGES_SETTINGS),

@@ -3,25 +3,25 @@
 import { value } from "../../model/value";
 import {
   CHANGES_SETTINGS,
-  type Description,
+  INSPECTS,
   INSTALLS,
-  LOOKS,
-  LOOKS_UP,
   mostlyChanges,
+  QUERIES_REGISTRY,
+  type RowFields,
   RUNS_COMMAND,
 } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
 import { ALL_TEXT, each, type ProgramRow, type Row } from "../row";
 import { runs } from "../uses";
 
-const MANAGER: Description = { ...INSTALLS, help: "-h --help", classAlone: "inspect" };
+const MANAGER: RowFields = { ...INSTALLS, help: "-h --help", classAlone: "inspect" };
 
 const COMMANDS: readonly Row[] = [
   ...each(
     "list ls, versions, version, version-name, current, which, where, whence, prefix, root, shims, info, env, init, help",
-    LOOKS,
+    INSPECTS,
   ),
-  ...each("list-remote ls-remote, latest", LOOKS_UP),
+  ...each("list-remote ls-remote, latest", QUERIES_REGISTRY),
   ...each("install, uninstall", INSTALLS),
   // These choose a version for the shell that they run in.
   ...verbs("use, shell, deactivate", "inspect"),
@@ -78,7 +78,7 @@ export const VERSION_MANAGER_ROWS: readonly ProgramRow[] = [
     class: "execute",
     commands: [
       { names: ["exec"], role: "wrapper", stopsAt: 1, operands: ["read", "command"] },
-      ...each("status, version, help", LOOKS),
+      ...each("status, version, help", INSPECTS),
       ...verbs("allow permit grant, deny block revoke", "system"),
     ],
     examples: { "direnv exec . ls -l": ["read .", "run ls -l"] },

@@ -6,7 +6,7 @@ import type { CommandLine } from "../command-line";
 import { splitWindowsCommandLine } from "../grammars/windows-command-line";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
 import { classOfScriptFile } from "../script-files";
-import { HERE, isOpen, joined, reads, removes, runs, unresolved, writes } from "../uses";
+import { HERE, hasUnknownText, joinWords, reads, removes, runs, unresolved, writes } from "../uses";
 
 /** PowerShell's own options in the order in which it tries them, each with the shortest prefix that it takes. */
 const POWERSHELL_OPTIONS = {
@@ -60,19 +60,20 @@ function powerShellUses({ argv, program, context }: CommandLine): Use[] {
     if (kind === "info" && argv.length === 2) return [];
     // PowerShell hands a script block on with this option of its own.
     if (kind === "command" && powerShellOption(rest[0]?.text ?? "") === "command") continue;
-    if (kind === "command") return /cwa|args$/i.test(word.text) ? script(rest[0], rest.slice(1)) : script(joined(rest));
+    if (kind === "command")
+      return /cwa|args$/i.test(word.text) ? script(rest[0], rest.slice(1)) : script(joinWords(rest));
     if (kind === "file") return file(rest);
     if (kind === "encoded" && rest[0]) encoded = decoded(rest[0]);
     if (kind === "folder" && rest[0]) uses.push({ kind: "folder", path: rest[0] });
     if (kind === "encoded" || kind === "folder" || kind === "text") at++;
     else if (kind === "flag") continue;
-    else if (isOpen(word) || kind || /^-./.test(word.text))
+    else if (hasUnknownText(word) || kind || /^-./.test(word.text))
       return [...uses, ...unresolved("is given options that pdp does not know")];
     // Windows PowerShell 5.1 takes its operands for a command, and PowerShell 7 for a script file.
     else
       return [
         ...(encoded ? script(encoded) : []),
-        ...(program === "powershell" ? script(joined([word, ...rest])) : file([word, ...rest])),
+        ...(program === "powershell" ? script(joinWords([word, ...rest])) : file([word, ...rest])),
       ];
   }
   return !encoded && context.stdinFile ? file([context.stdinFile]) : script(encoded ?? context.stdin);
@@ -98,7 +99,7 @@ function cmdUses({ argv }: CommandLine): Use[] {
   const start = argv.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text));
   const line =
     start > 0 && argv.slice(1, start).every(({ text }) => /^\/\/?[dsq]$/i.test(text))
-      ? joined(argv.slice(start + 1))
+      ? joinWords(argv.slice(start + 1))
       : undefined;
   const unread = unresolved("runs another shell language");
   if (!line) return unread;

@@ -4,13 +4,22 @@ import type { CommandLine } from "../command-line";
 import { blankSeparated, parallelUses, xargsUses } from "../grammars/xargs";
 import { orShell } from "../roles";
 import { each, type ProgramRow } from "../row";
-import { isOpen, runs, runsScript, showsEnvironment, splitAssignments, unresolved, usesFile, writes } from "../uses";
+import {
+  hasUnknownText,
+  runs,
+  runsScript,
+  showsEnvironment,
+  splitAssignments,
+  unresolved,
+  usesFile,
+  writes,
+} from "../uses";
 
 function envUses(line: CommandLine): Use[] {
   const packed = line.last("-S");
   if (packed) {
     const words = blankSeparated(packed.text).map((text) => derived(packed, text));
-    const expands = isOpen(packed) || /[$\\]/.test(packed.text);
+    const expands = hasUnknownText(packed) || /[$\\]/.test(packed.text);
     return [
       ...runs([value("env"), ...words, ...line.operands], { dropsVariables: line.has("-i -u") }),
       ...(expands ? unresolved("splits a computed command") : []),

@@ -8,13 +8,13 @@ import type { CommandLine } from "../command-line";
 import { isShellScript } from "../script-files";
 import { Justfile, type Recipe, readTokens, termsOf } from "./justfile";
 import {
-  type Call,
   type Definition,
   findFile,
   foldersUpFrom,
   movesTo,
   readTaskFile,
   step,
+  type TaskCall,
   type TaskFile,
   task,
   taskWithNeeds,
@@ -140,8 +140,8 @@ class JustRun {
   }
 
   /** Each recipe takes as many of the words after it as it has parameters. */
-  callsIn(words: readonly Value[]): Call[] {
-    const calls: Call[] = [];
+  callsIn(words: readonly Value[]): TaskCall[] {
+    const calls: TaskCall[] = [];
     for (let at = 0; at < words.length; ) {
       let name = words[at++]?.text ?? "";
       while (this.isModule(name)) name += `::${words[at++]?.text ?? ""}`;
@@ -158,7 +158,7 @@ class JustRun {
     return names.length < 20 && this.module(names.slice(0, -1)).justfile.modules.has(names.at(-1) ?? "");
   }
 
-  define({ name, args }: Call): Definition | undefined {
+  define({ name, args }: TaskCall): Definition | undefined {
     const { evaluator, recipes, prefix } = this.find(name);
     const parts = recipes.map((recipe) => this.defineRecipe(recipe, args, evaluator, prefix));
     if (parts.length === 0) return undefined;

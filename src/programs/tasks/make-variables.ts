@@ -8,16 +8,16 @@ export class TooComplex extends Error {}
 const MOST_WORK = 4_000_000;
 const DEEPEST = 50;
 
-export interface Variable {
+export interface MakeVariable {
   readonly text: string;
   /** It was expanded when it was set, as with `:=`. */
   readonly isExpanded: boolean;
 }
 
 /** Variables that hide the makefile's own: automatic ones, a target's, and the arguments of `call`. */
-export type Scope = ReadonlyMap<string, Variable>;
+export type MakeScope = ReadonlyMap<string, MakeVariable>;
 
-export const plain = (text: string): Variable => ({ text, isExpanded: true });
+export const plain = (text: string): MakeVariable => ({ text, isExpanded: true });
 export const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
 /** What `%` stands for when a name fits a pattern. */
@@ -118,13 +118,13 @@ export interface Surroundings {
 }
 
 export class MakeVariables {
-  private readonly defined = new Map<string, Variable>();
+  private readonly defined = new Map<string, MakeVariable>();
   private work = 0;
   private depth = 0;
 
   /** `overrides` come from the command line, and win over the makefile. */
   constructor(
-    private readonly overrides: ReadonlyMap<string, Variable>,
+    private readonly overrides: ReadonlyMap<string, MakeVariable>,
     private readonly defaults: Readonly<Record<string, string>>,
     private readonly surroundings: Surroundings,
   ) {}
@@ -134,7 +134,7 @@ export class MakeVariables {
     if (this.work > MOST_WORK) throw new TooComplex();
   }
 
-  find(name: string, scope?: Scope): Variable | undefined {
+  find(name: string, scope?: MakeScope): MakeVariable | undefined {
     const variable = this.overrides.get(name) ?? scope?.get(name) ?? this.defined.get(name);
     const outer = variable
       ? undefined
@@ -143,7 +143,7 @@ export class MakeVariables {
   }
 
   /** What a variable holds after an assignment with an operator such as `+=`. */
-  assigned(name: string, operator: string, text: string, scope?: Scope): Variable {
+  assigned(name: string, operator: string, text: string, scope?: MakeScope): MakeVariable {
     const before = this.find(name, scope);
     if (operator === "?=" && before) return before;
     if (operator === "+=" && before)
@@ -156,7 +156,7 @@ export class MakeVariables {
     this.defined.set(name, this.assigned(name, operator, text));
   }
 
-  expand(text: string, scope?: Scope): string {
+  expand(text: string, scope?: MakeScope): string {
     this.spend(10 + text.length);
     if (this.depth > DEEPEST) return ANY;
     this.depth++;
@@ -175,7 +175,7 @@ export class MakeVariables {
     return result + text.slice(at);
   }
 
-  private reference(inner: string, scope: Scope | undefined): string {
+  private reference(inner: string, scope: MakeScope | undefined): string {
     const called = /^([a-z-]+)\s+/.exec(inner);
     if (called) return this.call(called[1] ?? "", inner.slice(called[0].length), scope);
     const reference = this.expand(inner, scope);
@@ -186,16 +186,16 @@ export class MakeVariables {
   }
 
   /** A variable that nothing sets may come from the environment, so it is left for the shell to expand. */
-  private valueOf(name: string, scope: Scope | undefined): string {
+  private valueOf(name: string, scope: MakeScope | undefined): string {
     const variable = this.find(name, scope);
     if (variable) return variable.isExpanded ? variable.text : this.expand(variable.text, scope);
     if (hasGap(name)) return ANY;
     return /^[A-Za-z_]\w*$/.test(name) ? `\${${name}}` : "";
   }
 
-  private call(name: string, rest: string, scope: Scope | undefined): string {
+  private call(name: string, rest: string, scope: MakeScope | undefined): string {
     const expand = (text = ""): string => this.expand(text, scope);
-    const within = (pairs: readonly (readonly [string, string])[]): Scope =>
+    const within = (pairs: readonly (readonly [string, string])[]): MakeScope =>
       new Map([...(scope ?? []), ...pairs.map(([key, text]) => [key, plain(text)] as const)]);
     const args = splitArguments(rest);
     switch (name) {

@@ -3,7 +3,7 @@ import type { Use } from "../../model/use";
 import { ANY, type Value, value } from "../../model/value";
 import { join, nameOf, parentOf } from "../../paths/spelling";
 import type { CommandLine } from "../command-line";
-import { plain, type Scope, stemOf, type Variable, withStem } from "./make-variables";
+import { type MakeScope, type MakeVariable, plain, stemOf, withStem } from "./make-variables";
 import { assignmentIn, Makefile, type MakeRule } from "./makefile";
 import {
   type Definition,
@@ -24,7 +24,7 @@ const POSIX_SHELL = /(?:^|[\s/])(?:ba|da|k|z)?sh\b/;
 
 class MakeRun {
   /** A target's own variables also hold for its prerequisites. */
-  private readonly inheritedScopes = new Map<string, Scope>();
+  private readonly inheritedScopes = new Map<string, MakeScope>();
 
   constructor(
     private readonly makefile: Makefile,
@@ -49,7 +49,7 @@ class MakeRun {
       : (rules.get(".DEFAULT") ?? []);
   }
 
-  private scopeOf(target: string): Map<string, Variable> {
+  private scopeOf(target: string): Map<string, MakeVariable> {
     const { targetVariables, variables } = this.makefile;
     const scope = new Map(this.inheritedScopes.get(target));
     for (const [name, operator, text] of targetVariables.get(target) ?? [])
@@ -57,7 +57,7 @@ class MakeRun {
     return scope;
   }
 
-  private steps({ recipe }: MakeRule, scope: Scope): Use[] {
+  private steps({ recipe }: MakeRule, scope: MakeScope): Use[] {
     const { makefile } = this;
     const { variables } = makefile;
     const exported = [...makefile.exported].map(

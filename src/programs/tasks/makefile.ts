@@ -6,10 +6,10 @@ import { remember } from "../../util/remember";
 import {
   indexOutside,
   isCertain,
+  type MakeVariable,
   MakeVariables,
   stemOf,
   TooComplex,
-  type Variable,
   withStem,
   wordsOf,
 } from "./make-variables";
@@ -91,7 +91,7 @@ export class Makefile {
   constructor(
     private readonly context: CommandContext,
     private readonly folder: string,
-    overrides: ReadonlyMap<string, Variable>,
+    overrides: ReadonlyMap<string, MakeVariable>,
     goals: readonly string[],
   ) {
     const programs = {

@@ -7,7 +7,6 @@ import { asObject, asString, asStrings, isObject, type JsonObject } from "../../
 import { remember } from "../../util/remember";
 import type { CommandLine } from "../command-line";
 import {
-  type Call,
   type Definition,
   fitsPattern,
   foldersUpFrom,
@@ -16,6 +15,7 @@ import {
   quoted,
   readTaskFile,
   step,
+  type TaskCall,
   type TaskFile,
   taskWithNeeds,
   workingFolder,
@@ -101,7 +101,7 @@ function settingsInScript(context: CommandContext, path: string): JsonObject {
 }
 
 /** `"build --fast"`, or `{ task = "build", args = ["--fast"] }`. */
-function callsIn(given: unknown): Call[] {
+function callsIn(given: unknown): TaskCall[] {
   return [given].flat().flatMap((each) => {
     const { task, tasks, args } = isObject(each) ? each : { task: each, tasks: undefined, args: undefined };
     return [...asStrings(task), ...asStrings(tasks)].map((text) => {
@@ -165,7 +165,7 @@ function indexByName(tasks: readonly MiseTask[]): Map<string, MiseTask[]> {
 export function miseTasks(line: CommandLine, words: readonly Value[]): Use[] {
   const levels = tasksAround(line.context, workingFolder(line));
   const byName = levels.map(indexByName);
-  const lookUp = ({ name, args }: Call): Definition | undefined => {
+  const lookUp = ({ name, args }: TaskCall): Definition | undefined => {
     if (name.includes("*")) {
       const names = levels.flat().flatMap((each) => (fitsPattern(name, each.name) ? each.name : []));
       return {

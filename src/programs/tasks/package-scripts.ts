@@ -6,7 +6,7 @@ import { type Manifest, readManifests } from "./manifest";
 import { findFile, fitsPattern, foldersUpFrom, movesTo, quoted, step, task, workingFolder } from "./task";
 
 /** The packages in which a command runs scripts. With no field, that is the one that holds the working folder. */
-export interface Selection {
+export interface PackageSelection {
   /** Every member of the workspace. */
   readonly all?: boolean;
   readonly filters?: readonly Value[];
@@ -17,7 +17,10 @@ export interface Selection {
 export const nearestManifests = (line: CommandLine, names = "package.json"): Manifest[] =>
   readManifests(line.context, findFile(line.context, foldersUpFrom(workingFolder(line)), names));
 
-export function selectedManifests(line: CommandLine, { all, filters = [], root }: Selection = {}): readonly Manifest[] {
+export function selectedManifests(
+  line: CommandLine,
+  { all, filters = [], root }: PackageSelection = {},
+): readonly Manifest[] {
   if (!all && !root && filters.length === 0) return nearestManifests(line);
   const { findWorkspace, mayChoose }: typeof import("./workspaces") = require("./workspaces");
   const from = workingFolder(line);

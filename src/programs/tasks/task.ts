@@ -103,12 +103,12 @@ const MANY_TASKS = 100;
 export interface Definition {
   readonly uses: readonly Use[];
   /** The tasks that run with it. */
-  readonly needs: readonly Call[];
+  readonly needs: readonly TaskCall[];
   readonly isComplete: boolean;
 }
 
 /** A task as it is asked for. */
-export interface Call {
+export interface TaskCall {
   readonly name: string;
   readonly args: readonly Value[];
 }
@@ -117,8 +117,8 @@ export interface Call {
  * A goal and every task that it needs, each once, so that a circle ends. A prerequisite that is named like a file says
  * nothing by its name.
  */
-export function taskWithNeeds(goal: Call, lookUp: (call: Call) => Definition | undefined): Use[] {
-  const keyOf = ({ name, args }: Call): string => `${name} ${quoted(args)}`;
+export function taskWithNeeds(goal: TaskCall, lookUp: (call: TaskCall) => Definition | undefined): Use[] {
+  const keyOf = ({ name, args }: TaskCall): string => `${name} ${quoted(args)}`;
   const calls = new Map([[keyOf(goal), goal]]);
   const tasks: Use[][] = [];
   let isComplete = true;

@@ -5,7 +5,6 @@ import { join } from "../../paths/spelling";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json";
 import type { CommandLine } from "../command-line";
 import {
-  type Call,
   type Definition,
   findFile,
   foldersUpFrom,
@@ -14,6 +13,7 @@ import {
   quoted,
   readTaskFile,
   step,
+  type TaskCall,
   type TaskFile,
   taskWithNeeds,
   unreadTasks,
@@ -27,7 +27,7 @@ function define(
   line: CommandLine,
   file: TaskFile,
   document: JsonObject,
-  { name }: Call,
+  { name }: TaskCall,
   given: JsonObject,
 ): Definition | undefined {
   const isNamed = ([key, each]: [string, unknown]): boolean =>

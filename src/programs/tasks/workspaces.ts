@@ -37,13 +37,13 @@ function foldersMatching(context: CommandContext, root: string, pattern: string)
   );
 }
 
-export interface Workspace {
+export interface PackageWorkspace {
   readonly root: readonly Manifest[];
   readonly members: readonly Manifest[];
 }
 
 /** The nearest workspace at or above a folder. Patterns that leave folders out are passed over, which only adds members. */
-export function findWorkspace(context: CommandContext, start: string | undefined): Workspace | undefined {
+export function findWorkspace(context: CommandContext, start: string | undefined): PackageWorkspace | undefined {
   for (const folder of foldersUpFrom(start)) {
     const path = child(folder, "package.json");
     const root = context.exists(path) ? readManifests(context, path) : [];

@@ -9,17 +9,17 @@ import { isStarting, readRecord, type ServerRecord } from "./record";
 
 export const LOOPBACK = "127.0.0.1";
 
-/** The line that asks a server for its `ServerFigures`. */
+/** The line that asks a server for its `ServerStatistics`. */
 export const STATUS_QUESTION = "status";
 
-export interface ServerFigures {
+export interface ServerStatistics {
   /** The calls that it has answered. */
   readonly calls: number;
   readonly memoryBytes: number;
 }
 
-/** A server that is running, but frozen or busy, has no figures. */
-export type ServerStatus = ServerRecord & Partial<ServerFigures>;
+/** A server that is running, but frozen or busy, gives no statistics. */
+export type ServerStatus = ServerRecord & Partial<ServerStatistics>;
 
 const ANSWER_MILLISECONDS = 2000;
 const POLL_MILLISECONDS = 10;
@@ -52,8 +52,8 @@ export async function serverStatus(home: string): Promise<ServerStatus | undefin
   if (!record) return undefined;
   const socket = connect({ host: LOOPBACK, port: record.port, signal: AbortSignal.timeout(ANSWER_MILLISECONDS) });
   socket.write(`${STATUS_QUESTION}\n`);
-  const figures = (await json(socket).catch(() => ({}))) as Partial<ServerFigures>;
-  return { ...record, ...figures };
+  const statistics = (await json(socket).catch(() => ({}))) as Partial<ServerStatistics>;
+  return { ...record, ...statistics };
 }
 
 /** SIGKILL ends a frozen server too. It holds nothing to save, and its clients turn to the one-shot hook. */

@@ -13,7 +13,7 @@ export interface ServerRecord {
 /** A server that has not started after this long is taken to have failed, and another may be tried. */
 const START_MILLISECONDS = 10_000;
 
-export const recordFile = (home: string): string => join(residentFolder(home), "server");
+export const serverRecordFile = (home: string): string => join(residentFolder(home), "server");
 
 /** Exists from when a hook launches a server until that has written its record. */
 export const startMarker = (home: string): string => join(residentFolder(home), "starting");
@@ -26,7 +26,7 @@ export function isStarting(home: string): boolean {
   }
 }
 
-/** Clients believe what is in this folder, so nobody else may have access to it. */
+/** Clients trust what is in this folder, so nobody else may have access to it. */
 export function prepareFolder(home: string): void {
   const folder = residentFolder(home);
   const expectOwn = (path: string): void => {
@@ -41,7 +41,7 @@ export function prepareFolder(home: string): void {
 /** Undefined when there is no record, or a damaged one. The server that it names may be gone. */
 export function readRecord(home: string): ServerRecord | undefined {
   try {
-    const [, pid, port] = /^([1-9]\d*) (\d+)\n$/.exec(readFileSync(recordFile(home), "utf8")) ?? [];
+    const [, pid, port] = /^([1-9]\d*) (\d+)\n$/.exec(readFileSync(serverRecordFile(home), "utf8")) ?? [];
     return pid ? { pid: Number(pid), port: Number(port) } : undefined;
   } catch {
     return undefined;
@@ -49,7 +49,7 @@ export function readRecord(home: string): ServerRecord | undefined {
 }
 
 export function writeRecord({ pid, port }: ServerRecord, home: string): void {
-  const draft = `${recordFile(home)}.${pid}`;
+  const draft = `${serverRecordFile(home)}.${pid}`;
   writeFileSync(draft, `${pid} ${port}\n`, { mode: 0o600 });
-  renameSync(draft, recordFile(home));
+  renameSync(draft, serverRecordFile(home));
 }

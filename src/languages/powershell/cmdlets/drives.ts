@@ -2,7 +2,7 @@
 import { joinTaints, type Taint } from "../../../model/taint";
 import type { Use } from "../../../model/use";
 import { ANY } from "../../../model/value";
-import { hasClass } from "../../../programs/uses";
+import { addsClass } from "../../../programs/uses";
 import { ANY_DATA, ANY_OBJECT, type Data, dataOf, NULL } from "../data";
 import { readEnvironment, writeEnvironment } from "../evaluate/environment";
 import { type Stream, sequence, several, withTaint } from "../stream";
@@ -14,7 +14,7 @@ import { hasWildcard } from "./wildcards";
 export const looksAtDrive = ({ drive }: DriveItem): Use[] | undefined => (drive === "other" ? undefined : []);
 
 export const changesRegistry = ({ drive }: DriveItem): Use[] | undefined =>
-  drive === "registry" ? hasClass("system", "changes the registry") : undefined;
+  drive === "registry" ? addsClass("system", "changes the registry") : undefined;
 
 function changeItem(item: DriveItem, { shell }: Invocation, data: Data): Use[] | undefined {
   if (item.drive !== "environment") return changesRegistry(item);

@@ -4,7 +4,7 @@ import type { Use } from "../../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../../model/value";
 import { withPort } from "../../../paths/address";
 import type { CommandLine } from "../../command-line";
-import { contacts, credential, isOpen } from "../../uses";
+import { contacts, credential, hasUnknownText } from "../../uses";
 
 /** A whole word that an inherited variable gives, as in `psql "$DATABASE_URL"`, is a service that the user has set up. */
 const isInherited = ({ text, taint }: Value): boolean => text === ANY && taint?.length === 1 && !isDownloaded(taint);
@@ -23,7 +23,7 @@ export function connectionUses(word: Value | undefined): Use[] {
   if (isInherited(word)) return credential(word);
   const [, authority, rest = word.text] = /^(?:jdbc:)?[a-z][\w+.-]*:\/\/([^/?;]*)(.*)$/is.exec(word.text) ?? [];
   // Unknown text may be a URL, or add a setting that names another host. A percent escape may spell one.
-  if (isOpen(derived(word, rest)) || /[?&][^=&]*%/.test(rest)) return contacts(derived(word, UNKNOWN.text));
+  if (hasUnknownText(derived(word, rest)) || /[?&][^=&]*%/.test(rest)) return contacts(derived(word, UNKNOWN.text));
   const settings = [...rest.matchAll(/(?:^|[\s?&;'])host(?:addr)?\s*=\s*'?([^\s&;']*)/gi)].map(([, host = ""]) => host);
   const hosts = [authority?.replace(/^.*@/s, "") ?? "", ...settings];
   return [

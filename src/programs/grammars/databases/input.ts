@@ -7,7 +7,7 @@ import type { Consequence } from "../../../model/classes";
 import type { Use } from "../../../model/use";
 import { derived, UNKNOWN, type Value } from "../../../model/value";
 import type { CommandLine } from "../../command-line";
-import { after, contacts, edits, isStdin, isUrl, localUrl, reads, runsScript, writes } from "../../uses";
+import { afterPrefix, contacts, edits, isStdin, isUrl, localUrl, reads, runsScript, writes } from "../../uses";
 
 export const SESSION: Consequence = { class: "execute", says: "opens a session that takes any statement" };
 
@@ -25,7 +25,7 @@ export const fileTexts = (line: CommandLine, path: Value): readonly Value[] =>
 
 /** A client's file argument, where a leading `|` makes it a command. */
 export function fileOrPipe(line: CommandLine, target: Value, use: typeof reads): Use[] {
-  const command = after(target, "|");
+  const command = afterPrefix(target, "|");
   return command ? runsScript(command, { stdin: UNKNOWN }) : use(withHome(line, target));
 }
 

@@ -3,7 +3,7 @@ import { matchAt } from "../../../languages/sql/statements";
 import type { Use } from "../../../model/use";
 import { derived, UNKNOWN, type Value } from "../../../model/value";
 import type { CommandLine } from "../../command-line";
-import { hasClass, runsScript, writes } from "../../uses";
+import { addsClass, runsScript, writes } from "../../uses";
 import { hostUses, serverUses } from "./connections";
 import { orInput, type ScriptReader, scriptUses, sqlUses, withHome } from "./input";
 
@@ -29,13 +29,13 @@ function commandUses(line: CommandLine, name: string, argument: Value, include: 
   if (name === "tee") return writes(path);
   if (name === "connect") return hostUses(derived(argument, argument.text.split(/\s+/)[1] ?? ""));
   // With another delimiter, statements no longer end where pdp sees them end.
-  if (name === "delimiter") return hasClass("change", "runs SQL that pdp cannot read");
+  if (name === "delimiter") return addsClass("change", "runs SQL that pdp cannot read");
   const isHarmless = /^(?:status|quit|exit|use|help|[gGc])$/.test(name) && !/['"`]/.test(path.text);
-  return isHarmless ? [] : hasClass("execute", "runs a mysql command that pdp does not read");
+  return isHarmless ? [] : addsClass("execute", "runs a mysql command that pdp does not read");
 }
 
-export const readMysql: ScriptReader = (line, code, include) => {
-  // By position, since the text may be read more than once.
+const readMysql: ScriptReader = (line, code, include) => {
+  // Keyed by position, since the text may be read more than once.
   const commands = new Map<number, { name: string; argument: Value }>();
   const uses = sqlUses(line, code, "mysql", (text, at, pending) => {
     const letter = text[at] === "\\" && text[at + 1] !== "N" ? text.charAt(at + 1) : undefined;
@@ -67,6 +67,6 @@ export function mysqlUses(line: CommandLine): Use[] {
   // Several `-e` are joined into one text.
   const texts = given.length > 1 ? [derived(given[0] ?? UNKNOWN, given.map(({ text }) => text).join(" "))] : given;
   // These change where its own commands start and where statements end.
-  const unread = line.has("-G --delimiter") ? hasClass("execute") : [];
+  const unread = line.has("-G --delimiter") ? addsClass("execute") : [];
   return [...mysqlServerUses(line), ...unread, ...scriptUses(line, orInput(line, texts), readMysql)];
 }

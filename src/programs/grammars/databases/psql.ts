@@ -4,7 +4,7 @@ import { type ClientText, matchAt, outline, type Statement } from "../../../lang
 import type { Use } from "../../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../../model/value";
 import type { CommandLine } from "../../command-line";
-import { hasClass, reads, runsScript, showsVariable, writes } from "../../uses";
+import { addsClass, reads, runsScript, showsVariable, writes } from "../../uses";
 import { connectionUses, hostUses, serverUses } from "./connections";
 import { asUses, fileOrPipe, givenTexts, orInput, type ScriptReader, scriptUses, sqlUses, withHome } from "./input";
 
@@ -84,7 +84,7 @@ function commandUses(
     if (/^(?:ir|include_relative)$/.test(name)) return [...reads(path), ...asUses(UNREADABLE_SQL)];
     if (name === "getenv") return showsVariable(word(argument.split(/\s+/)[1] ?? ANY));
     if (name === "gexec") return asUses(UNREADABLE_SQL);
-    if (name === "lo_import") return [...reads(path), ...hasClass("change")];
+    if (name === "lo_import") return [...reads(path), ...addsClass("change")];
     if (name === "lo_export") return writes(withHome(line, word(unquoted(argument.replace(/^\S+\s*/, "")))));
     if (name === "c" || name === "connect") {
       const [, , host, port] = argument.split(/\s+/).map((part) => (part === "-" ? undefined : word(unquoted(part))));
@@ -96,7 +96,7 @@ function commandUses(
           )
         : hostUses(host, port);
     }
-    return hasClass("execute", "runs a psql command that pdp does not read");
+    return addsClass("execute", "runs a psql command that pdp does not read");
   };
   return [...substituted, ...own()];
 }
@@ -105,7 +105,7 @@ const copiesFromInput = (statement: Statement): boolean =>
   statement[0]?.text === "copy" && /\bfrom stdin\b/.test(outline(statement));
 
 export const readPsql: ScriptReader = (line, code, include) => {
-  // By position, since the text may be read more than once.
+  // Keyed by position, since the text may be read more than once.
   const commands = new Map<number, Command>();
   let copied: Statement | undefined;
   const uses = sqlUses(line, code, "postgres", (text, at, pending, previous) => {

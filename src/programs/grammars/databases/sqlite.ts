@@ -4,7 +4,7 @@ import { matchAt } from "../../../languages/sql/statements";
 import type { Use } from "../../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../../model/value";
 import type { CommandLine } from "../../command-line";
-import { after, edits, hasClass, isUrl, reads, runsScript, unresolved, writes } from "../../uses";
+import { addsClass, afterPrefix, edits, isUrl, reads, runsScript, unresolved, writes } from "../../uses";
 import { fileOrPipe, givenTexts, orInput, type ScriptReader, scriptUses, sqlUses, withHome } from "./input";
 
 const REST_OF_LINE = /[^\n]*/y;
@@ -39,15 +39,15 @@ function dotCommandUses(line: CommandLine, command: Value, include: (path: Value
   if (isOneOf("output once log trace", 1) && !opensProgram && !isOneOf("open", 2))
     return /^(?:stdout|stderr|off|on)$/.test(target.text) ? [] : fileOrPipe(line, target, writes);
   if (isOneOf("backup save clone")) return writes(withHome(line, last));
-  if (isOneOf("import")) return [...fileOrPipe(line, target, reads), ...hasClass("change", "changes a database")];
+  if (isOneOf("import")) return [...fileOrPipe(line, target, reads), ...addsClass("change", "changes a database")];
   if (isOneOf("restore"))
-    return [...reads(withHome(line, last)), ...hasClass("destroy", "overwrites a database with a backup")];
+    return [...reads(withHome(line, last)), ...addsClass("destroy", "overwrites a database with a backup")];
   if (isOneOf("open", 2))
     return [
       ...edits(databaseFile(line, last)),
-      ...(words.includes("--new") || words.includes("-new") ? hasClass("destroy", "empties a database") : []),
+      ...(words.includes("--new") || words.includes("-new") ? addsClass("destroy", "empties a database") : []),
     ];
-  return [...unresolved("runs a dot command that pdp does not read"), ...hasClass("execute")];
+  return [...unresolved("runs a dot command that pdp does not read"), ...addsClass("execute")];
 }
 
 const isClass = (use: Use): boolean => use.kind === "class";
@@ -69,7 +69,7 @@ const readerOf =
   };
 
 function databaseFile(line: CommandLine, name: Value | undefined): Value | undefined {
-  const uri = name && after(name, /^file:(?:\/\/[^/]*)?/);
+  const uri = name && afterPrefix(name, /^file:(?:\/\/[^/]*)?/);
   const path = uri ? derived(uri, uri.text.replace(/[?#].*/s, "").replace(/%.*/s, ANY)) : name;
   return !path || path.text.startsWith(":memory:") || isUrl(path) ? undefined : withHome(line, path);
 }

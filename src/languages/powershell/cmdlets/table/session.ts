@@ -2,7 +2,7 @@
 import { isDownloaded } from "../../../../model/taint";
 import type { Use } from "../../../../model/use";
 import { ANY, hasGap } from "../../../../model/value";
-import { hasClass, unresolved } from "../../../../programs/uses";
+import { addsClass, unresolved } from "../../../../programs/uses";
 import { ANY_DATA, ANY_OBJECT, type Data, dataOf, leavesOf, NULL, text } from "../../data";
 import { convert, isValueType } from "../../evaluate/dotnet";
 import { storeInData } from "../../evaluate/tables";
@@ -100,7 +100,7 @@ function addMember(call: Invocation): Stream {
   return call.has("PassThru") ? input : NOTHING;
 }
 
-const runsDownload = (call: Invocation): Use[] => (isDownloaded(codeOf(call).taint) ? hasClass("untrusted") : []);
+const runsDownload = (call: Invocation): Use[] => (isDownloaded(codeOf(call).taint) ? addsClass("untrusted") : []);
 
 export const SESSION_CMDLETS: readonly CmdletRow[] = [
   {

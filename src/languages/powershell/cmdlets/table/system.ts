@@ -3,7 +3,7 @@ import type { CommandClass } from "../../../../model/classes";
 import type { Use } from "../../../../model/use";
 import { ANY, DIGITS, derived, hasGap, UNKNOWN_WORDS, type Value, value } from "../../../../model/value";
 import { splitWindowsCommandLine } from "../../../../programs/grammars/windows-command-line";
-import { hasClass, reads, runs, unresolved, writes } from "../../../../programs/uses";
+import { addsClass, reads, runs, unresolved, writes } from "../../../../programs/uses";
 import { ANY_DATA, ANY_OBJECT, text } from "../../data";
 import { joinedTexts } from "../../evaluate/text";
 import { wordOf, wordsIn } from "../../run/arguments";
@@ -28,7 +28,7 @@ function startsProcess(call: Invocation): Use[] {
     call.paths(name, { keepsPatterns: true }),
   );
   return [
-    ...(call.has("Verb Credential") ? hasClass("system", "runs a program as another user") : []),
+    ...(call.has("Verb Credential") ? addsClass("system", "runs a program as another user") : []),
     ...(call.has("Environment") ? unresolved("sets variables that pdp does not follow") : []),
     ...call.paths("RedirectStandardInput").flatMap((path) => reads(path)),
     ...redirected.flatMap((path) => writes(path)),
@@ -99,7 +99,7 @@ export const SYSTEM_CMDLETS: readonly CmdletRow[] = [
     parameters: "ExecutionPolicy, Scope",
     switches: "Force",
     positional: "ExecutionPolicy Scope",
-    uses: (call) => (call.keyword("Scope") === "process" ? [] : hasClass("system", "changes which scripts may run")),
+    uses: (call) => (call.keyword("Scope") === "process" ? [] : addsClass("system", "changes which scripts may run")),
     output: () => NOTHING,
     examples: { "Set-ExecutionPolicy Bypass -Scope Process": [], "Set-ExecutionPolicy Bypass": ["system"] },
   },
