@@ -17,9 +17,9 @@ import { asString, asStrings } from "../util/json";
 import { EffectCollector } from "./collector";
 import { CommandRuntime } from "./commands";
 import { dialectOf } from "./dialects";
-import { FileRecorder } from "./file-recorder";
+import { FileRecorder } from "./files/recorder";
 import { leftBehind, startsOf, stateAt } from "./lasting-shell";
-import { ToolRecorder } from "./tools";
+import { ToolRecorder } from "./tools/recorder";
 
 const BUILT_IN_TOOLS = /^(?:bash|read|write|edit|grep|find|ls|apply_patch|mcp|webfetch|skill|task)$/;
 const BASH: ShellTool = { commandArgument: "command", workdirArgument: "workdir" };

@@ -7,8 +7,8 @@ import { checkoutOf } from "../paths/checkouts";
 import { formsOf } from "../paths/forms";
 import { absolute } from "../paths/root";
 import { inside } from "../paths/spelling";
-import type { DiskChanges } from "./disk-changes";
-import type { FileRecorder } from "./file-recorder";
+import type { DiskChanges } from "./files/disk-changes";
+import type { FileRecorder } from "./files/recorder";
 import type { LostWork } from "./lost-work";
 
 const MOST_NAMES = 1000;

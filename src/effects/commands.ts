@@ -19,7 +19,7 @@ import {
   withVariable,
 } from "../languages/bash/state";
 import { onlyWorksOnFiles } from "../model/classes";
-import { isInTask, type RunEffect } from "../model/effect";
+import type { RunEffect } from "../model/effect";
 import type { Access } from "../model/path";
 import type {
   CommandAnalysis,
@@ -34,23 +34,21 @@ import type {
 import { ANY, derived, hasGap, isNameGap, UNKNOWN, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
-import { readCommand } from "../programs";
-import { builtinConsequences, builtinUseOfWords, builtinUses } from "../programs/builtins";
-import { changesCode, isProxyVariable, variableUses } from "../programs/environment";
+import { builtinUseOfWords } from "../programs/builtins";
+import { isProxyVariable, variableUses } from "../programs/environment";
 import type { ProgramTable } from "../programs/row";
 import { scriptTexts } from "../programs/script-files";
-import { classOfCodeSource, skippedChecks } from "../programs/variable-classes";
-import { ShellCommandContext } from "./command-context";
+import { CommandDescriber, type DescribedCommand } from "./command-describer";
 import { dialectOf, shellOfScript } from "./dialects";
-import { DiskChanges } from "./disk-changes";
 import { Downloads } from "./downloads";
-import { classesInTask, Enclosures } from "./enclosures";
+import { Enclosures } from "./enclosures";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
-import type { FileRecorder } from "./file-recorder";
-import { applyToFiles } from "./file-uses";
+import { DiskChanges } from "./files/disk-changes";
+import type { FileRecorder } from "./files/recorder";
+import { applyToFiles } from "./files/uses";
 import { LostWork } from "./lost-work";
 import { addRequest, addSocketRequest } from "./network";
-import { builtinArguments, programOf, type RunParts, runEffect } from "./run";
+import { builtinArguments } from "./run";
 import { VariableFlow } from "./variable-flow";
 
 const isComputed = (name: Value, program: string): boolean =>
@@ -61,17 +59,13 @@ const mayMoveFolder = ({ kind }: Use): boolean => kind === "copy" || kind === "l
 
 const powerShell = (): typeof import("./powershell") => require("./powershell");
 
-interface DescribedCommand {
-  readonly run: RunEffect;
-  readonly reading: CommandAnalysis;
-}
-
 /** Connects the shell interpreter to the program table: turns each command that the shell would run into effects. */
 export class CommandRuntime implements Runtime {
   readonly shell: Interpreter;
   readonly world: World;
   readonly environment: Environment;
   private readonly changes: DiskChanges;
+  private readonly describer: CommandDescriber;
   private readonly downloads: Downloads;
   private readonly enclosures: Enclosures;
   private readonly lostWork: LostWork;
@@ -81,7 +75,7 @@ export class CommandRuntime implements Runtime {
   constructor(
     private readonly files: FileRecorder,
     private readonly start: string,
-    private readonly programs: ProgramTable,
+    programs: ProgramTable,
   ) {
     this.shell = new Interpreter(this);
     this.world = files.world;
@@ -89,6 +83,7 @@ export class CommandRuntime implements Runtime {
     this.changes = new DiskChanges(files);
     this.lostWork = new LostWork(files);
     this.downloads = new Downloads(files, this.shell);
+    this.describer = new CommandDescriber(files, programs, this.changes, this.lostWork, this.downloads);
     this.enclosures = new Enclosures(files.collector, this.shell);
     this.variableFlow = new VariableFlow(files.collector, this.shell);
   }
@@ -154,29 +149,11 @@ export class CommandRuntime implements Runtime {
   }
 
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
-    const { cwd } = state;
-    const consequences =
-      role === "wrapper" ? [] : builtinConsequences(argv, new ShellCommandContext(this.files, this.changes, state));
-    const uses = builtinUses(argv, this.shell.dialect.name === "zsh" && !state.shadowed);
-    const described = { plain: argv, arguments: builtinArguments(argv), uses, role, consequences };
-    const reading = this.downloads.classify(argv, described, state);
-    const run = this.runEffect(
-      {
-        program: argv[0]?.text ?? "",
-        argv,
-        reading,
-        settings: "",
-        variableClasses: [],
-        assignments: [],
-        equivalents: [],
-        cwd,
-        tail: undefined,
-      },
-      this.provenance,
-    );
+    const printsDeclared = this.shell.dialect.name === "zsh" && !state.shadowed;
+    const { run, reading } = this.describer.builtin(argv, state, role, printsDeclared);
     this.files.collector.addRun(run);
     const words = builtinUseOfWords(argv);
-    this.variableFlow.followBuiltin(run, words, uses, state);
+    this.variableFlow.followBuiltin(run, words, reading.uses, state);
     if (words === "prints") this.downloads.follow(argv, reading, state);
     return run;
   }
@@ -187,7 +164,7 @@ export class CommandRuntime implements Runtime {
 
   /** A command as the table reads it, or as `given` describes one that the table does not have, such as a cmdlet. */
   describe(argv: readonly Value[], state: State, given?: CommandAnalysis): DescribedCommand {
-    return this.read(argv, this.environment.relevantVariables(state).settings, state, this.provenance, true, given);
+    return this.describer.program(argv, state, given);
   }
 
   /** Records the effects of a command. */
@@ -219,7 +196,7 @@ export class CommandRuntime implements Runtime {
   }
 
   contextIn(state: State): CommandContext {
-    return new ShellCommandContext(this.files, this.changes, state, this.lostWork);
+    return this.describer.contextIn(state);
   }
 
   /** Writes a command's output to a file, for a shell that has no descriptors to follow. */
@@ -243,55 +220,6 @@ export class CommandRuntime implements Runtime {
     this.files.touch(path, "read", state, { actor });
     const forms = path.known && !this.provenance.remote ? formsOf(path.text, this.files.pathContext(state)) : undefined;
     return movedTo(state, path.text.includes("..") ? forms?.canonical : forms?.lexical, `${actor} in ${path.text}`);
-  }
-
-  private read(
-    argv: readonly Value[],
-    settings: string,
-    state: State,
-    provenance: Provenance,
-    withEquivalents = true,
-    given?: CommandAnalysis,
-  ): DescribedCommand {
-    const reading = this.downloads.classify(
-      argv,
-      this.lostWork.classify(given ?? readCommand(argv, this.contextIn(state), this.programs), state),
-      state,
-    );
-    const program = programOf(argv[0] ?? UNKNOWN, this.world.platform);
-    const tail =
-      reading.role === "unlisted"
-        ? (index: number) => this.read(argv.slice(index), settings, state, provenance).run
-        : undefined;
-    const equivalents = (withEquivalents ? reading.equivalents : []).map(
-      (words) => this.read(words, settings, state, provenance, false).run,
-    );
-    const assignments = this.environment.assignments(state);
-    const variableClasses = [
-      ...this.environment
-        .relevantVariables(state)
-        .variables.flatMap(([name, text]) =>
-          changesCode(name, text) ? classOfCodeSource(name, text, this.files.root.lexical) : [],
-        ),
-      ...skippedChecks(assignments, program, reading.consequences),
-    ];
-    const parts = {
-      program,
-      argv,
-      reading,
-      settings,
-      variableClasses,
-      assignments,
-      equivalents,
-      cwd: state.cwd,
-      tail,
-    };
-    return { run: this.runEffect(parts, provenance), reading };
-  }
-
-  private runEffect(parts: RunParts, provenance: Provenance): RunEffect {
-    const run = runEffect(parts, provenance);
-    return isInTask(this.files.collector.enclosure) ? { ...run, consequences: classesInTask(run.consequences) } : run;
   }
 
   /**

@@ -10,7 +10,7 @@ import { ANY, type Value, value } from "../model/value";
 import { formsOf } from "../paths/forms";
 import { inside } from "../paths/spelling";
 import { isStdin } from "../programs/uses";
-import type { FileRecorder } from "./file-recorder";
+import type { FileRecorder } from "./files/recorder";
 
 type Analysis = Pick<CommandAnalysis, "uses" | "consequences" | "role" | "arguments">;
 

@@ -11,7 +11,7 @@ import { foreign, type Value, value } from "../model/value";
 import type { World } from "../model/world";
 import { formsOf } from "../paths/forms";
 import type { CommandRuntime } from "./commands";
-import type { FileRecorder } from "./file-recorder";
+import type { FileRecorder } from "./files/recorder";
 
 const ACTOR = "PowerShell";
 

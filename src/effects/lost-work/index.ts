@@ -7,7 +7,7 @@ import { branchOf, checkoutOf } from "../../paths/checkouts";
 import { formsOf } from "../../paths/forms";
 import { child, nameOf } from "../../paths/spelling";
 import { remember } from "../../util/remember";
-import type { FileRecorder } from "../file-recorder";
+import type { FileRecorder } from "../files/recorder";
 import type { LossAssessor } from "./assessor";
 import { CheckoutHistory, type Move } from "./history";
 

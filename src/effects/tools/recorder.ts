@@ -1,20 +1,20 @@
 import { unescape as percentDecoded } from "node:querystring";
-import type { Call } from "../model/call";
-import type { ToolEffect } from "../model/effect";
-import { LimitExceeded } from "../model/limits";
-import type { Access } from "../model/path";
-import { READ_AND_WRITE } from "../model/path";
-import { ANY, foreign, value } from "../model/value";
-import { type Filter, GIT_IGNORE_FILES, type Walk } from "../model/walk";
-import { formsOf } from "../paths/forms";
-import { absolute } from "../paths/root";
-import { child, expandHome, isAbsolute, join, nameOf, parentOf, portable } from "../paths/spelling";
-import { asObject, asString, asStrings, type JsonObject } from "../util/json";
-import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "./file-recorder";
-import { guessFile } from "./guess";
+import type { Call } from "../../model/call";
+import type { ToolEffect } from "../../model/effect";
+import { LimitExceeded } from "../../model/limits";
+import type { Access } from "../../model/path";
+import { READ_AND_WRITE } from "../../model/path";
+import { ANY, foreign, value } from "../../model/value";
+import { type Filter, GIT_IGNORE_FILES, type Walk } from "../../model/walk";
+import { formsOf } from "../../paths/forms";
+import { absolute } from "../../paths/root";
+import { child, expandHome, isAbsolute, join, nameOf, parentOf, portable } from "../../paths/spelling";
+import { asObject, asString, asStrings, type JsonObject } from "../../util/json";
+import { guessFile } from "../files/guess";
+import { type AccessOptions, type FileRecorder, LONGEST_PATH, type PathBase } from "../files/recorder";
+import { addRequest } from "../network";
+import { filesInPatch } from "../patch";
 import { accessToUrls, flattenArguments, isPathWithSpaces, urlIn } from "./mcp-arguments";
-import { addRequest } from "./network";
-import { filesInPatch } from "./patch";
 import { mcpSubjects, urlSubjects } from "./subjects";
 
 /** Nearly every path: hosts leave it as it is. */

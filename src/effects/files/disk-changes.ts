@@ -1,14 +1,14 @@
-import { type State, textOf } from "../languages/bash/state";
-import { isInTask } from "../model/effect";
-import type { CopyUse, LinkUse } from "../model/use";
-import { ANY, derived, foreign, hasGap, type Value, value } from "../model/value";
-import type { Entry } from "../model/world";
-import { folderAt } from "../paths/canonical";
-import { formsOf, pathFrom } from "../paths/forms";
-import { child, inside, isAbsolute, nameOf, parentOf } from "../paths/spelling";
-import { isSystemProgram } from "../paths/system-program";
-import { remember } from "../util/remember";
-import type { FileRecorder, PathBase } from "./file-recorder";
+import { type State, textOf } from "../../languages/bash/state";
+import { isInTask } from "../../model/effect";
+import type { CopyUse, LinkUse } from "../../model/use";
+import { ANY, derived, foreign, hasGap, type Value, value } from "../../model/value";
+import type { Entry } from "../../model/world";
+import { folderAt } from "../../paths/canonical";
+import { formsOf, pathFrom } from "../../paths/forms";
+import { child, inside, isAbsolute, nameOf, parentOf } from "../../paths/spelling";
+import { isSystemProgram } from "../../paths/system-program";
+import { remember } from "../../util/remember";
+import type { FileRecorder, PathBase } from "./recorder";
 
 /** The name of a file that a project ships to be copied and filled in: `.env.example`, `example.env`. */
 const TEMPLATE = /[/._-](?:example|sample|template|dist|defaults)(?:\.\w+)?$/;

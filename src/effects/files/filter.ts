@@ -1,8 +1,8 @@
-import { Pattern } from "../languages/bash/syntax/pattern";
-import { hasGap } from "../model/value";
-import type { Filter, NameTest } from "../model/walk";
-import type { EntryKind } from "../model/world";
-import { remember } from "../util/remember";
+import { Pattern } from "../../languages/bash/syntax/pattern";
+import { hasGap } from "../../model/value";
+import type { Filter, NameTest } from "../../model/walk";
+import type { EntryKind } from "../../model/world";
+import { remember } from "../../util/remember";
 
 export interface FilteredEntry {
   readonly name: string;

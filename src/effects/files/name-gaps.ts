@@ -1,5 +1,5 @@
-import { ANY, isNameGap, NAME_GAPS } from "../model/value";
-import { remember } from "../util/remember";
+import { ANY, isNameGap, NAME_GAPS } from "../../model/value";
+import { remember } from "../../util/remember";
 
 /** The names that one gap stands for. */
 export interface NameSet {

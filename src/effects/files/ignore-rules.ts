@@ -1,9 +1,9 @@
 import type { Ignore } from "ignore";
-import { GLOBAL_IGNORE_FILE, REPOSITORY_IGNORE_FILE } from "../model/walk";
-import type { World } from "../model/world";
-import { commonFolderOf, gitFolderOf } from "../paths/checkouts";
-import { absolute } from "../paths/root";
-import { child, expandHome, inside, isAbsolute, parentOf, portable } from "../paths/spelling";
+import { GLOBAL_IGNORE_FILE, REPOSITORY_IGNORE_FILE } from "../../model/walk";
+import type { World } from "../../model/world";
+import { commonFolderOf, gitFolderOf } from "../../paths/checkouts";
+import { absolute } from "../../paths/root";
+import { child, expandHome, inside, isAbsolute, parentOf, portable } from "../../paths/spelling";
 
 interface Level {
   readonly folder: string;

@@ -1,4 +1,4 @@
-import { asString, type JsonObject } from "../util/json";
+import { asString, type JsonObject } from "../../util/json";
 
 const MOST_SEPARATORS = 16;
 

@@ -1,6 +1,6 @@
 import { describe } from "vitest";
-import { samplePolicy, worldWith } from "../support";
-import { verdicts } from "../verdicts";
+import { samplePolicy, worldWith } from "../../support";
+import { verdicts } from "../../verdicts";
 
 describe("what the line made earlier", () => {
   verdicts(`

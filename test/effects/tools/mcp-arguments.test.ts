@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { policyFrom, tool } from "../support";
+import { policyFrom, tool } from "../../support";
 
 const verdictOn = (name, args, policy) => tool("mcp", { server: "db", tool: name, arguments: args }, policy).verdict;
 

@@ -1,13 +1,13 @@
-import type { State } from "../languages/bash/state";
-import { READ_AND_WRITE } from "../model/path";
-import type { Use } from "../model/use";
-import { ANY, derived } from "../model/value";
+import type { State } from "../../languages/bash/state";
+import { READ_AND_WRITE } from "../../model/path";
+import type { Use } from "../../model/use";
+import { ANY, derived } from "../../model/value";
+import { filesInPatch } from "../patch";
 import type { DiskChanges } from "./disk-changes";
-import type { FileRecorder } from "./file-recorder";
 import { findMentions, guessFile } from "./guess";
 import { makeCheckout } from "./new-checkouts";
-import { filesInPatch } from "./patch";
-import { touchUntracked } from "./untracked-files";
+import type { FileRecorder } from "./recorder";
+import { touchUntracked } from "./untracked";
 
 /** The uses of arguments that run nothing and change no folder. */
 export type UseOfFiles = Exclude<

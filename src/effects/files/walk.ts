@@ -1,9 +1,9 @@
-import type { Disk } from "../languages/bash/runtime";
-import type { Path } from "../model/path";
-import type { Walk } from "../model/walk";
-import type { EntryKind, FolderEntry, World } from "../model/world";
-import { canonical } from "../paths/canonical";
-import { child, nameOf } from "../paths/spelling";
+import type { Disk } from "../../languages/bash/runtime";
+import type { Path } from "../../model/path";
+import type { Walk } from "../../model/walk";
+import type { EntryKind, FolderEntry, World } from "../../model/world";
+import { canonical } from "../../paths/canonical";
+import { child, nameOf } from "../../paths/spelling";
 import { passesFilter } from "./filter";
 import { IgnoreRules } from "./ignore-rules";
 import { TextSearch } from "./text-search";

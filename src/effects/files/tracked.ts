@@ -1,8 +1,8 @@
-import type { Path } from "../model/path";
-import type { World } from "../model/world";
-import { checkoutOf } from "../paths/checkouts";
-import { inside, parentOf } from "../paths/spelling";
-import { remember } from "../util/remember";
+import type { Path } from "../../model/path";
+import type { World } from "../../model/world";
+import { checkoutOf } from "../../paths/checkouts";
+import { inside, parentOf } from "../../paths/spelling";
+import { remember } from "../../util/remember";
 
 /** For more files than this, git lists all that it tracks. */
 const MOST_PATHSPECS = 100;

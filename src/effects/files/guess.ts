@@ -1,10 +1,10 @@
-import { isInTask } from "../model/effect";
-import type { Access } from "../model/path";
-import { ANY, DIGITS, derived, hasGap, knownPrefix, type Value } from "../model/value";
-import { formsOf } from "../paths/forms";
-import { absolute } from "../paths/root";
-import { expandHome, inside, portable } from "../paths/spelling";
-import type { FileRecorder, PathBase } from "./file-recorder";
+import { isInTask } from "../../model/effect";
+import type { Access } from "../../model/path";
+import { ANY, DIGITS, derived, hasGap, knownPrefix, type Value } from "../../model/value";
+import { formsOf } from "../../paths/forms";
+import { absolute } from "../../paths/root";
+import { expandHome, inside, portable } from "../../paths/spelling";
+import type { FileRecorder, PathBase } from "./recorder";
 
 const LONGEST_GUESS = 1024;
 const STARTS_WITH_SCHEME = /^[a-z][\w+.-]*:\/\//i;

@@ -1,11 +1,11 @@
-import type { Use } from "../model/use";
-import { derived, type Value } from "../model/value";
-import type { World } from "../model/world";
-import { checkoutOf } from "../paths/checkouts";
-import { formsOf, isInProject } from "../paths/forms";
-import { child, inside, nameOf, parentOf } from "../paths/spelling";
+import type { Use } from "../../model/use";
+import { derived, type Value } from "../../model/value";
+import type { World } from "../../model/world";
+import { checkoutOf } from "../../paths/checkouts";
+import { formsOf, isInProject } from "../../paths/forms";
+import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import type { DiskChanges } from "./disk-changes";
-import type { FileRecorder, PathBase } from "./file-recorder";
+import type { FileRecorder, PathBase } from "./recorder";
 
 /** Records what `git init` and `git worktree add` write. */
 export function makeCheckout(

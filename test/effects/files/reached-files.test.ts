@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { repository } from "../git-support";
-import { bash, worldWith } from "../support";
+import { repository } from "../../git-support";
+import { bash, worldWith } from "../../support";
 
 const BALANCED = { extends: "balanced" };
 const verdicts = (check, lines, options?) => lines.map((line) => check(line, options).verdict);

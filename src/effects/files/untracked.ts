@@ -1,10 +1,10 @@
-import type { UntrackedUse } from "../model/use";
-import { type Value, value } from "../model/value";
-import { GIT_IGNORE_FILES, type Walk } from "../model/walk";
-import { checkoutOf } from "../paths/checkouts";
-import { formsOf } from "../paths/forms";
-import { child, inside } from "../paths/spelling";
-import type { FileRecorder, PathBase } from "./file-recorder";
+import type { UntrackedUse } from "../../model/use";
+import { type Value, value } from "../../model/value";
+import { GIT_IGNORE_FILES, type Walk } from "../../model/walk";
+import { checkoutOf } from "../../paths/checkouts";
+import { formsOf } from "../../paths/forms";
+import { child, inside } from "../../paths/spelling";
+import type { FileRecorder, PathBase } from "./recorder";
 
 /** Records the untracked files that a git command stages, stashes or removes without naming them. */
 export function touchUntracked(use: UntrackedUse, base: PathBase, actor: string, files: FileRecorder): void {

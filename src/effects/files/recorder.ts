@@ -1,11 +1,11 @@
-import { glob } from "../languages/bash/expand/glob";
-import { descriptorIn } from "../languages/bash/run/redirect";
-import type { Disk } from "../languages/bash/runtime";
-import type { State } from "../languages/bash/state";
-import { escapePattern } from "../languages/bash/syntax/pattern";
-import type { FileEffect, Origin, TreeEffect } from "../model/effect";
-import { LIMITS, LimitExceeded } from "../model/limits";
-import type { Access, Path, Root } from "../model/path";
+import { glob } from "../../languages/bash/expand/glob";
+import { descriptorIn } from "../../languages/bash/run/redirect";
+import type { Disk } from "../../languages/bash/runtime";
+import type { State } from "../../languages/bash/state";
+import { escapePattern } from "../../languages/bash/syntax/pattern";
+import type { FileEffect, Origin, TreeEffect } from "../../model/effect";
+import { LIMITS, LimitExceeded } from "../../model/limits";
+import type { Access, Path, Root } from "../../model/path";
 import {
   ANY,
   DIGITS,
@@ -17,16 +17,16 @@ import {
   knownPrefix,
   type Value,
   value,
-} from "../model/value";
-import type { FileSet, Walk } from "../model/walk";
-import type { World } from "../model/world";
-import { formsOf, type PathContext, pathFrom } from "../paths/forms";
-import { child, isAbsolute, portable } from "../paths/spelling";
-import type { EffectCollector } from "./collector";
+} from "../../model/value";
+import type { FileSet, Walk } from "../../model/walk";
+import type { World } from "../../model/world";
+import { formsOf, type PathContext, pathFrom } from "../../paths/forms";
+import { child, isAbsolute, portable } from "../../paths/spelling";
+import type { EffectCollector } from "../collector";
 import { DiskVersions } from "./disk-versions";
-import { NameGaps, type NameSet } from "./names";
+import { NameGaps, type NameSet } from "./name-gaps";
 import { TextSearch } from "./text-search";
-import { trackedAmong } from "./tracked-files";
+import { trackedAmong } from "./tracked";
 import { FolderWalk, type WalkEntry } from "./walk";
 
 /** What a relative path or `/dev/fd/N` is resolved against: the working folder and the open descriptors. */

@@ -1,9 +1,9 @@
 // The paths and URLs among an MCP tool's arguments. Servers name their fields freely, so the values have to tell.
-import type { ToolArgument } from "../model/effect";
-import { LimitExceeded } from "../model/limits";
-import type { Access } from "../model/path";
-import { foreign } from "../model/value";
-import { isObject, type JsonObject } from "../util/json";
+import type { ToolArgument } from "../../model/effect";
+import { LimitExceeded } from "../../model/limits";
+import type { Access } from "../../model/path";
+import { foreign } from "../../model/value";
+import { isObject, type JsonObject } from "../../util/json";
 
 const MOST_VALUES = 50_000;
 

@@ -1,10 +1,10 @@
-import type { Disk } from "../languages/bash/runtime";
-import { LIMITS, LimitExceeded } from "../model/limits";
-import type { Path } from "../model/path";
-import type { Entry, FolderEntry, World } from "../model/world";
-import { directKind, kindCacheOf } from "../paths/canonical";
-import { child, inside, nameOf, parentOf } from "../paths/spelling";
-import { remember } from "../util/remember";
+import type { Disk } from "../../languages/bash/runtime";
+import { LIMITS, LimitExceeded } from "../../model/limits";
+import type { Path } from "../../model/path";
+import type { Entry, FolderEntry, World } from "../../model/world";
+import { directKind, kindCacheOf } from "../../paths/canonical";
+import { child, inside, nameOf, parentOf } from "../../paths/spelling";
+import { remember } from "../../util/remember";
 
 const MOST_VERSIONS = 16;
 
