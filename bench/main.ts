@@ -1,10 +1,10 @@
-// npm run bench -- [startup] [throughput] [audit] [limits] [diff] [prompts] [resident] [search] [COMMANDS.jsonl]
+// npm run bench -- [startup] [throughput] [audit] [limits] [diff] [prompts] [resident] [search] [compare] [COMMANDS.jsonl]
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 const BY_DEFAULT = ["startup", "throughput", "audit", "limits", "diff"];
-const BENCHMARKS = [...BY_DEFAULT, "prompts", "resident", "search"];
+const BENCHMARKS = [...BY_DEFAULT, "prompts", "resident", "search", "compare"];
 
 const args = process.argv.slice(2);
 const named = args.filter((arg) => BENCHMARKS.includes(arg));

@@ -11,7 +11,7 @@ const ALLOW_ENV = 'To allow it, add last\n  "path_read": { ".env": "allow" }';
 test.each([
   ["grep -r x .", "deny", "ask", NARROW],
   ["grep -r x .", "deny", "deny", NARROW],
-  [`python -c 'open(".env")'`, "deny", "ask", NARROW],
+  [`perl -e 'open F, ".env"'`, "deny", "ask", NARROW],
   ['git push origin "$X"', "deny", "ask", SPELL_OUT],
   ["cat .env", "deny", "ask", ALLOW_ENV],
   ["grep -r x .", "ask", "ask", ALLOW_ENV],
