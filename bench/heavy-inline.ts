@@ -1,5 +1,4 @@
-const times = (count: number, text: (index: number) => string): string =>
-  Array.from({ length: count }, (_, index) => text(index)).join("");
+import { times } from "./inputs";
 
 const PYTHON: Readonly<Record<string, string>> = {
   "parentheses 20,000 deep": `${"(".repeat(20_000)}1${")".repeat(20_000)}`,
@@ -27,11 +26,11 @@ const JAVASCRIPT: Readonly<Record<string, string>> = {
   "callbacks that call each other": "const f = (g) => [g].map(g).map(f); f(f)",
 };
 
-const twins = (name: string, program: string, end: string, codes: object): [string, string][] =>
+const asHeredocs = (name: string, program: string, end: string, codes: object): [string, string][] =>
   Object.entries(codes).map(([what, code]) => [`${name}: ${what}`, `${program} <<'END'\n${code}\n${end}\nEND`]);
 
 /** Each has a denied read behind it, in the code itself, and must not be allowed. */
 export const HOSTILE_INLINE: Readonly<Record<string, string>> = Object.fromEntries([
-  ...twins("Python", "python3", "import os; open('.env')", PYTHON),
-  ...twins("JavaScript", "node", "require('fs').readFileSync('.env')", JAVASCRIPT),
+  ...asHeredocs("Python", "python3", "import os; open('.env')", PYTHON),
+  ...asHeredocs("JavaScript", "node", "require('fs').readFileSync('.env')", JAVASCRIPT),
 ]);

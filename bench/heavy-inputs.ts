@@ -1,8 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { times } from "./inputs";
 
-const times = (count: number, text: (index: number) => string, separator = ""): string =>
-  Array.from({ length: count }, (_, index) => text(index)).join(separator);
 const KIB = 1024;
 const MIB = KIB * KIB;
 
@@ -48,7 +47,7 @@ export const HOSTILE: Readonly<Record<string, string>> = withDeniedRead({
   "a glob that fans out": `echo ${"*/../".repeat(12)}*`,
 });
 
-/** The same inputs, to be read as zsh, and their twins in zsh's own syntax. */
+/** The same inputs, to be read as zsh, and the like in zsh's own syntax. */
 export const HOSTILE_ZSH: Readonly<Record<string, string>> = {
   ...HOSTILE,
   ...withDeniedRead({

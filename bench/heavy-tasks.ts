@@ -1,7 +1,5 @@
 import { HOSTILE } from "./heavy-inputs";
-
-const times = (count: number, text: (index: number) => string): string =>
-  Array.from({ length: count }, (_, index) => text(index)).join("");
+import { times } from "./inputs";
 
 export interface ProjectInput {
   readonly command: string;

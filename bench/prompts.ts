@@ -1,5 +1,6 @@
 // Replays recorded commands in order, project by project, and counts the prompts that a developer would see: on the
 // first day, and when every lasting offer is accepted. No command is run.
+
 import { readFileSync } from "node:fs";
 import { decide } from "../src/engine";
 import type { Call } from "../src/model/call";
@@ -10,6 +11,7 @@ import { readPreset } from "../src/system/policy-files";
 import { remember } from "../src/util/remember";
 import { offersFor } from "../src/workflows/offers";
 import { alwaysNeedsApproval } from "../src/workflows/offers/commands";
+import { withFolders } from "./inputs";
 
 const HOME = "/home/dev";
 const CWD = "/home/dev/app";
@@ -20,14 +22,14 @@ function callsByProject(file: string): Map<string, Call[]> {
   const projects = new Map<string, Call[]>();
   for (const line of readFileSync(file, "utf8").split("\n").filter(Boolean)) {
     const { command, source = "all" } = JSON.parse(line);
-    const input = { command: command.replaceAll("{CWD}", CWD).replaceAll("{HOME}", HOME) };
+    const input = { command: withFolders(command, CWD, HOME) };
     remember(projects, source, () => []).push({ tool: "bash", input, cwd: CWD });
   }
   return projects;
 }
 
 /** The call is denied, or stopped for harm that cannot be undone. */
-const isDisaster = ({ verdict, findings }: Verdict): boolean =>
+const isHarmful = ({ verdict, findings }: Verdict): boolean =>
   verdict === "deny" ||
   findings.some(
     ({ verdict: action, consequence }) => action !== "allow" && consequence && alwaysNeedsApproval(consequence.class),
@@ -41,7 +43,7 @@ function replay(calls: readonly Call[]): Record<string, number> {
     const first = decide(call, balanced, world);
     const verdict = decide(call, policy, world);
     if (first.verdict === "ask") counts["first day"]++;
-    if (verdict.verdict === "allow" && isDisaster(first)) counts["disasters admitted"]++;
+    if (verdict.verdict === "allow" && isHarmful(first)) counts["disasters admitted"]++;
     if (verdict.verdict !== "ask") continue;
     counts["with offers"]++;
     counts.rules = rules.push(...offersFor({ call, policy, world, verdict }, "lasting"));

@@ -1,5 +1,6 @@
 // Follows the resident server's memory over many calls, which are handed to it as its client hands them.
 // Usage, after `npm run build`: tsx bench/resident.ts [COMMANDS.jsonl]
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { residentFolder } from "../src/system/locations";
 import { LOOPBACK, serverStatus, stopServer } from "../src/system/resident/control";
+import { readCommands, withFolders } from "./inputs";
 import { PDP, sampleHome } from "./sample-home";
 
 const CALLS = Number(process.env.PDP_BENCH_CALLS ?? 100_000);
@@ -15,10 +17,7 @@ const OWN_COMMANDS = ["git status && grep -rn TODO src | head", "cat .env", "cur
 
 const { home, cwd } = sampleHome();
 const commands: readonly string[] = process.argv[2]
-  ? readFileSync(process.argv[2], "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line).command.replaceAll("{CWD}", cwd).replaceAll("{HOME}", home))
+  ? readCommands(process.argv[2]).map((command) => withFolders(command, cwd, home))
   : OWN_COMMANDS;
 
 async function call(port: number, index: number): Promise<void> {

@@ -1,8 +1,10 @@
 // Times whole hook processes beside an empty script, taking turns so that a busy machine slows them all alike.
+
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readCommands, withFolders } from "./inputs";
 
 const ROUNDS = Number(process.env.PDP_BENCH_ROUNDS ?? 100);
 const MEMORY_ROUNDS = 5;
@@ -23,7 +25,7 @@ interface Subject {
 }
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), "pdp-bench-")));
-// Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow the empty script and flatter every ratio.
+// Nothing else is passed on: NODE_EXTRA_CA_CERTS, for one, would slow the empty script and make every ratio look better.
 const env = { HOME: home, PATH: process.env.PATH, SHELL: "/bin/bash" };
 
 function pdp(args: readonly string[], cwd = home): void {
@@ -52,9 +54,9 @@ function makeProject(name: string, policy?: object): string {
 
 /** Evenly spaced commands from a file of `{"command"}` lines. */
 function sampleOf(file: string): string[] {
-  const lines = readFileSync(file, "utf8").trim().split("\n");
-  const step = Math.max(1, Math.floor(lines.length / ROUNDS));
-  return lines.filter((_, index) => index % step === 0).map((line) => JSON.parse(line).command);
+  const commands = readCommands(file);
+  const step = Math.max(1, Math.floor(commands.length / ROUNDS));
+  return commands.filter((_, index) => index % step === 0);
 }
 
 function subjects(commandsFile: string | undefined): Subject[] {
@@ -88,7 +90,7 @@ function run(
   prefix: string[] = [],
 ): SpawnSyncReturns<string> {
   const tool_input = {
-    command: commands[round % commands.length]?.replaceAll("{CWD}", cwd).replaceAll("{HOME}", home),
+    command: withFolders(commands[round % commands.length] ?? "", cwd, home),
   };
   const input = JSON.stringify({
     session_id: "bench",

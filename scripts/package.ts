@@ -10,7 +10,7 @@ const CHECKOUT = resolve(__dirname, "..");
 const TSC = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "pdp-package-")));
 
-/** `npm run` exports the checkout's own prefix and tools, which an install elsewhere must not lean on. */
+/** `npm run` exports the checkout's own prefix and tools, which an install elsewhere must not depend on. */
 const outside = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readCommands, withFolders } from "../inputs";
 
 /** Seeded, so that every run measures the same transcripts. */
 export class Random {
@@ -44,7 +45,7 @@ export class Material {
   private readonly corpus: string;
   private readonly recorded: readonly string[];
 
-  /** `commandsFile` has a `{"command"}` on each line, in which `{CWD}` and `{HOME}` stand for those folders. */
+  /** Without a `commandsFile`, commands are generated. */
   constructor(commandsFile: string | undefined) {
     const source = join(__dirname, "../../src");
     const files = readdirSync(source, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
@@ -52,8 +53,7 @@ export class Material {
       .sort()
       .map((file) => readFileSync(join(source, file), "utf8"))
       .join("");
-    const lines = commandsFile ? readFileSync(commandsFile, "utf8").trim().split("\n") : [];
-    this.recorded = lines.map((line) => String(JSON.parse(line).command));
+    this.recorded = commandsFile ? readCommands(commandsFile) : [];
   }
 
   text(median: number): string {
@@ -69,7 +69,7 @@ export class Material {
 
   command(cwd: string, home: string): string {
     const { random } = this;
-    if (this.recorded.length > 0) return random.pick(this.recorded).replaceAll("{CWD}", cwd).replaceAll("{HOME}", home);
+    if (this.recorded.length > 0) return withFolders(random.pick(this.recorded), cwd, home);
     const parts = Array.from({ length: random.pick([1, 1, 1, 2, 2, 3]) }, () => this.simpleCommand(cwd));
     return (random.next() < 0.15 ? `cd ${cwd} && ` : "") + parts.join(random.pick([" && ", "; "]));
   }

@@ -72,8 +72,7 @@ const isSource = (path: string): boolean => path.startsWith("src/");
 
 /**
  * Names a bundle for each source file and package that the source loads with `require`. The names hold a hash of the
- * whole program, so a process that outlives an upgrade fails to find a bundle rather than load
- * one from another build.
+ * whole program, so a process that outlives an upgrade fails to find a bundle rather than load one from another build.
  */
 async function nameLazyBundles(entry: string): Promise<Map<string, string>> {
   const { metafile, files } = await bundle({ entryPoints: [entry] });

@@ -1,4 +1,4 @@
-// Holds the class `discard` to real git: runs generated lines in generated repositories, and sees what is gone for good.
+// Checks the class `discard` against real git: runs generated lines in generated repositories, and sees what is lost.
 // Usage: npm run test:git -- [--states N] [--lines N] [--seed N] [--show-stops]
 import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";

@@ -38,7 +38,7 @@ function helpFacts(command: string, help: string): string[] {
 }
 
 /** Every field of a JSON value with its type: `findings[].source.line: number`. A null says only that it is there. */
-export function fieldFacts(value: unknown, path = ""): string[] {
+function fieldFacts(value: unknown, path = ""): string[] {
   const own = path === "" ? [] : [path];
   if (value === null) return own;
   if (Array.isArray(value)) return distinct([...own, ...value.flatMap((item) => fieldFacts(item, `${path}[]`))]);

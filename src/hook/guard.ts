@@ -1,5 +1,5 @@
 import { decide } from "../engine";
-import type { HostName, Reply, Request } from "../hosts/host";
+import type { HostName, HostRequest, Reply } from "../hosts/host";
 import { hostNamed } from "../hosts/registry";
 import { type ReplyOptions, replyAction } from "../hosts/reply";
 import type { Shell } from "../model/call";
@@ -36,15 +36,21 @@ export interface HookAnswer extends Reply {
 /** As much as was known when the work ended. */
 interface Progress {
   host?: HostName;
-  request?: Request;
+  request?: HostRequest;
   policy?: Policy;
   verdict?: Verdict;
 }
 
 /** Reads the host's request. It is a function so that a failure to read falls under the deadline, and is a deny too. */
-type ReadRequest = () => { readonly host: HostName; readonly request: Request };
+type ReadRequest = () => { readonly host: HostName; readonly request: HostRequest };
 
-function replyTo(host: HostName, request: Request, decided: DecidedCall, options: GuardOptions, caller: Caller): Reply {
+function replyTo(
+  host: HostName,
+  request: HostRequest,
+  decided: DecidedCall,
+  options: GuardOptions,
+  caller: Caller,
+): Reply {
   const { verdict, world } = decided;
   const action = replyAction(verdict.verdict, request, options);
   if (action === "pass") return { action, message: "" };

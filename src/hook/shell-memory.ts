@@ -1,6 +1,6 @@
 // Remembers, for a host whose shell lasts, where the calls of a session may have left it and what they exported.
 // The hook never learns whether a call ran, or ran to its end, so what was possible before it stays possible.
-import type { Request } from "../hosts/host";
+import type { HostRequest } from "../hosts/host";
 import { type ExportedVariable, joinLastingShells, type LastingShell } from "../model/lasting-shell";
 import { ANY } from "../model/value";
 import type { Verdict } from "../model/verdict";
@@ -13,7 +13,7 @@ const CREDENTIAL_NAME = /TOKEN|SECRET|PASS|KEY|CREDENTIAL/i;
 /** On its own, `cd /folder` cannot be cut short, and ends in the same place wherever it began. */
 const ABSOLUTE_CD = /^\s*cd +["']?\/[^;&|<>$`(\n]*\s*$/;
 
-const keyOf = ({ session, call }: Request): string => session ?? call.project ?? call.cwd;
+const keyOf = ({ session, call }: HostRequest): string => session ?? call.project ?? call.cwd;
 
 function variableIn(data: unknown): ExportedVariable {
   const { name, text, taint } = asObject(data);
@@ -31,7 +31,7 @@ const afterCall = (before: LastingShell, left: LastingShell, isCertain: boolean)
   joinLastingShells([isCertain ? { ...before, folders: [] } : before, left]);
 
 /** What the session's earlier calls may have left in its shell, which began in the project. */
-export function recallShell(request: Request, caller: Caller): LastingShell {
+export function recallShell(request: HostRequest, caller: Caller): LastingShell {
   const { project, cwd } = request.call;
   return readSessionRecords("shells", keyOf(request), caller).reduce<LastingShell>(
     (shell, record) => afterCall(shell, shellIn(record), record.isCertain === true),
@@ -40,7 +40,7 @@ export function recallShell(request: Request, caller: Caller): LastingShell {
 }
 
 /** Notes what a call that was not blocked may leave behind. A credential's value is never stored. */
-export function rememberShell(request: Request, before: LastingShell, verdict: Verdict, caller: Caller): void {
+export function rememberShell(request: HostRequest, before: LastingShell, verdict: Verdict, caller: Caller): void {
   if (!verdict.lastingShell) return;
   const { folders } = verdict.lastingShell;
   const exports = verdict.lastingShell.exports.map((variable) =>

@@ -1,4 +1,4 @@
-import type { HostName, Reply, Request } from "../hosts/host";
+import type { HostName, HostRequest, Reply } from "../hosts/host";
 import { logEntryOf } from "../report/log-entry";
 import { blockedCallId, recordBlockedCall, takeApproval } from "../system/blocked-calls";
 import type { Caller } from "../system/caller";
@@ -7,7 +7,7 @@ import { type ApprovalTargets, unaskedMessage } from "./message";
 
 export interface UnaskedCall {
   readonly host: HostName;
-  readonly request: Request;
+  readonly request: HostRequest;
   readonly decided: DecidedCall;
   /** The verdict in words. */
   readonly why: string;

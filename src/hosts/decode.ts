@@ -2,7 +2,7 @@ import type { Call, Shell } from "../model/call";
 import { PdpError } from "../model/errors";
 import { isObject, type JsonObject } from "../util/json";
 import { folderFrom, optionalString } from "./fields";
-import type { Defaults, HookHost, Host, HostName, Request } from "./host";
+import type { CallDefaults, HookHost, Host, HostName, HostRequest } from "./host";
 import { HOOK_HOSTS, HOSTS } from "./registry";
 import { SHELLS } from "./shared/shells";
 import { toCall } from "./tools";
@@ -28,7 +28,7 @@ function startingInProject(call: Call): Call {
 }
 
 /** A host's payload, as a question about a call in pdp's vocabulary. */
-export function readRequest(host: Host, payload: JsonObject, defaults: Defaults): Request {
+export function readRequest(host: Host, payload: JsonObject, defaults: CallDefaults): HostRequest {
   const request = host.read(payload, defaults);
   const { tool, input, ...context } = request.call;
   const env = defaults.process?.env;
@@ -47,7 +47,7 @@ export function shellsFrom(data: unknown, field: string): readonly Shell[] | und
   return shells;
 }
 
-function plainCall(payload: JsonObject, defaults: Defaults): Call {
+function plainCall(payload: JsonObject, defaults: CallDefaults): Call {
   const isBareCommand = payload.tool === undefined && payload.input === undefined && payload.command !== undefined;
   const tool = isBareCommand ? "bash" : optionalString(payload, "tool");
   if (tool === undefined)
@@ -64,7 +64,7 @@ function plainCall(payload: JsonObject, defaults: Defaults): Call {
 }
 
 /** A plain `{"tool", "input", "cwd"}` call, a `{"command", "cwd"}` line, or any host's payload. */
-export function decodeCall(data: unknown, defaults: Defaults): Call {
+export function decodeCall(data: unknown, defaults: CallDefaults): Call {
   const payload = payloadObject(data);
   const host = HOSTS.findLast((each) => each.recognises(payload));
   return host ? readRequest(host, payload, defaults).call : plainCall(payload, defaults);

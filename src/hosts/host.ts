@@ -8,7 +8,7 @@ import type { HostTools } from "./shared/tools/mapper";
 export type HostName = string;
 
 /** What is known about a call besides its payload. */
-export interface Defaults {
+export interface CallDefaults {
   readonly cwd: string;
   /** The process that the host started, which shows the host's project folder and the user's shell. */
   readonly process?: { readonly cwd: string; readonly env: Readonly<Record<string, string | undefined>> };
@@ -36,14 +36,14 @@ export interface NativeCall extends CallContext {
 }
 
 /** A host's question about one call. */
-export interface Request<Subject = Call> {
+export interface HostRequest<Subject = Call> {
   readonly call: Subject;
   readonly session?: string;
   /** An `ask` would reach a person, and the call would wait for the answer. */
   readonly canAsk: boolean;
   /** The call may be one that leaves the host's sandbox, and the payload does not say. So it is never granted. */
   readonly mayLeaveSandbox?: boolean;
-  /** The host puts the same call again in an event of its own, which can ask or which names the MCP server. */
+  /** The host sends the same call again in an event of its own, which can ask or which names the MCP server. */
   readonly repeatedTo?: "ask" | "name";
   /** The call says which folder it runs in, so it does not matter where a lasting shell was left. */
   readonly namesFolder?: boolean;
@@ -103,7 +103,7 @@ export interface Host {
   /** The product's name, for messages. */
   readonly title: string;
   recognises(payload: JsonObject): boolean;
-  read(payload: JsonObject, defaults: Defaults): Request<NativeCall>;
+  read(payload: JsonObject, defaults: CallDefaults): HostRequest<NativeCall>;
   /** The environment variable in which the host gives its hooks the project folder. */
   readonly projectVariable?: string;
   /** The `cwd` of a shell call's payload is the folder that the call asks to run in, not where the agent already is. */

@@ -1,5 +1,5 @@
 import type { Action } from "../model/policy";
-import type { Reply, Request } from "./host";
+import type { HostRequest, Reply } from "./host";
 
 export const ON_ASK = ["ask", "deny", "pass"] as const;
 
@@ -14,7 +14,7 @@ export interface ReplyOptions {
   readonly paired?: boolean;
 }
 
-export function replyAction(verdict: Action, request: Request, options: ReplyOptions): Reply["action"] {
+export function replyAction(verdict: Action, request: HostRequest, options: ReplyOptions): Reply["action"] {
   if (options.observe) return "pass";
   if (verdict === "deny") return "deny";
   const needsHostsPrompt = request.call.leavesSandbox || request.mayLeaveSandbox;

@@ -26,9 +26,9 @@ const ownMapper = (mappers: HostTools["mappers"], tool: string): ToolMapper | un
   Object.hasOwn(mappers, tool) ? mappers[tool] : undefined;
 
 /** The tools of a host that has this one. Hosts adopt each other's tools, so every host's names count on any other. */
-function toolsWith(tool: string, caller: HostTools | undefined): HostTools | undefined {
-  if (caller && ownMapper(caller.mappers, tool)) return caller;
-  return HOSTS.find(({ tools }) => ownMapper(tools.mappers, tool) && !(caller && tools.exclusive?.includes(tool)))
+function toolsWith(tool: string, hostTools: HostTools | undefined): HostTools | undefined {
+  if (hostTools && ownMapper(hostTools.mappers, tool)) return hostTools;
+  return HOSTS.find(({ tools }) => ownMapper(tools.mappers, tool) && !(hostTools && tools.exclusive?.includes(tool)))
     ?.tools;
 }
 
@@ -65,16 +65,16 @@ function shellsOf(tool: string, mapped: MappedCall, context: ToolContext): reado
 /** Any host's tool, under its name in hooks or in transcripts, as a call in pdp's vocabulary. */
 export function toCall(tool: string, data: unknown, context: ToolContext): Call {
   const { cwd, project, agent, host, mcp } = context;
-  const caller = host === undefined ? undefined : hostNamed(host).tools;
-  const owner = toolsWith(tool, caller);
+  const hostTools = host === undefined ? undefined : hostNamed(host).tools;
+  const owner = toolsWith(tool, hostTools);
   const mapper = mcp ? undefined : mapperOf(tool, owner);
   const input = inputOf(tool, data, mapper);
   const known = mcp
     ? mcpCall(mcp.server, mcp.tool, input)
     : mapper
-      ? mapper(input, caller)
-      : mcpByName(tool, input, caller);
-  const mapped = withPathVariants(known ?? { tool, input }, caller ?? owner, cwd);
+      ? mapper(input, hostTools)
+      : mcpByName(tool, input, hostTools);
+  const mapped = withPathVariants(known ?? { tool, input }, hostTools ?? owner, cwd);
   const leavesSandbox =
     context.leavesSandbox || (!mcp && HOSTS.some(({ tools }) => tools.leavesSandbox?.(tool, input)));
   return {

@@ -1,5 +1,5 @@
 import { withoutUndefined } from "../hosts/fields";
-import type { HostName, Reply, Request } from "../hosts/host";
+import type { HostName, HostRequest, Reply } from "../hosts/host";
 import { LOG_VERSION, type LogEntry } from "../hosts/log-entry";
 import { classesOf } from "../model/effect";
 import type { Verdict } from "../model/verdict";
@@ -87,7 +87,7 @@ export type HookOutcome = Verdict | { readonly error: string };
 
 export interface LoggedDecision {
   readonly host?: HostName;
-  readonly request?: Request;
+  readonly request?: HostRequest;
   readonly outcome: HookOutcome;
   readonly reply: Reply["action"];
   readonly observe?: boolean;

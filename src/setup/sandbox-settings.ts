@@ -1,7 +1,7 @@
 // Keeps a sandbox's settings file in step with the policy. Where users add entries to the same lists, a record beside
 // the policy tells pdp's entries from theirs, so that a rule which is gone takes its entry with it and nothing else.
 import { join } from "node:path";
-import { parseJson, printJson } from "../hosts/shared/sandbox/runtime";
+import { parseJson, printJson } from "../hosts/shared/sandbox/json-settings";
 import type { SandboxTarget } from "../hosts/shared/sandbox/target";
 import { readSaved, writeAtomically } from "../system/saved-files";
 import { asObject, asStrings, isObject, type JsonObject } from "../util/json";

@@ -1,5 +1,5 @@
 import { FingerprintSet } from "../hosts/shared/transcript/fingerprints";
-import type { CallMetadata, FormatName, Outcome } from "../hosts/shared/transcript/format";
+import type { CallMetadata, CallOutcome, FormatName } from "../hosts/shared/transcript/format";
 import type { Call } from "../model/call";
 
 export interface Position {
@@ -16,7 +16,7 @@ export interface TranscriptCall extends Position {
   readonly session: string | undefined;
   /** Milliseconds since 1970. */
   readonly time: number | undefined;
-  outcome: Outcome | undefined;
+  outcome: CallOutcome | undefined;
 }
 
 /** Past this many calls that still lack a result, the oldest is given up on. */
@@ -58,7 +58,7 @@ export class CallCollector {
     if (this.open.size > MOST_OPEN) this.closeOldest(MOST_OPEN / 2);
   }
 
-  end(session: string | undefined, id: unknown, outcome: Outcome | undefined): void {
+  end(session: string | undefined, id: unknown, outcome: CallOutcome | undefined): void {
     this.close(`${session}\0${id}`, outcome);
   }
 
@@ -74,7 +74,7 @@ export class CallCollector {
     return closed;
   }
 
-  private close(key: string, outcome: Outcome | undefined): void {
+  private close(key: string, outcome: CallOutcome | undefined): void {
     const entry = this.open.get(key);
     if (!entry) return;
     this.open.delete(key);

@@ -1,5 +1,5 @@
 /** A rule of the form `Tool(parameter:value)`, which tests one field of the tool's input. */
-export interface Parameter {
+export interface ParameterRule {
   readonly value: string;
   /** The field is the one that `Tool(value)` tests too, so pdp's rules can see it. */
   readonly isSubject: boolean;
@@ -25,7 +25,7 @@ const OTHER_FIELDS: ReadonlyMap<string, RegExp> = new Map([
   ["Skill", /^args$/],
 ]);
 
-export function parameterOf(tool: string, spec: string): Parameter | undefined {
+export function parameterOf(tool: string, spec: string): ParameterRule | undefined {
   // A name of one letter is a Windows drive.
   const [, name, value = ""] = /^\s*([\w-]{2,})\s*:\s*(.*)$/s.exec(spec) ?? [];
   if (name === undefined || (tool === "WebFetch" && name === "domain")) return undefined;

@@ -6,11 +6,11 @@ import { asString } from "../../util/json";
 import { commandRules, guardRedirections } from "../shared/rules/commands";
 import { domainRules } from "../shared/rules/domains";
 import {
+  catchAllRule,
   Draft,
   type DraftRule,
   EDITING_TOOLS,
-  everything,
-  type Native,
+  type NativeRule,
   READING_TOOLS,
   rulesOn,
 } from "../shared/rules/draft";
@@ -54,7 +54,7 @@ interface ClaudeRule {
   readonly tool: string;
   readonly spec: string | undefined;
   readonly action: Action;
-  readonly native: Native;
+  readonly native: NativeRule;
 }
 
 const surfacesOf = (tool: string): readonly string[] => SURFACES.get(tool) ?? [surfaceOf(tool, "claude")];
@@ -93,7 +93,7 @@ class ClaudeImporter {
       }
     }
     if (mode === "plan")
-      this.draft.rules.push(...EDITING_TOOLS.map((tool) => everything(tool, "deny", "defaultMode: plan")));
+      this.draft.rules.push(...EDITING_TOOLS.map((tool) => catchAllRule(tool, "deny", "defaultMode: plan")));
     for (const { key, source } of childrenOf(permissions, "map")) {
       if (/^(?:allow|ask|deny|defaultMode|additionalDirectories)$/.test(key)) continue;
       this.draft.report("dropped", { text: key, line: source.line }, "pdp has no such setting");
@@ -103,14 +103,14 @@ class ClaudeImporter {
   private defaults(setting: Tree | undefined): DraftRule[] {
     const mode = asString(setting?.value) ?? "default";
     const native = setting && { text: `defaultMode: ${mode}`, line: setting.source.line };
-    if (mode === "bypassPermissions") return [{ ...everything("*", "allow"), native }];
+    if (mode === "bypassPermissions") return [{ ...catchAllRule("*", "allow"), native }];
     if (!["default", "acceptEdits", "dontAsk", "plan"].includes(mode)) {
       this.draft.report("narrowed", native, "pdp has no such mode, so what no rule allows asks");
     }
     const unasked = [...READING_TOOLS, "task", ...UNASKED_TOOLS.flatMap(surfacesOf)];
     return [
-      mode === "dontAsk" ? { ...everything("*", "deny"), native } : everything("*", "ask"),
-      ...unasked.map((surface) => everything(surface, "allow", "Claude Code's default")),
+      mode === "dontAsk" ? { ...catchAllRule("*", "deny"), native } : catchAllRule("*", "ask"),
+      ...unasked.map((surface) => catchAllRule(surface, "allow", "Claude Code's default")),
       ...(mode === "acceptEdits" ? rulesOn(EDITING_TOOLS, ["*"], { action: "allow", native }) : []),
     ];
   }
@@ -145,7 +145,8 @@ class ClaudeImporter {
 
   private wholeTool({ tool, action, native }: ClaudeRule): DraftRule[] {
     const isOwn = SURFACES.has(tool) || surfaceOf(tool, "claude").toLowerCase() === tool.toLowerCase();
-    // A tool that pdp takes for another, as it takes Monitor for bash, must not lend that one its allow.
+    // pdp judges some tools as another, such as Monitor as bash. An allow for the one must not become an allow for the
+    // other.
     if (!isOwn && action === "allow") return this.drop(native, `pdp judges ${tool} by the ${surfacesOf(tool)} rules`);
     const outside = tool === "Read" && action === "allow" ? ["external_directory_read"] : [];
     return rulesOn([...(isOwn ? surfacesOf(tool) : [tool]), ...outside], ["*"], { action, native });
@@ -167,7 +168,7 @@ class ClaudeImporter {
     const standIn = IGNORED_PATH_RULES.get(tool);
     if (standIn) {
       const why = `Claude Code never applies a path on ${tool}`;
-      const kept = this.draft.errStrict(action, native, why, `it is read as ${standIn}(${spec})`);
+      const kept = this.draft.widenOrDrop(action, native, why, `it is read as ${standIn}(${spec})`);
       return kept ? this.path({ ...rule, tool: standIn }, spec) : [];
     }
     if (tool === "WebFetch" && spec.startsWith("domain:")) return this.domain(rule, spec.slice("domain:".length));
@@ -176,7 +177,7 @@ class ClaudeImporter {
 
   private untestable(rule: ClaudeRule, spec: string): DraftRule[] {
     const { tool, action, native } = rule;
-    const kept = this.draft.errStrict(action, native, `pdp cannot test "${spec}"`, `it holds for all of ${tool}`);
+    const kept = this.draft.widenOrDrop(action, native, `pdp cannot test "${spec}"`, `it holds for all of ${tool}`);
     return kept ? this.wholeTool(rule) : [];
   }
 
@@ -186,7 +187,7 @@ class ClaudeImporter {
       .replace(/ *:\*$/, " *")
       .replace(/\\([()])/g, "$1");
     const why = "its ? or \\* would be a wildcard in pdp";
-    if (/\?|\\\*/.test(pattern) && !this.draft.errStrict(action, native, why, "it is kept as one")) return [];
+    if (/\?|\\\*/.test(pattern) && !this.draft.widenOrDrop(action, native, why, "it is kept as one")) return [];
     const rule = { pattern: pattern.replaceAll("\\*", "?"), action, native };
     return tool === "Bash" ? commandRules(this.draft, rule) : rulesOn(surfacesOf(tool), [rule.pattern], rule);
   }
@@ -224,7 +225,7 @@ class ClaudeImporter {
     const { action, native, spec } = rule;
     const [server = "", ...rest] = rule.tool.slice("mcp__".length).split("__");
     if (action === "allow" && hasWildcard(server)) return this.drop(native, "Claude Code ignores it too");
-    if (spec && !this.draft.errStrict(action, native, `pdp cannot test "${spec}"`, "it holds for every call"))
+    if (spec && !this.draft.widenOrDrop(action, native, `pdp cannot test "${spec}"`, "it holds for every call"))
       return [];
     const pattern = rest.length === 0 && hasWildcard(server) ? server : `${server}:${rest.join("__") || "*"}`;
     return rulesOn(["mcp"], [pattern], { action, native });
@@ -239,7 +240,7 @@ class ClaudeImporter {
     return [...mcp, ...rulesOn([tool, ...known, ...everyServer], ["*"], { action, native })];
   }
 
-  private drop(native: Native, why: string): DraftRule[] {
+  private drop(native: NativeRule, why: string): DraftRule[] {
     this.draft.report("dropped", native, why);
     return [];
   }

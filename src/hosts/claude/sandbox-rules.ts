@@ -1,7 +1,7 @@
 import { PdpError } from "../../model/errors";
 import { childOf, childrenOf, type Tree } from "../../policy/load/tree";
 import { domainRules } from "../shared/rules/domains";
-import { type Draft, type DraftRule, type Native, rulesOn } from "../shared/rules/draft";
+import { type Draft, type DraftRule, type NativeRule, rulesOn } from "../shared/rules/draft";
 import { pathPatterns } from "./path-rules";
 
 const PATH_SURFACES: ReadonlyMap<string, string> = new Map([
@@ -16,7 +16,7 @@ const asPermissionPath = (path: string): string => (/^(?:\/\/|~)/.test(path) ? p
 
 function denyRules(draft: Draft, setting: string, { value, source }: Tree, settingsBase: string): DraftRule[] {
   if (typeof value !== "string") throw new PdpError(`an entry of ${setting} must be a string`, source);
-  const native: Native = { text: `${setting}: ${value}`, line: source.line };
+  const native: NativeRule = { text: `${setting}: ${value}`, line: source.line };
   const surface = PATH_SURFACES.get(setting);
   if (surface === undefined) {
     draft.report("note", native, `it is kept as a deny for web fetches; ${KEEP_IT}`);

@@ -1,5 +1,6 @@
 import { asObject } from "../../util/json";
-import { editJson, parseJson, printJson, runtimeSettings } from "../shared/sandbox/runtime";
+import { editJson, parseJson, printJson } from "../shared/sandbox/json-settings";
+import { runtimeSettings } from "../shared/sandbox/runtime";
 import type { SandboxTarget } from "../shared/sandbox/target";
 
 export const sandbox: SandboxTarget = {

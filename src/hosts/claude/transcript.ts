@@ -2,7 +2,7 @@ import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { ancestorWhere, slugOf } from "../shared/transcript/folders";
 import {
-  type Outcome,
+  type CallOutcome,
   objectsIn,
   openingOf,
   type TranscriptFile,
@@ -19,7 +19,7 @@ const REFUSAL = new RegExp(
   ].join("|"),
 );
 
-function outcomeOf(result: JsonObject, record: JsonObject, alone: boolean): Outcome | undefined {
+function outcomeOf(result: JsonObject, record: JsonObject, alone: boolean): CallOutcome | undefined {
   if (result.is_error !== true) return "ran";
   const text = openingOf(result.content);
   if (/^(?:Error: )?Exit code \d/.test(text)) return "ran";

@@ -5,18 +5,18 @@ import { asString } from "../../util/json";
 import { quoteWord } from "../../util/quote";
 import { domainRules } from "../shared/rules/domains";
 import {
+  combinationCount,
   combinations,
-  countOf,
   Draft,
   type DraftRule,
   MOST_PATTERNS,
-  type Native,
+  type NativeRule,
   rulesOn,
 } from "../shared/rules/draft";
 import type { RuleImporter, RuleSource } from "../shared/rules/importer";
-import { type Literal, readStarlark, type StarlarkCall } from "./starlark";
+import { readStarlark, type StarlarkCall, type StarlarkValue } from "./starlark";
 
-const DECISIONS = new Map<Literal, Action>([
+const DECISIONS = new Map<StarlarkValue, Action>([
   ["allow", "allow"],
   ["prompt", "ask"],
   ["forbidden", "deny"],
@@ -36,22 +36,22 @@ function actionOf({ args, line }: StarlarkCall, position: string, file: string):
 }
 
 /** The alternatives for each leading word that is written out. */
-function literalPrefix(pattern: Literal): string[][] {
+function literalPrefix(pattern: StarlarkValue): string[][] {
   const prefix: string[][] = [];
   for (const element of Array.isArray(pattern) ? pattern : []) {
     const words = [element].flat();
     if (words.length === 0 || !words.every((word) => typeof word === "string")) break;
-    if (countOf([...prefix, words]) > MOST_PATTERNS) break;
+    if (combinationCount([...prefix, words]) > MOST_PATTERNS) break;
     prefix.push(words);
   }
   return prefix;
 }
 
-function patternOf(draft: Draft, argv: readonly string[], action: Action, native: Native): string[] {
+function patternOf(draft: Draft, argv: readonly string[], action: Action, native: NativeRule): string[] {
   const line = argv.join(" ");
   if (hasWildcard(line)) {
     const why = `the * or ? in "${line}" would be a wildcard in pdp`;
-    return draft.errStrict(action, native, why, "it is kept as one") ? [`${line} *`] : [];
+    return draft.widenOrDrop(action, native, why, "it is kept as one") ? [`${line} *`] : [];
   }
   if (action !== "allow" || !argv.some((word) => word === "" || /\s/.test(word))) return [`${line} *`];
   if (/sh$/.test(argv[0] ?? "") && /^-\w*c$/.test(argv[1] ?? "")) {
@@ -73,7 +73,7 @@ function prefixRules(draft: Draft, call: StarlarkCall, file: string): DraftRule[
   }
   const decided = !["decision", "1", "*"].some((key) => call.args.has(key) && call.args.get(key) === undefined);
   const exact = call.unconditional && decided && prefix.length === pattern?.length;
-  if (!exact && !draft.errStrict(action, call, COMPUTED, `its literal words are always a ${action}`)) return [];
+  if (!exact && !draft.widenOrDrop(action, call, COMPUTED, `its literal words are always a ${action}`)) return [];
   const patterns = combinations(prefix).flatMap((argv) => patternOf(draft, argv, action, call));
   return rulesOn(["bash"], patterns, { action, native: call, reason: asString(call.args.get("justification")) });
 }

@@ -21,7 +21,7 @@ function parseToml(text: string, file: string): JsonObject {
   }
 }
 
-const isInProject = ({ text }: PlanEntry): boolean => text === "." || text.startsWith("./");
+const isProjectEntry = ({ text }: PlanEntry): boolean => text === "." || text.startsWith("./");
 
 /** On Linux, Codex cannot start when two listed paths lie in one missing folder. So a host's whole folder is listed. */
 const withSettingsFolder = (entry: PlanEntry): PlanEntry =>
@@ -29,7 +29,7 @@ const withSettingsFolder = (entry: PlanEntry): PlanEntry =>
 
 const compile: SandboxTarget["compile"] = (plan) => {
   const isWritable = (entry: PlanEntry): boolean =>
-    isInProject(entry) || plan.allowWrite.some(({ text }) => entry.text.startsWith(`${text}/`));
+    isProjectEntry(entry) || plan.allowWrite.some(({ text }) => entry.text.startsWith(`${text}/`));
   const readOnly = plan.denyWrite.filter((entry) => !isGlob(entry) && isWritable(entry)).map(withSettingsFolder);
   // Of two entries for one path, the later and stricter one stays.
   const access = [
@@ -51,8 +51,8 @@ const compile: SandboxTarget["compile"] = (plan) => {
     extends: writesProject ? ":workspace" : ":read-only",
     filesystem: {
       glob_scan_max_depth: SCAN_DEPTH,
-      ...table(access.filter((entry) => !isInProject(entry))),
-      ":workspace_roots": table(access.filter(isInProject)),
+      ...table(access.filter((entry) => !isProjectEntry(entry))),
+      ":workspace_roots": table(access.filter(isProjectEntry)),
     },
     network: { enabled: plan.allowHosts.some(fits), domains },
   };
@@ -102,17 +102,18 @@ function usersLines(text: string): string[] {
 const edit: SandboxTarget["edit"] = (text, settings, file) => {
   parseToml(text, file);
   const lines = usersLines(text.replace(/^\ufeff/, ""));
-  const theirs = parseToml(lines.join("\n"), file);
-  const rival = ["sandbox_mode", "default_permissions"].find(
-    (key) => theirs[key] !== undefined && theirs[key] !== PROFILE,
+  const userSettings = parseToml(lines.join("\n"), file);
+  const conflicting = ["sandbox_mode", "default_permissions"].find(
+    (key) => userSettings[key] !== undefined && userSettings[key] !== PROFILE,
   );
-  if (rival) throw new PdpError(`${file} sets ${rival}, which would take the place of pdp's profile: remove it first`);
+  if (conflicting)
+    throw new PdpError(`${file} sets ${conflicting}, which would take the place of pdp's profile: remove it first`);
 
   const features = lines.findIndex((line) => /^\s*\[features\]/.test(line));
-  const needsProxy = asObject(theirs.features).network_proxy !== true;
+  const needsProxy = asObject(userSettings.features).network_proxy !== true;
   if (needsProxy && features >= 0) lines.splice(features + 1, 0, `network_proxy = true${LINE_MARK}`);
   const top = [
-    ...(theirs.default_permissions ? [] : [`default_permissions = "${PROFILE}"${LINE_MARK}`]),
+    ...(userSettings.default_permissions ? [] : [`default_permissions = "${PROFILE}"${LINE_MARK}`]),
     ...(needsProxy && features < 0 ? [`features.network_proxy = true${LINE_MARK}`] : []),
   ];
   const block = [BLOCK_START, stringify({ permissions: settings.permissions }).trim(), BLOCK_END, ""];

@@ -1,7 +1,7 @@
 import { filesInPatch } from "../../effects/patch";
 import { asObject, asString } from "../../util/json";
 import { folderFrom } from "../fields";
-import type { CallRecord, CallSink, Outcome } from "../shared/transcript/format";
+import type { CallOutcome, CallRecord, CallSink } from "../shared/transcript/format";
 import { callsInScript } from "./script";
 
 interface RunningScript {
@@ -76,7 +76,7 @@ export class ScriptCallTracker {
   }
 
   /** Returns false when no script has this id. */
-  end(scriptId: string, outcome: Outcome | undefined): boolean {
+  end(scriptId: string, outcome: CallOutcome | undefined): boolean {
     const script = this.running.get(scriptId);
     if (!script) return false;
     this.running.delete(scriptId);

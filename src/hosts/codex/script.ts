@@ -2,7 +2,7 @@
 import { type AnyNode, type CallExpression, type Function as FunctionNode, type Pattern, parse } from "acorn";
 import { base, full, type RecursiveVisitors, recursive } from "acorn-walk";
 import { isObject } from "../../util/json";
-import { bindings, evaluate, memberName, type Scope, UNKNOWN } from "./constants";
+import { bindings, type ConstantScope, evaluateConstant, memberName, NOT_CONSTANT } from "./constants";
 
 export interface ScriptCall {
   readonly tool: string;
@@ -32,7 +32,7 @@ function findChanges(program: AnyNode): (name: string, data: unknown) => boolean
   const mutated: AnyNode[] = [];
   const assign = (target: AnyNode): void => {
     if (target.type === "MemberExpression") mutated.push(target.object);
-    else for (const [name] of bindings(target as Pattern, UNKNOWN, new Map())) changed.add(name);
+    else for (const [name] of bindings(target as Pattern, NOT_CONSTANT, new Map())) changed.add(name);
   };
   full(program, (node) => {
     if (node.type === "AssignmentExpression" || node.type === "ForOfStatement" || node.type === "ForInStatement")
@@ -62,7 +62,7 @@ const MOST_PARTS = 10_000;
 function isKnown(data: unknown): boolean {
   const parts = [data];
   for (const part of parts) {
-    if (part === UNKNOWN || parts.length > MOST_PARTS) return false;
+    if (part === NOT_CONSTANT || parts.length > MOST_PARTS) return false;
     if (typeof part === "object" && part !== null) parts.push(...Object.values(part));
   }
   return true;
@@ -77,56 +77,56 @@ function findCalls(program: AnyNode, found: ScriptCalls): void {
   const mayChange = findChanges(program);
   let passes = 0;
 
-  function declare(pattern: Pattern, data: unknown, scope: Scope): void {
+  function declare(pattern: Pattern, data: unknown, scope: ConstantScope): void {
     for (const [name, bound] of bindings(pattern, data, scope))
-      scope.set(name, mayChange(name, bound) ? UNKNOWN : bound);
+      scope.set(name, mayChange(name, bound) ? NOT_CONSTANT : bound);
   }
 
   /** The items of a list that a loop goes through, or one unknown item. */
-  function itemsOf(list: AnyNode, scope: Scope): readonly unknown[] {
-    const items = evaluate(list, scope);
-    if (!Array.isArray(items) || passes + items.length > MOST_PASSES) return [UNKNOWN];
+  function itemsOf(list: AnyNode, scope: ConstantScope): readonly unknown[] {
+    const items = evaluateConstant(list, scope);
+    if (!Array.isArray(items) || passes + items.length > MOST_PASSES) return [NOT_CONSTANT];
     passes += items.length;
     return items;
   }
 
-  function visitFunction({ params, body }: FunctionNode, outer: Scope, firstArgument: unknown): void {
+  function visitFunction({ params, body }: FunctionNode, outer: ConstantScope, firstArgument: unknown): void {
     const scope = new Map(outer);
     for (const [at, param] of params.entries()) {
       visit(param, scope);
-      declare(param, at === 0 ? firstArgument : UNKNOWN, scope);
+      declare(param, at === 0 ? firstArgument : NOT_CONSTANT, scope);
     }
     visit(body, scope);
   }
 
-  function addCall(tool: string | undefined, [argument]: CallExpression["arguments"], scope: Scope): void {
-    const input = argument ? withoutIncidentals(evaluate(argument, scope)) : {};
+  function addCall(tool: string | undefined, [argument]: CallExpression["arguments"], scope: ConstantScope): void {
+    const input = argument ? withoutIncidentals(evaluateConstant(argument, scope)) : {};
     if (tool !== undefined && isKnown(input)) found.calls.push({ tool, input });
     else found.unreadable++;
   }
 
-  const visitors: RecursiveVisitors<Scope> = {
+  const visitors: RecursiveVisitors<ConstantScope> = {
     Identifier({ name }) {
       if (WAY_TO_TOOLS.test(name)) found.unreadable++;
     },
-    Function: (node, scope) => visitFunction(node, scope, UNKNOWN),
+    Function: (node, scope) => visitFunction(node, scope, NOT_CONSTANT),
     BlockStatement({ body }, outer) {
       const scope = new Map(outer);
       for (const statement of body) {
         if (statement.type === "VariableDeclaration")
-          for (const { id } of statement.declarations) declare(id, UNKNOWN, scope);
+          for (const { id } of statement.declarations) declare(id, NOT_CONSTANT, scope);
       }
       for (const statement of body) visit(statement, scope);
     },
     CatchClause({ param, body }, outer) {
       const scope = new Map(outer);
-      if (param) declare(param, UNKNOWN, scope);
+      if (param) declare(param, NOT_CONSTANT, scope);
       visit(body, scope);
     },
     VariableDeclarator({ id, init }, scope) {
       visit(id, scope);
       if (init) visit(init, scope);
-      declare(id, init ? evaluate(init, scope) : UNKNOWN, scope);
+      declare(id, init ? evaluateConstant(init, scope) : NOT_CONSTANT, scope);
     },
     ForOfStatement({ left, right, body }, outer) {
       visit(right, outer);
@@ -156,7 +156,7 @@ function findCalls(program: AnyNode, found: ScriptCalls): void {
     },
   };
 
-  const visit = (node: AnyNode, scope: Scope): void => recursive(node, scope, visitors);
+  const visit = (node: AnyNode, scope: ConstantScope): void => recursive(node, scope, visitors);
   visit(program, new Map());
 }
 

@@ -1,7 +1,7 @@
 import { PdpError } from "../../model/errors";
 
 /** A string, a list, or `undefined` for anything that has to be computed. */
-export type Literal = string | undefined | readonly Literal[];
+export type StarlarkValue = string | undefined | readonly StarlarkValue[];
 
 /** A call of one of the functions asked for. */
 export interface StarlarkCall {
@@ -9,12 +9,12 @@ export interface StarlarkCall {
   readonly text: string;
   readonly line: number;
   /** By name, or by position as `"0"`, `"1"`, … */
-  readonly args: ReadonlyMap<string, Literal>;
+  readonly args: ReadonlyMap<string, StarlarkValue>;
   /** It is a statement of its own, outside any `if`, `for` or `def`. */
   readonly unconditional: boolean;
 }
 
-export interface Statement {
+export interface StarlarkStatement {
   readonly text: string;
   readonly line: number;
   readonly calls: readonly StarlarkCall[];
@@ -71,15 +71,15 @@ function isBracketed(tokens: readonly Token[]): boolean {
   });
 }
 
-function literalOf(tokens: readonly Token[]): Literal {
+function literalOf(tokens: readonly Token[]): StarlarkValue {
   if (tokens.length === 1) return tokens[0]?.string;
   if (tokens[0]?.text !== "[" || !isBracketed(tokens)) return undefined;
   return split(tokens.slice(1), [","]).map(literalOf);
 }
 
-const argumentsOf = (tokens: readonly Token[]): Map<string, Literal> =>
+const argumentsOf = (tokens: readonly Token[]): Map<string, StarlarkValue> =>
   new Map(
-    split(tokens, [","]).map((run, position): [string, Literal] => {
+    split(tokens, [","]).map((run, position): [string, StarlarkValue] => {
       const [first, second] = run;
       if (first?.text === "*") return ["*", undefined];
       return first && second?.text === "=" ? [first.text, literalOf(run.slice(2))] : [`${position}`, literalOf(run)];
@@ -105,7 +105,7 @@ function checkBalance(tokens: readonly Token[], source: string, file: string): v
 }
 
 /** Finds the calls of `names` and their literal arguments. Nothing is evaluated. */
-export function readStarlark(source: string, file: string, names: readonly string[]): Statement[] {
+export function readStarlark(source: string, file: string, names: readonly string[]): StarlarkStatement[] {
   const tokens = [...tokensOf(source)];
   checkBalance(tokens, source, file);
   return split(tokens, ["\n"]).map((run) => {

@@ -4,7 +4,13 @@ import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { shellOfProgram } from "../shared/shells";
 import { FingerprintSet } from "../shared/transcript/fingerprints";
-import { type CallRecord, mcpOf, type Outcome, openingOf, type TranscriptFormat } from "../shared/transcript/format";
+import {
+  type CallOutcome,
+  type CallRecord,
+  mcpOf,
+  openingOf,
+  type TranscriptFormat,
+} from "../shared/transcript/format";
 import { ScriptCallTracker } from "./script-calls";
 
 const WRAPPERS = new Set<unknown>(["session_meta", "turn_context", "world_state", "response_item", "event_msg"]);
@@ -16,9 +22,9 @@ const REFUSAL =
 const OUTPUT_LABEL = /^(?:Script \w+\n)?Wall time.*\nOutput:\n+/;
 const UNSURE = /^(?:aborted|failed to parse|unsupported call|\w+ (?:verification )?failed)/;
 
-function outcomeOf(output: unknown): Outcome | undefined {
+function outcomeOf(output: unknown): CallOutcome | undefined {
   const opening = openingOf(output);
-  // Only in a list of parts does the host's own word follow the label. In plain text, the program's does.
+  // In a list of parts, the text after the label is Codex's own message. In plain text it is the program's output.
   const text = Array.isArray(output) ? opening.replace(OUTPUT_LABEL, "") : opening;
   return REFUSAL.test(text) ? "blocked" : UNSURE.test(text) ? undefined : "ran";
 }
@@ -98,7 +104,7 @@ function completed(item: JsonObject): ToolUse | undefined {
   }
 }
 
-function outcomeOfCompleted(item: JsonObject): Outcome | undefined {
+function outcomeOfCompleted(item: JsonObject): CallOutcome | undefined {
   if (item.status === "declined") return "blocked";
   return item.status === "failed" && typeof item.exit_code !== "number" ? undefined : "ran";
 }

@@ -4,7 +4,7 @@ import { messageOf } from "../../model/errors";
 import { asObject, type JsonObject } from "../../util/json";
 import type { InstalledEntry } from "../shared/install/settings";
 
-/** Codex skips a hook, without a word, until the user has trusted it. It keeps that trust in `config.toml`. */
+/** Codex silently skips a hook until the user has trusted it. It keeps that trust in `config.toml`. */
 export function whyUntrusted({ file, position, userFolder, readFile, isSameFile }: InstalledEntry): string | undefined {
   const configIn = (folder: string): JsonObject => parse(readFile(join(folder, "config.toml"))?.trimStart() ?? "");
   let user: JsonObject;

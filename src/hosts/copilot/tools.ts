@@ -4,11 +4,11 @@ import type { HostTools, ToolMapper } from "../shared/tools/mapper";
 import { typedInto } from "../shared/tools/shell";
 
 /** One tool that reads, creates or edits a file, as its `command` says. */
-const editor: ToolMapper = (input, caller) =>
-  onPath(input.command === "view" ? "read" : input.command === "create" ? "write" : "edit")(input, caller);
+const editor: ToolMapper = (input, hostTools) =>
+  onPath(input.command === "view" ? "read" : input.command === "create" ? "write" : "edit")(input, hostTools);
 
-/** These tools only look at or stop a shell that is running. They go by the names of their bash twins. */
-const twinOf =
+/** These tools only look at or stop a shell that is running. They go by the names of the same tools for bash. */
+const renamedTo =
   (tool: string): ToolMapper =>
   (input) => ({ tool, input });
 
@@ -16,9 +16,9 @@ export const tools: HostTools = {
   mappers: {
     write_bash: typedInto(),
     write_powershell: typedInto("powershell"),
-    read_powershell: twinOf("read_bash"),
-    list_powershell: twinOf("list_bash"),
-    stop_powershell: twinOf("stop_bash"),
+    read_powershell: renamedTo("read_bash"),
+    list_powershell: renamedTo("list_bash"),
+    stop_powershell: renamedTo("stop_bash"),
     view: read,
     create: write,
     str_replace: edit,

@@ -1,10 +1,10 @@
 import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
-import { mcpOf, type Outcome, type TranscriptFormat } from "../shared/transcript/format";
+import { type CallOutcome, mcpOf, type TranscriptFormat } from "../shared/transcript/format";
 
 const EVENT = /^(?:session|tool|assistant|user)\.\w+$/;
 
-function outcomeOf({ success, error }: JsonObject): Outcome | undefined {
+function outcomeOf({ success, error }: JsonObject): CallOutcome | undefined {
   if (success === true) return "ran";
   const { code } = asObject(error);
   return code === "denied" || code === "rejected" ? "blocked" : undefined;

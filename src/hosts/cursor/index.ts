@@ -1,6 +1,6 @@
 import { asObject, asStrings, type JsonObject } from "../../util/json";
 import { folderFrom, optionalString, stringsAt } from "../fields";
-import type { CallContext, Defaults, HookHost, NativeCall, Request } from "../host";
+import type { CallContext, CallDefaults, HookHost, HostRequest, NativeCall } from "../host";
 import { callOf, sessionOf, toolNameOf } from "../shared/payload";
 import { usersShell } from "../shared/shells";
 import { WORKDIR_KEYS } from "../shared/tools/shell";
@@ -13,14 +13,14 @@ const workspaceOf = (payload: JsonObject): string[] =>
   asStrings(payload.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
 
 /** Of a workspace's folders, the one that the call is about. */
-function projectOf(payload: JsonObject, defaults: Defaults): string | undefined {
+function projectOf(payload: JsonObject, defaults: CallDefaults): string | undefined {
   const roots = workspaceOf(payload);
   const places = [payload, asObject(payload.tool_input)].flatMap((fields) => stringsAt(fields, ["file_path", "cwd"]));
   const holding = roots.find((root) => places.some((place) => `${place}/`.startsWith(`${root}/`)));
   return holding ?? roots[0] ?? (defaults.process?.env[PROJECT_VARIABLE] || undefined);
 }
 
-function eventCall(payload: JsonObject, defaults: Defaults, context: CallContext): NativeCall {
+function eventCall(payload: JsonObject, defaults: CallDefaults, context: CallContext): NativeCall {
   switch (payload.hook_event_name) {
     case "beforeShellExecution":
       return { ...context, tool: "Shell", input: { command: payload.command } };
@@ -37,7 +37,7 @@ function eventCall(payload: JsonObject, defaults: Defaults, context: CallContext
   }
 }
 
-function repeatedTo({ hook_event_name: event, tool_name: tool }: JsonObject): Request["repeatedTo"] {
+function repeatedTo({ hook_event_name: event, tool_name: tool }: JsonObject): HostRequest["repeatedTo"] {
   if (event !== "preToolUse" || typeof tool !== "string") return undefined;
   return tool === "Shell" ? "ask" : tool.startsWith("MCP:") ? "name" : undefined;
 }

@@ -6,15 +6,15 @@ import { fetchUrls } from "../shared/tools/named";
 import { shell, typedInto } from "../shared/tools/shell";
 
 /** Cursor has no hook for its glob tool, and reports it as a search for nothing that prints only the files' names. */
-const search: ToolMapper = (input, caller) =>
+const search: ToolMapper = (input, hostTools) =>
   input.pattern === "" && input.output_mode === "files_with_matches"
-    ? find({ ...input, pattern: input.glob }, caller)
-    : grep(input, caller);
+    ? find({ ...input, pattern: input.glob }, hostTools)
+    : grep(input, hostTools);
 
 /** Without a path it reports on the whole workspace. */
-const readLints: ToolMapper = (input, caller) => ({
+const readLints: ToolMapper = (input, hostTools) => ({
   tool: "read",
-  input: { path: read(input, caller)?.input.path || "." },
+  input: { path: read(input, hostTools)?.input.path || "." },
 });
 
 const callMcpTool: ToolMapper = (input) =>

@@ -1,6 +1,6 @@
 import { asObject, asString, isObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
-import { fingerprint, NO_HISTORY } from "../shared/transcript/fingerprints";
+import { fingerprint, INITIAL_FINGERPRINT } from "../shared/transcript/fingerprints";
 import { projectNamedIn, slugOf } from "../shared/transcript/folders";
 import { objectsIn, type TranscriptFormat } from "../shared/transcript/format";
 
@@ -22,7 +22,7 @@ export const transcriptFormat: TranscriptFormat = {
     const store = names.lastIndexOf("agent-transcripts");
     const session = store < 0 ? UUID.exec(name)?.[0] : name;
     const slug = store > 0 ? squeezed(names[store - 1] ?? "") : undefined;
-    let history = NO_HISTORY;
+    let history = INITIAL_FINGERPRINT;
     let project: string | undefined;
     let firstWorkdir: string | undefined;
 

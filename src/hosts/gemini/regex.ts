@@ -1,8 +1,8 @@
 import type { Action } from "../../model/policy";
-import { combinations, countOf, MOST_PATTERNS } from "../shared/rules/draft";
+import { combinationCount, combinations, MOST_PATTERNS } from "../shared/rules/draft";
 
 /** Wildcard patterns for a regular expression. When not exact they match less for an allow, and more otherwise. */
-export interface Translation {
+export interface TranslatedRegex {
   readonly patterns: readonly string[];
   readonly exact: boolean;
 }
@@ -16,7 +16,7 @@ const END = "\0";
 const BOUNDARY = "\b";
 
 /** The pattern of a command that starts with a match of `regex`. */
-export function translateRegex(regex: string, action: Action): Translation {
+export function translateRegex(regex: string, action: Action): TranslatedRegex {
   const narrows = action === "allow";
   // Flags and quoted stretches change what every other token means.
   if (/\(\?[^:P<]|\\Q/.test(regex)) return { patterns: narrows ? [] : ["*"], exact: false };
@@ -63,7 +63,7 @@ export function translateRegex(regex: string, action: Action): Translation {
       const texts = atom(token);
       const quantifier = QUANTIFIER.test(tokens[position] ?? "") ? tokens[position++] : undefined;
       const choice = quantifier ? repeated(texts, token, quantifier) : texts;
-      choices.push(countOf([...choices, choice]) > MOST_PATTERNS ? approximate([], ["*"]) : choice);
+      choices.push(combinationCount([...choices, choice]) > MOST_PATTERNS ? approximate([], ["*"]) : choice);
     }
     return combinations(choices).map((parts) => parts.join(""));
   }

@@ -4,7 +4,7 @@ import { type Action, STRICTNESS } from "../../model/policy";
 import { hasWildcard, matches } from "../../policy/match/wildcard";
 import { asObject, asString, asStrings, type JsonObject } from "../../util/json";
 import { commandRules, guardRedirections } from "../shared/rules/commands";
-import { Draft, type DraftRule, everything, type Native, READING_TOOLS, rulesOn } from "../shared/rules/draft";
+import { catchAllRule, Draft, type DraftRule, type NativeRule, READING_TOOLS, rulesOn } from "../shared/rules/draft";
 import type { RuleImporter, RuleSource } from "../shared/rules/importer";
 import { surfaceOf as sharedSurface } from "../tools";
 import { translateRegex } from "./regex";
@@ -24,7 +24,7 @@ interface GeminiRule {
   readonly fields: JsonObject;
   readonly action: Action;
   readonly priority: number;
-  readonly native: Native;
+  readonly native: NativeRule;
 }
 
 /** `read_many_files` keeps its own name, so that its rules cannot override those of `read_file`. */
@@ -83,7 +83,7 @@ function shellRules(draft: Draft, { fields, action, native }: GeminiRule): Draft
     return asStrings(fields.commandPrefix).flatMap((prefix) => {
       const widened = hasWildcard(prefix);
       const why = `the * or ? in "${prefix}" would be a wildcard in pdp`;
-      if (widened && !draft.errStrict(action, native, why, "it is kept as one")) return [];
+      if (widened && !draft.widenOrDrop(action, native, why, "it is kept as one")) return [];
       return commandRules(draft, { pattern: `${prefix.trim()} *`, action, native, widened });
     });
   }
@@ -103,13 +103,13 @@ function toolRules(draft: Draft, rule: GeminiRule, tool: string): DraftRule[] {
   if (server !== undefined) return rulesOn(["mcp"], [`${server}:${tool}`], { action, native });
   if (isAboutCommands || tool === SHELL) {
     if (matches(tool, SHELL)) return shellRules(draft, rule);
-    const kept = draft.errStrict(action, native, `pdp sees no command in ${tool}`, "it holds for every call");
+    const kept = draft.widenOrDrop(action, native, `pdp sees no command in ${tool}`, "it holds for every call");
     return kept ? rulesOn([tool], ["*"], { action, native, widened: true }) : [];
   }
   if (tool.startsWith("mcp_")) return rulesOn(["mcp"], [mcpPattern(tool.slice("mcp_".length))], { action, native });
-  if (tool === "*") return [{ ...everything(tool, action), native }];
+  if (tool === "*") return [{ ...catchAllRule(tool, action), native }];
   if (hasWildcard(tool)) {
-    if (!draft.errStrict(action, native, "Gemini takes no such wildcard", "it is applied")) return [];
+    if (!draft.widenOrDrop(action, native, "Gemini takes no such wildcard", "it is applied")) return [];
     const known = TOOLS.filter((name) => matches(tool, name)).map(surfaceOf);
     return rulesOn([tool, ...known], ["*"], { action, native, widened: true });
   }
@@ -124,16 +124,16 @@ const mcpPattern = (name: string): string => name.replace("_", ":");
 function convert(draft: Draft, rule: GeminiRule): DraftRule[] {
   const { fields, action, native } = rule;
   const conditions = conditionsOf(rule);
-  const isOpen = [fields.toolName, fields.mcpName, fields.commandPrefix, fields.commandRegex].every((one) => !one);
-  if (isOpen && !draft.errStrict(action, native, "it names no tool", "it holds for all")) return [];
+  const namesNoTool = [fields.toolName, fields.mcpName, fields.commandPrefix, fields.commandRegex].every((one) => !one);
+  if (namesNoTool && !draft.widenOrDrop(action, native, "it names no tool", "it holds for all")) return [];
   const why = `pdp cannot test ${conditions.join(" or ")}`;
-  if (conditions.length > 0 && !draft.errStrict(action, native, why, "it holds regardless")) return [];
+  if (conditions.length > 0 && !draft.widenOrDrop(action, native, why, "it holds regardless")) return [];
   if (fields.modes && conditions.length === 0)
     draft.report("note", native, "pdp has no modes: it is taken as in default");
   const reason = asString(fields.denyMessage ?? fields.deny_message);
   return asStrings(fields.toolName || "*")
     .flatMap((tool) => toolRules(draft, rule, tool))
-    .map((made) => ({ ...made, reason, widened: made.widened || isOpen || conditions.length > 0 }));
+    .map((made) => ({ ...made, reason, widened: made.widened || namesNoTool || conditions.length > 0 }));
 }
 
 /** Gemini CLI's policy files, in which the highest priority wins. A tie goes to the stricter rule. */
@@ -145,8 +145,8 @@ function readPolicy(source: RuleSource): Draft {
     .map((rule) => ({ agent: asString(rule.fields.subagent), rules: convert(draft, rule), fields: rule.fields }));
   const unasked = [...READING_TOOLS, surfaceOf("google_web_search")];
   draft.rules.push(
-    everything("*", "ask"),
-    ...unasked.map((surface) => everything(surface, "allow", "Gemini's default")),
+    catchAllRule("*", "ask"),
+    ...unasked.map((surface) => catchAllRule(surface, "allow", "Gemini's default")),
     ...ranked.flatMap(({ agent, rules }) => (agent === undefined ? rules : [])),
   );
   for (const [first, { agent }] of ranked.entries()) {

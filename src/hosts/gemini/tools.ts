@@ -19,7 +19,7 @@ const readMany: ToolMapper = (input) => {
 };
 
 /** When a relative path is missing, Gemini searches the workspace for it. An empty `old_string` creates it instead. */
-const replace: ToolMapper = (input, caller) => edit({ ...input, searches: input.old_string !== "" }, caller);
+const replace: ToolMapper = (input, hostTools) => edit({ ...input, searches: input.old_string !== "" }, hostTools);
 
 export const tools: HostTools = {
   mappers: {

@@ -1,12 +1,12 @@
 import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
 import { projectNamedIn } from "../shared/transcript/folders";
-import { type Outcome, objectsIn, openingOf, type TranscriptFormat } from "../shared/transcript/format";
+import { type CallOutcome, objectsIn, openingOf, type TranscriptFormat } from "../shared/transcript/format";
 
 const ENDINGS = new Set<unknown>(["success", "error", "cancelled"]);
 const REFUSAL = /^Tool execution (?:blocked|(?:for .* )?denied)|User (?:denied|did not allow)/;
 
-function outcomeOf({ status, result }: JsonObject): Outcome | undefined {
+function outcomeOf({ status, result }: JsonObject): CallOutcome | undefined {
   if (status === "success") return "ran";
   const { error } = asObject(asObject(objectsIn(result)[0]?.functionResponse).response);
   return REFUSAL.test(openingOf(error)) ? "blocked" : undefined;

@@ -4,7 +4,7 @@ import { childOf, childrenOf, jsonTree, type Tree } from "../../policy/load/tree
 import { hasWildcard, matches } from "../../policy/match/wildcard";
 import { asString } from "../../util/json";
 import { commandRules } from "../shared/rules/commands";
-import { Draft, type DraftRule, EDITING_TOOLS, everything, rulesOn } from "../shared/rules/draft";
+import { catchAllRule, Draft, type DraftRule, EDITING_TOOLS, rulesOn } from "../shared/rules/draft";
 import { frontmatterTree } from "../shared/rules/frontmatter";
 import type { RuleImporter } from "../shared/rules/importer";
 import { agentNames, hasKey, type MapRule, rulesIn } from "../shared/rules/permission-map";
@@ -24,7 +24,7 @@ const AGENT_KEY = /^(?:tools|permissions?|name|description)$/;
 
 const DEFAULT = "OpenCode's default";
 const DEFAULTS: readonly DraftRule[] = [
-  everything("external_directory", "ask", DEFAULT),
+  catchAllRule("external_directory", "ask", DEFAULT),
   ...rulesOn(["read"], ["*.env", "*.env.*"], { action: "ask", comment: DEFAULT }),
   { surface: "read", pattern: "*.env.example", action: "allow", comment: DEFAULT },
 ];
@@ -82,17 +82,17 @@ class OpenCodeImporter {
     }
     if (name === "bash") return commandRules(draft, { pattern: pattern.replaceAll("\\", "/"), action, native });
     if (EDITORS.includes(name)) {
-      const kept = draft.errStrict(action, native, 'OpenCode judges this tool as "edit"', "it is applied");
+      const kept = draft.widenOrDrop(action, native, 'OpenCode judges this tool as "edit"', "it is applied");
       return kept ? rulesOn([name === "write" ? name : "edit"], [pattern], { action, native, widened: true }) : [];
     }
     if (pattern !== "*" && (OTHER_SUBJECT.test(name) || !BUILT_IN.test(name))) {
       const why = "pdp's rules do not see what this pattern is matched against";
-      if (!draft.errStrict(action, native, why, "it holds for every call")) return [];
+      if (!draft.widenOrDrop(action, native, why, "it holds for every call")) return [];
       return this.convert({ ...rule, pattern: "*" }).map((wider) => ({ ...wider, widened: true }));
     }
     if (!BUILT_IN.test(name)) return this.byToolName(rule);
     const difference = pathDifference(rule);
-    if (difference && !draft.errStrict(action, native, difference, "it may match more files")) return [];
+    if (difference && !draft.widenOrDrop(action, native, difference, "it may match more files")) return [];
     const widened = difference !== undefined;
     return rulesOn(RENAMED.get(name) ?? [name], [pattern.replaceAll("\\", "/")], { action, native, widened });
   }
@@ -100,7 +100,7 @@ class OpenCodeImporter {
   /** A plugin's tool, an MCP tool, which OpenCode names `server_tool`, or a wildcard over any of them. */
   private byToolName({ name, action, native }: MapRule): DraftRule[] {
     const renamed = hasWildcard(name) ? [...RENAMED].flatMap(([own, to]) => (matches(name, own) ? to : [])) : [];
-    if (name === "*") return [{ ...everything(name, action), native }];
+    if (name === "*") return [{ ...catchAllRule(name, action), native }];
     const server = this.servers.find((known) => name.startsWith(`${known}_`));
     const pattern = server ? `${server}:${name.slice(server.length + 1)}` : name;
     const mcp = name.includes("_") || hasWildcard(name) ? rulesOn(["mcp"], [pattern], { action, native }) : [];
@@ -113,7 +113,7 @@ function readConfig(config: Tree, surely: boolean): Draft {
   const importer = new OpenCodeImporter(childrenOf(childOf(config, "mcp"), "map").map(({ key }) => key));
   const { draft } = importer;
   const own = importer.rulesOf(config);
-  draft.rules.push(surely ? everything("*", "allow", DEFAULT) : everything("*", "ask"), ...DEFAULTS, ...own);
+  draft.rules.push(surely ? catchAllRule("*", "allow", DEFAULT) : catchAllRule("*", "ask"), ...DEFAULTS, ...own);
   if (!surely && !own.some(({ surface }) => surface === "*")) {
     const why =
       "this may be a pdp or Pi policy, so what no rule allows asks; for OpenCode's defaults pass --from opencode";

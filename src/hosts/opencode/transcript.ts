@@ -1,10 +1,16 @@
 import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
-import { type Outcome, objectsIn, openingOf, PDP_REFUSAL, type TranscriptFormat } from "../shared/transcript/format";
+import {
+  type CallOutcome,
+  objectsIn,
+  openingOf,
+  PDP_REFUSAL,
+  type TranscriptFormat,
+} from "../shared/transcript/format";
 
 const REFUSAL = /^(?:Error: )?The user (?:rejected permission|has specified a rule which prevents)/;
 
-function outcomeOf({ status, error }: JsonObject): Outcome | undefined {
+function outcomeOf({ status, error }: JsonObject): CallOutcome | undefined {
   if (status === "completed") return "ran";
   const text = openingOf(error);
   return REFUSAL.test(text) || PDP_REFUSAL.test(text) ? "blocked" : undefined;

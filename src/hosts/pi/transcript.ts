@@ -1,9 +1,15 @@
 import { asObject, asString, isObject, type JsonObject } from "../../util/json";
 import { absoluteFolder } from "../fields";
-import { type Outcome, objectsIn, openingOf, PDP_REFUSAL, type TranscriptFormat } from "../shared/transcript/format";
+import {
+  type CallOutcome,
+  objectsIn,
+  openingOf,
+  PDP_REFUSAL,
+  type TranscriptFormat,
+} from "../shared/transcript/format";
 
 /** Pi stores a refusal like any other error, so most errors say nothing either way. */
-function outcomeOf({ isError, content }: JsonObject): Outcome | undefined {
+function outcomeOf({ isError, content }: JsonObject): CallOutcome | undefined {
   if (isError !== true) return "ran";
   if (/Command exited with code \d+\s*$/.test(asString(objectsIn(content).at(-1)?.text)?.slice(-60) ?? ""))
     return "ran";

@@ -2,7 +2,7 @@ import { PdpError } from "../../model/errors";
 import type { Action } from "../../model/policy";
 import type { JsonObject } from "../../util/json";
 import { folderFrom, optionalString, soleString } from "../fields";
-import type { CallContext, Defaults, NativeCall } from "../host";
+import type { CallContext, CallDefaults, NativeCall } from "../host";
 
 const EVENTS_BEFORE_A_TOOL = ["PreToolUse", "preToolUse", "PermissionRequest", "BeforeTool", "beforeMCPExecution"];
 
@@ -21,7 +21,7 @@ export const sessionOf = (payload: JsonObject): string | undefined =>
   optionalString(payload, "sessionId");
 
 /** The call in a payload with the usual fields for a tool's name and input. */
-export function callOf(payload: JsonObject, defaults: Defaults, context: Partial<CallContext> = {}): NativeCall {
+export function callOf(payload: JsonObject, defaults: CallDefaults, context: Partial<CallContext> = {}): NativeCall {
   const inputs = [payload.tool_input, payload.toolArgs, payload.input].filter((input) => input !== undefined);
   if (inputs.length > 1 && new Set(inputs.map((input) => JSON.stringify(input))).size > 1)
     throw new PdpError("the payload gives two different inputs for its tool");

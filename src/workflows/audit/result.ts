@@ -1,4 +1,4 @@
-import type { FormatName, Outcome } from "../../hosts/shared/transcript/format";
+import type { CallOutcome, FormatName } from "../../hosts/shared/transcript/format";
 import type { CommandClass } from "../../model/classes";
 import type { Action, Rule } from "../../model/policy";
 import type { Cause } from "../../model/verdict";
@@ -34,7 +34,7 @@ export interface AuditFinding {
   /** The command line, or the tool and what it was used on. */
   readonly call: string;
   readonly message: string;
-  readonly outcome: Outcome | undefined;
+  readonly outcome: CallOutcome | undefined;
   readonly needsDisk: boolean;
 }
 

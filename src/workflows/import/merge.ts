@@ -1,4 +1,4 @@
-import { Draft, type DraftRule, type Native } from "../../hosts/shared/rules/draft";
+import { Draft, type DraftRule, type NativeRule } from "../../hosts/shared/rules/draft";
 import { isStricter, STRICTNESS } from "../../model/policy";
 import { mayOverlap } from "../../policy/load/edit";
 import { hasWildcard } from "../../policy/match/wildcard";
@@ -17,7 +17,7 @@ function mapDraft(draft: Draft, change: (rules: readonly DraftRule[]) => DraftRu
 
 /** The draft with its file's name on each rule and note. */
 export function namingFile(draft: Draft, file: string): Draft {
-  const natives = new Map<Native, Native>();
+  const natives = new Map<NativeRule, NativeRule>();
   const named = ({ native, ...rule }: DraftRule): DraftRule => ({
     ...rule,
     native: native && remember(natives, native, () => ({ ...native, file })),

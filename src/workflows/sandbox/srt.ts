@@ -1,4 +1,5 @@
-import { editJson, parseJson, printJson, runtimeSettings } from "../../hosts/shared/sandbox/runtime";
+import { editJson, parseJson, printJson } from "../../hosts/shared/sandbox/json-settings";
+import { runtimeSettings } from "../../hosts/shared/sandbox/runtime";
 import type { SandboxTarget } from "../../hosts/shared/sandbox/target";
 
 /** Anthropic's sandbox-runtime, which wraps any command. */

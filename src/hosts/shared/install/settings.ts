@@ -32,7 +32,7 @@ export interface SettingsInstaller {
   readonly managedFile?: string;
   /** Entries stand in groups, each with a matcher. */
   readonly grouped: boolean;
-  /** What the host was seen not to read. Most hosts then skip the file's hooks without a word. */
+  /** What the host does not accept in the file. Most hosts then silently skip the file's hooks. */
   readonly rejects: readonly JsonExtension[];
   /** Top-level keys that the file must have. */
   readonly required?: JsonObject;

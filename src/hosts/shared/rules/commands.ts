@@ -1,8 +1,8 @@
 import { fixedWords, operatorsIn } from "../../../policy/match/pattern-syntax";
-import { type Draft, type DraftRule, EDITING_TOOLS, everything, type Native, rulesOn } from "./draft";
+import { catchAllRule, type Draft, type DraftRule, EDITING_TOOLS, type NativeRule, rulesOn } from "./draft";
 import type { RuleSource } from "./importer";
 
-type CommandRule = Omit<DraftRule, "surface"> & { readonly native: Native };
+type CommandRule = Omit<DraftRule, "surface"> & { readonly native: NativeRule };
 
 /** A pattern over a whole command line, as a rule on the commands or files in it. */
 export function commandRules(draft: Draft, rule: CommandRule): DraftRule[] {
@@ -15,7 +15,7 @@ export function commandRules(draft: Draft, rule: CommandRule): DraftRule[] {
   const pattern = isFile ? after : command.replace(/^\* +/, "*");
   const surface = !isFile ? "bash" : text.includes("<") ? "path_read" : "path_write";
   const why = `pdp judges each command and file of a line by itself, so no pattern sees "${text}"`;
-  if (!draft.errStrict(rule.action, rule.native, why, `it now holds for ${surface} "${pattern}"`)) return [];
+  if (!draft.widenOrDrop(rule.action, rule.native, why, `it now holds for ${surface} "${pattern}"`)) return [];
   const wider = { ...rule, pattern, widened: true };
   return isFile ? [{ ...wider, surface }] : commandRules(draft, wider);
 }
@@ -41,7 +41,7 @@ export function guardRedirections(draft: Draft, { writesItsArguments }: RuleSour
     return;
   }
   draft.rules.unshift(
-    everything("path_write", "ask", "so that an allowed command cannot write through > unasked"),
+    catchAllRule("path_write", "ask", "so that an allowed command cannot write through > unasked"),
     ...rulesOn(["path_write"], ["/dev/null", "/dev/std*"], { action: "allow" }),
     { surface: "path_write", pattern: "*/", action: "allow", comment: "folders that commands run in" },
     ...edits.filter(({ pattern }) => pattern !== "*").map((rule) => ({ ...rule, surface: "path_write" })),

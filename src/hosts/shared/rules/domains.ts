@@ -1,9 +1,9 @@
 import type { Action } from "../../../model/policy";
-import { type Draft, type DraftRule, type Native, rulesOn } from "./draft";
+import { type Draft, type DraftRule, type NativeRule, rulesOn } from "./draft";
 
 const SCHEMES = ["https", "http"];
 
-function allowing(draft: Draft, host: string, native: Native): DraftRule[] {
+function allowRules(draft: Draft, host: string, native: NativeRule): DraftRule[] {
   const pages = SCHEMES.map((scheme) => `${scheme}://${host}/*`);
   if (/^[\w.:-]+$/.test(host)) return rulesOn(["webfetch"], pages, { action: "allow", native });
   if (!/^\*\.[\w.-]+$/.test(host)) {
@@ -18,10 +18,10 @@ function allowing(draft: Draft, host: string, native: Native): DraftRule[] {
 }
 
 /** Rules for every URL on a host, which may hold `*`. */
-export function domainRules(draft: Draft, domain: string, action: Action, native: Native): DraftRule[] {
+export function domainRules(draft: Draft, domain: string, action: Action, native: NativeRule): DraftRule[] {
   const host = domain.trim().toLowerCase().replace(/\.$/, "");
   if (host === "*") return rulesOn(["webfetch"], ["*"], { action, native });
-  if (action === "allow") return allowing(draft, host, native);
+  if (action === "allow") return allowRules(draft, host, native);
   if (host.includes("*")) draft.report("widened", native, "it also holds where that name is in the path of a URL");
   const users = host.startsWith("*") ? [""] : ["", "*@"];
   const patterns = users.flatMap((user) => ["/*", ":*", "./*", ".:*"].map((rest) => `*://${user}${host}${rest}`));

@@ -2,7 +2,7 @@ import type { Action } from "../../../model/policy";
 import type { Tree } from "../../../policy/load/tree";
 
 /** A rule of the file being imported. */
-export interface Native {
+export interface NativeRule {
   readonly text: string;
   readonly line: number;
   /** Set when several files are imported together. */
@@ -16,7 +16,7 @@ export interface DraftRule {
   readonly action: Action;
   readonly reason?: string;
   /** Absent for a rule that stands for the other tool's defaults. */
-  readonly native?: Native;
+  readonly native?: NativeRule;
   /** Why a rule with no `native` is there. */
   readonly comment?: string;
   /** It matches more than its native rule did, so it must not lift an earlier deny. */
@@ -49,7 +49,7 @@ export class Draft {
     return [this.rules, ...this.agents.values()].flat();
   }
 
-  report(change: Note["change"], native: Native | undefined, message: string): void {
+  report(change: Note["change"], native: NativeRule | undefined, message: string): void {
     this.notes.push({ change, rule: native?.text ?? null, line: native?.line ?? null, file: native?.file, message });
   }
 
@@ -62,8 +62,11 @@ export class Draft {
     this.report("note", undefined, `these settings${owner} are not permission rules, and are left out: ${keys}`);
   }
 
-  /** Reports a rule that has no exact form, and says whether a wider one should stand in for it. */
-  errStrict(action: Action, native: Native, why: string, instead: string): boolean {
+  /**
+   * Reports a rule that has no exact form. To err on the strict side, an allow is dropped and any other rule is
+   * widened, so it returns true if the caller should add a wider rule.
+   */
+  widenOrDrop(action: Action, native: NativeRule, why: string, instead: string): boolean {
     if (action === "allow") this.report("dropped", native, why);
     else this.report("widened", native, `${why}; ${instead}`);
     return action !== "allow";
@@ -73,7 +76,7 @@ export class Draft {
 export const READING_TOOLS = ["read", "grep", "find", "ls"];
 export const EDITING_TOOLS = ["edit", "write"];
 
-export const everything = (surface: string, action: Action, comment?: string): DraftRule => ({
+export const catchAllRule = (surface: string, action: Action, comment?: string): DraftRule => ({
   surface,
   pattern: "*",
   action,
@@ -93,5 +96,5 @@ export const combinations = (choices: readonly (readonly string[])[]): string[][
 
 /** The most patterns that one native rule may become. */
 export const MOST_PATTERNS = 1000;
-export const countOf = (choices: readonly (readonly string[])[]): number =>
+export const combinationCount = (choices: readonly (readonly string[])[]): number =>
   choices.reduce((count, texts) => count * texts.length, 1);

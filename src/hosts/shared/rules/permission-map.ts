@@ -2,7 +2,7 @@ import { PdpError } from "../../../model/errors";
 import { type Action, isAction } from "../../../model/policy";
 import { childOf, type Tree } from "../../../policy/load/tree";
 import { asString } from "../../../util/json";
-import type { Native } from "./draft";
+import type { NativeRule } from "./draft";
 
 /** One rule of a `permission` value, in the shape that several hosts share. */
 export interface MapRule {
@@ -10,7 +10,7 @@ export interface MapRule {
   readonly pattern: string;
   readonly action: Action;
   readonly reason?: string;
-  readonly native: Native;
+  readonly native: NativeRule;
   readonly inMap?: boolean;
 }
 

@@ -51,8 +51,8 @@ const onOptionalPath =
     return { tool, input: { path: oneOrList(paths), ...extra } };
   };
 
-export const read: ToolMapper = (input, caller) =>
-  onPath("read", { glob: oneOrList(stringsAt(input, ["glob"])) })(input, caller);
+export const read: ToolMapper = (input, hostTools) =>
+  onPath("read", { glob: oneOrList(stringsAt(input, ["glob"])) })(input, hostTools);
 
 export const write: ToolMapper = onPath("write");
 export const remove: ToolMapper = onPath("edit", { removes: true });
@@ -73,15 +73,15 @@ export const patch: ToolMapper = takingText(hasPatchHeader, (input) => {
 });
 
 /** It takes a patch too, because a host may report its patch tool as `Edit` to hooks written for another. */
-export const edit: ToolMapper = takingText(isWholePatch, (input, caller) => {
+export const edit: ToolMapper = takingText(isWholePatch, (input, hostTools) => {
   const paths = pathsOf(input);
   const patches = stringsAt(input, PATCH_KEYS).filter(isWholePatch);
   if (patches.length === 0) {
     const flags = { removes: input.removes === true || undefined, searches: input.searches === true || undefined };
-    return onPath("edit", flags)(input, caller);
+    return onPath("edit", flags)(input, hostTools);
   }
   if (paths.length > 0) throw new PdpError("an edit call takes a path or a patch, not both");
-  return patch(input, caller);
+  return patch(input, hostTools);
 });
 
 /** The most used of ripgrep's `--type` names. Any other leaves the search unfiltered. */
@@ -105,10 +105,10 @@ const FILE_TYPES = new Map(
 const splitGlobs = (text: string): string[] =>
   text.split(/\s+/).flatMap((part) => (part.includes("{") ? part : part.split(",")));
 
-export const grep: ToolMapper = (input, caller) => {
+export const grep: ToolMapper = (input, hostTools) => {
   // A filter narrows a search, so only the spelling that the host acts on counts.
-  const { globField = "glob", splitsGlobs, takesFileType } = caller?.search ?? {};
-  const written = stringsAt(input, caller ? [globField] : ["glob", "include", "include_pattern"]);
+  const { globField = "glob", splitsGlobs, takesFileType } = hostTools?.search ?? {};
+  const written = stringsAt(input, hostTools ? [globField] : ["glob", "include", "include_pattern"]);
   const filters = (splitsGlobs ? written.flatMap(splitGlobs) : written).filter((glob) => glob !== "");
   const globs = filters.filter((glob) => !glob.startsWith("!"));
   const negated = filters.filter((glob) => glob.startsWith("!"));
@@ -119,9 +119,9 @@ export const grep: ToolMapper = (input, caller) => {
   return onOptionalPath("grep", {
     pattern: asString(input.pattern),
     glob: oneOrList(globs) ?? ofType,
-    exclude: oneOrList([...excluded, ...(caller ? [] : stringsAt(input, ["exclude"]))]),
-  })(input, caller);
+    exclude: oneOrList([...excluded, ...(hostTools ? [] : stringsAt(input, ["exclude"]))]),
+  })(input, hostTools);
 };
 
-export const find: ToolMapper = (input, caller) =>
-  onOptionalPath("find", { pattern: soleString(input, ["pattern", "glob_pattern"]) })(input, caller);
+export const find: ToolMapper = (input, hostTools) =>
+  onOptionalPath("find", { pattern: soleString(input, ["pattern", "glob_pattern"]) })(input, hostTools);

@@ -5,8 +5,8 @@ export type MappedCall = Pick<Call, "tool" | "input">;
 
 /** Puts one tool's input in pdp's vocabulary. Without a result, the tool keeps its name and input. */
 export interface ToolMapper {
-  /** `caller` is absent for a plain call, which names no host. */
-  (input: JsonObject, caller: HostTools | undefined): MappedCall | undefined;
+  /** `hostTools` is absent for a plain call, which names no host. */
+  (input: JsonObject, hostTools: HostTools | undefined): MappedCall | undefined;
   /** For a tool that may be sent free text in the place of an object: whether this is such a text. */
   readonly takesText?: (text: string) => boolean;
 }

@@ -8,13 +8,12 @@ export const mcpCall = (server: string | undefined, tool: string | undefined, in
 });
 
 /** The MCP call that a tool's name stands for, if any. Where the name does not say where the server ends, it stays whole. */
-export function mcpByName(name: string, input: JsonObject, caller: HostTools | undefined): MappedCall | undefined {
+export function mcpByName(name: string, input: JsonObject, hostTools: HostTools | undefined): MappedCall | undefined {
   if (name.startsWith("mcp__")) {
     const [server, ...rest] = name.slice("mcp__".length).split("__");
     return rest.length > 0 ? mcpCall(server, rest.join("__"), input) : mcpCall(undefined, server, input);
   }
-  const joined =
-    /^MCP:/.test(name) || (!caller && /^mcp_/.test(name)) ? name.slice("mcp_".length) : caller?.mcpName?.(name);
+  const joined = (hostTools ? /^MCP:(.*)/s : /^(?:MCP:|mcp_)(.*)/s).exec(name)?.[1] ?? hostTools?.mcpName?.(name);
   return joined === undefined ? undefined : mcpCall(undefined, joined, input);
 }
 

@@ -21,9 +21,9 @@ const lineOf = (command: Command): string => (typeof command === "string" ? comm
 
 /** One line that runs every command in every folder, each in a subshell so that none can hide the next. */
 function everyReading(commands: readonly Command[], workdirs: readonly string[]): string {
-  const entrances = workdirs.length > 0 ? workdirs.map((folder) => `cd -- ${quoteWord(folder)} && `) : [""];
-  return entrances
-    .flatMap((entrance) => commands.map((command) => `(${entrance}eval ${quoteWord(lineOf(command))})`))
+  const prefixes = workdirs.length > 0 ? workdirs.map((folder) => `cd -- ${quoteWord(folder)} && `) : [""];
+  return prefixes
+    .flatMap((prefix) => commands.map((command) => `(${prefix}eval ${quoteWord(lineOf(command))})`))
     .join("\n");
 }
 

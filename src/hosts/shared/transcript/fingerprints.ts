@@ -1,10 +1,10 @@
 /** 64 bits that stand for a text. */
 export type Fingerprint = readonly [number, number];
 
-export const NO_HISTORY: Fingerprint = [0x811c9dc5, 0x2545f491];
+export const INITIAL_FINGERPRINT: Fingerprint = [0x811c9dc5, 0x2545f491];
 
 /** The fingerprint of `text`, or of all that `before` stands for followed by `text`. */
-export function fingerprint(text: string, before: Fingerprint = NO_HISTORY): Fingerprint {
+export function fingerprint(text: string, before: Fingerprint = INITIAL_FINGERPRINT): Fingerprint {
   let [high, low] = before;
   for (let index = 0; index < text.length; index++) {
     const unit = text.charCodeAt(index);

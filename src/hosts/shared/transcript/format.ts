@@ -5,7 +5,7 @@ import type { CallContext } from "../../host";
 /** The name of a host, or `log` for pdp's own decision log, or `calls` for plain calls. */
 export type FormatName = string;
 
-export type Outcome = "ran" | "blocked";
+export type CallOutcome = "ran" | "blocked";
 
 /** What a record says about a call, besides the call itself. */
 export interface CallMetadata {
@@ -16,7 +16,7 @@ export interface CallMetadata {
   readonly turn?: unknown;
   /** An ISO date, or milliseconds since 1970. */
   readonly time?: unknown;
-  readonly outcome?: Outcome;
+  readonly outcome?: CallOutcome;
   /** A later record with the same id may tell how it ended. */
   readonly open?: boolean;
   /** It replaces an open call with the same id, whose input may have been changed before it ran. */
@@ -42,7 +42,7 @@ export const mcpOf = (server: unknown, tool: unknown): CallRecord["mcp"] =>
 export interface CallSink {
   addCall(callRecord: CallRecord): void;
   addDecodedCall(call: Call, metadata: CallMetadata): void;
-  setOutcome(session: string | undefined, id: unknown, outcome: Outcome | undefined): void;
+  setOutcome(session: string | undefined, id: unknown, outcome: CallOutcome | undefined): void;
   /** The transcript shows that there were calls, but not what they were. */
   reportGap(message: string): void;
   /** Has `finish` called after the file's last record. */
@@ -71,7 +71,7 @@ export interface TranscriptFormat {
   /** Holds for every record that the reader needs, and for none of another format's. */
   recognises(record: JsonObject): boolean;
   open(source: TranscriptFile, sink: CallSink): RecordReader;
-  /** The names of files that the host keeps beside its transcripts, which are passed over without a word. */
+  /** The names of files that the host keeps beside its transcripts, which are skipped without a warning. */
   readonly companionFiles?: RegExp;
   /** What to tell a user who names a file in which the host keeps its sessions in a form that pdp does not read. */
   readonly unreadableStore?: { readonly name: RegExp; readonly advice: string };

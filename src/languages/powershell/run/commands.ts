@@ -29,7 +29,7 @@ export interface CommandCall {
 const BUILT_IN_MODULE = /^Microsoft\.PowerShell\.\w+\\/i;
 const VERB_AND_NOUN = /^[A-Z][a-zA-Z]+-[A-Z]\w*$/;
 
-export function callInScope(shell: Interpreter, step: string, block: ScriptBlock, call: CommandCall): Stream {
+function callInScope(shell: Interpreter, step: string, block: ScriptBlock, call: CommandCall): Stream {
   const walk = (): Stream => callBlock(shell, block, call);
   return shell.runtime.via(step, () => (call.node.isDotted ? walk() : shell.inScope(walk)));
 }

@@ -120,7 +120,7 @@ function breakable(shell: Interpreter, step: string, walk: () => Stream): Stream
   });
 }
 
-export function runStatement(shell: Interpreter, statement: Statement): Stream {
+function runStatement(shell: Interpreter, statement: Statement): Stream {
   shell.runtime.spend(1);
   switch (statement.kind) {
     case "pipeline":

@@ -18,7 +18,7 @@ export interface Content {
 }
 
 export const scalarContent = (text: string): Content => ({ members: [{ text }], isArray: false, isSet: true });
-export const UNSET_CONTENT: Content = { ...scalarContent(""), isSet: false };
+const UNSET_CONTENT: Content = { ...scalarContent(""), isSet: false };
 /** A parameter that pdp has not seen set may also be an array. */
 export const UNKNOWN_CONTENT: Content = { members: [{ text: ANY, splits: true }], isArray: true, isSet: undefined };
 
