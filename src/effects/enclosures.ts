@@ -19,6 +19,14 @@ export const classesInTask = (consequences: readonly Consequence[]): Consequence
 /** Looking a task up costs about as much as reading this many characters. */
 const TASK_COST = 5000;
 
+/** A script or a task may call itself a few times, as one that dispatches on its arguments does. */
+const DEEPEST_RECURSION = 6;
+
+const timesWithin = (name: string, enclosure: Enclosure | undefined): number =>
+  enclosure
+    ? Number(enclosure.name === name && enclosure.by !== enclosure.outer?.by) + timesWithin(name, enclosure.outer)
+    : 0;
+
 export class Enclosures {
   /** For each task that was met under the outermost one, whether it runs unread code. A task that calls itself ends here. */
   private readonly followed = new Map<string, boolean>();
@@ -61,7 +69,11 @@ export class Enclosures {
 
   /** Undefined when a limit cut the work short, which is then an effect inside the enclosure. */
   private within<Result>(enclosure: Omit<Enclosure, "outer">, work: () => Result): Result | undefined {
-    return this.collector.within(enclosure, () => this.attempt(work));
+    const isTooDeep = timesWithin(enclosure.name, this.collector.enclosure) >= DEEPEST_RECURSION;
+    const refuse = (): never => {
+      throw new LimitExceeded("runs a script or a task that keeps calling itself");
+    };
+    return this.collector.within(enclosure, () => this.attempt(isTooDeep ? refuse : work));
   }
 
   /** Inside an enclosure, a limit ends only `work`, so that what follows it is still judged. */

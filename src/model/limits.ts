@@ -16,7 +16,7 @@ export const LIMITS = {
   /** Commands visited and words made in one call. */
   steps: 200_000,
   /** The same inside all the tasks and script files of one call, which do not count against `steps`. */
-  enclosedSteps: 100_000,
+  enclosedSteps: 35_000,
   parseMilliseconds: 500,
 } as const;
 
