@@ -69,11 +69,8 @@ export function toCall(tool: string, data: unknown, context: ToolContext): Call 
   const owner = toolsWith(tool, hostTools);
   const mapper = mcp ? undefined : mapperOf(tool, owner);
   const input = inputOf(tool, data, mapper);
-  const known = mcp
-    ? mcpCall(mcp.server, mcp.tool, input)
-    : mapper
-      ? mapper(input, hostTools)
-      : mcpByName(tool, input, hostTools);
+  const mapByName = () => (mapper ? mapper(input, hostTools) : mcpByName(tool, input, hostTools));
+  const known = mcp ? mcpCall(mcp.server, mcp.tool, input) : mapByName();
   const mapped = withPathVariants(known ?? { tool, input }, hostTools ?? owner, cwd);
   const leavesSandbox =
     context.leavesSandbox || (!mcp && HOSTS.some(({ tools }) => tools.leavesSandbox?.(tool, input)));

@@ -67,6 +67,12 @@ const LONGEST_CACHED_PATH = 1024;
 /** The cache of `directKind` for a disk, which must not change while the cache is in use. */
 export const kindCacheOf = (disk: LinkResolver): KindCache => remember(kindsByDisk, disk, () => new Map());
 
+/** What is at a path whose parent is direct and of the kind `parent`. */
+function kindBelow(parent: Path["kind"], path: string, disk: LinkResolver): Path["kind"] | null {
+  const kind = (parent === "missing" ? undefined : disk.entry(path)?.kind) ?? "missing";
+  return kind === "link" || kind === "unreadable" ? null : kind;
+}
+
 /** See `LinkResolver.directKind`. Most paths share their folders, and each folder is examined once. */
 export function directKind(path: string, disk: LinkResolver, kinds: KindCache): Path["kind"] | undefined {
   let kind = kinds.get(path);
@@ -75,8 +81,7 @@ export function directKind(path: string, disk: LinkResolver, kinds: KindCache): 
     const parent = parentOf(path);
     if (parent === path) return "folder";
     const above = parent === "" ? undefined : directKind(parent, disk, kinds);
-    const found = above === undefined ? "link" : above === "missing" ? above : (disk.entry(path)?.kind ?? "missing");
-    kind = found === "link" || found === "unreadable" ? null : found;
+    kind = above === undefined ? null : kindBelow(above, path, disk);
     if (kinds.size > MOST_CACHED_PATHS) kinds.clear();
     kinds.set(path, kind);
   }

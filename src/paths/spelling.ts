@@ -73,12 +73,10 @@ export function inside(folder: string, path: string): string | undefined {
 const LEADING_HOME = /^(?:~|\$HOME|\$\{HOME\})(?=[/\\]|$)/;
 
 /** Expands a leading `~`, `$HOME` or `${HOME}`. */
-export const expandHome = (text: string, home: string): string =>
-  text.startsWith("~/")
-    ? home + text.slice(1)
-    : text[0] === "~" || text[0] === "$"
-      ? text.replace(LEADING_HOME, () => home)
-      : text;
+export function expandHome(text: string, home: string): string {
+  if (text.startsWith("~/")) return home + text.slice(1);
+  return text[0] === "~" || text[0] === "$" ? text.replace(LEADING_HOME, () => home) : text;
+}
 
 /** An absolute path from `~`, if it is in the home folder. */
 export function withTilde(path: string, home: string): string {

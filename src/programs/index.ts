@@ -61,7 +61,8 @@ function programAt(path: string, table: ProgramTable): NamedProgram {
     const row = findRow(program, table);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
     const isInstalled = isBare || isSystemProgram(path);
-    const launch = isInstalled ? undefined : row?.shipsInProject || isInToolFolder(path) ? "build" : "execute";
+    const classOfFile = row?.shipsInProject || isInToolFolder(path) ? "build" : "execute";
+    const launch = isInstalled ? undefined : classOfFile;
     return { program, optionTable: row ? new OptionTable(row) : UNLISTED, isInstalled, launch };
   });
 }

@@ -55,6 +55,11 @@ const firstLineOnly = (message: string): string => message.replace(/\\n.*/, "…
 
 const maskedExcerpt = (text: string): string => shorten(maskSecrets(text.slice(0, 2 * LONGEST_TEXT)), LONGEST_TEXT);
 
+function keptText(key: string, whole: string): string {
+  if (key === "patch") return whole.split("\n").filter(isPatchHeader).join("\n");
+  return key === "command" ? withoutFileContents(whole) : whole;
+}
+
 /** Copies a call's input for the log, and notes whether anything that a verdict may rest on was left out. */
 class Excerpt {
   cut = false;
@@ -72,12 +77,7 @@ class Excerpt {
   }
 
   private text(key: string, whole: string): string {
-    const text =
-      key === "patch"
-        ? whole.split("\n").filter(isPatchHeader).join("\n")
-        : key === "command"
-          ? withoutFileContents(whole)
-          : whole;
+    const text = keptText(key, whole);
     this.cut ||= text.length > LONGEST_TEXT || (key === "command" && text !== whole);
     return maskedExcerpt(text);
   }

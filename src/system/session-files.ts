@@ -25,7 +25,8 @@ export function readSessionRecords(kind: Kind, session: string, caller: Caller):
     if (line.trim() === "") return [];
     try {
       const record = asObject(JSON.parse(line));
-      return record.version !== VERSION ? {} : record.session === session ? record : [];
+      if (record.version !== VERSION) return {};
+      return record.session === session ? record : [];
     } catch {
       return {};
     }

@@ -10,12 +10,18 @@ function splits(name: string): string[] {
   return separators.flatMap(({ index }) => namesOf(name.slice(0, index), name.slice(index + 1)));
 }
 
+function proxyOperation(input: JsonObject, server: string | undefined): string {
+  if (input.describe) return "mcp_describe";
+  if (input.search) return "mcp_search";
+  return server ? "mcp_list" : "mcp_status";
+}
+
 /** The names by which `mcp` rules know a call, which may also be one to Pi's proxy tool. */
 export function mcpSubjects(input: JsonObject): string[] {
   const [server, tool, connect] = [input.server, input.tool, input.connect].map(asString);
   if (tool) return [...new Set([...(server ? namesOf(server, tool) : [tool, ...splits(tool)]), "mcp_call"])];
   if (connect) return [connect, "mcp_connect"];
-  const operation = input.describe ? "mcp_describe" : input.search ? "mcp_search" : server ? "mcp_list" : "mcp_status";
+  const operation = proxyOperation(input, server);
   return server ? [operation, server] : [operation];
 }
 

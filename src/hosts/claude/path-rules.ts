@@ -20,7 +20,7 @@ interface Anchored {
 /** `settingsBase` is where a path with one leading `/` starts. */
 function anchor(spec: string, action: Action, settingsBase: string): Anchored {
   const [, start = "", rest = ""] = /^(\/\/|~\/|~$|\.\/|\/)?(.*)$/s.exec(spec) ?? [];
-  const base = start === "//" ? "/" : start === "/" ? settingsBase : start.startsWith("~") ? "~/" : "";
+  const base = { "//": "/", "/": settingsBase, "~": "~/", "~/": "~/" }[start] ?? "";
   const names = rest.split("/").filter((name) => name !== "" && name !== ".");
   const isOneName = names.length === 1;
   const matchesAtAnyDepth =

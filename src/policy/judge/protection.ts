@@ -31,7 +31,8 @@ function changesPdp(run: RunEffect): boolean {
   if (!argv.some(({ text }) => /pdp/i.test(text))) return false;
   if (!remote && replacesPdp(run)) return true;
   const launches = role === "unlisted" || /^(?:node|nodejs|bun|deno|npx|pnpx|bunx|npm|pnpm|yarn|tsx)$/.test(program);
-  const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : isPdp(program) ? 0 : -1;
+  const ownStart = isPdp(program) ? 0 : -1;
+  const start = launches ? argv.findIndex(({ text }) => isPdp(text)) : ownStart;
   if (start < 0 || remote) return false;
   const words = argv.slice(start + 1).map(({ text }) => text);
   // A dry run changes nothing. In a longer line, `--dry-run` could be the value of another option.

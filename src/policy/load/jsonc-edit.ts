@@ -102,11 +102,8 @@ export function removeChild(text: string, child: Node): string {
   const before = bare.slice(0, child.offset);
   const rest = bare.slice(endOf(child));
   const ownsLines = startsLine(text, child.offset) && /^[ \t]*\r?\n/.test(rest);
-  const head = ownsLines
-    ? before.replace(/\r?\n[ \t]*$/, "")
-    : startsLine(text, child.offset)
-      ? before
-      : before.trimEnd();
+  let head = startsLine(text, child.offset) ? before : before.trimEnd();
+  if (ownsLines) head = before.replace(/\r?\n[ \t]*$/, "");
   const removed = head + rest;
 
   const parentEnd = endOf(parent) - (text.length - removed.length);

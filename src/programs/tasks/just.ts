@@ -8,13 +8,13 @@ import type { CommandLine } from "../command-line";
 import { isShellScript } from "../script-files";
 import { Justfile, type Recipe, readTokens, termsOf } from "./justfile";
 import {
-  type Definition,
   findFile,
   foldersUpFrom,
   movesTo,
   readTaskFile,
   step,
   type TaskCall,
+  type TaskDefinition,
   type TaskFile,
   task,
   taskWithNeeds,
@@ -158,7 +158,7 @@ class JustRun {
     return names.length < 20 && this.module(names.slice(0, -1)).justfile.modules.has(names.at(-1) ?? "");
   }
 
-  define({ name, args }: TaskCall): Definition | undefined {
+  define({ name, args }: TaskCall): TaskDefinition | undefined {
     const { evaluator, recipes, prefix } = this.find(name);
     const parts = recipes.map((recipe) => this.defineRecipe(recipe, args, evaluator, prefix));
     if (parts.length === 0) return undefined;
@@ -179,7 +179,7 @@ class JustRun {
     return given.reduce<string>((folder, each) => join(folder, each ?? "."), parentOf(path ?? ANY));
   }
 
-  private defineRecipe(recipe: Recipe, given: readonly Value[], evaluator: Evaluator, prefix: string): Definition {
+  private defineRecipe(recipe: Recipe, given: readonly Value[], evaluator: Evaluator, prefix: string): TaskDefinition {
     const { justfile } = evaluator;
     const args = new Map<string, string>();
     recipe.parameters.forEach(({ name, isVariadic, fallback }, index) => {

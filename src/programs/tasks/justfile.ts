@@ -3,7 +3,7 @@ import type { CommandContext } from "../../model/use";
 import { join } from "../../paths/spelling";
 import { findFile, readTaskFile, type TaskFile } from "./task";
 
-export interface Parameter {
+export interface RecipeParameter {
   readonly name: string;
   readonly isVariadic: boolean;
   readonly isExported: boolean;
@@ -15,7 +15,7 @@ export interface Recipe {
   readonly name: string;
   readonly file: TaskFile;
   readonly attributes: string;
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly RecipeParameter[];
   /** The tokens of each dependency: its name, and then its arguments. */
   readonly dependencies: readonly (readonly string[])[];
   readonly body: { readonly number: number; readonly text: string }[];
@@ -66,7 +66,7 @@ export function termsOf(tokens: readonly string[], joinsCalls = true): string[][
   return terms;
 }
 
-function parametersOf(tokens: readonly string[]): Parameter[] {
+function parametersOf(tokens: readonly string[]): RecipeParameter[] {
   const terms = termsOf(tokens);
   return terms.flatMap(([name = ""], index) => {
     const [before, earlier] = [terms[index - 1]?.[0], terms[index - 2]?.[0]];

@@ -17,8 +17,8 @@ export interface MakeVariable {
 /** Variables that hide the makefile's own: automatic ones, a target's, and the arguments of `call`. */
 export type MakeScope = ReadonlyMap<string, MakeVariable>;
 
-export const plain = (text: string): MakeVariable => ({ text, isExpanded: true });
-export const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+export const expandedVariable = (text: string): MakeVariable => ({ text, isExpanded: true });
+export const makeWords = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
 /** What `%` stands for when a name fits a pattern. */
 export function stemOf(pattern: string, name: string): string | undefined {
@@ -31,7 +31,7 @@ export function stemOf(pattern: string, name: string): string | undefined {
 
 export const withStem = (pattern: string, stem: string): string => pattern.replace("%", () => stem);
 
-const eachWord = (text: string, change: (word: string) => string): string => wordsOf(text).map(change).join(" ");
+const eachWord = (text: string, change: (word: string) => string): string => makeWords(text).map(change).join(" ");
 
 const replacePattern = (from = "", to = "", text = ""): string =>
   eachWord(text, (word) => {
@@ -40,10 +40,10 @@ const replacePattern = (from = "", to = "", text = ""): string =>
   });
 
 function filter(patterns = "", text = "", keeps = true): string {
-  const wanted = wordsOf(patterns);
+  const wanted = makeWords(patterns);
   if (hasGap(patterns + text) || wanted.length > 100) return ANY;
   const fits = (word: string): boolean => wanted.some((pattern) => stemOf(pattern, word) !== undefined);
-  return wordsOf(text)
+  return makeWords(text)
     .filter((word) => fits(word) === keeps)
     .join(" ");
 }
@@ -54,7 +54,7 @@ const TEXT_FUNCTIONS: Readonly<Record<string, (...args: string[]) => string>> = 
     from && text.length * to.length < MOST_WORK ? text.split(from).join(to) : ANY,
   patsubst: replacePattern,
   strip: (text = "") => eachWord(text, (word) => word),
-  sort: (text = "") => [...new Set(wordsOf(text))].sort().join(" "),
+  sort: (text = "") => [...new Set(makeWords(text))].sort().join(" "),
   filter: (patterns, text) => filter(patterns, text),
   "filter-out": (patterns, text) => filter(patterns, text, false),
   addprefix: (prefix = "", text = "") => eachWord(text, (word) => prefix.trim() + word),
@@ -62,9 +62,9 @@ const TEXT_FUNCTIONS: Readonly<Record<string, (...args: string[]) => string>> = 
   notdir: (text = "") => eachWord(text, nameOf),
   dir: (text = "") => eachWord(text, (word) => word.slice(0, word.lastIndexOf("/") + 1) || "./"),
   basename: (text = "") => eachWord(text, (word) => word.replace(/\.[^./]*$/, "")),
-  firstword: (text = "") => wordsOf(text)[0] ?? "",
-  lastword: (text = "") => wordsOf(text).at(-1) ?? "",
-  word: (index = "", text = "") => wordsOf(text)[Number(index) - 1] ?? "",
+  firstword: (text = "") => makeWords(text)[0] ?? "",
+  lastword: (text = "") => makeWords(text).at(-1) ?? "",
+  word: (index = "", text = "") => makeWords(text)[Number(index) - 1] ?? "",
   // The shell that gets the pattern finds the same files.
   wildcard: (patterns = "") => patterns,
   info: () => "",
@@ -107,7 +107,7 @@ function closingBracket(text: string, open: number): number {
 /** Whether expanded text is the same whatever the environment and `$(shell …)` give. */
 export const isCertain = (text: string): boolean => !hasGap(text) && !/\$\{|[*?]/.test(text);
 
-export interface Surroundings {
+export interface MakeContext {
   readonly folder: string;
   /** A variable that the line sets for make. */
   inherited(name: string): string | undefined;
@@ -126,7 +126,7 @@ export class MakeVariables {
   constructor(
     private readonly overrides: ReadonlyMap<string, MakeVariable>,
     private readonly defaults: Readonly<Record<string, string>>,
-    private readonly surroundings: Surroundings,
+    private readonly surroundings: MakeContext,
   ) {}
 
   spend(work: number): void {
@@ -139,7 +139,7 @@ export class MakeVariables {
     const outer = variable
       ? undefined
       : (this.surroundings.inherited(name) ?? (Object.hasOwn(this.defaults, name) ? this.defaults[name] : undefined));
-    return outer === undefined ? variable : plain(outer);
+    return outer === undefined ? variable : expandedVariable(outer);
   }
 
   /** What a variable holds after an assignment with an operator such as `+=`. */
@@ -148,8 +148,8 @@ export class MakeVariables {
     if (operator === "?=" && before) return before;
     if (operator === "+=" && before)
       return { ...before, text: `${before.text} ${before.isExpanded ? this.expand(text, scope) : text}` };
-    if (operator === "!=") return plain(this.expand(`$(shell ${text})`, scope));
-    return operator[0] === ":" ? plain(this.expand(text, scope)) : { text, isExpanded: false };
+    if (operator === "!=") return expandedVariable(this.expand(`$(shell ${text})`, scope));
+    return operator[0] === ":" ? expandedVariable(this.expand(text, scope)) : { text, isExpanded: false };
   }
 
   assign(name: string, operator: string, text: string): void {
@@ -196,7 +196,7 @@ export class MakeVariables {
   private call(name: string, rest: string, scope: MakeScope | undefined): string {
     const expand = (text = ""): string => this.expand(text, scope);
     const within = (pairs: readonly (readonly [string, string])[]): MakeScope =>
-      new Map([...(scope ?? []), ...pairs.map(([key, text]) => [key, plain(text)] as const)]);
+      new Map([...(scope ?? []), ...pairs.map(([key, text]) => [key, expandedVariable(text)] as const)]);
     const args = splitArguments(rest);
     switch (name) {
       case "shell":
@@ -217,7 +217,7 @@ export class MakeVariables {
       case "if": {
         const condition = expand(args[0]).trim();
         const [then, otherwise] = [args[1], args.slice(2).join(",")];
-        // In doubt, the branch that does something is the one to judge.
+        // When the condition is not known, the branch that does something is the one to judge.
         return isCertain(condition) ? expand(condition ? then : otherwise) : expand(then) || expand(otherwise);
       }
       case "or": {
@@ -230,7 +230,7 @@ export class MakeVariables {
       default: {
         const given = args.map(expand);
         // The result may hold the other arguments once for each word of the last.
-        this.spend(given.slice(0, -1).join("").length * wordsOf(given.at(-1) ?? "").length);
+        this.spend(given.slice(0, -1).join("").length * makeWords(given.at(-1) ?? "").length);
         return Object.hasOwn(TEXT_FUNCTIONS, name) ? (TEXT_FUNCTIONS[name]?.(...given.slice(0, 3)) ?? ANY) : ANY;
       }
     }

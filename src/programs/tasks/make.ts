@@ -3,14 +3,14 @@ import type { Use } from "../../model/use";
 import { ANY, type Value, value } from "../../model/value";
 import { join, nameOf, parentOf } from "../../paths/spelling";
 import type { CommandLine } from "../command-line";
-import { type MakeScope, type MakeVariable, plain, stemOf, withStem } from "./make-variables";
+import { expandedVariable, type MakeScope, type MakeVariable, stemOf, withStem } from "./make-variables";
 import { assignmentIn, Makefile, type MakeRule } from "./makefile";
 import {
-  type Definition,
   findFile,
   isNamedLikeFile,
   readTaskFile,
   step,
+  type TaskDefinition,
   type TaskFiles,
   task,
   taskWithNeeds,
@@ -83,7 +83,7 @@ class MakeRun {
     );
   }
 
-  define(target: string): Definition | undefined {
+  define(target: string): TaskDefinition | undefined {
     const { makefile } = this;
     const rules = this.rulesFor(target);
     // A prerequisite with no rule is a file that is simply there.
@@ -108,7 +108,10 @@ class MakeRun {
         ? []
         : this.steps(
             rule,
-            new Map([...scope, ...Object.entries(automatic).map(([name, text]) => [name, plain(text)] as const)]),
+            new Map([
+              ...scope,
+              ...Object.entries(automatic).map(([name, text]) => [name, expandedVariable(text)] as const),
+            ]),
           );
     });
     return {

@@ -8,10 +8,10 @@ import {
   isCertain,
   type MakeVariable,
   MakeVariables,
+  makeWords,
   stemOf,
   TooComplex,
   withStem,
-  wordsOf,
 } from "./make-variables";
 import { fitsPattern, readTaskFile, step, type TaskFile } from "./task";
 
@@ -28,7 +28,7 @@ export interface MakeRule {
   readonly stem?: string;
 }
 
-export type Assignment = readonly [name: string, operator: string, text: string];
+export type MakeAssignment = readonly [name: string, operator: string, text: string];
 
 /** One `if…endif` that is open. When its condition is not known, every branch is read. */
 interface Conditional {
@@ -62,7 +62,7 @@ function withoutComment(text: string): string {
   return (at < 0 ? hidden : hidden.slice(0, at)).replaceAll("\0", "#");
 }
 
-export function assignmentIn(text: string): Assignment | undefined {
+export function assignmentIn(text: string): MakeAssignment | undefined {
   const at = indexOutside(text, ":=");
   const operator = at < 0 ? undefined : /^:{0,3}=/.exec(text.slice(at, at + 4))?.[0];
   if (operator === undefined) return undefined;
@@ -75,7 +75,7 @@ export class Makefile {
   readonly variables: MakeVariables;
   readonly rules = new Map<string, MakeRule[]>();
   readonly patternRules: (readonly [pattern: string, rule: MakeRule])[] = [];
-  readonly targetVariables = new Map<string, Assignment[]>();
+  readonly targetVariables = new Map<string, MakeAssignment[]>();
   readonly exported = new Set<string>();
   /** The `$(shell …)` commands met so far. */
   commands: Use[] = [];
@@ -205,8 +205,8 @@ export class Makefile {
       const name = variables.expand(assignment[0]);
       variables.assign(name, assignment[1], assignment[2]);
       if (statement.startsWith("export")) this.exported.add(name);
-    } else if (included !== undefined) for (const path of wordsOf(variables.expand(included))) this.include(path);
-    else if (/^export\b/.test(statement)) for (const name of wordsOf(variables.expand(bare))) this.exported.add(name);
+    } else if (included !== undefined) for (const path of makeWords(variables.expand(included))) this.include(path);
+    else if (/^export\b/.test(statement)) for (const name of makeWords(variables.expand(bare))) this.exported.add(name);
     else if (indexOutside(statement, ":") >= 0) this.readRule(statement, line);
     else if (!/^(?:unexport|undefine|vpath)\b/.test(statement) && variables.expand(statement).trim() !== "")
       this.isComplete = false;
@@ -229,7 +229,7 @@ export class Makefile {
 
   private readRule(statement: string, line: SourceLine): void {
     const colon = indexOutside(statement, ":");
-    const targets = wordsOf(this.variables.expand(statement.slice(0, colon).replace(/&$/, "")));
+    const targets = makeWords(this.variables.expand(statement.slice(0, colon).replace(/&$/, "")));
     const after = statement.slice(colon).replace(/^::?/, "");
     const semicolon = indexOutside(after, ";");
     const head = semicolon < 0 ? after : after.slice(0, semicolon);
@@ -239,7 +239,7 @@ export class Makefile {
       return;
     }
     const [first = "", staticPrerequisites] = this.variables.expand(head).split(":");
-    const prerequisites = wordsOf(staticPrerequisites ?? first).filter((word) => word !== "|");
+    const prerequisites = makeWords(staticPrerequisites ?? first).filter((word) => word !== "|");
     const recipe = semicolon < 0 ? [] : [{ ...line, text: after.slice(semicolon + 1) }];
     this.recipe = recipe;
     for (const target of targets) {

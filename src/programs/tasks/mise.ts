@@ -7,15 +7,15 @@ import { asObject, asString, asStrings, isObject, type JsonObject } from "../../
 import { remember } from "../../util/remember";
 import type { CommandLine } from "../command-line";
 import {
-  type Definition,
+  asShellWords,
   fitsPattern,
   foldersUpFrom,
   lineAt,
   movesTo,
-  quoted,
   readTaskFile,
   step,
   type TaskCall,
+  type TaskDefinition,
   type TaskFile,
   taskWithNeeds,
   workingFolder,
@@ -115,7 +115,7 @@ function define(
   line: CommandLine,
   { name, root, file, mayDiffer, settings: given }: MiseTask,
   args: readonly Value[],
-): Definition {
+): TaskDefinition {
   const { context } = line;
   const script = asString(given.file) && join(root, asString(given.file) ?? "");
   const settings = script ? { ...settingsInScript(context, script), ...given } : given;
@@ -137,7 +137,7 @@ function define(
     const source = file as TaskFile;
     const at = source.text.indexOf(code.trim().split("\n", 1)[0] ?? "", source.text.indexOf(name));
     const isScript = /^\s*#!/.test(code);
-    const rest = index === codes.length - 1 && !isScript ? ` ${quoted(args)}` : "";
+    const rest = index === codes.length - 1 && !isScript ? ` ${asShellWords(args)}` : "";
     return step(
       source,
       lineAt(source.text, at < 0 ? source.text.indexOf(name) : at),
@@ -165,7 +165,7 @@ function indexByName(tasks: readonly MiseTask[]): Map<string, MiseTask[]> {
 export function miseTasks(line: CommandLine, words: readonly Value[]): Use[] {
   const levels = tasksAround(line.context, workingFolder(line));
   const byName = levels.map(indexByName);
-  const lookUp = ({ name, args }: TaskCall): Definition | undefined => {
+  const lookUp = ({ name, args }: TaskCall): TaskDefinition | undefined => {
     if (name.includes("*")) {
       const names = levels.flat().flatMap((each) => (fitsPattern(name, each.name) ? each.name : []));
       return {

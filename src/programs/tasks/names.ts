@@ -44,8 +44,8 @@ export function classOfTaskName({ text }: Value): Consequence {
   if (text.includes(ANY)) return { class: "publish", says: "runs a task that could be any", uncertain: true };
   const words = wordsIn(text);
   if (ONLY_CHECKS.test(words)) return { class: "build" };
-  const telling = RELEASE_BUILD.test(words) ? words.replace(/\brelease\b/g, "") : words;
-  return MEANINGS.find(([pattern]) => pattern.test(telling))?.[1] ?? { class: "build" };
+  const significant = RELEASE_BUILD.test(words) ? words.replace(/\brelease\b/g, "") : words;
+  return MEANINGS.find(([pattern]) => pattern.test(significant))?.[1] ?? { class: "build" };
 }
 
 /** The classes of a line that runs these tasks. With none, the default task runs. */

@@ -3,7 +3,7 @@ import type { Use } from "../../model/use";
 import { type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { type Manifest, readManifests } from "./manifest";
-import { findFile, fitsPattern, foldersUpFrom, movesTo, quoted, step, task, workingFolder } from "./task";
+import { asShellWords, findFile, fitsPattern, foldersUpFrom, movesTo, step, task, workingFolder } from "./task";
 
 /** The packages in which a command runs scripts. With no field, that is the one that holds the working folder. */
 export interface PackageSelection {
@@ -46,7 +46,7 @@ function scriptSteps(line: CommandLine, manifest: Manifest, name: string, args: 
   const script = manifest.script(name);
   if (!script) return [];
   const environment = new Map([["npm_execpath", value(line.program)]]);
-  return [step(manifest.file, script.line, `${script.code} ${quoted(args)}`.trim(), { environment })];
+  return [step(manifest.file, script.line, `${script.code} ${asShellWords(args)}`.trim(), { environment })];
 }
 
 const inPackage = (line: CommandLine, { file }: Manifest, steps: readonly Use[]): Use[] =>

@@ -54,7 +54,7 @@ export const findFile = (context: CommandContext, folders: readonly string[], na
 export const lineAt = (text: string, offset: number): number => text.slice(0, Math.max(offset, 0)).split("\n").length;
 
 /** Words as shell code that gives back the same words. */
-export const quoted = (words: readonly Value[]): string => words.map(({ text }) => quoteWord(text)).join(" ");
+export const asShellWords = (words: readonly Value[]): string => words.map(({ text }) => quoteWord(text)).join(" ");
 
 /** Shell code at a line of a task file. */
 export const step = (file: TaskFile, line: number, code: string, how?: Partial<ScriptUse>): Use => ({
@@ -100,7 +100,7 @@ const MOST_TASKS = 1000;
 const MANY_TASKS = 100;
 
 /** What a reader knows of one task. */
-export interface Definition {
+export interface TaskDefinition {
   readonly uses: readonly Use[];
   /** The tasks that run with it. */
   readonly needs: readonly TaskCall[];
@@ -114,11 +114,11 @@ export interface TaskCall {
 }
 
 /**
- * A goal and every task that it needs, each once, so that a circle ends. A prerequisite that is named like a file says
- * nothing by its name.
+ * A goal and every task that it needs, each once, so that a cycle ends. A prerequisite that is named like a file gets
+ * no class from its name.
  */
-export function taskWithNeeds(goal: TaskCall, lookUp: (call: TaskCall) => Definition | undefined): Use[] {
-  const keyOf = ({ name, args }: TaskCall): string => `${name} ${quoted(args)}`;
+export function taskWithNeeds(goal: TaskCall, lookUp: (call: TaskCall) => TaskDefinition | undefined): Use[] {
+  const keyOf = ({ name, args }: TaskCall): string => `${name} ${asShellWords(args)}`;
   const calls = new Map([[keyOf(goal), goal]]);
   const tasks: Use[][] = [];
   let isComplete = true;

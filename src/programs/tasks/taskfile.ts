@@ -5,15 +5,15 @@ import { join } from "../../paths/spelling";
 import { asObject, asString, asStrings, isObject, type JsonObject } from "../../util/json";
 import type { CommandLine } from "../command-line";
 import {
-  type Definition,
+  asShellWords,
   findFile,
   foldersUpFrom,
   lineAt,
   movesTo,
-  quoted,
   readTaskFile,
   step,
   type TaskCall,
+  type TaskDefinition,
   type TaskFile,
   taskWithNeeds,
   unreadTasks,
@@ -29,7 +29,7 @@ function define(
   document: JsonObject,
   { name }: TaskCall,
   given: JsonObject,
-): Definition | undefined {
+): TaskDefinition | undefined {
   const isNamed = ([key, each]: [string, unknown]): boolean =>
     key === name || asStrings(asObject(each).aliases).includes(name);
   const found = Object.entries(asObject(document.tasks)).find(isNamed)?.[1];
@@ -69,7 +69,7 @@ export function taskfileTasks(line: CommandLine): Use[] {
   const words = operands.slice(0, scan.dashesAt);
   const goals = words.filter(({ text }) => !text.includes("="));
   const assigned = words.filter((word) => !goals.includes(word)).map(({ text }) => text.split(/=(.*)/s));
-  const given = { ...Object.fromEntries(assigned), CLI_ARGS: quoted(operands.slice(words.length)) };
+  const given = { ...Object.fromEntries(assigned), CLI_ARGS: asShellWords(operands.slice(words.length)) };
   const folder = workingFolder(line);
   const named = line.last("-t");
   const path =
