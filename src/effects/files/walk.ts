@@ -50,7 +50,10 @@ export class FolderWalk {
     this.top = start.canonical ?? "";
     if (start.canonical === undefined || start.kind === "missing") return;
     const first: WalkEntry = { printed: start.literal, below: "", canonical: this.top, kind: start.kind };
-    if (start.kind === "file" || this.isSelected(first, nameOf(start.literal), 0)) this.others.push(first);
+    // The start may be a link, which some programs take for what it is and not for its target.
+    const kinds: EntryKind[] = start.lexical === start.canonical ? [first.kind] : [first.kind, "link"];
+    const isSelected = kinds.some((kind) => this.isSelected({ ...first, kind }, nameOf(start.literal), 0));
+    if (start.kind === "file" || isSelected) this.others.push(first);
     if (start.kind === "folder")
       this.enter(first, 1, IgnoreRules.above(this.top, options.ignoreFiles ?? [], world), []);
   }

@@ -25,6 +25,7 @@ test.each([
   ['p="s?c"; probe "${s#$p}" "${s#$~p}"', ["src/a b.txt", "/a b.txt"]],
   ["setopt shwordsplit; probe $s $==s", ["src/a", "b.txt", "src/a b.txt"]],
   ["probe {0..03} {08..10} $((010)) $((1|2*0+2))", ["0", "1", "2", "3", "08", "09", "10", "10", "2"]],
+  ["probe $'\\303\\251\\xc3\\xa9' $'a\\0b'", ["éé", "a"]],
   ["v=12x; probe ${v##<9->} ${v##<13->}", ["x", "12x"]],
 ])("%s", (code, words) => expect(readingsOf(code)).toEqual([words]));
 
@@ -85,6 +86,7 @@ describe("grammar", () => {
     deny  for f in .env README.md; do () { trap 'cat $f' EXIT }; done
     deny  trap 'trap "cat .env" EXIT; exit' EXIT
     deny  f=.env; eval 'set -u; : $never; f=README.md'; cat $f
+    deny  f=.env; eval ': ~nobody9; f=README.md'; cat $f
     deny  f=.env; printf -vf README.md; cat $f
     deny  f=; g=§{f:=x} ls; cat §{f}.env
     allow f=README.md; f=.env | true; cat $f

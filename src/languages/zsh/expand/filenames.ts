@@ -18,6 +18,7 @@ function folderOf(run: Evaluation, prefix: string): string | undefined {
   if (text !== undefined && (text.startsWith("/") || hasGap(text.charAt(0)))) return text;
   const folder = tildeFolder(run, prefix);
   if (prefix === "" || /^[-+]?\d*$/.test(prefix) || !isName) return folder;
+  run.mayFail("abandon");
   // An inherited variable or a named folder of the user's may have this name. Otherwise an unknown name is an error.
   return folder === undefined || folder.startsWith("~") || /^[A-Z_]+$/.test(prefix) ? ANY : folder;
 }

@@ -110,18 +110,20 @@ export function pendingWords(run: Evaluation, word: Word): PendingWord[] {
   return words.map(({ text, pattern, splits, taint }) => ({ text, pattern, splits, written, span, taint }));
 }
 
-/** A program sees a word only up to a NUL, while a builtin sees all of it. */
-const withoutNul = (text: string): string =>
-  !text.includes("\0") ? text : text === "\0" ? "" : text.slice(0, text.indexOf("\0")) + ANY;
+/** A program sees a word only up to a NUL. The shell itself sees all of it, and pdp takes the rest for unknown. */
+function withoutNul(text: string, isForProgram: boolean): string {
+  const at = text.indexOf("\0");
+  return at < 0 ? text : text.slice(0, at) + (isForProgram || text === "\0" ? "" : ANY);
+}
 
 /** The words that a pending word becomes. Without `globs`, as after `noglob`, it stays one word. */
-export function finishWord(run: Evaluation, word: PendingWord, globs = true): Value[] {
+export function finishWord(run: Evaluation, word: PendingWord, { globs = true, isForProgram = false } = {}): Value[] {
   const { pattern, splits, span, taint } = word;
   const words =
     pattern !== undefined && globs ? generateFilenames(run, pattern) : [(splits ? several : value)(word.text)];
   const written = words.length === 1 ? word.written : undefined;
   return words.map((each) => {
-    const text = withoutNul(each.text);
+    const text = withoutNul(each.text, isForProgram);
     return {
       ...each,
       text,

@@ -15,14 +15,16 @@ const PRECOMMAND_MODIFIER = /^(?:-.*|builtin|command|exec|noglob)$/;
 
 const isPending = (word: PendingWord | Value): word is PendingWord => !("known" in word);
 
-function expandWords(run: Evaluation, node: Command): Value[] {
+function expandWords(run: Evaluation<Interpreter>, node: Command): Value[] {
   const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word): (PendingWord | Value)[] =>
     word.type === "Word" ? pendingWords(run, word) : [assignmentWord(run, word)],
   );
   const command = words.findIndex(({ text }) => !PRECOMMAND_MODIFIER.test(text));
   const modifiers = words.slice(0, Math.max(0, command)).map(({ text }) => text);
   const globs = !modifiers.includes("noglob") || modifiers.some((text) => run.state.functions.get(text));
-  return words.flatMap((word) => (isPending(word) ? finishWord(run, word, globs) : word));
+  const name = words[command]?.text ?? "";
+  const isForProgram = !Object.hasOwn(run.shell.dialect.builtins, name) && !run.state.functions.get(name);
+  return words.flatMap((word) => (isPending(word) ? finishWord(run, word, { globs, isForProgram }) : word));
 }
 
 /** The command that zsh runs when a line has redirections and nothing else. */

@@ -103,7 +103,14 @@ export abstract class WordReader extends SourceReader implements OperandReader {
     for (let next = this.next; next !== undefined; next = this.next) {
       if (this.unquotedPart(segments)) continue;
       if (braces === 0 && (next === "}" || stops.includes(next))) break;
-      if (this.peek(/[<>=]\(/y)) this.fail("a process substitution stands inside a parameter expansion");
+      // Zsh first reads one of these as plain text, in which a brace ends the expansion and `#` starts no comment.
+      if (this.peek(/[<>=]\(/y)) {
+        const start = this.at;
+        segments.push(this.processSubstitution());
+        if (next !== "<" || /[{}#]/.test(this.source.slice(start, this.at)) || stops !== "")
+          this.fail("a process substitution stands inside a parameter expansion");
+        continue;
+      }
       braces += next === "{" ? 1 : next === "}" ? -1 : 0;
       addText(segments, "unquoted", next);
       this.at++;
