@@ -73,7 +73,8 @@ fc.sample(repositoryStates, { seed, numRuns: Number(options.states) }).forEach((
   for (const line of fc.sample(lines, { seed: seed * 10_000 + index, numRuns: Number(options.lines) })) {
     bash("rm -rf trial; cp -a saved trial", top);
     const stop = stopOf(line);
-    bash(line);
+    // Copying changed the files' dates, which would make git refuse some commands until it has looked again.
+    bash(`git update-index -q --refresh\n${line}`);
     const after = keptTokens();
     const isLoss = [...before].some((token) => !after.has(token));
     count[isLoss ? "losing" : "harmless"]++;

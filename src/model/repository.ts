@@ -49,6 +49,8 @@ export interface FileLoss {
   readonly statuses: readonly FileStatus[];
   /** With none, the whole checkout. */
   readonly pathspecs?: readonly Value[];
+  /** It leaves alone any folder that holds no tracked file, as `git clean` does without `-d`. */
+  readonly skipsUntrackedFolders?: boolean;
   /** The revision whose files are written, over any untracked file that is in the way. */
   readonly source?: Value;
 }

@@ -31,7 +31,7 @@ function statusesOf(letters: string, path: string): FileStatus[] {
 export function repositoryAt(top: string, caller: Caller, world: World): Repository {
   const git = new GitRunner(top, caller, world);
   const answers = new Map<string, readonly string[] | null>();
-  const spelled = (path: string): string => portable(path.replace(/\/$/, ""), world.platform);
+  const spelled = (path: string): string => portable(path.endsWith("/") ? path.slice(0, -1) : path, world.platform);
 
   function records(command: readonly string[], { folder, pathspecs }: Selection = { folder: top, pathspecs: [] }) {
     const where = pathspecs.length > 0 ? folder : top;

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, opendirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { runInThisContext } from "node:vm";
 import type { Repository } from "../model/repository";
 import type { Entry, EntryKind, FolderEntry, Platform, World } from "../model/world";
@@ -25,21 +25,14 @@ function examine(path: string): Entry | undefined {
   }
 }
 
-function list(folder: string, most: number): FolderEntry[] {
-  const entries: FolderEntry[] = [];
+/** Reading a folder at once takes a third of the time that reading it entry by entry does. */
+function list(folder: string): FolderEntry[] {
   try {
-    const handle = opendirSync(folder, { bufferSize: 512 });
-    try {
-      for (let next = handle.readSync(); next && entries.length <= most; next = handle.readSync()) {
-        entries.push({ name: next.name, kind: kindOf(next) });
-      }
-    } finally {
-      handle.closeSync();
-    }
+    return readdirSync(folder, { withFileTypes: true }).map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
   } catch {
     // What pdp cannot list, the command cannot list either.
+    return [];
   }
-  return entries;
 }
 
 function read(file: string): string | undefined {
@@ -86,9 +79,9 @@ export function worldOf(caller: Caller): World {
     configHome: env.XDG_CONFIG_HOME || undefined,
     hasDisk: true,
     entry: (path) => remember(entries, path, () => examine(path) ?? null) ?? undefined,
-    list(folder, most) {
-      const listing = listings.get(folder) ?? list(folder, most);
-      if (listing.length <= Math.min(most, LONGEST_KEPT_LISTING)) listings.set(folder, listing);
+    list(folder) {
+      const listing = listings.get(folder) ?? list(folder);
+      if (listing.length <= LONGEST_KEPT_LISTING) listings.set(folder, listing);
       return listing;
     },
     read,

@@ -41,6 +41,8 @@ test("only what takes unsaved work stops, and the message names it", () => {
     "git diff | git apply -R": "ask",
     "git clean -fd": "ask",
     "git clean -fd src": "allow",
+    "git clean -f": "allow",
+    "cd notes && git clean -f": "ask",
     "git rm -r src": "allow",
     "rm -rf data": "ask",
     "rm -rf dist /tmp/scratch": "allow",

@@ -4,8 +4,8 @@ import { checkoutOf } from "../../paths/checkouts";
 import { inside, parentOf } from "../../paths/spelling";
 import { remember } from "../../util/remember";
 
-/** For more files than this, git lists all that it tracks. */
-const MOST_PATHSPECS = 100;
+/** Git holds each pathspec against each file, so for more than this it is quicker to list all that it tracks. */
+const MOST_PATHSPECS = 30;
 
 /** Those of the project's files that git tracks. Where git cannot be asked, none is. */
 export function trackedAmong(files: readonly Path[], world: World): Set<Path> {

@@ -2,7 +2,7 @@ import type { State } from "../../languages/bash/state";
 import type { FileLoss, FileStatus, Loss, Selection, StatusEntry } from "../../model/repository";
 import { hasGap } from "../../model/value";
 import { isInProject } from "../../paths/forms";
-import { inside, nameOf } from "../../paths/spelling";
+import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
 import { isTemporary } from "./expendable";
 import type { CheckoutHistory } from "./history";
@@ -48,7 +48,19 @@ export class GitLosses {
     const inTheWay = entries && this.inTheWay(loss, entries, selection, history);
     if (!entries || !inTheWay) return CANNOT_TELL;
     const statuses = this.statusesAtRisk(loss, history, state);
-    return losesFiles([...entries.filter(({ status }) => statuses.has(status)).map(({ path }) => path), ...inTheWay]);
+    const taken = entries.filter(({ status }) => statuses.has(status)).map(({ path }) => path);
+    const skipsFolders = loss.skipsUntrackedFolders && !history.done.has("stage") && history.switches.length === 0;
+    return losesFiles([...(skipsFolders ? this.inTrackedFolders(taken, selection, top) : taken), ...inTheWay]);
+  }
+
+  /** The files that are directly in the working folder, or in a folder with a tracked file below it. */
+  private inTrackedFolders(paths: string[], selection: Selection, top: string): string[] {
+    const tracked = paths.length > 0 ? this.questions.about(top, selection)?.tracked(selection) : undefined;
+    if (!tracked) return paths;
+    const folders = new Set([selection.folder]);
+    for (const file of tracked)
+      for (let above = parentOf(child(top, file)); !folders.has(above); above = parentOf(above)) folders.add(above);
+    return paths.filter((path) => folders.has(parentOf(child(top, path))));
   }
 
   /** The statuses, as they were before the call, of the files that the command now takes. */

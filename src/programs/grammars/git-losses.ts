@@ -119,7 +119,8 @@ export function cleanLosses(line: CommandLine): Use[] {
   const statuses: FileStatus[] = line.has("-X") && !line.has("-e") && !openOptions ? [] : ["untracked"];
   if (line.has("-x -X") || openOptions) statuses.push("ignored");
   if (line.given("-f").length > 1 || openOptions) statuses.push("repository");
-  return loses(line, files(statuses, selected(line, orHere(line.operands))));
+  const skipsUntrackedFolders = line.operands.length === 0 && line.hasOnly("-C -f -q");
+  return loses(line, { ...files(statuses, selected(line, orHere(line.operands))), skipsUntrackedFolders });
 }
 
 /** Unless it is forced, `git rm` refuses a file that has changes. */
