@@ -74,7 +74,7 @@ export function effectPhrase(effect: Effect, root: Root, home: string): string {
 
 /** What a command does by its class, as a sentence: `terraform destroy deletes infrastructure`. */
 function consequencePhrase(run: RunEffect, { class: name, says, uncertain }: Consequence): string {
-  const command = `${shown(shorten(run.plain, LONGEST_COMMAND))}${run.remote ? ", run elsewhere," : ""}`;
+  const command = `${shown(shorten(run.written, LONGEST_COMMAND))}${run.remote ? ", run elsewhere," : ""}`;
   const does = says ?? CLASS_PHRASES[name];
   return uncertain ? `${command} has a word that pdp cannot work out, and at worst ${does}` : `${command} ${does}`;
 }
