@@ -49,6 +49,7 @@ test.each([
   ["echo {0..10000}", "10000 words"],
   ["echo a;".repeat(40_000), "256 KiB"],
   ["cat huge/*x", "50000 folder entries"],
+  ["grep -r x ~", "50000 folder entries"],
   [`cat <<'E'\n${"x".repeat(33 * 2 ** 20)}\nE`, "32 MiB"],
 ])("a limit asks whatever the settings (%#)", (command, why) => {
   const { verdict, deciding } = bash(command, permissive, world);

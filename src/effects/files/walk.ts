@@ -3,7 +3,8 @@ import type { Path } from "../../model/path";
 import type { Walk } from "../../model/walk";
 import type { EntryKind, FolderEntry, World } from "../../model/world";
 import { canonical } from "../../paths/canonical";
-import { child, nameOf } from "../../paths/spelling";
+import { absolute } from "../../paths/root";
+import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import { passesFilter } from "./filter";
 import { IgnoreRules } from "./ignore-rules";
 import { TextSearch } from "./text-search";
@@ -40,6 +41,8 @@ export class FolderWalk {
   /** The entries other than plain files, which had to be filtered in order to go on. */
   private readonly others: WalkEntry[] = [];
   private readonly top: string;
+  /** A walk of the home or of a system folder gets the small limit of a glob, so that `rm -r /` is answered at once. */
+  private readonly coversMachine: boolean;
 
   constructor(
     private readonly start: Path,
@@ -48,6 +51,8 @@ export class FolderWalk {
     world: World,
   ) {
     this.top = start.canonical ?? "";
+    const isTopLevel = parentOf(parentOf(this.top)) === parentOf(this.top);
+    this.coversMachine = start.outside && (isTopLevel || inside(this.top, absolute(world.home, world)) !== undefined);
     if (start.canonical === undefined || start.kind === "missing") return;
     const first: WalkEntry = { printed: start.literal, below: "", canonical: this.top, kind: start.kind };
     // The start may be a link, which some programs take for what it is and not for its target.
@@ -79,7 +84,7 @@ export class FolderWalk {
   private enter(folder: WalkEntry, depth: number, outer: IgnoreRules, ancestors: readonly string[]): void {
     const { maxDepth = Number.POSITIVE_INFINITY, followsLinks, entersGitFolder } = this.options;
     if (depth > maxDepth || ancestors.includes(folder.canonical)) return;
-    const entries = this.disk.list(folder.canonical, "walk");
+    const entries = this.disk.list(folder.canonical, this.coversMachine ? undefined : "walk");
     const rules = outer.enter(folder.canonical, (wanted) => entries.some(({ name }) => name === wanted));
     const isLinked = followsLinks === true && depth > 1 && folder.canonical !== child(this.top, folder.below);
     const entered = { folder, depth, entries, rules, isLinked };
