@@ -35,7 +35,7 @@ function policyFile(name: string, entries: readonly Entry[]): string {
 
 function time(before: readonly Entry[], after: readonly Entry[]): { ms: number; answer: string } {
   const args = [PDP, "diff", policyFile("old.json", before), policyFile("new.json", after)];
-  const runs = [1, 2, 3].map(() => {
+  const runs = [1, 2].map(() => {
     const start = performance.now();
     const { stdout } = spawnSync(process.execPath, args, {
       cwd,

@@ -204,7 +204,7 @@ for file in out.txt vendor/a .pdp/policy.json ~/notes ~/.npm/entry; do (echo mor
     return stdout.replaceAll("/mnt/dev", "~").trim().split("\n");
   };
   const sandboxed = run(
-    'node "$PDP" sandbox srt --policy .pdp/policy.json > /tmp/srt.json && node "$SRT" --settings /tmp/srt.json -c "npm test -s"',
+    'node "$PDP" sandbox srt --policy .pdp/policy.json > /tmp/srt.json && CLAUDE_CODE_TMPDIR=/tmp node "$SRT" --settings /tmp/srt.json -c "npm test -s"',
   );
   expect(sandboxed).toEqual(["read .env.example", "read ~/notes", "wrote out.txt", "wrote ~/.npm/entry"]);
   expect([existsSync(box.path("app/dist")), JSON.parse(box.read(PROJECT))]).toEqual([true, policy]);

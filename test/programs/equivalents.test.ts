@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { allRows } from "../../src/programs/table/families";
+import { FAMILY_OF_PROGRAM } from "../../src/programs/table/names.data";
+import { runOf } from "../../src/workflows/probe";
 import { read } from "./reading";
 
 test.each([
@@ -19,4 +22,17 @@ test.each([
 ])("%s is also %j", (line, expected) => {
   const { equivalents, text } = read(line);
   expect(equivalents.map((argv) => argv.map(text).join(" "))).toEqual(expected);
+});
+
+test("a command amounts only to commands of its own family, as pdp diff assumes", () => {
+  const lines = allRows().flatMap((row) => Object.keys({ ...row.examples, ...row.classExamples }));
+  const programs = allRows().filter(function has(row) {
+    return row.equivalents || row.commands?.some(has);
+  });
+  const pairs = lines
+    .filter((line) => programs.some(({ names }) => names.includes(line.split(" ")[0])))
+    .flatMap((line) => runOf(line) ?? [])
+    .flatMap((run) => run.equivalents.map(({ program }) => [run.program, program]));
+  expect(pairs.length).toBeGreaterThan(0);
+  expect(pairs.filter(([one, other]) => FAMILY_OF_PROGRAM[one] !== FAMILY_OF_PROGRAM[other])).toEqual([]);
 });

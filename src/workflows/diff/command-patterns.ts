@@ -27,6 +27,10 @@ export class ParsedRule {
   /** Every word of the pattern, and those that name a program such as `sudo`. */
   readonly mentions: readonly string[];
   readonly privileged: readonly string[];
+  /** The table's rows for its program and subcommands. */
+  readonly rows: readonly Row[];
+  /** Whether a command that it matches may amount to another, which is then of the same family of programs. */
+  readonly mayAmountToAnother: boolean;
   private launches: boolean | undefined;
   private effects: ReturnType<typeof sampleEffects> | undefined;
 
@@ -46,6 +50,10 @@ export class ParsedRule {
       nameOf(named)
         .toLowerCase()
         .replace(/\.(?:exe|cmd|bat)$/, "");
+    this.rows = rowsAlong(this.program ?? "", this.fixedWords);
+    this.mayAmountToAnother = this.rows.some((row) =>
+      row === this.rows.at(-1) ? hasEquivalents(row) : row.equivalents !== undefined,
+    );
   }
 
   /** The command of its fixed words, followed by unknown ones. */
@@ -136,18 +144,12 @@ function rowsAlong(program: string, words: readonly string[]): Row[] {
   return rows;
 }
 
-/** Whether a command that the rule matches may amount to another. That one is of the same family of programs. */
-function mayAmountToAnother({ program = "", fixedWords }: ParsedRule): boolean {
-  const rows = rowsAlong(program, fixedWords);
-  return rows.some((row, index) => (index === rows.length - 1 ? hasEquivalents(row) : row.equivalents !== undefined));
-}
-
 /** For an old rule with a wildcard in its program's name, such as `mkfs.* *`. */
 function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: ParsedRule): boolean {
   const start = /^[\w.-]*/.exec(words)?.[0].toLowerCase() ?? "";
   if (start === "" || matcher.class || hasAssignments || after.fixedWords[0]?.includes("/")) return false;
   const family = FAMILY_OF_PROGRAM[after.program ?? ""];
-  const relatives = mayAmountToAnother(after)
+  const relatives = after.mayAmountToAnother
     ? Object.keys(FAMILY_OF_PROGRAM).filter((name) => FAMILY_OF_PROGRAM[name] === family)
     : [];
   return ![after.program ?? "", ...relatives].some((name) => name.startsWith(start));
@@ -162,13 +164,12 @@ function areApart(before: ParsedRule, after: ParsedRule): boolean {
   if (isAllow && before.matcher.class && !after.matcher.class && after.mayLaunch) return false;
   const areRelated = FAMILY_OF_PROGRAM[before.program] === FAMILY_OF_PROGRAM[after.program];
   if (before.program !== after.program && !(areRelated && before.program in FAMILY_OF_PROGRAM)) return true;
-  if (mayAmountToAnother(after) && (isAllow || mayAmountToAnother(before))) return false;
-  if (before.program !== after.program) return isAllow || mayAmountToAnother(before) === mayAmountToAnother(after);
+  if (after.mayAmountToAnother && (isAllow || before.mayAmountToAnother)) return false;
+  if (before.program !== after.program) return isAllow || before.mayAmountToAnother === after.mayAmountToAnother;
 
-  const [ones, others] = [before, after].map(({ program = "", fixedWords }) => rowsAlong(program, fixedWords));
-  const differInSubcommand =
-    ones?.some((row, index) => others?.[index] !== undefined && others[index] !== row) ?? false;
-  if (differInSubcommand) return isAllow || !(mayAmountToAnother(before) || mayAmountToAnother(after));
+  const [ones, others] = [before.rows, after.rows];
+  const differInSubcommand = ones.some((row, index) => others[index] !== undefined && others[index] !== row);
+  if (differInSubcommand) return isAllow || !(before.mayAmountToAnother || after.mayAmountToAnother);
   if (after.matcher.class || isOption(before.words.split(" ")[1] ?? "")) return false;
   return isAllow
     ? avoids(before, after)
@@ -183,7 +184,7 @@ function avoids({ matcher }: ParsedRule, { generalRun: run }: ParsedRule): boole
 /** A deny or an ask matches each file among the operands alone, and guesses at the operands of an unlisted program. */
 function hasOrderedOperands(rule: ParsedRule): boolean {
   const run = rule.generalRun;
-  if (run?.role !== "program" || rule.fixedWords.some(isOption) || mayAmountToAnother(rule)) return false;
+  if (run?.role !== "program" || rule.fixedWords.some(isOption) || rule.mayAmountToAnother) return false;
   return !run.files.some(({ path }) => run.arguments.operands.includes(path));
 }
 
@@ -201,9 +202,11 @@ export interface CommandLanguages {
 export function commandLanguages(rules: readonly Rule[], described: ReadonlySet<string | undefined>): CommandLanguages {
   const apart = new Map<Rule, Map<Rule, boolean>>();
   const overlap = (before: Rule, after: Rule): [] | undefined => {
-    if (described.has(parsed(before).program) || described.has(parsed(after).program)) return undefined;
-    const known = remember(apart, before, () => new Map());
-    return remember(known, after, () => areApart(parsed(before), parsed(after))) ? [] : undefined;
+    const [a, b] = [parsed(before), parsed(after)];
+    if (described.has(a.program) || described.has(b.program)) return undefined;
+    // Only two rules for one program take long to tell apart.
+    const known = a.program === b.program ? remember(apart, before, () => new Map()) : undefined;
+    return (known ? remember(known, after, () => areApart(a, b)) : areApart(a, b)) ? [] : undefined;
   };
   // A rule for one program covers no rule for another.
   const byProgram = new Map<string | undefined, Rule[]>();

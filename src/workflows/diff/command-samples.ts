@@ -1,10 +1,12 @@
 // Command lines on which two `bash` rules may disagree. They are only ever judged, never run.
 import type { CommandClass } from "../../model/classes";
 import type { Rule } from "../../model/policy";
+import { firstWord } from "../../policy/match/command-rule";
 import { intersection } from "../../policy/match/intersection";
 import { sampleOf } from "../../policy/match/pattern-syntax";
-import { matches } from "../../policy/match/wildcard";
+import { hasWildcard, matches } from "../../policy/match/wildcard";
 import { allRows } from "../../programs/table/families";
+import { remember } from "../../util/remember";
 import { parsed } from "./command-patterns";
 import type { Conflict } from "./conflicts";
 import { type CallMakers, shellCall } from "./suspect";
@@ -28,12 +30,22 @@ const FAMILIAR_LINES: Readonly<Record<CommandClass, readonly string[]>> = {
 };
 
 const MOST_LINES = 4;
-let tableExamples: readonly (readonly [line: string, classes: string])[] | undefined;
+let tableExamples: Map<string, (readonly [line: string, classes: string])[]> | undefined;
 
-/** Lines that a pattern matches, of the given class if there is one. The table's rows carry examples of their classes. */
+/** The examples of classes that the table's rows carry: those of one program, or under `*` all of them. */
+function examplesOf(program: string): readonly (readonly [line: string, classes: string])[] {
+  if (!tableExamples) {
+    tableExamples = new Map();
+    const all = allRows().flatMap((row) => Object.entries(row.classExamples ?? {}));
+    for (const example of all.filter(([line]) => !line.includes("$")))
+      for (const key of ["*", firstWord(example[0])]) remember(tableExamples, key, () => []).push(example);
+  }
+  return tableExamples.get(hasWildcard(program) ? "*" : program) ?? [];
+}
+
+/** Lines that a pattern matches, of the given class if there is one. */
 function linesOfClass(pattern: string, commandClass: CommandClass | undefined): string[] {
-  tableExamples ??= allRows().flatMap((row) => Object.entries(row.classExamples ?? {}));
-  const fitting = tableExamples.filter(([line]) => matches(pattern, line) && !line.includes("$"));
+  const fitting = examplesOf(firstWord(pattern)).filter(([line]) => matches(pattern, line));
   if (!commandClass) return fitting.slice(0, MOST_LINES).map(([line]) => line);
   const withClass = (test: (classes: string) => boolean): string[] =>
     fitting.filter(([, classes]) => test(classes)).map(([line]) => line);

@@ -15,8 +15,12 @@ export interface Example extends Pair<Verdict> {
   readonly call: SampleCall;
 }
 
-// The search is bounded by counts and not by time, so that its answer is the same on every run.
-const MOST_CALLS = 1500;
+/** How many calls to try in all, and how many of them roundabout ones. Counts give the same answer on every run. */
+export interface SearchLimits {
+  readonly calls: number;
+  readonly otherCalls: number;
+}
+
 const MOST_PLAIN_SUSPECTS = 100;
 
 const isLooser = ({ before, after }: Pair<Verdict>): boolean => isStricter(before.verdict, after.verdict);
@@ -26,13 +30,21 @@ export class ExampleSearch {
   private readonly tried = new Map<string, Example | null>();
   /** A call such as `rm -r /usr` takes long to judge on the real disk, so it is first tried with every folder empty. */
   private readonly emptyFolders: World;
+  private hasListed = false;
+  private limit: number;
 
   constructor(
     private readonly policies: Pair<Policy>,
     private readonly world: World,
     private readonly root: Root,
+    private readonly limits: SearchLimits,
   ) {
-    this.emptyFolders = { ...world, list: () => [] };
+    this.limit = limits.calls;
+    const list = (): [] => {
+      this.hasListed = true;
+      return [];
+    };
+    this.emptyFolders = { ...world, list };
   }
 
   /** An example for each group of suspects, where one is found. Every group has its plain calls tried first. */
@@ -42,6 +54,7 @@ export class ExampleSearch {
     const plain = groups.map(
       (group, index) => first[index] ?? this.search(group.slice(0, MOST_PLAIN_SUSPECTS), "plainCalls"),
     );
+    this.limit = Math.min(this.limit, this.tried.size + this.limits.otherCalls);
     const ends = (group: readonly AgentSuspect[]): AgentSuspect[] => [
       ...new Set([...group.slice(0, 3), ...group.slice(-3)]),
     ];
@@ -54,7 +67,7 @@ export class ExampleSearch {
     most?: number,
   ): Example | undefined {
     for (const suspect of suspects) {
-      if (this.tried.size >= MOST_CALLS) break;
+      if (this.tried.size >= this.limit) break;
       for (const sample of suspect[kind]?.().slice(0, most) ?? []) {
         const call = { ...sample, cwd: sample.cwd ?? this.root.lexical, agent: suspect.agent };
         const example = remember(this.tried, JSON.stringify(call), () => this.check(call, suspect.needsWalk) ?? null);
@@ -68,8 +81,9 @@ export class ExampleSearch {
     const call = this.decode(sample);
     if (!call) return undefined;
     const judge = (world: World): Pair<Verdict> => mapPair(this.policies, (policy) => decide(call, policy, world));
-    if (!needsWalk && !isLooser(judge(this.emptyFolders))) return undefined;
-    const verdicts = judge(this.world);
+    const trial = needsWalk ? undefined : judge(this.emptyFolders);
+    if (trial && !isLooser(trial)) return undefined;
+    const verdicts = trial && !this.hasListed ? trial : judge(this.world);
     return isLooser(verdicts) ? { call: sample, ...verdicts } : undefined;
   }
 

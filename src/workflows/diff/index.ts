@@ -8,7 +8,7 @@ import { filesOf } from "../../policy/load/compose";
 import { remember } from "../../util/remember";
 import { rulesOf } from "../own-rules";
 import { type Conflict, mapPair, type Pair } from "./conflicts";
-import { type Example, ExampleSearch } from "./examples";
+import { type Example, ExampleSearch, type SearchLimits } from "./examples";
 import { type AgentSuspect, suspectsOf } from "./suspects";
 
 export type { Example };
@@ -51,13 +51,22 @@ function byChange(suspects: readonly AgentSuspect[], policies: Pair<Policy>): Ag
   return [...groups.values()];
 }
 
-function loosening(policies: Pair<Policy>, world: World, root: Root): Omit<PolicyDiff, "tightened"> {
+const LOOSER: SearchLimits = { calls: 700, otherCalls: 250 };
+/** No verdict of `diff` depends on what tightened, so less is spent on it. */
+const TIGHTER: SearchLimits = { calls: 200, otherCalls: 20 };
+
+function loosening(
+  policies: Pair<Policy>,
+  world: World,
+  root: Root,
+  limits: SearchLimits,
+): Omit<PolicyDiff, "tightened"> {
   const suspects = suspectsOf(policies, world, root);
   const groups = byChange(
     suspects.filter(({ needsLink }) => !needsLink),
     policies,
   );
-  const examples = new ExampleSearch(policies, world, root).examplesFor(groups);
+  const examples = new ExampleSearch(policies, world, root, limits).examplesFor(groups);
   const question = ({ key, agent, rules, reason, isFloor }: AgentSuspect): OpenQuestion => ({
     key,
     agent,
@@ -81,7 +90,7 @@ export function diffPolicies(before: Policy, after: Policy, world: World, folder
     ...filesOf(one).map(({ file }) => file),
   ]);
   const policies = mapPair({ before, after }, ({ layers }): Policy => ({ layers, protectedPaths }));
-  const reversed = loosening({ before: policies.after, after: policies.before }, world, root);
+  const reversed = loosening({ before: policies.after, after: policies.before }, world, root, TIGHTER);
   const tightened = reversed.loosened.map((example) => ({ ...example, before: example.after, after: example.before }));
-  return { ...loosening(policies, world, root), tightened };
+  return { ...loosening(policies, world, root, LOOSER), tightened };
 }
