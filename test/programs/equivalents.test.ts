@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { allRows } from "../../src/programs/table/families";
 import { FAMILY_OF_PROGRAM } from "../../src/programs/table/names.data";
-import { runOf } from "../../src/workflows/probe";
+import { bash } from "../support";
 import { read } from "./reading";
 
 test.each([
@@ -31,7 +31,7 @@ test("a command amounts only to commands of its own family, as pdp diff assumes"
   });
   const pairs = lines
     .filter((line) => programs.some(({ names }) => names.includes(line.split(" ")[0])))
-    .flatMap((line) => runOf(line) ?? [])
+    .flatMap((line) => bash(line).effects.filter(({ kind }) => kind === "run"))
     .flatMap((run) => run.equivalents.map(({ program }) => [run.program, program]));
   expect(pairs.length).toBeGreaterThan(0);
   expect(pairs.filter(([one, other]) => FAMILY_OF_PROGRAM[one] !== FAMILY_OF_PROGRAM[other])).toEqual([]);

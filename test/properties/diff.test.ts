@@ -229,7 +229,7 @@ test.each(Object.entries(FAMILIES))(
       seen.proofs++;
       if (moves.some((move) => move > 0)) seen.proofsThatTighten++;
     });
-    const options = runs(30);
+    const options = runs(40);
     fc.assert(property, options);
 
     // A diff that proved nothing, or calls that met no rule, would pass all of the above.

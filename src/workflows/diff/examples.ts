@@ -15,7 +15,7 @@ export interface Example extends Pair<Verdict> {
   readonly call: SampleCall;
 }
 
-/** How many calls to try in all, and how many of them roundabout ones. Counts give the same answer on every run. */
+/** How many plain calls to try, and how many roundabout ones. Counts give the same answer on every run. */
 export interface SearchLimits {
   readonly calls: number;
   readonly otherCalls: number;
@@ -24,6 +24,16 @@ export interface SearchLimits {
 const MOST_PLAIN_SUSPECTS = 100;
 
 const isLooser = ({ before, after }: Pair<Verdict>): boolean => isStricter(before.verdict, after.verdict);
+
+/** The first suspects, and the first for each other kind of old rule. */
+function variedFew(group: readonly AgentSuspect[]): AgentSuspect[] {
+  const firstOfKind = new Map<string, AgentSuspect>();
+  for (const suspect of group) {
+    const { surface, action } = suspect.rules?.before ?? {};
+    remember(firstOfKind, `${surface} ${action}`, () => suspect);
+  }
+  return [...new Set([...firstOfKind.values(), ...group.slice(0, 3), ...group.slice(-1)])].slice(0, 6);
+}
 
 /** Asks the real engine for calls that the new policy judges more loosely than the old. */
 export class ExampleSearch {
@@ -54,11 +64,8 @@ export class ExampleSearch {
     const plain = groups.map(
       (group, index) => first[index] ?? this.search(group.slice(0, MOST_PLAIN_SUSPECTS), "plainCalls"),
     );
-    this.limit = Math.min(this.limit, this.tried.size + this.limits.otherCalls);
-    const ends = (group: readonly AgentSuspect[]): AgentSuspect[] => [
-      ...new Set([...group.slice(0, 3), ...group.slice(-3)]),
-    ];
-    return groups.map((group, index) => plain[index] ?? this.search(ends(group), "otherCalls"));
+    this.limit = this.tried.size + this.limits.otherCalls;
+    return groups.map((group, index) => plain[index] ?? this.search(variedFew(group), "otherCalls"));
   }
 
   private search(
