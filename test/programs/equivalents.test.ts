@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { allRows } from "../../src/programs/table/families";
-import { FAMILY_OF_PROGRAM } from "../../src/programs/table/names.data";
+import { familyOf } from "../../src/workflows/diff/command-patterns";
 import { bash } from "../support";
 import { read } from "./reading";
 
@@ -34,5 +34,5 @@ test("a command amounts only to commands of its own family, as pdp diff assumes"
     .flatMap((line) => bash(line).effects.filter(({ kind }) => kind === "run"))
     .flatMap((run) => run.equivalents.map(({ program }) => [run.program, program]));
   expect(pairs.length).toBeGreaterThan(0);
-  expect(pairs.filter(([one, other]) => FAMILY_OF_PROGRAM[one] !== FAMILY_OF_PROGRAM[other])).toEqual([]);
+  expect(pairs.filter(([one, other]) => familyOf(one) !== familyOf(other))).toEqual([]);
 });

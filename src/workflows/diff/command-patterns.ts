@@ -7,12 +7,19 @@ import { parseCommandPattern } from "../../policy/match/command-pattern";
 import { CommandRule } from "../../policy/match/command-rule";
 import { PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../../policy/match/wildcard";
+import { findRow } from "../../programs";
 import type { Row } from "../../programs/row";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
 import { sampleEffects } from "../probe";
 import { type PatternLanguage, withCoverIndex } from "./conflicts";
+
+/** The row of a program under any of its names, such as `python3.12`. */
+const rowOf = (name: string): Row | undefined => findRow(name, BUILT_IN_PROGRAMS);
+
+/** Which of the table's files describes the program, if any does. */
+export const familyOf = (name: string): number | undefined => FAMILY_OF_PROGRAM[rowOf(name)?.names[0] ?? ""];
 
 /** A rule taken apart once, since each is compared with many. */
 export class ParsedRule {
@@ -29,6 +36,7 @@ export class ParsedRule {
   readonly privileged: readonly string[];
   /** The table's rows for its program and subcommands. */
   readonly rows: readonly Row[];
+  readonly family: number | undefined;
   /** Whether a command that it matches may amount to another, which is then of the same family of programs. */
   readonly mayAmountToAnother: boolean;
   private launches: boolean | undefined;
@@ -40,7 +48,7 @@ export class ParsedRule {
     this.words = words;
     this.hasAssignments = assignments.length > 0;
     this.mentions = rule.pattern.split(/[ '"*]+/).filter(Boolean);
-    this.privileged = this.mentions.filter((word) => BUILT_IN_PROGRAMS.rowNamed(nameOf(word))?.role === "privileged");
+    this.privileged = this.mentions.filter((word) => rowOf(nameOf(word))?.role === "privileged");
     const all = words.split(" ");
     const end = all.findIndex((word) => hasWildcard(word) || !PLAIN_WORDS.test(word));
     this.fixedWords = end < 0 ? all : all.slice(0, end);
@@ -50,6 +58,7 @@ export class ParsedRule {
       nameOf(named)
         .toLowerCase()
         .replace(/\.(?:exe|cmd|bat)$/, "");
+    this.family = familyOf(this.program ?? "");
     this.rows = rowsAlong(this.program ?? "", this.fixedWords);
     this.mayAmountToAnother = this.rows.some((row) =>
       row === this.rows.at(-1) ? hasEquivalents(row) : row.equivalents !== undefined,
@@ -70,7 +79,7 @@ export class ParsedRule {
   /** Whether it may match a command that has no class, as a wrapper has none. */
   get mayBeClassless(): boolean {
     const wraps = (row: Row): boolean => row.role === "wrapper" || (row.commands ?? []).some(wraps);
-    const row = BUILT_IN_PROGRAMS.rowNamed(this.program ?? "");
+    const row = rowOf(this.program ?? "");
     return this.program === undefined || (row ? wraps(row) : this.generalRun?.role !== "unlisted");
   }
 
@@ -105,7 +114,7 @@ function isPrefixOf(wider: ParsedRule, narrower: ParsedRule): boolean {
   const endsInsideWord = !prefix.endsWith(" ");
   if (endsInsideWord && (words.length === 1 || !/^\w[\w:.-]*$/.test(words.at(-1) ?? ""))) return false;
   // Which words of an unlisted program are the values of options is a guess, which each pattern makes for itself.
-  const isListed = BUILT_IN_PROGRAMS.rowNamed(wider.program) !== undefined;
+  const isListed = rowOf(wider.program) !== undefined;
   return words.length === 1 || isListed || !/ \**-\S+ [^*-]/.test(narrower.words);
 }
 
@@ -136,7 +145,7 @@ const hasEquivalents = (row: Row): boolean =>
 /** The subcommands' rows along these words, after the program's own. */
 function rowsAlong(program: string, words: readonly string[]): Row[] {
   const rows: Row[] = [];
-  let row: Row | undefined = BUILT_IN_PROGRAMS.rowNamed(program);
+  let row: Row | undefined = rowOf(program);
   for (let index = 1; row; index++) {
     rows.push(row);
     row = row.commands?.find(({ names }) => names.includes(words[index] ?? ""));
@@ -148,11 +157,13 @@ function rowsAlong(program: string, words: readonly string[]): Row[] {
 function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: ParsedRule): boolean {
   const start = /^[\w.-]*/.exec(words)?.[0].toLowerCase() ?? "";
   if (start === "" || matcher.class || hasAssignments || after.fixedWords[0]?.includes("/")) return false;
-  const family = FAMILY_OF_PROGRAM[after.program ?? ""];
+  const family = after.family;
   const relatives = after.mayAmountToAnother
     ? Object.keys(FAMILY_OF_PROGRAM).filter((name) => FAMILY_OF_PROGRAM[name] === family)
     : [];
-  return ![after.program ?? "", ...relatives].some((name) => name.startsWith(start));
+  return ![after.program ?? "", ...relatives].some(
+    (name) => name.startsWith(start) || (relatives.length > 0 && start.startsWith(name)),
+  );
 }
 
 /** True only if no command is matched by both the old deny or ask, and the new rule. */
@@ -162,8 +173,8 @@ function areApart(before: ParsedRule, after: ParsedRule): boolean {
   const isAllow = after.rule.action === "allow";
   // An allow for a launcher overrides the class rules of what it runs.
   if (isAllow && before.matcher.class && !after.matcher.class && after.mayLaunch) return false;
-  const areRelated = FAMILY_OF_PROGRAM[before.program] === FAMILY_OF_PROGRAM[after.program];
-  if (before.program !== after.program && !(areRelated && before.program in FAMILY_OF_PROGRAM)) return true;
+  const areRelated = before.family !== undefined && before.family === after.family;
+  if (before.program !== after.program && !areRelated) return true;
   if (after.mayAmountToAnother && (isAllow || before.mayAmountToAnother)) return false;
   if (before.program !== after.program) return isAllow || before.mayAmountToAnother === after.mayAmountToAnother;
 
