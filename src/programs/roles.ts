@@ -86,8 +86,14 @@ export const REST_ROLES = {
   /** A tool that the program finds or fetches, so that the rule for the program covers it. */
   tool: (words) => runsTool(words),
   remoteCommand: (words) => runs(words, { remote: true }),
-  joinedScript: (words) => runsScript(joinWords(words)),
+  joinedScript: (words) => [...runsScript(joinWords(words)), ...(quotesShellCode(words) ? runs(words) : [])],
 } satisfies Record<string, (words: readonly Value[]) => readonly Use[]>;
+
+/** Joining the words of `sh -c 'a b'` loses the quotes, which its author seldom expects. So it is judged both ways. */
+export const quotesShellCode = ([shell, option, code]: readonly Value[]): boolean =>
+  /(?:^|\/)(?:ba|da|k|z)?sh$/.test(shell?.text ?? "") &&
+  /^-\w*c$/.test(option?.text ?? "") &&
+  /\s/.test(code?.text ?? "");
 
 export type Role = keyof typeof ROLES;
 export type RestRole = keyof typeof REST_ROLES;

@@ -125,6 +125,7 @@ test.each([
   ["PYTHONPATH=tools python3 -c 'import json'", "ask"],
   ["echo x > json.py; python3 -c 'import json'", "ask"],
   ['python3 -c "print($(cat README.md))"', "ask"],
+  ['python3 -vc \'import os; os.system("cat .e" + "nv")\'', "deny"],
   ["python3 -i -c 'print(1)'", "ask"],
   ["python3 < src/main.ts", "ask"],
   ["node -p \"require('./data.json').version\"", "allow"],

@@ -3,6 +3,7 @@ import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, UNKNOWN_WORDS, type Value, value } from "../../model/value";
 import { singleQuoted } from "../../util/quote";
 import type { CommandLine } from "../command-line";
+import { quotesShellCode } from "../roles";
 import { hasUnknownText, isStdin, runs, runsScript, unresolved } from "../uses";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\\n": "\n", "\\t": "\t", "\\0": "\0", "\\\\": "\\" };
@@ -69,11 +70,16 @@ export function xargsUses(line: CommandLine): Use[] {
 const PLACEHOLDER = /\{\d*(\.|\/|\/\/|\/\.)?\}/g;
 
 /** GNU parallel joins its command into shell code, and quotes each item into it. */
-export function parallelUses(line: CommandLine): Use[] {
+export const parallelUses = (line: CommandLine): Use[] => [
+  ...jobsOf(line, line.has("-q")),
+  ...(!line.has("-q") && quotesShellCode(line.operands) ? jobsOf(line, true) : []),
+];
+
+function jobsOf(line: CommandLine, keepsQuotes: boolean): Use[] {
   const { operands } = line;
   const separators = operands.filter((word) => /^::::?\+?$/.test(word.text));
   const end = separators[0] ? operands.indexOf(separators[0]) : operands.length;
-  const words = operands.slice(0, end).map((word) => (line.has("-q") ? singleQuoted(word.text) : word.text));
+  const words = operands.slice(0, end).map((word) => (keepsQuotes ? singleQuoted(word.text) : word.text));
   const marker = line.last("-I")?.text;
   const template = marker ? words.join(" ").replaceAll(marker, "{}") : words.join(" ");
   if (template.includes("{=")) return unresolved("runs Perl code on its items");

@@ -205,7 +205,10 @@ export const WRAPPER_ROWS: readonly ProgramRow[] = [
     operands: ["joinedScript"],
     operandsWith: { "-x": ["command"] },
     class: "inspect",
-    examples: { "watch -n 1 ls -l '|' wc": ["shell ls -l | wc"] },
+    examples: {
+      "watch -n 1 ls -l '|' wc": ["shell ls -l | wc"],
+      "watch sh -c 'ls a'": ["shell sh -c ls a", "run sh -c ls a"],
+    },
   },
   {
     names: ["strace"],
