@@ -7,6 +7,7 @@
 # It must run in bash 3.2, which macOS has. With -p, bash ignores $BASH_ENV and exported functions. Variables are
 # named pdp_* so that they overwrite none of the host's.
 set +o posix
+SECONDS=0
 
 pdp_node=$1
 pdp_script=${0%/*}/pdp.js
@@ -25,7 +26,7 @@ pdp_find_server() {
 # Sets pdp_payload, and pdp_end to what ended it. Bash reads a pipe byte by byte, so past 16 KiB Node is quicker.
 pdp_read_payload() {
   local LC_ALL=C
-  IFS= read -r -d '' -n 16384 -t 2 pdp_payload
+  IFS= read -r -d '' -n 16384 -t 4 pdp_payload
   case $?:${#pdp_payload} in
     0:16384) pdp_end=limit ;;
     0:*) pdp_end=nul ;;
@@ -49,6 +50,12 @@ pdp_ask_server() {
     IFS= read -r -d '' -u 3 pdp_stderr
 }
 
+# Without a payload the one-shot hook fails at once: it blocks the call, unless it only observes.
+pdp_give_up() {
+  echo "pdp: $1, so the payload is dropped" >&2
+  exec "$pdp_node" "$pdp_script" "${@:2}" </dev/null
+}
+
 pdp_pid=0
 pdp_find_server 2>/dev/null || exec "$pdp_node" "$pdp_script" "$@" "--replace-server=$pdp_pid"
 
@@ -56,10 +63,7 @@ pdp_find_server 2>/dev/null || exec "$pdp_node" "$pdp_script" "$@" "--replace-se
 trap '' PIPE
 pdp_read_payload
 case $pdp_end in
-  timeout)
-    echo "pdp: stdin was not closed in time, so the payload is dropped" >&2
-    exec "$pdp_node" "$pdp_script" "$@" </dev/null
-    ;;
+  timeout) pdp_give_up "stdin was not closed by the deadline" "$@" ;;
   limit) exec "$pdp_node" "$pdp_script" "$@" < <(printf %s "$pdp_payload" && exec 2>&- && command -p cat) ;;
   nul) exec "$pdp_node" "$pdp_script" "$@" < <(printf '%s\0' "$pdp_payload" && exec 2>&- && command -p cat) ;;
 esac
@@ -73,4 +77,6 @@ fi
 
 # The file holds the environment, which must not stay on the disk.
 command -p rm -f "$pdp_folder/$pdp_call" 2>/dev/null
+# The one-shot hook may take 5 seconds, and some hosts let the call run after 10.
+((SECONDS < 5)) || pdp_give_up "the server gave no answer by the deadline" "$@" "--replace-server=$pdp_pid"
 printf %s "$pdp_payload" | "$pdp_node" "$pdp_script" "$@" "--replace-server=$pdp_pid"

@@ -88,7 +88,10 @@ test("a payload of any size, or with a NUL byte, gets the one-shot hook's answer
 test("a host that never closes stdin is blocked", async () => {
   const { start, call } = await resident();
   await start();
-  expect(await call(undefined)).toMatchObject({ status: 2, stderr: expect.stringContaining("not closed in time") });
+  expect(await call(undefined)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("not closed by the deadline"),
+  });
 });
 
 test("200 hooks at once each get their own answer, or a block where the machine is too busy to give one in time", async () => {
