@@ -83,9 +83,10 @@ test("a shell's workdir, argv and language all count", () => {
     { command: "cat .env.local", workdir: "api" },
     { command: "ls", workdir: "~/notes" },
     { command: ["bash", "-lc", "git push"] },
-    { command: "Get-Item x", shell: "powershell" },
+    { command: "Get-Content .env", shell: "powershell" },
+    { command: "ls", shell: "fish" },
   ];
-  expect(inputs.map((input) => tool("bash", input).verdict)).toEqual(["deny", "ask", "deny", "ask"]);
+  expect(inputs.map((input) => tool("bash", input).verdict)).toEqual(["deny", "ask", "deny", "deny", "ask"]);
 });
 
 test.each([
