@@ -2,8 +2,8 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { times } from "./inputs";
 
-const KIB = 1024;
-const MIB = KIB * KIB;
+export const KIB = 1024;
+export const MIB = KIB * KIB;
 
 const withDeniedRead = (inputs: Record<string, string>): Record<string, string> =>
   Object.fromEntries(Object.entries(inputs).map(([name, code]) => [name, `${code}; cat .env`]));

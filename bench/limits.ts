@@ -4,6 +4,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { HOSTILE_INLINE } from "./heavy-inline";
 import { HOSTILE, HOSTILE_ZSH, layOutHostile, ORDINARY, type Ordinary, policyWith } from "./heavy-inputs";
+import { HOSTILE_POWERSHELL } from "./heavy-powershell";
 import { HEAVY_TASKS, HOSTILE_SCRIPTS, type ProjectInput } from "./heavy-tasks";
 import { PDP, sampleHome } from "./sample-home";
 
@@ -36,11 +37,14 @@ function check(
   };
 }
 
-const hostile = Object.entries({ bash: { ...HOSTILE, ...HOSTILE_INLINE }, zsh: HOSTILE_ZSH }).flatMap(
-  ([shell, inputs]) =>
-    Object.entries(inputs).map(
-      ([name, command]) => [`${shell}: ${name}`, check({ tool: "bash", input: { command } }, [shell])] as const,
-    ),
+const hostile = Object.entries({
+  bash: { ...HOSTILE, ...HOSTILE_INLINE },
+  zsh: HOSTILE_ZSH,
+  powershell: HOSTILE_POWERSHELL,
+}).flatMap(([shell, inputs]) =>
+  Object.entries(inputs).map(
+    ([name, command]) => [`${shell}: ${name}`, check({ tool: "bash", input: { command } }, [shell])] as const,
+  ),
 );
 console.table(Object.fromEntries(hostile));
 

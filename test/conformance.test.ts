@@ -7,7 +7,7 @@ import { CWD, HOME, policyFrom, samplePolicy, world } from "./support";
 const fill = (text) => text.replace(/(?<!\$)\{(HOME|CWD)\}/g, (_, name) => (name === "HOME" ? HOME : CWD));
 const balanced = policyFrom({ extends: "balanced" });
 
-describe.each(["semantics", "reports", "default-policy", "zsh"])("%s", (name) => {
+describe.each(["semantics", "reports", "default-policy", "zsh", "powershell"])("%s", (name) => {
   const lines = fill(readFileSync(join(__dirname, `../fixtures/conformance/${name}.jsonl`), "utf8"));
   for (const { command, call, cwd = CWD, policy, expect: verdicts, pattern } of lines
     .trim()

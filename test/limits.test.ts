@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { HOSTILE_INLINE } from "../bench/heavy-inline";
 import { HOSTILE, HOSTILE_ZSH, ORDINARY, policyWith } from "../bench/heavy-inputs";
+import { HOSTILE_POWERSHELL } from "../bench/heavy-powershell";
 import { decide } from "../src/engine";
 import { timed } from "../src/system/world";
 import { bash, CWD, policyFrom, tool, worldWith } from "./support";
@@ -25,6 +26,25 @@ describe("hostile input with a denied read behind it", () => {
     expect(verdict).not.toBe("allow");
     expect(deciding.subject).not.toContain("could not be analysed");
   });
+});
+
+describe("in PowerShell", () => {
+  const inPowerShell = (command, policy) =>
+    decide({ tool: "bash", input: { command }, cwd: CWD, shells: ["powershell"] }, policyFrom(policy), world);
+
+  test.each(Object.entries(HOSTILE_POWERSHELL))("%s is not allowed", (_, command) => {
+    const { verdict, deciding } = inPowerShell(command, { permission: permissive.permission });
+    expect(verdict).not.toBe("allow");
+    expect(deciding.subject).not.toContain("could not be analysed");
+  });
+
+  test.each(["@'\nTEXT\n'@ | Set-Content out.md", 'git commit -m @"\nTEXT\n"@'])(
+    "%j with 5 MB of text is allowed",
+    (command) => {
+      const text = 'it\'s (not) run; see "notes" # rm -rf\n'.repeat(130_000);
+      expect(inPowerShell(command.replace("TEXT", text), { extends: "guard" }).verdict).toBe("allow");
+    },
+  );
 });
 
 describe("in zsh", () => {

@@ -72,10 +72,10 @@ const IGNORE_FILE_READERS = ["rg", "fd", "fdfind", "git"];
 
 const opensToWrite = ({ name, flags }: Syscall): boolean => name === "creat" || /O_WRONLY|O_RDWR|O_CREAT/.test(flags);
 
-export function observe(calls: readonly Syscall[], disk: Disk): Observed {
-  // Before the line's own shell starts, the calls are the driver's.
-  const start = calls.findIndex(({ name }) => name === "execve");
-  return new Replay(calls.slice(start + 1), new Tree(disk)).observed();
+export function observe(calls: readonly Syscall[], disk: Disk, isPowerShell = false): Observed {
+  // Before the line's own shell starts, the calls are the driver's. PowerShell is running already.
+  const start = isPowerShell ? -1 : calls.findIndex(({ name }) => name === "execve");
+  return new Replay(calls.slice(start + 1), new Tree(disk), isPowerShell ? "pwsh" : "bash").observed();
 }
 
 class Replay {
@@ -88,6 +88,7 @@ class Replay {
   constructor(
     private readonly calls: readonly Syscall[],
     private readonly tree: Tree,
+    private readonly shell: string,
   ) {
     this.parents = new Map(calls.filter(({ name }) => FORKS.includes(name)).map(({ result, pid }) => [result, pid]));
   }
@@ -114,7 +115,7 @@ class Replay {
     let process = this.processes.get(pid);
     if (!process) {
       const parent = this.parents.get(pid);
-      process = parent ? { ...this.process(parent) } : { program: "bash", executable: "", cwd: CWD, inside: false };
+      process = parent ? { ...this.process(parent) } : { program: this.shell, executable: "", cwd: CWD, inside: false };
       this.processes.set(pid, process);
     }
     return process;
@@ -155,7 +156,9 @@ class Replay {
     if (entry?.kind === "folder") return;
     if (!writes && IGNORE_FILE_READERS.includes(process.program) && IGNORE_FILES.includes(basename(path))) return;
     if (!entry) this.tree.set(path, { kind: "file" });
-    const findsText = !writes || (entry && flags.includes("O_RDWR") && !flags.includes("O_TRUNC"));
+    // .NET opens a file both ways when it only writes it.
+    const findsText =
+      !writes || (entry && process.program !== "pwsh" && flags.includes("O_RDWR") && !flags.includes("O_TRUNC"));
     if (findsText) this.note(call, "read", "opened", path);
     if (writes) this.note(call, "write", entry ? "opened" : "created", path);
   }

@@ -3,9 +3,11 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Readable, Writable } from "node:stream";
+import type { Shell } from "../../src/model/call";
 import { PdpError } from "../../src/model/errors";
 import { CWD, type Disk, empty, HOME, restore } from "./disk";
 import { type Observation, observe, TRACED_CALLS } from "./observe";
+import { powerShellDriver } from "./powershell";
 import { commandOf, type Launch } from "./shells";
 import { parseTrace } from "./strace";
 
@@ -35,7 +37,7 @@ const ISOLATION = words(`
   --unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --die-with-parent --new-session
   --ro-bind /usr /usr --symlink usr/bin /bin --symlink usr/lib /lib --symlink usr/lib64 /lib64
   --ro-bind-try /etc/alternatives /etc/alternatives --ro-bind-try /etc/ld.so.cache /etc/ld.so.cache
-  --proc /proc --dev /dev --dir ${READY} --symlink /usr/bin/true /opt/bin/${PROBE}
+  --proc /proc --dev /dev --ro-bind /usr/bin/true ${READY} --symlink /usr/bin/true /opt/bin/${PROBE}
   --clearenv --setenv HOME ${HOME} --setenv PATH /usr/bin:/opt/bin --setenv LC_CTYPE C.UTF-8 --setenv SHELL /bin/sh
   --setenv READNULLCMD more --setenv EMAIL dev@example.com --setenv GIT_AUTHOR_NAME dev --setenv GIT_COMMITTER_NAME dev`);
 
@@ -75,6 +77,7 @@ export class Sandbox {
   private laidOut?: Disk;
 
   constructor(
+    private readonly shell: Shell,
     private readonly secondsPerLine: number,
     private readonly job = 0,
   ) {
@@ -90,7 +93,7 @@ export class Sandbox {
     const { text, ready } = await traceUntilReady(driver.stderr, this.secondsPerLine * 1000);
     if (!ready) await this.stop();
     const calls = parseTrace(text.slice(0, text.lastIndexOf("\n") + 1));
-    const { observations, changed } = observe(calls, disk);
+    const { observations, changed } = observe(calls, disk, this.shell === "powershell");
     restore(disk, this.home, changed);
     this.laidOut = ready ? disk : undefined;
     return { observations, timedOut: !ready };
@@ -104,7 +107,11 @@ export class Sandbox {
   private async start(): Promise<NonNullable<Sandbox["driver"]>> {
     const mounts = ["--bind", this.home, HOME, "--bind", this.temp, "/tmp", "--remount-ro", "/", "--chdir", "/"];
     const node = ["--ro-bind", process.execPath, "/opt/bin/node"];
-    const command = ["bwrap", ...ISOLATION, ...node, ...mounts, ...STRACE, "bash", "--norc", "-c", DRIVER];
+    const driver =
+      this.shell === "powershell"
+        ? powerShellDriver(READY)
+        : { isolation: [], command: ["bash", "--norc", "-c", DRIVER] };
+    const command = ["bwrap", ...ISOLATION, ...node, ...driver.isolation, ...mounts, ...STRACE, ...driver.command];
     // strace and what it traces take turns, which is far quicker when neither has to wake another processor.
     const allowed = processors();
     const processor = String(allowed[this.job % allowed.length]);

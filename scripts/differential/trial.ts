@@ -1,4 +1,5 @@
 import { decide } from "../../src/engine";
+import type { Shell } from "../../src/model/call";
 import type { Effect } from "../../src/model/effect";
 import { policyOf } from "../../src/policy/load/compose";
 import { parsePolicyFile } from "../../src/policy/load/parse";
@@ -25,9 +26,12 @@ function unreadCode(effect: Effect): Effect[] {
   return why === undefined ? [] : [{ kind: "unresolved", actor: effect.actor, via: [], subject: "", why }];
 }
 
+/** What pdp says that a line would do. */
+export const predict = (line: string, shell: Shell, disk: Disk): readonly Effect[] =>
+  decide({ tool: "bash", input: { command: line }, cwd: CWD, shells: [shell] }, POLICY, worldOf(disk)).effects;
+
 export async function trial(line: string, launch: Launch, disk: Disk, sandbox: Sandbox): Promise<Trial> {
   const { observations, timedOut } = await sandbox.run(line, launch, disk);
-  const call = { tool: "bash", input: { command: line }, cwd: CWD, shells: [launch.shell] };
-  const { effects } = decide(call, POLICY, worldOf(disk));
+  const effects = predict(line, launch.shell, disk);
   return { line, launch, effects, timedOut, ...compare(observations, [...effects, ...effects.flatMap(unreadCode)]) };
 }

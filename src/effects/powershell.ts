@@ -3,6 +3,7 @@ import { ending, type Outcomes } from "../languages/bash/run/outcomes";
 import type { Disk } from "../languages/bash/runtime";
 import { capturing, isCaptured, print, type State } from "../languages/bash/state";
 import { type PowerShellEnd, type PowerShellScript, runPowerShell } from "../languages/powershell";
+import { asUnlistedCmdlet } from "../languages/powershell/cmdlets/unlisted";
 import type { CodePlace, PowerShellRuntime, Printed } from "../languages/powershell/runtime";
 import type { RunEffect } from "../model/effect";
 import { type Taint, variablesIn } from "../model/taint";
@@ -42,7 +43,12 @@ class PowerShellHost implements PowerShellRuntime {
   }
 
   run(argv: readonly Value[], process: State): Printed {
-    return this.commands.shell.outputOf(() => this.commands.program(argv, capturing(process)));
+    const state = capturing(process);
+    const command = this.commands.describe(argv, state);
+    const cmdlet = asUnlistedCmdlet(argv[0]?.text ?? "", command.reading);
+    return cmdlet
+      ? this.runDescribed(argv, process, cmdlet)
+      : this.commands.shell.outputOf(() => this.commands.perform(command, state));
   }
 
   runDescribed(argv: readonly Value[], process: State, analysis: CommandAnalysis): Printed & { run: RunEffect } {

@@ -9,6 +9,8 @@ export interface TableItem {
   readonly kind: "table";
   /** By the key in lower case. */
   readonly entries: Map<string, Choices>;
+  /** The keys as they were spelled. */
+  readonly keys: Set<string>;
   /** What any key may hold besides. */
   others: Choices;
   /** Where the text that was stored in it came from. */
@@ -48,6 +50,8 @@ export const ANY_TEXT: Item = text(ANY);
 export const ANY_NUMBER: Item = { kind: "number", text: DIGITS };
 export const ANY_DATA: Item = { kind: "data" };
 export const ANY_OBJECT: Item = { kind: "unknown" };
+/** Whatever a name stood for before the script, which has not set it. */
+export const UNSET: Item = { kind: "unknown" };
 export const TRUE: Item = { kind: "boolean", text: "True" };
 export const FALSE: Item = { kind: "boolean", text: "False" };
 export const EITHER: Choices = [TRUE, FALSE];
@@ -60,7 +64,7 @@ const identityOf = (object: object): string => remember(keys, object, () => `#${
 
 /** Equal for items that mean the same. Tables, blocks and very large items are equal only to themselves. */
 function keyOf(item: Item): string {
-  if (item.kind === "table") return identityOf(item);
+  if (item.kind === "table" || item === UNSET) return identityOf(item);
   if (item.kind === "block") return identityOf(item.node);
   if ("text" in item) return item.text.length > LONGEST_KEY ? identityOf(item) : `${item.kind} ${item.text}`;
   if (item.kind !== "list" && item.kind !== "many") return item.kind;
@@ -88,8 +92,14 @@ export function covers(wide: Data, narrow: Data): boolean {
   return joinTaints(wide.taint, narrow.taint) === wide.taint && narrow.items.every((item) => known.has(keyOf(item)));
 }
 
-const sizeOf = (item: Item): number =>
-  item.kind === "list" ? item.size : item.kind === "many" ? item.element.length : 1;
+function sizeOf(item: Item): number {
+  if (item.kind === "list") return item.size;
+  if (item.kind === "many") return item.element.reduce((sum, inner) => sum + sizeOf(inner), 1);
+  return item.kind === "table" ? 1 + item.entries.size : "text" in item ? 1 + item.text.length / 256 : 1;
+}
+
+/** How much work it is to go through a value. */
+export const weightOf = ({ items }: Data): number => items.reduce((sum, item) => sum + sizeOf(item), 0);
 
 export function listOf(elements: readonly Choices[]): Item {
   const size = elements.reduce((sum, choices) => choices.reduce((more, item) => more + sizeOf(item), sum), 1);

@@ -108,8 +108,7 @@ export class Interpreter {
   /** Lets the state also be `other`. */
   join(other: State, absent?: Data): void {
     if (other === this.state) return;
-    this.runtime.spend(1 + this.state.size / 2);
-    this.state = joinStates(this.state, other, absent);
+    this.state = joinStates(this.state, other, (steps) => this.runtime.spend(steps), absent);
   }
 
   /** Lets the state also be an earlier one, from which an error skipped ahead. */
@@ -137,6 +136,7 @@ export class Interpreter {
     for (let count = 0; count < MOST_ROUNDS; count++) {
       const { state: before, tableChanges } = this;
       outputs.push(round());
+      this.runtime.spend(8 + 4 * this.state.size);
       const after = this.state;
       this.state = before;
       this.join(after);

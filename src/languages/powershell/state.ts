@@ -1,5 +1,5 @@
 import type { PersistentMap } from "../../util/persistent-map";
-import { ANY_OBJECT, covers, type Data, dataOf, joinData, withoutLengths, withoutTexts } from "./data";
+import { covers, type Data, dataOf, joinData, UNSET, weightOf, withoutLengths, withoutTexts } from "./data";
 
 /**
  * Everything that a script has set, at one point in it. Each entry holds all that it could be there, so one state
@@ -24,15 +24,17 @@ export const CURRENT_OBJECT = variableKey("_");
 /** Whether an entry ends with the function or script block that set it. */
 export const isScoped = (key: string): boolean => !key.startsWith(ENVIRONMENT_PREFIX) && !key.startsWith(LOCATION);
 
-export const NOT_SET: Data = dataOf(ANY_OBJECT);
+export const NOT_SET: Data = dataOf(UNSET);
 
 /** A state that stands for both. `absent` is what an entry that only one of them has could be otherwise. */
-export function joinStates(a: State, b: State, absent = NOT_SET): State {
+export function joinStates(a: State, b: State, spend: (steps: number) => void, absent = NOT_SET): State {
   if (a === b) return a;
   let joined = a;
+  spend(1 + a.size / 2);
   const otherwise = (key: string): Data => (key[0] === "$" ? absent : NOT_SET);
   for (const [key, data] of b.entries()) {
     const known = a.get(key);
+    if (known !== data) spend(weightOf(data) + weightOf(known ?? NOT_SET));
     if (!known || !covers(known, data)) joined = joined.with(key, joinData(known ?? otherwise(key), data));
   }
   for (const [key, data] of a.entries()) {

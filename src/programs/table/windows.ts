@@ -94,6 +94,9 @@ const operandsOf = (words: readonly Value[]): Value[] => words.filter((word) => 
 const CMD_BUILTIN =
   /^@|^(?:assoc|call|cd|chdir|copy|date|del|dir|echo|erase|for|ftype|goto|if|md|mkdir|mklink|move|path|popd|pushd|rd|ren|rename|rmdir|set|start|time|type)(?![\w-])/i;
 
+/** A drive's top stands for `/`, so that a rule for `rm -r /` holds for it. */
+const asPosixPath = (path: Value): Value => derived(path, path.text.replaceAll("\\", "/").replace(/^[a-z]:\/$/i, "/"));
+
 /** pdp has no reader for cmd. It follows one program with plain words, and looks for the worst in the rest. */
 function cmdUses({ argv }: CommandLine): Use[] {
   const start = argv.findIndex(({ text }) => /^\/\/?[ck]$/i.test(text));
@@ -103,21 +106,24 @@ function cmdUses({ argv }: CommandLine): Use[] {
       : undefined;
   const unread = unresolved("runs another shell language");
   if (!line) return unread;
-  const commands = line.text
-    .split(/[&|]+/)
-    .map((part) => splitWindowsCommandLine(part).map((word) => derived(line, word)));
+  const text = line.text.replace(/ 2>&1(?= |$)/g, "");
+  const commands = text.split(/[&|]+/).map((part) => splitWindowsCommandLine(part).map((word) => derived(line, word)));
   const hasBlankInWord = argv.length > start + 2 && argv.slice(start + 1).some(({ text }) => /\s/.test(text));
   const isPlain =
     line.known &&
     !hasBlankInWord &&
-    !/[%!^&|<>()"\r\n]/.test(line.text) &&
+    !/[%!^&|<>()"\r\n]/.test(text) &&
     /^[\w.:\\-]+(?: |$)/.test(line.text) &&
     !CMD_BUILTIN.test(line.text);
   const found = commands.flatMap(([name, ...args]): Use[] => {
     if (!name) return [];
     const files = operandsOf(args);
     if (/^(?:rd|rmdir|del|erase)$/i.test(name.text))
-      return runs([derived(name, "rm"), derived(name, hasSwitch(args, /^\/s/i) ? "-rf" : "-f"), ...files]);
+      return runs([
+        derived(name, "rm"),
+        derived(name, hasSwitch(args, /^\/s/i) ? "-rf" : "-f"),
+        ...files.map(asPosixPath),
+      ]);
     if (/^type$/i.test(name.text)) return files.flatMap((path) => reads(path));
     return CMD_BUILTIN.test(name.text) ? [] : runs([name, ...args]);
   });

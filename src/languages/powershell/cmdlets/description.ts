@@ -17,6 +17,8 @@ export interface Description {
   readonly credentials?: RegExp;
 }
 
+const OPERAND_PARAMETER = /^(?:(?:Literal|File)?Path|Uri|Name)$/;
+
 /** Rules see a script block as this, since the commands in it are judged by themselves. */
 const BLOCK = value("{…}");
 
@@ -42,16 +44,18 @@ export function describeCommand(
     if (main !== undefined) argv.push(value(`-${main}`));
     for (const word of words) argv.push(word);
     // A rule may name a path with or without `-Path` before it.
-    const isOperand = main === undefined || /^(?:(?:Literal|File)?Path|Uri|Name)$/.test(main);
+    const isOperand = main === undefined || OPERAND_PARAMETER.test(main);
     if (main !== undefined)
       options.push({ spellings: names.map((each) => `-${each}`), value: isOperand ? undefined : words[0] });
     if (isOperand) for (const word of words) operands.push(word);
   }
+  // With no other parameter beside it, `-Path` does not make it another command than the one without.
+  const hasOptions = options.some(({ spellings }) => !OPERAND_PARAMETER.test(spellings[0]?.slice(1) ?? ""));
   const ofUses = uses.some(({ kind }) => kind === "class") ? consequencesOfUses(uses, undefined) : [];
   const analysis: CommandAnalysis = {
     uses,
     plain: argv,
-    arguments: { options, operands, subcommandCount: 0, openOptions: false },
+    arguments: { options: hasOptions ? options : [], operands, subcommandCount: 0, openOptions: false },
     consequences: distinctConsequences([...consequences, ...ofUses, ...possibleLosses(uses)]),
     equivalents,
     role: "program",

@@ -1,4 +1,5 @@
 // What the paths that cmdlets are given name: files, or items on another drive such as `Env:`.
+import { LimitExceeded } from "../../../model/limits";
 import { ANY, derived, hasGap, knownPrefix, type Value } from "../../../model/value";
 import { expandHome, fold, portable, topOf } from "../../../paths/spelling";
 import { homeOf, readEnvironment } from "../evaluate/environment";
@@ -27,6 +28,7 @@ export interface PathOptions {
   readonly isAbsolute?: boolean;
 }
 
+const LONGEST_PATH = 8192;
 const FILE_SYSTEM = /^(?:Microsoft\.PowerShell\.Core\/)?FileSystem::/i;
 const DRIVE = /^([^/:]+)::?\/?(.*)$/s;
 
@@ -40,6 +42,8 @@ function driveOf(name: string): DriveItem["drive"] {
 function asWindowsReads(path: string, cwd: string | undefined): string {
   // A short name such as `ENV~1` can stand for any long one, and `C:name` for a name in another folder.
   if (/~\d/.test(path) || /^[a-z]:(?!\/)/i.test(path)) return ANY;
+  // A share such as `\\host\c$` is a whole drive, perhaps of this machine.
+  if (/^\/\/[^/]+\/[a-z]+\$/i.test(path)) return ANY;
   const isOnThisDrive = path[0] === "/" && path[1] !== "/";
   const whole = isOnThisDrive && cwd?.[1] === ":" ? cwd.slice(0, 2) + path : path;
   return whole.replace(/(?<=[^/]{2}):[^/]*$/, "").replace(/(?<=[^/. ])[. ]+(?=\/|$)/g, "");
@@ -95,6 +99,7 @@ export function resolvePaths(
   const others: DriveItem[] = [];
   for (const word of words) {
     shell.runtime.spend(1 + word.text.length / 100);
+    if (word.text.length > LONGEST_PATH) throw new LimitExceeded("names a path that is too long");
     const slashed = word.text.replaceAll("\\", "/").replace(FILE_SYSTEM, "");
     const [, drive = "", rest = ""] = DRIVE.exec(slashed) ?? [];
     const isTemp = /^temp$/i.test(drive);

@@ -27,7 +27,8 @@ const valuesOf = ({ args }: Binding): Data[] => args.flatMap(({ value }) => valu
  */
 function callBlocks(shell: Interpreter, binding: Binding, input: Stream | undefined): Stream {
   const given = valuesOf(binding).flatMap(({ items }) => items);
-  if (input && leavesOf(given).includes(ANY_OBJECT)) shell.unresolved("is given an object that may be a script block");
+  if (input && leavesOf(given).some(({ kind }) => kind === "unknown"))
+    shell.unresolved("is given an object that may be a script block");
   const blocks = contentsOf(given).filter(({ kind }) => kind === "block");
   if (blocks.length === 0) return NOTHING;
   const inputObject = binding.bound.get("InputObject")?.data;
@@ -44,7 +45,9 @@ function usesOf(call: Invocation): Use[] {
   const uses = [...(cmdlet.uses?.(call) ?? [])];
   for (const item of call.onOtherDrives)
     uses.push(...(cmdlet.onDrive?.(item, call) ?? unresolved("uses a drive that pdp does not know")));
-  if (binding.problem && !cmdlet.passesOn)
+  // PowerShell refuses a parameter that it does not know, as in `ls -la`. A later version may know it.
+  const onlyLists = uses.length > 0 && uses.every((use) => use.kind === "file" && use.purpose === "list");
+  if (binding.problem && !cmdlet.passesOn && !onlyLists)
     uses.push(...unresolved(`is given ${binding.problem}, which pdp cannot place`));
   // `\\server\share` is on another machine.
   const shares = uses.flatMap((use) => {

@@ -16,6 +16,7 @@ const UNKNOWN: Test = () => undefined;
 const PARTS: ReadonlyMap<string, (path: string) => string> = new Map([
   ["name", baseName],
   ["extension", extensionOf],
+  ["", (path) => path],
 ]);
 /** Plain texts with `|` between them, each with perhaps an anchor. No such pattern takes long to run. */
 const PLAIN_ALTERNATIVES = /^(?:[\w |^$-]|\\[.-]|\((?:[\w|-]|\\\.)+\)){1,200}$/;
@@ -61,6 +62,7 @@ function testOf(node: Expression | undefined): Test {
       return results.includes(decisive) ? decisive : results.includes(undefined) ? undefined : !decisive;
     };
   }
+  if (left.kind === "variable" && left.name === "_") return comparison("", operator, literalsIn(right));
   const isOwn = left.kind === "member" && !left.args && left.target.kind === "variable" && left.target.name === "_";
   return isOwn && left.name.kind === "text" ? comparison(left.name.text, operator, literalsIn(right)) : UNKNOWN;
 }
@@ -87,11 +89,15 @@ export function whereObject(call: Invocation): Stream {
   const test = testIn(call);
   if (test === UNKNOWN || input.elements.length === 0) return someOf(input);
   const key = call.call.args.map(({ written }) => written).join(" ");
+  const testsParts = call.call.args.length > 1 || key.includes("$_.");
   const narrowed = (item: Item): Item => {
-    const gap = item.kind === "file" && item.text.length === 1 ? soleNameGap(item.text) : undefined;
+    // A text has no name or extension, and a file's whole path is spelled differently on Windows.
+    const isTested = item.kind === "text" ? !testsParts : item.kind === "file" && !/\$_\s/.test(key);
+    if (!isTested || !("text" in item)) return item;
+    const gap = item.text.length === 1 ? soleNameGap(item.text) : undefined;
     return gap
       ? {
-          kind: "file",
+          kind: item.kind,
           text: shell.runtime.rewriteNames(gap, `where ${key} ${gap}`, (path) => (test(path) === false ? [] : [path])),
         }
       : item;

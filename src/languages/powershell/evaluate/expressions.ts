@@ -11,6 +11,7 @@ import {
   listOf,
   NULL,
   text,
+  weightOf,
 } from "../data";
 import type { Interpreter } from "../interpreter";
 import { typeKey } from "../state";
@@ -126,19 +127,7 @@ function evaluateNode(shell: Interpreter, node: Expression): Data {
 
 export function evaluate(shell: Interpreter, node: Expression): Data {
   const data = evaluateNode(shell, node);
-  const weight = data.items.reduce(
-    (sum, item) =>
-      sum +
-      (item.kind === "list"
-        ? item.size
-        : item.kind === "many"
-          ? item.element.length
-          : "text" in item
-            ? 1 + item.text.length / 256
-            : 1),
-    0,
-  );
-  shell.runtime.spend(1 + weight / 4);
+  shell.runtime.spend(1 + weightOf(data) / 2);
   return data;
 }
 

@@ -67,8 +67,8 @@ function fileProperty(shell: Interpreter, path: string, name: string): Choices {
 function tableProperty(table: TableItem, name: string): Choices {
   const own = lookUp(table, name);
   if (name === "values") return [...own, manyOf(lookUp(table, ANY))];
-  // Keys are kept in lower case, so their spelling is not known.
-  if (name === "keys") return [...own, manyOf([ANY_TEXT])];
+
+  if (name === "keys") return [...own, manyOf([...table.keys].map(text))];
   if (SIZE.test(name)) return [...own, ANY_NUMBER];
   return /^(?:ps(?:object|base|adapted|extended|typenames)|syncroot)$/.test(name) || hasGap(name) ? [ANY_OBJECT] : own;
 }
@@ -104,8 +104,9 @@ export function readIndex(target: Choices, index: Choices): Choices {
     if (item.kind === "list") return elementsOf(item);
     // One text that came without an array gives a character.
     if (item.kind === "many")
-      return [...item.element, ...(item.element.some(({ kind }) => kind === "text") ? [ANY_TEXT] : [])];
-    return [item.kind === "text" ? ANY_TEXT : item];
+      return [...item.element, ...item.element.filter(({ kind }) => kind === "text").flatMap(ofItem)];
+    if (item.kind !== "text") return [item];
+    return [position && !hasGap(item.text) ? text(item.text.at(Number(position)) ?? "") : ANY_TEXT];
   };
   const found = union(target.flatMap(ofItem));
   return isSlice ? [manyOf(found)] : found;
@@ -184,7 +185,7 @@ function callOnItem(shell: Interpreter, item: Item, method: string, args: readon
 /** `.ForEach({ … })` and `.Where({ … })`. */
 function callWithBlock(shell: Interpreter, target: Data, method: string, block: Choices): Data {
   const input = enumerate(target);
-  const output = runForEachObject(shell, block, someOf(input));
+  const output = runForEachObject(shell, block, method === "where" ? someOf(input) : input);
   return asArray(method === "where" ? someOf(input) : output);
 }
 

@@ -19,6 +19,7 @@ import type { Interpreter } from "../interpreter";
 
 /** With more values than this under one key, their texts are forgotten, so that a loop that stores them settles. */
 const MOST_EXACT = 24;
+const MOST_KEYS = 200;
 
 function grown(shell: Interpreter, old: Choices, added: Choices): Choices {
   const all = union([...old, ...added]);
@@ -27,6 +28,12 @@ function grown(shell: Interpreter, old: Choices, added: Choices): Choices {
   if (covers({ items: old }, { items: added }) || covers({ items: old }, { items: wider })) return old;
   shell.tableChanges++;
   return wider;
+}
+
+function noteKey(shell: Interpreter, { keys }: TableItem, key: string): void {
+  const { size } = keys;
+  keys.add(size > MOST_KEYS ? ANY : key);
+  if (keys.size > size) shell.tableChanges++;
 }
 
 /** The table that a place in the code makes, which now may also hold these entries. */
@@ -39,10 +46,18 @@ export function tableAt(
   const table = remember(
     shell.tables,
     place,
-    (): TableItem => ({ kind: "table", entries: new Map(), others: [], taint: undefined, isChanged: false }),
+    (): TableItem => ({
+      kind: "table",
+      entries: new Map(),
+      keys: new Set(),
+      others: [],
+      taint: undefined,
+      isChanged: false,
+    }),
   );
   for (const [written, choices] of entries) {
     const key = written.toLowerCase();
+    noteKey(shell, table, written);
     const old = table.entries.get(key);
     if (hasGap(key)) table.others = grown(shell, table.others, choices);
     else table.entries.set(key, isNew && !old ? choices : grown(shell, old ?? [NULL], choices));
@@ -54,6 +69,7 @@ export function store(shell: Interpreter, table: TableItem, key: string, { items
   const name = key.toLowerCase();
   if (!table.isChanged || joinTaints(table.taint, taint) !== table.taint) shell.tableChanges++;
   table.isChanged = true;
+  noteKey(shell, table, key);
   table.taint = joinTaints(table.taint, taint);
   if (hasGap(key)) table.others = grown(shell, table.others, items);
   else table.entries.set(name, grown(shell, table.entries.get(name) ?? [NULL], items));

@@ -3,7 +3,7 @@ import { ANY_TEXT, type Choices, type Item, text, union } from "../data";
 import type { Interpreter } from "../interpreter";
 
 const MOST_COMBINATIONS = 256;
-const LONGEST_JOINED = 1 << 20;
+const LONGEST_JOINED = 1 << 16;
 
 /** Every way to pick one text from each part, joined. */
 export function combine(parts: readonly (readonly string[])[], separator = ""): string[] {

@@ -13,6 +13,7 @@ import {
   NULL,
   TRUE,
   text,
+  UNSET,
 } from "../data";
 import type { Interpreter } from "../interpreter";
 import { CURRENT_OBJECT, ENVIRONMENT_PREFIX, LOCATION, NOT_SET, typeKey, variableKey } from "../state";
@@ -86,7 +87,7 @@ export function writeVariable(shell: Interpreter, written: string, given: Data, 
     ? { ...given, items: textsOf(type.items).flatMap((each) => convert(shell, each, given.items)) }
     : given;
   const old = mayFail || type ? shell.state.get(key) : undefined;
-  const data = old ? joinData(old, typed) : typed;
+  const data = old ? joinData({ ...old, items: old.items.filter((item) => item !== UNSET) }, typed) : typed;
   if (qualifier === "env") writeEnvironment(shell, name, data);
   else if (!/^(?:|script|global|local)$/.test(qualifier))
     shell.unresolved("assigns to a drive or a private variable", written);

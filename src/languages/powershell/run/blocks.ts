@@ -15,8 +15,8 @@ const MOST_UNROLLED = 64;
 
 export function parseCode(shell: Interpreter, code: string): ScriptBlock {
   if (hasGap(code)) shell.unresolved("runs code that is computed", code);
-  const { script, problem } = parseScript(code);
-  shell.runtime.spend(3 + Math.min(code.length, 65_536) / 5);
+  const { script, problem, codeLength } = parseScript(code);
+  shell.runtime.spend(3 + codeLength / 2 + code.length / 1000);
   if (problem) shell.unresolved("meets code that pdp cannot parse", problem);
   return script;
 }

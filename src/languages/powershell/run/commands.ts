@@ -6,7 +6,7 @@ import { BUILT_IN_PROGRAMS } from "../../../programs/table";
 import { cmdletNamed, windowsPowerShellAlias } from "../cmdlets";
 import { bind } from "../cmdlets/binding";
 import { runCmdlet } from "../cmdlets/run";
-import { ANY_OBJECT, type Choices, contentsOf, type Item, text } from "../data";
+import { ANY_OBJECT, type Choices, contentsOf, type Item, text, UNSET } from "../data";
 import { homeOf } from "../evaluate/environment";
 import { textsOf } from "../evaluate/text";
 import type { Interpreter } from "../interpreter";
@@ -81,9 +81,7 @@ function runFunctionOrBuiltIn(shell: Interpreter, name: Value, call: CommandCall
   const isBuiltInAlias = cmdlet !== undefined && cmdlet.name.toLowerCase() !== name.text.toLowerCase();
   const mayBeOlderAlias = shell.isWindows && windowsPowerShellAlias(name.text) !== undefined;
   const choices =
-    (isBuiltInAlias || mayBeOlderAlias) && !definitions.includes(ANY_OBJECT)
-      ? [...definitions, ANY_OBJECT]
-      : definitions;
+    (isBuiltInAlias || mayBeOlderAlias) && !definitions.includes(UNSET) ? [...definitions, UNSET] : definitions;
   return shell.either(
     choices.map(
       (item) => () =>

@@ -20,6 +20,11 @@ const MOST_SPELLINGS = 64;
 /** On Windows these are batch files, whose arguments `cmd` reads again: `az 'a&b'` also runs `b`. */
 const BATCH_FILE =
   /\.(?:cmd|bat)$|(?:^|\/)(?:npm|npx|pnpm|yarn|corepack|az|gcloud|gsutil|mvnw?|gradlew?|code|flutter|conda)$/i;
+/** These are known to leave wildcards alone on Windows, where a pattern such as `rg '.*'` would else be taken for files. */
+const KEEPS_WILDCARDS =
+  /(?:^|[\\/])(?:rg|fd|git|gh|jq|node|np[mx]|pnpm|yarn|bun|py|python3?|pytest|uv|cargo|go|dotnet|docker|curl|pwsh|powershell)(?:\.\w+)?$/i;
+/** Windows has programs of these names whose options start with a slash, and name no file. */
+const HAS_SLASH_OPTIONS = /^(?:tree|where|fc|more)(?:\.exe|\.com)?$/i;
 const ANY_WORDS = (taint: Taint | undefined): Value[] => [wordOf(ANY, taint, undefined, undefined, true)];
 
 function product(parts: readonly Spellings[]): Spellings {
@@ -43,7 +48,9 @@ class ArgumentReader {
   constructor(
     private readonly shell: Interpreter,
     private readonly process: ProcessState,
+    private readonly program: string,
     private readonly given: Given,
+    private readonly followsDashes: boolean,
   ) {}
 
   spellings(): Spellings {
@@ -56,7 +63,7 @@ class ArgumentReader {
     if (node?.kind !== "splat" && node?.value?.kind === "list") return this.commaList(written);
     const spellings = this.ofChoices(items);
     if (prefix === "") return spellings;
-    const isApart = /^\s/.test(written.slice(prefix.length));
+    const isApart = this.followsDashes || /^\s/.test(written.slice(prefix.length));
     return spellings.map(([first, ...rest]) =>
       isApart || !first
         ? [this.word(prefix), ...(first ? [first] : []), ...rest]
@@ -108,12 +115,15 @@ class ArgumentReader {
     const { shell, given, process } = this;
     const isQuoted = given.node?.kind === "value" && given.node.isQuoted;
     const expanded = isQuoted || content[0] !== "~" ? content : expandHome(content, homeOf(shell));
+    if (shell.isWindows && HAS_SLASH_OPTIONS.test(this.program) && /^\/[a-z]$/i.test(content)) return [[]];
     const typed = [this.word(expanded)];
-    if ((isQuoted && !shell.isWindows) || !hasWildcard(expanded) || hasGap(expanded) || expanded.includes("\n"))
-      return [typed];
+    const expands = shell.isWindows ? !KEEPS_WILDCARDS.test(this.program) : !isQuoted;
+    if (!expands || !hasWildcard(expanded) || hasGap(expanded) || expanded.includes("\n")) return [typed];
     const found = matchesOf(shell, process, expanded.replaceAll("\\", "/"), shell.isWindows);
     const matched = found.map((name) => ({ ...wordOf(name, undefined, given.span), glob: expanded }));
-    return matched.length === 0 ? [typed] : shell.isWindows ? [typed, matched] : [matched];
+    if (shell.isWindows || matched.length === 0) return matched.length === 0 ? [typed] : [typed, matched];
+    // The matches come in the folder's own order, so any of them may be the last.
+    return matched.length === 1 ? [matched] : [matched, [this.word(shell.runtime.gapForNames(found), true)]];
   }
 }
 
@@ -130,9 +140,12 @@ export function runProgram(shell: Interpreter, name: Value, args: readonly Given
   const isTable = ({ node, value }: Given): boolean =>
     node?.kind === "splat" && !!value?.items.some(({ kind }) => kind === "table");
   const given = args.flatMap((argument) => (isTable(argument) ? withSplatsSpread(shell, [argument]) : argument));
+  const dashes = given.findIndex(({ written }) => written === "--");
   shell.failures++;
   const outputs = processesOf(shell, { input, hasEnvironment: true }).flatMap((process) => {
-    const parts = given.map((argument) => new ArgumentReader(shell, process, argument).spellings());
+    const parts = given.map((argument, index) =>
+      new ArgumentReader(shell, process, name.text, argument, dashes >= 0 && index > dashes).spellings(),
+    );
     const argvs = product([[[name]], ...parts]);
     if (
       shell.isWindows &&

@@ -1,7 +1,8 @@
 import { ANY, value } from "../../../model/value";
 import { resolvePaths } from "../cmdlets/paths";
+import { covers } from "../data";
 import type { Accesses, Interpreter } from "../interpreter";
-import { CURRENT_OBJECT, ENVIRONMENT_PREFIX } from "../state";
+import { CURRENT_OBJECT, ENVIRONMENT_PREFIX, LOCATION, NOT_SET } from "../state";
 import { enumerate, NOTHING, type Stream } from "../stream";
 import type { Redirection, Stage } from "../syntax/tree";
 import { wordsIn } from "./arguments";
@@ -48,11 +49,16 @@ function runStage(shell: Interpreter, stage: Stage, input: Stream | undefined): 
 const reads = ({ read }: Accesses, key: string): boolean =>
   read.has(key) || (key.startsWith(ENVIRONMENT_PREFIX) && read.has(ENVIRONMENT_PREFIX));
 
-/** An entry of the state that one stage writes and another reads. */
-function sharedEntry(stages: readonly Accesses[]): string | undefined {
+/**
+ * An entry of the state that one stage writes and another reads. The last stage may change folder unseen if it
+ * `isBack` after each object, as with `Push-Location` and `Pop-Location`.
+ */
+function sharedEntry(stages: readonly Accesses[], isBack: boolean): string | undefined {
   for (const stage of stages) {
     const isShared = (key: string): boolean =>
-      key !== CURRENT_OBJECT && stages.some((other) => other !== stage && reads(other, key));
+      key !== CURRENT_OBJECT &&
+      !(isBack && stage === stages.at(-1) && key.startsWith(LOCATION)) &&
+      stages.some((other) => other !== stage && reads(other, key));
     const shared = [...stage.written.keys()].find(isShared);
     if (shared) return shared;
   }
@@ -63,6 +69,7 @@ function sharedEntry(stages: readonly Accesses[]): string | undefined {
 export function runPipeline(shell: Interpreter, stages: readonly Stage[]): Stream {
   const [first, second] = stages;
   if (first && !second) return runStage(shell, first, undefined);
+  shell.runtime.spend(stages.length * 8);
   const start = shell.state;
   const commands: Accesses[] = [];
   let stream: Stream | undefined;
@@ -73,7 +80,8 @@ export function runPipeline(shell: Interpreter, stages: readonly Stage[]): Strea
   }
   const writers = commands.filter(({ written }) => written.size > 0);
   shell.runtime.spend(writers.length * commands.length);
-  const shared = writers.length > 0 ? sharedEntry(commands) : undefined;
+  const isBack = covers(start.get(LOCATION) ?? NOT_SET, shell.state.get(LOCATION) ?? NOT_SET);
+  const shared = writers.length > 0 ? sharedEntry(commands, isBack) : undefined;
   if (shared) shell.unresolved("changes what another stage of its pipeline uses", shared);
   // A later stage can stop an earlier one halfway, as `Select-Object -First` does.
   for (const accesses of writers) if (accesses !== commands.at(-1)) shell.joinInterrupted(start, accesses);

@@ -1,6 +1,7 @@
 import type { Consequence } from "../../../model/classes";
 import type { Value } from "../../../model/value";
 import { classOfScriptFile } from "../../../programs/script-files";
+import { reads } from "../../../programs/uses";
 import { describeCommand } from "../cmdlets/description";
 import { folderName } from "../cmdlets/path-text";
 import { resolvePaths } from "../cmdlets/paths";
@@ -40,7 +41,7 @@ export function runScriptFile(shell: Interpreter, path: Value, call: CommandCall
   const runIn = (process: ProcessState) => (): Stream => {
     const isActivation = ACTIVATES_ENVIRONMENT.test(path.text) && runtime.contextIn(process).exists(path.text);
     const consequence = isActivation ? SETS_UP_TOOL : classOfScriptFile(path, runtime.contextIn(process));
-    const { argv, analysis } = describeCommand(path, call.args, { consequences: [consequence] });
+    const { argv, analysis } = describeCommand(path, call.args, { consequences: [consequence], uses: reads(path) });
     const by = runtime.runDescribed(argv, process, analysis);
     const texts = isActivation ? [] : runtime.scriptTexts(path, process).texts;
     const walk = (code: string) => (): Stream => {

@@ -7,6 +7,8 @@ export interface ParsedScript {
   /** With a `problem`, it holds the statements before that. */
   readonly script: ScriptBlock;
   readonly problem: string | undefined;
+  /** How much of it is not in string literals. */
+  readonly codeLength: number;
 }
 
 export function parseScript(source: string): ParsedScript {
@@ -31,5 +33,6 @@ export function parseScript(source: string): ParsedScript {
   return {
     script: { kind: "block", parameters, first: [], each: [], body, source, start: 0, end: cursor.at },
     problem,
+    codeLength: cursor.at - cursor.literalLength,
   };
 }

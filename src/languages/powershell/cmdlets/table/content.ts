@@ -68,7 +68,8 @@ export const CONTENT_CMDLETS: readonly CmdletRow[] = [
     },
   },
   {
-    names: "Set-Content, Add-Content",
+    names: "Add-Content, Set-Content",
+    windowsAliases: "ac",
     parameters: `${FILTERED_PATH}, Value, Encoding, Stream`,
     switches: "PassThru, Force, NoNewline, AsByteStream",
     positional: "Path Value",

@@ -59,7 +59,9 @@ function walkOf(call: Invocation): Walk {
   return {
     select: allOf(nameFilter(call), ...kinds),
     skipsHidden: !call.shell.isWindows && !call.has("Force Hidden Attributes"),
-    followsLinks: call.has("FollowSymlink"),
+    // These parameters choose another way to go down, which enters links. Windows PowerShell 5.1 always does.
+    followsLinks: call.has("FollowSymlink Include Exclude Name") || call.shell.isWindows,
+    entersGitFolder: call.has("Force Hidden Attributes"),
     minDepth: 1,
     maxDepth: !isDeep ? 1 : depth && !call.shell.isWindows ? Number(depth) + 1 : undefined,
     exclusion: "-Exclude %s",
@@ -96,7 +98,7 @@ function searchedNames(call: Invocation, walk: Walk): string[] {
     if (hasGap(path.text) || (!hasWildcard(path.text) && isFolder())) return [];
     const parents = call.resolve([derived(path, folderName(path.text) || ".")], { matchesHidden: true });
     const select = allOf(nameMatches(value(baseName(path.text))), walk.select ?? MAYBE);
-    return namesBelow(call, parents, { ...walk, select });
+    return namesBelow(call, parents, { ...walk, select, followsLinks: true });
   });
 }
 

@@ -42,13 +42,11 @@ function startsProcess(call: Invocation): Use[] {
   ];
 }
 
+const ELSEWHERE = /^(?:c$|co(?:m|mp\w*)?$|cn|ci|pss|on|pa(?:th?)?$|filter[hx])/i;
+
 /** Many of the cmdlets that look at this machine can look at another, or at a file. */
 function looksElsewhere({ binding }: Invocation): Use[] {
-  const isElsewhere = (name = ""): boolean =>
-    name.length > 1 &&
-    ["computername", "cn", "cimsession", "pssession", "online", "path", "filterhashtable", "filterxml"].some((each) =>
-      each.startsWith(name.toLowerCase()),
-    );
+  const isElsewhere = (name = ""): boolean => ELSEWHERE.test(name);
   return binding.args.some(({ name }) => isElsewhere(name))
     ? unresolved("looks at something else than this machine")
     : [];
@@ -148,7 +146,7 @@ export const SYSTEM_CMDLETS: readonly CmdletRow[] = [
     examples: { "Publish-Module -Name a": ["publish"] },
   },
   {
-    ...acting("Get-Secret, Get-AzAccessToken, Get-AzKeyVaultSecret", "reveal", "prints a credential"),
+    ...acting("Get-Secret", "reveal", "prints a credential"),
     examples: { "Get-Secret a -AsPlainText": ["reveal"] },
   },
   {
