@@ -113,9 +113,13 @@ export class FileRecorder {
       disks.distinct.flatMap((disk) =>
         folders.flatMap(({ text }) => {
           const start = formsOf(text, this.pathContext({ cwd }, disk));
-          const reached = withinLimit(this.walk(start, { ...walkOptions, entersGitFolder }, disk).entries()).map(
-            ({ printed, below }) => (bare && below ? below : printed),
-          );
+          const reached = withinLimit(
+            this.walk(
+              start,
+              { ...walkOptions, entersGitFolder: entersGitFolder || walkOptions.entersGitFolder },
+              disk,
+            ).entries(),
+          ).map(({ printed, below }) => (bare && below ? below : printed));
           if (dots) reached.push(".", "..");
           // Some programs print the names below `.` without it, which matters once text is put before them.
           return reached
