@@ -12,10 +12,21 @@ const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
   ["suspend", "system"],
 ]);
 
+const isOwnJob = ({ text, written = "" }: Value): boolean => /^%[\d%+]$/.test(text) || /^"?\$!"?$/.test(written);
+
+/** As in `kill %1` and `kill -9 $!`. */
+function signalsOwnJobs(args: readonly Value[]): boolean {
+  const targets = /^-\w+$/.test(args[0]?.text ?? "") ? args.slice(1) : args;
+  return targets.length > 0 && targets.every(isOwnJob);
+}
+
 /** The classes of a shell builtin, which the interpreter runs without a row of the table. */
-export function builtinConsequences([name, first]: readonly Value[], context: CommandContext): Consequence[] {
+export function builtinConsequences([name, ...args]: readonly Value[], context: CommandContext): Consequence[] {
+  const [first] = args;
   if (name?.text === "source" || name?.text === ".") return [classOfScriptFile(first, context)];
   const sendsNoSignal = name?.text === "kill" && /^-[0lL]$/.test(first?.text ?? "");
+  if (name?.text === "kill" && !sendsNoSignal && signalsOwnJobs(args))
+    return [{ class: "build", says: "stops a job of this shell" }];
   return [{ class: sendsNoSignal ? "inspect" : (BUILTIN_CLASSES.get(name?.text ?? "") ?? "inspect") }];
 }
 

@@ -56,6 +56,7 @@ export const inlineCode = (code: Value | undefined): Use[] => (code ? [{ kind: "
 export function guesses(word: Value): Use[] {
   if (isUrl(word)) return localUrl(word);
   const { text } = word;
+  if (text.startsWith("--env-file=")) return usesFile(afterPrefix(word, "--env-file="));
   if (!text.includes("=") && text[0] !== "@") return text === "" || text === "-" ? [] : [{ kind: "guess", word }];
   const assigned = /^[^\s=]*=@?(.+)$/s.exec(text)?.[1] ?? /^@(.+)$/s.exec(text)?.[1];
   const words = text[0] === "-" && assigned ? [] : [word];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { virtualWorld } from "../../src/paths/virtual-world";
-import { bash, HOME, policyFrom, tool } from "../support";
+import { bash, HOME, policyFrom, tool, worldWith } from "../support";
 
 const PRESETS = ["balanced", "guard", "readonly"].map((name) => policyFrom({ extends: name }));
 const [balanced] = PRESETS;
@@ -55,4 +55,20 @@ describe("$TMPDIR under balanced", () => {
     const world = virtualWorld({ home: HOME, tmpdir, files: { [`${HOME}/app/`]: "" } });
     expect(bash('echo x > "$TMPDIR/a.txt"', balanced, world).verdict).toBe(verdict);
   });
+});
+
+describe("a working day under balanced", () => {
+  const scripts = { dev: "tsx watch --env-file .env src/main.ts", seed: "seeder .env" };
+  const world = worldWith({
+    files: { "app/package.json": JSON.stringify({ scripts }), "app/ml/.venv/site-packages/certifi/cacert.pem": "" },
+  });
+  test.each([
+    ["npm run dev & sleep 5; kill $!", "allow"],
+    ["npm run seed & kill -9 %1", "allow"],
+    ["kill $! 1", "ask"],
+    ["tsx watch --env-file=.env src/main.ts", "ask"],
+    ["grep -r predict ml", "allow"],
+    ["perl -pi -e 's/total/sum/g' src/main.ts", "allow"],
+    ["perl -pi -e 's/total/sum/g' .env", "deny"],
+  ])("%s: %s", (line, verdict) => expect(bash(line, balanced, world).verdict).toBe(verdict));
 });

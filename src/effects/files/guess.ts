@@ -28,7 +28,8 @@ function hasFirstFolder(text: string, files: FileRecorder, base: PathBase): bool
 
 /**
  * Records an argument of unknown meaning. It counts as a file if it exists or looks like a path. Otherwise it is marked
- * as a guess, which only a rule that names it can stop. In a task it is always a guess.
+ * as a guess, which only a rule that names it can stop. A task may hand its programs a secret, such as
+ * `.env`, so there the word counts only as a file that is used.
  */
 export function guessFile(
   files: FileRecorder,
@@ -46,11 +47,8 @@ export function guessFile(
     : formsOf(text, files.pathContext(base)).kind !== "missing" || (!isProse && hasFirstFolder(text, files, base));
   if (!isFile && isProse) return;
   const path = derived(word, text);
-  for (const access of accesses)
-    files.touch(path, access, base, {
-      actor,
-      guess: isFile && !isInTask(files.collector.enclosure) ? undefined : "word",
-    });
+  if (isInTask(files.collector.enclosure)) files.touch(path, "read", base, { actor, guess: "word", purpose: "use" });
+  else for (const access of accesses) files.touch(path, access, base, { actor, guess: isFile ? undefined : "word" });
 }
 
 /** The existing files that string literals in inline code name. */

@@ -2,6 +2,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { javaScriptCodeUses, pythonCodeUses } from "../grammars/inline-code";
+import { perlSubstitutionUses } from "../grammars/perl";
 import {
   classOfPythonModule,
   classOfScript,
@@ -150,9 +151,18 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       ...lineLoopUses(line),
       ...line.values("-M -m").flatMap((module) => (/[;(]/.test(module.text) ? inlineCode(module) : [])),
     ],
+    inlineCode: perlSubstitutionUses,
     class: "execute",
+    classExamples: {
+      "perl -pi -e 's/(a)$/$1b/g; s|c|d|' a": "edit",
+      "perl -pi -e s/x/y/e a": "execute",
+      "perl -pi -e 's/x/@{[unlink]}/' a": "execute",
+      "perl -pi -e 's/x/$1[unlink]/' a": "execute",
+      "perl -pi -e 's/(?{unlink})//' a": "execute",
+      "perl -pi -e 's/x/y/; unlink' a": "execute",
+    },
     examples: {
-      "perl -0777 -pi -e s/x/y/ a": ["code s/x/y/", "read a", "write a"],
+      "perl -0777 -pi -e s/x/y/ a": ["read a", "write a"],
       "perl -lne print a": ["code print", "read a"],
     },
   },
