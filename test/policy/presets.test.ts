@@ -58,13 +58,13 @@ describe("$TMPDIR under balanced", () => {
 });
 
 describe("a working day under balanced", () => {
-  const scripts = { dev: "tsx watch --env-file .env src/main.ts", seed: "seeder .env" };
+  const scripts = { dev: "tsx watch --env-file .env src/main.ts", check: "checker .env" };
   const world = worldWith({
     files: { "app/package.json": JSON.stringify({ scripts }), "app/ml/.venv/site-packages/certifi/cacert.pem": "" },
   });
   test.each([
     ["npm run dev & sleep 5; kill $!", "allow"],
-    ["npm run seed & kill -9 %1", "allow"],
+    ["npm run check & kill -9 %1", "allow"],
     ["kill $! 1", "ask"],
     ["tsx watch --env-file=.env src/main.ts", "ask"],
     ["grep -r predict ml", "allow"],
