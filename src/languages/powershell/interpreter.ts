@@ -76,6 +76,7 @@ export class Interpreter {
   }
 
   set(key: string, data: Data): void {
+    this.runtime.spend(this.state.size / 100);
     this.state = this.state.with(key, data);
     const written = this.accesses?.written;
     written?.set(key, joinData(written.get(key) ?? data, data));

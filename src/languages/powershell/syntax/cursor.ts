@@ -20,6 +20,8 @@ export const token = (source: string): RegExp => new RegExp(source, "iuy");
 export const NUMBER = /(0x[\da-f]+|(?:\d+(?:\.(?!\.)\d*)?|\.\d+)(?:e[+-]?\d+)?)[ld]?(?:([kmgtp])b)?(?!\w)/iy;
 
 const SPACE = token(`[${BLANKS}]+|\`(?:\\r\\n?|\\n|[${BLANKS}])|<#[^]*?#>|#[^\\r\\n]*`);
+/** More than could be walked within the limit on steps. */
+const MOST_NODES = LIMITS.steps / 5;
 const NEWLINES = /[\r\n]+/y;
 
 /** The rules of the grammar that hold all others, which those reach through here when they nest. */
@@ -36,6 +38,7 @@ export class Cursor {
   /** The length of the string literals read so far, which the limit on code does not count. */
   literalLength = 0;
   private depth = 0;
+  private nodes = 0;
 
   constructor(
     readonly source: string,
@@ -101,6 +104,7 @@ export class Cursor {
   /** Reads something that can hold its own kind. */
   nested<Node>(read: () => Node): Node {
     if (++this.depth > 2 * LIMITS.nesting) throw new LimitExceeded(`nests more than ${LIMITS.nesting} deep`);
+    if (++this.nodes > MOST_NODES) throw new LimitExceeded("takes too many steps to follow");
     const node = read();
     this.depth--;
     return node;
