@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { ANY } from "../../../src/model/value";
 import { bash, policyFrom, worldWith } from "../../support";
 import { verdicts } from "../../verdicts";
 
@@ -28,6 +29,15 @@ test.each([
   ["probe $'\\303\\251\\xc3\\xa9' $'a\\0b'", ["éé", "a"]],
   ["v=12x; probe ${v##<9->} ${v##<13->}", ["x", "12x"]],
 ])("%s", (code, words) => expect(readingsOf(code)).toEqual([words]));
+
+// Zsh 5.9 passes the second word, where bash would pass another.
+test.each([
+  [": {v}</dev/null; probe $v", "11"],
+  [": $((n = 36#z)); probe $n", "36#Z"],
+  ["probe .[[.e.]]nv", ".[[.e.]]nv"],
+])("%s may pass %s", (code, word) => {
+  expect(readingsOf(code).some(([first]) => first === word || first.includes(ANY))).toBe(true);
+});
 
 describe("globs", () => {
   inZsh(`

@@ -107,7 +107,8 @@ class Redirector {
     const { run } = this;
     if (node.descriptor?.type === "FileDescriptor") return String(node.descriptor.value);
     if (!node.descriptor) return node.operator.startsWith("<") ? "0" : "1";
-    let number = FIRST_NAMED_DESCRIPTOR;
+    // Zsh may hold the first of them itself.
+    let number = FIRST_NAMED_DESCRIPTOR + (this.dialect.name === "zsh" ? (run.choose([0, 1]) ?? 0) : 0);
     while (run.state.descriptors.get(String(number))) number++;
     const closes = node.type === "Redirect" && node.target?.text === "-";
     const reference = closes ? undefined : referenceIn(run, node.descriptor.name, this.actor);

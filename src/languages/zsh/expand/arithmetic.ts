@@ -18,9 +18,12 @@ const RULES: ArithmeticRules = {
   assign: assignNumber,
 };
 
+/** A variable that is assigned a number such as `36#z` may keep its base, and print as `36#Z`. */
+const RULES_WITH_BASE: ArithmeticRules = { ...RULES, assign: (run, reference) => assignNumber(run, reference, ANY) };
+
 export function arithmetic(run: Evaluation, text: string): string {
   if (/(?:\*\*|&&|\|\||\^\^)=/.test(text)) run.shell.unresolved("meets arithmetic that pdp does not read", text);
-  const result = evaluate(run, text, RULES);
+  const result = evaluate(run, text, /\d#|\b0[xb]/i.test(text) ? RULES_WITH_BASE : RULES);
   // `[#base]` prints the result in a base that may spell any word, and a number with a point is no integer.
   return /\[#|\d\.|\.\d/.test(text) ? ANY : result;
 }

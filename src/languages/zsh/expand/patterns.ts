@@ -68,7 +68,8 @@ class Translator {
       else if (this.isExtended && token === "^")
         items.push(++this.negations > 2 ? this.unknown() : `!(${this.sequence(depth, true)})`);
       else if (this.isExtended && token.startsWith("#")) items.push(this.repetition(token, items.pop()));
-      else items.push(token);
+      // Bash reads `[[.a.]]` and `[[=a=]]` as one letter, and zsh does not.
+      else items.push(/^\[.*\[[.=]/s.test(token) ? this.unknown() : token);
     }
     return items.join("");
   }
