@@ -6,8 +6,9 @@ export const dataModules: Plugin = {
   name: "data-modules",
   setup(bundler) {
     bundler.onLoad({ filter: /\.data\.ts$/ }, ({ path }) => ({
-      contents: JSON.stringify(require(path)),
-      loader: "json",
+      contents: Object.entries(require(path))
+        .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};`)
+        .join("\n"),
     }));
   },
 };

@@ -25,9 +25,10 @@ test.each(HOST_NAMES)("%s is named only in its folder and in the registry", (nam
   const mention = /^(?:cursor|pi)$/.test(name)
     ? new RegExp(`["./]${name}["/\\\\]|\\b${name.toUpperCase()}_[A-Z]+_|\\b${title}(?:'s|\\b[".,])`)
     : new RegExp(name, "i");
-  // A plugin's entry point stands in the hook's layer, and the table knows agents only as programs that can be run.
+  // A plugin's entry point stands in the hook's layer, the table knows agents only as programs that can be run,
+  // and a parser's cursor is no agent.
   const isElsewhere = (file) =>
-    !file.startsWith(`hosts/${name}/`) && !file.startsWith("programs/") && file !== `hook/${name}.ts`;
+    !file.startsWith(`hosts/${name}/`) && !/^(?:programs|languages)\//.test(file) && file !== `hook/${name}.ts`;
   expect(sources.filter((file) => isElsewhere(file) && mention.test(codeOf(file)))).toEqual(["hosts/registry.ts"]);
 });
 

@@ -22,7 +22,7 @@ test.each([
   ["git apply", "--- /dev/null\n+++ b/y\n", ["write .", "read y", "write y"]],
   ["sha256sum -c", "ab12  a\nSHA256 (b) = ab12\n", ["read a", "read b"]],
   ["bash", "ls", ["shell ls"]],
-  ["python3", "print(1)", ["code print(1)"]],
+  ["python3", "import x", ["code import x"]],
   ["ssh host", "ls", ["send to host:22", "remote shell ls"]],
   ["sqlite3", ".shell id", ["shell id"]],
   ["ed", "r a\n!id\n", ["read a", "write a", "shell id"]],

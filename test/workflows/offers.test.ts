@@ -93,7 +93,7 @@ describe("for every example of the program table, following the lasting offer", 
       const all = lines.map((line) => decided(line));
       const classesOf = ({ verdict }) =>
         verdict.findings
-          .filter((one) => one.verdict !== "allow" && one.cause === "rule")
+          .filter((one) => one.verdict !== "allow" && (one.cause === "rule" || one.consequence?.uncertain))
           .map((one) => one.consequence?.class);
       for (const [index, one] of all.entries()) {
         const rules = one.verdict.verdict === "ask" ? offersFor(one, "lasting") : [];

@@ -3,7 +3,7 @@ import { covers, isCatchAll } from "../../policy/match/wildcard";
 import type { Fault } from "./problem";
 
 const ABSOLUTE = /^(?:[/\\*?]|\.\.(?:[/\\]|$)|[a-z]:|~|\$)/i;
-const VARIABLE = /^(?:~[\w-]+(?=\/|$)|\$(?!HOME\b|\{HOME\})\{?[A-Za-z_]\w*\}?(?=[/\\]|$)|%\w+%|\{env:\w+\})/;
+const VARIABLE = /^(?:~[\w-]+(?=\/|$)|\$(?!HOME\b|TMPDIR\/|\{HOME\})\{?[A-Za-z_]\w*\}?(?=[/\\]|$)|%\w+%|\{env:\w+\})/;
 const KNOWN_FOLDER = /(?:^|\/)\.(?:ssh|aws|gnupg|kube)$|^\/tmp$/;
 
 export function unexpanded({ pattern }: Rule): Fault | undefined {
@@ -11,7 +11,7 @@ export function unexpanded({ pattern }: Rule): Fault | undefined {
   if (found === undefined) return undefined;
   return {
     code: "unexpanded",
-    message: `takes ${found} as plain text: only ~ and $HOME are expanded`,
+    message: `takes ${found} as plain text: only ~, $HOME and $TMPDIR/ are expanded`,
     fix: "write the path out; one in the project can start from its root",
   };
 }
