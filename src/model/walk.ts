@@ -38,7 +38,10 @@ export interface Walk {
   /** The ignore files it honours: some of `GIT_IGNORE_FILES`, and then others by name. */
   readonly ignoreFiles?: readonly string[];
   readonly followsLinks?: boolean;
-  /** pdp leaves `.git` out of a walk, unless the program is told to enter it, or the question is what a removal would lose. */
+  /**
+   * pdp leaves `.git` out of a walk, unless the program is told to enter it, the names become part of another path that
+   * is written, or the question is what a removal would lose.
+   */
   readonly entersGitFolder?: boolean;
   /** The starting folder has depth 0. */
   readonly minDepth?: number;

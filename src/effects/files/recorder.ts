@@ -254,7 +254,8 @@ export class FileRecorder {
     base: PathBase,
     options: AccessOptions,
   ): void {
-    const names = set.list();
+    // Joined to other text, the names in `.git` lead to files that are written elsewhere, such as another repository's hooks.
+    const names = set.list(access === "write" && word.text !== gap);
     const origin = this.originOf(word, base, options);
     const { actor, purpose, guess } = options;
     const prefix = knownPrefix(word.text);

@@ -40,6 +40,12 @@ describe("git", () => {
     expect(repository({ files: { ".pdp/policy.json": "{}" } }).check("git stash -u", { policy }).verdict).toBe("allow");
   }, 60_000);
 
+  test("has files whose names count once they are joined to a path that is written", () => {
+    const copy = (filter) => `find . ${filter} | xargs -I{} cp README.md /tmp/other/{}`;
+    const lines = [copy("-name HEAD"), copy("-name '*.md'"), "find . -name HEAD | xargs wc -l"];
+    expect(verdicts(repository().check, lines)).toEqual(["ask", "allow", "allow"]);
+  }, 60_000);
+
   test("does not start a project below the root unasked", () => {
     const lines = ["git init src", "cd src && git init", "mkdir src/.git", "git init", "git init /tmp/new"];
     expect(verdicts(repository().check, lines, { policy: "guard" })).toEqual(["ask", "ask", "ask", "allow", "allow"]);
