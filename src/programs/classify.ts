@@ -2,7 +2,7 @@ import { type CommandClass, type Consequence, distinctConsequences } from "../mo
 import type { CommandAnalysis, Use } from "../model/use";
 import { ANY, knownPrefix, UNKNOWN, value } from "../model/value";
 import type { CommandLine } from "./command-line";
-import type { OptionTable } from "./option-table";
+import type { OptionClasses } from "./option-table";
 import type { Classes } from "./row";
 import type { ScannedOption } from "./scanner";
 import { isBulkRemoval } from "./uses";
@@ -11,7 +11,8 @@ const INSPECT: readonly Consequence[] = [{ class: "inspect" }];
 const UNKNOWN_PROGRAM: readonly Consequence[] = [{ class: "execute", says: "runs a program that pdp does not know" }];
 
 function toConsequences(classes: Classes | undefined, says?: string): Consequence[] {
-  return [classes ?? []].flat().map((one) => (typeof one === "string" ? { class: one, says } : one));
+  const list = Array.isArray(classes) ? classes : classes ? [classes] : [];
+  return list.map((one) => (typeof one === "string" ? { class: one, says } : one));
 }
 
 const inDoubt = (consequence: Consequence): Consequence => ({ ...consequence, uncertain: true });
@@ -72,32 +73,28 @@ function classesOfUnknownVerb(line: CommandLine): Consequence[] {
 /** What the command could also be, when an unknown word stands where a subcommand or an option could. */
 function possibleClasses(line: CommandLine): Consequence[] {
   const { optionTable, openOptions, alternativeSubcommands } = line.scan;
-  const byOptions = openOptions
-    ? optionTable.rows.flatMap((row) => [...Object.values(row.classWith ?? {}), ...Object.values(row.alsoWith ?? {})])
-    : [];
+  const byOptions = openOptions ? [...optionTable.classWith, ...optionTable.alsoWith] : [];
   const byOtherSubcommands = alternativeSubcommands.flatMap(({ position, name }) =>
     classesOfVerb(line, position, name),
   );
   return [
     ...classesOfUnknownVerb(line),
     ...byOtherSubcommands,
-    ...byOptions.flatMap((classes) => toConsequences(classes)),
+    ...byOptions.flatMap(({ classes }) => toConsequences(classes)),
   ].map(inDoubt);
 }
 
-const givenClasses = (line: CommandLine, { rows }: OptionTable, field: "classWith" | "alsoWith"): Classes[] =>
-  rows.flatMap((row) =>
-    Object.entries(row[field] ?? {}).flatMap(([options, classes]) => (line.has(options) ? [classes] : [])),
-  );
+const givenClasses = (line: CommandLine, byOptions: readonly OptionClasses[]): Classes[] =>
+  byOptions.filter(({ options }) => line.has(options)).map(({ classes }) => classes);
 
 function rowClasses(line: CommandLine, role: CommandAnalysis["role"]): Consequence[] {
   const { optionTable } = line.scan;
   const { dryRun } = optionTable.row;
-  const added = givenClasses(line, optionTable, "alsoWith").flatMap((classes) => toConsequences(classes));
+  const added = givenClasses(line, optionTable.alsoWith).flatMap((classes) => toConsequences(classes));
   // A wrapper has no class of its own, since the command that it runs is judged by itself.
   if (role === "wrapper") return added;
   if (dryRun !== undefined && isSurelyOn(line, dryRun)) return [...INSPECT];
-  const [replacement] = givenClasses(line, optionTable, "classWith");
+  const [replacement] = givenClasses(line, optionTable.classWith);
   return [...(replacement ? toConsequences(replacement) : baseClasses(line)), ...added, ...possibleClasses(line)];
 }
 

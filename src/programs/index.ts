@@ -51,6 +51,9 @@ interface NamedProgram {
   readonly launch: CommandClass | undefined;
 }
 
+const classOfFile = (path: string, row: ProgramRow | undefined): CommandClass =>
+  row?.shipsInProject || isInToolFolder(path) ? "build" : "execute";
+
 const namedByTable = new WeakMap<ProgramTable, Map<string, NamedProgram>>();
 
 function programAt(path: string, table: ProgramTable): NamedProgram {
@@ -61,8 +64,7 @@ function programAt(path: string, table: ProgramTable): NamedProgram {
     const row = findRow(program, table);
     const isBare = path !== "" && !path.includes("/") && !path.includes("\\");
     const isInstalled = isBare || isSystemProgram(path);
-    const classOfFile = row?.shipsInProject || isInToolFolder(path) ? "build" : "execute";
-    const launch = isInstalled ? undefined : classOfFile;
+    const launch = isInstalled ? undefined : classOfFile(path, row);
     return { program, optionTable: row ? new OptionTable(row) : UNLISTED, isInstalled, launch };
   });
 }

@@ -1,13 +1,22 @@
 import { remember } from "../util/remember";
 import { type KnownOption, searchOptions, spellingsIn } from "./option-index";
 import { REST_ROLES, type RestRole, type Role } from "./roles";
-import type { Operand, Row } from "./row";
+import type { Classes, Operand, Row } from "./row";
 
 /** An operand of a row, taken apart. */
 export type Slot =
   { readonly takes: "one" | "many"; readonly role: Role } | { readonly takes: "rest"; readonly role: RestRole };
 
+/** The classes that a command has when it is given one of these options. */
+export interface OptionClasses {
+  readonly options: string;
+  readonly classes: Classes;
+}
+
 const MOST_REMEMBERED = 1000;
+
+const optionClassesIn = (field: Row["classWith"]): OptionClasses[] =>
+  Object.entries(field ?? {}).map(([options, classes]) => ({ options, classes }));
 
 function slotFor(operand: Operand): Slot {
   if (operand in REST_ROLES) return { takes: "rest", role: operand as RestRole };
@@ -33,6 +42,9 @@ export class OptionTable {
   readonly uses: readonly NonNullable<Row["uses"]>[];
   readonly slots: readonly Slot[];
   readonly slotsWith: readonly { readonly options: string; readonly slots: readonly Slot[] }[];
+  /** These two are innermost first. */
+  readonly classWith: readonly OptionClasses[];
+  readonly alsoWith: readonly OptionClasses[];
 
   /** The rows whose options count here, innermost first. */
   private readonly inForce: readonly Row[];
@@ -60,6 +72,8 @@ export class OptionTable {
       options,
       slots: operands.map(slotFor),
     }));
+    this.classWith = optionClassesIn(row.classWith).concat(outer?.classWith ?? []);
+    this.alsoWith = optionClassesIn(row.alsoWith).concat(outer?.alsoWith ?? []);
     this.inForce = outer && outer.stopsAt !== 1 ? [row, ...outer.inForce] : [row];
   }
 

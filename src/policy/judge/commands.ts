@@ -119,7 +119,7 @@ export function judgeCommand(run: RunEffect, rules: LayerRules): Finding[] {
   const findings: Finding[] = [];
   const add = (ruling: Ruling | undefined, consequence?: Consequence): void => {
     if (ruling && !findings.some(({ rule, cause }) => rule === ruling.rule && cause === ruling.cause))
-      findings.push({ ...toFinding(ruling, run, run.plain), consequence });
+      findings.push(toFinding(ruling, run, run.plain, undefined, consequence));
   };
 
   const certain = judged.filter(({ consequence }) => !consequence?.uncertain);

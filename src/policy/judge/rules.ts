@@ -1,3 +1,4 @@
+import type { Consequence } from "../../model/classes";
 import type { Effect } from "../../model/effect";
 import type { Path, Root } from "../../model/path";
 import { type Action, isStricter, type Rule, type Settings } from "../../model/policy";
@@ -35,8 +36,9 @@ export function toFinding(
   effect: Effect,
   subject: string,
   path?: Path,
+  consequence?: Consequence,
 ): Finding {
-  return { verdict: action, cause, surface, rule, effect, subject, path };
+  return { verdict: action, cause, surface, rule, effect, subject, path, consequence };
 }
 
 /** The rules of one layer, compiled for one machine and one project as each surface is first needed. */

@@ -13,8 +13,8 @@ const ASSIGNMENT = /^[A-Za-z_*][\w*]*=/;
 
 /** The name in a final `@name`. After an option it is that option's value, as in `curl -d @query`. */
 export function classNameIn(pattern: string): string | undefined {
-  const [, previous = "", name] = /(?:^|(\S+) +)@([A-Za-z]+)$/.exec(pattern.replace(/ \*$/, "")) ?? [];
-  return /^-[^=]*$/.test(previous) ? undefined : name;
+  const found = /(?:^|(\S+) +)@([A-Za-z]+)(?: \*)?$/.exec(pattern);
+  return found?.[1] && /^-[^=]*$/.test(found[1]) ? undefined : found?.[2];
 }
 
 export function classIn(pattern: string): CommandClass | undefined {

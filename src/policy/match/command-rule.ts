@@ -10,7 +10,10 @@ import { type Certainty, hasWildcard, wildcardFor } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
 
-export const firstWord = (text: string): string => text.split(" ", 1)[0] ?? "";
+export function firstWord(text: string): string {
+  const end = text.indexOf(" ");
+  return end < 0 ? text : text.slice(0, end);
+}
 
 const otherSpellingsByRun = new WeakMap<RunEffect, readonly string[]>();
 
@@ -32,7 +35,8 @@ export class CommandRule {
   readonly class: CommandClass | undefined;
   /** The program that the pattern names; undefined when it may match any program. */
   readonly program: string | undefined;
-  private readonly pattern: string;
+  /** The whole pattern as it was written, and with the home folder filled in. */
+  private readonly spellings: readonly string[];
   private readonly assignments: readonly string[];
   /** The pattern without its assignments and its class, with the home folder filled in. */
   private readonly words: string;
@@ -43,8 +47,10 @@ export class CommandRule {
     private readonly home: string,
     foldsCase = false,
   ) {
-    this.pattern = foldsCase ? rule.pattern.replace(HOME_WORD, "~").toLowerCase() : rule.pattern;
-    const parsed = parseCommandPattern(this.pattern);
+    const pattern = foldsCase ? rule.pattern.replace(HOME_WORD, "~").toLowerCase() : rule.pattern;
+    const expanded = this.withHome(pattern);
+    this.spellings = expanded === pattern ? [pattern] : [pattern, expanded];
+    const parsed = parseCommandPattern(pattern);
     this.class = parsed.class;
     this.assignments = parsed.assignments.map((assignment) => this.withHome(assignment));
     this.words = this.withHome(parsed.words);
@@ -65,8 +71,8 @@ export class CommandRule {
 
   /** The wide match of a deny or an ask, on the command and on the commands that it amounts to. */
   matchesLoosely(run: RunEffect, certainty: Certainty): boolean {
-    const texts = certainty === "matches" ? otherSpellings(run) : [];
-    if (!this.class && texts.some((text) => this.matchesText(text, certainty))) return true;
+    const texts = certainty === "matches" && !this.class ? otherSpellings(run) : [];
+    if (texts.some((text) => this.matchesText(text, certainty))) return true;
     if (!this.hasAssignments(run, certainty)) return false;
     const words = wildcardFor(this.words);
     return [run, ...run.equivalents].some((each) => words[certainty](each.plain) || this.loose.test(each, certainty));
@@ -97,9 +103,7 @@ export class CommandRule {
   }
 
   private matchesText(text: string, certainty: Certainty): boolean {
-    const { pattern } = this;
-    const expanded = this.withHome(pattern);
-    return wildcardFor(pattern)[certainty](text) || (expanded !== pattern && wildcardFor(expanded)[certainty](text));
+    return this.spellings.some((pattern) => wildcardFor(pattern)[certainty](text));
   }
 
   /** Whether each URL of the pattern matches an argument by its host, so that a `*` there cannot cover a URL's path. */

@@ -18,13 +18,12 @@ export interface CommandMatch {
 }
 
 /** Every name by which a rule could call the command's program. */
-const namesOf = (run: RunEffect): string[] =>
-  [run, ...run.equivalents].flatMap(({ program, plain, written, argv }) => [
-    program,
-    firstWord(plain),
-    firstWord(written),
-    firstWord(argv[0]?.written ?? program),
-  ]);
+function namesOf(run: RunEffect): string[] {
+  const names: string[] = [];
+  for (const { program, plain, written, argv } of [run, ...run.equivalents])
+    names.push(program, firstWord(plain), firstWord(written), firstWord(argv[0]?.written ?? program));
+  return names;
+}
 
 /** A user's ask for a class, such as `"@discard": "ask"`. It is meant to tighten, so it never lifts a hard deny. */
 export const isOwnClassAsk = (rule: Rule | undefined): boolean =>
@@ -93,7 +92,8 @@ export class CommandRules {
     for (const candidate of candidates) {
       const { rule } = candidate;
       if (candidate.class && candidate.class !== commandClass) continue;
-      if (candidate.matchesPlainly(run, "matches")) return { ...found, plain: rule };
+      if (candidate.matchesPlainly(run, "matches"))
+        return { plain: rule, loose: found.loose, possible: found.possible };
       if (rule.action === "allow") continue;
       if (!found.loose && candidate.matchesLoosely(run, "matches")) found.loose = rule;
       else if (
@@ -122,7 +122,7 @@ export class CommandRules {
   /** The rules that are not for some other program, the last first. */
   private candidates(run: RunEffect): readonly CommandRule[] {
     if (hasGap(run.program)) return this.specific.toReversed();
-    const names = [...new Set(namesOf(run))].filter((name) => this.programs.has(name));
+    const names = namesOf(run).filter((name) => this.programs.has(name));
     return remember(this.byPrograms, names.join("\n"), () =>
       this.specific.filter(({ program }) => program === undefined || names.includes(program)).reverse(),
     );
