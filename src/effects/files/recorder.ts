@@ -60,6 +60,16 @@ const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
   a.path.lexical === b.path.lexical &&
   a.path.canonical === b.path.canonical;
 
+/**
+ * A program that writes by renaming, such as `sed -i`, replaces a link instead of following it. The path's own forms
+ * cover that, unless the link is reached through a linked folder.
+ */
+function replacedLink(path: Path, access: Access, context: PathContext): Path[] {
+  if (access !== "write" || path.canonical === path.lexical) return [];
+  const link = formsOf(path.literal, context, false);
+  return link.canonical === path.canonical || link.canonical === link.lexical ? [] : [link];
+}
+
 /** Records each file access of a call as an effect, resolving the path on every version of the disk. */
 export class FileRecorder {
   readonly disks: DiskVersions;
@@ -205,6 +215,7 @@ export class FileRecorder {
     const path = formsOf(word.text, context, !options.entry);
     const origin = this.originOf(word, base, options);
     this.addFile(origin, path, access, options);
+    for (const link of replacedLink(path, access, context)) this.addFile(origin, link, access, options);
     if (options.walk && path.kind !== "file") {
       const { walk, purpose } = options;
       const key = JSON.stringify([walk, this.disks.version, this.disks.distinct.indexOf(disk), this.trustsIgnoreFiles]);
@@ -275,7 +286,9 @@ export class FileRecorder {
     for (const disk of this.disks.distinct) {
       const context = this.pathContext(base, disk);
       this.collector.spend(texts.size / 4);
-      const paths = [...texts].map((text) => formsOf(text, context, !options.entry));
+      const paths = [...texts]
+        .map((text) => formsOf(text, context, !options.entry))
+        .flatMap((path) => [path, ...replacedLink(path, access, context)]);
       // In `{}/.env` the command names the file itself.
       if (word.text.includes(`${gap}/`)) for (const path of paths) this.addFile(origin, path, access, options);
       const own = paths.filter(({ kind }) => kind !== "folder" || access === "write");

@@ -2,6 +2,19 @@ import { describe } from "vitest";
 import { samplePolicy, worldWith } from "../../support";
 import { verdicts } from "../../verdicts";
 
+describe("a link in a linked folder, which a write may replace", () => {
+  verdicts(
+    `
+    deny  sed -i s/a/b/ alias/settings
+    ask   find alias/ -type l -exec sed -i s/a/b/ {} +
+    allow cat alias/settings
+    allow sed -i s/a/b/ README.md
+  `,
+    { permission: { "*": "allow", path_write: { "locked/s*": "deny" } } },
+    worldWith({ files: ["app/locked/other"], links: { "app/alias": "locked", "app/locked/settings": "../README.md" } }),
+  );
+});
+
 describe("what the line made earlier", () => {
   verdicts(`
     deny  ln -s . here; cat here/notes.txt

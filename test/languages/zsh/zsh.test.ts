@@ -35,6 +35,7 @@ test.each([
   [": {v}</dev/null; probe $v", "11"],
   [": $((n = 36#z)); probe $n", "36#Z"],
   ["probe .[[.e.]]nv", ".[[.e.]]nv"],
+  ["probe =docs/none", "=docs/none"],
 ])("%s may pass %s", (code, word) => {
   expect(readingsOf(code).some(([first]) => first === word || first.includes(ANY))).toBe(true);
 });

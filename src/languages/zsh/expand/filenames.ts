@@ -25,7 +25,8 @@ function folderOf(run: Evaluation, prefix: string): string | undefined {
 
 /** What `=name` stands for. */
 function programPath(run: Evaluation, name: string): string {
-  if (name.includes("/")) return name;
+  // Without `nomatch`, the word stays as it is when no program is there.
+  if (name.includes("/")) return run.oneOf([name, `=${name}`]);
   if (hasGap(name.charAt(0))) return ANY;
   run.mayFail("abandon");
   if (!/^\w[\w.+-]*$/.test(name) && !hasGap(name)) return `=${name}`;
