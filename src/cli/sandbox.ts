@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { gapsText } from "../report/sandbox";
+import { mismatchesText } from "../report/sandbox";
 import { SandboxSettings } from "../setup/sandbox-settings";
 import { loadPolicy } from "../system/discovery";
 import { compileSandbox, SANDBOX_NAMES, sandboxNamed } from "../workflows/sandbox";
@@ -33,12 +33,12 @@ async function sandbox(name: string, options: Options): Promise<void> {
   const target = await sandboxNamed(name);
   const policy = loadPolicy({ files: options.policy, cwd: root, root, caller });
   printWarnings(policy);
-  const { settings, gaps } = compileSandbox(target, policy, { root, home: caller.home });
+  const { settings, mismatches } = compileSandbox(target, policy, { root, home: caller.home });
   const saved = options.write || options.check ? new SandboxSettings(name, target, root) : undefined;
   if (saved && options.check) return reportDrift(name, saved.file, saved.drift(settings));
 
   const written = saved?.write(settings);
-  process.stderr.write(gapsText(target.title, gaps, fileName));
+  process.stderr.write(mismatchesText(target.title, mismatches, fileName));
   if (!saved || !written) {
     process.stdout.write(target.print(settings));
     return;

@@ -1,4 +1,4 @@
-import type { Gap } from "../hosts/shared/sandbox/target";
+import type { Mismatch } from "../hosts/shared/sandbox/target";
 import type { Rule } from "../model/policy";
 import { printable } from "../util/printable";
 import { remember } from "../util/remember";
@@ -15,11 +15,11 @@ function ruleLines(rules: readonly Rule[], name: FileNamer): string[] {
 }
 
 /** Names every rule that the sandbox does not apply as the hook does, under the reason. */
-export const gapsText = (title: string, gaps: readonly Gap[], name: FileNamer): string =>
+export const mismatchesText = (title: string, mismatches: readonly Mismatch[], name: FileNamer): string =>
   Object.entries(HEADINGS)
     .flatMap(([effect, heading]) => {
-      const lines = gaps
-        .filter((gap) => gap.effect === effect)
+      const lines = mismatches
+        .filter((mismatch) => mismatch.effect === effect)
         .flatMap(({ why, rules }) => [`  ${why}:`, ...ruleLines(rules, name)]);
       return lines.length > 0 ? [`pdp: ${title} ${heading}`, ...lines] : [];
     })

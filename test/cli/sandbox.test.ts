@@ -17,14 +17,14 @@ const withHost = (host) => ({ extends: "sandboxed", permission: { network: { [ho
 
 describe("the settings", () => {
   async function compiled(permission, name = "claude") {
-    const { settings, gaps } = compileSandbox(await sandboxNamed(name), policyFrom({ permission }), {
+    const { settings, mismatches } = compileSandbox(await sandboxNamed(name), policyFrom({ permission }), {
       root: CWD,
       home: HOME,
     });
     return {
       ...settings,
       ...settings.sandbox,
-      named: gaps.flatMap(({ rules }) => rules.map(({ pattern }) => pattern)),
+      named: mismatches.flatMap(({ rules }) => rules.map(({ pattern }) => pattern)),
     };
   }
 

@@ -8,9 +8,9 @@ export const sandbox: SandboxTarget = {
   // In a project's settings, `./` is the project. In the user's it would be `~/.claude`.
   file: ".claude/settings.json",
   compile(plan) {
-    const { settings, gaps } = runtimeSettings(plan);
+    const { settings, mismatches } = runtimeSettings(plan);
     // Without `failIfUnavailable`, a machine that lacks bubblewrap runs every command unsandboxed.
-    return { settings: { sandbox: { enabled: true, failIfUnavailable: true, ...settings } }, gaps };
+    return { settings: { sandbox: { enabled: true, failIfUnavailable: true, ...settings } }, mismatches };
   },
   print: printJson,
   parse: parseJson,

@@ -2,7 +2,7 @@
 import { parse, stringify } from "smol-toml";
 import { messageOf, PdpError } from "../../model/errors";
 import { asObject, type JsonObject } from "../../util/json";
-import { gapFor, isGlob, type PlanEntry, type SandboxTarget } from "../shared/sandbox/target";
+import { isGlob, mismatchFor, type PlanEntry, type SandboxTarget } from "../shared/sandbox/target";
 
 const PROFILE = "pdp";
 const LINE_MARK = " # pdp sandbox";
@@ -57,24 +57,24 @@ const compile: SandboxTarget["compile"] = (plan) => {
     network: { enabled: plan.allowHosts.some(fits), domains },
   };
   const unread = new Set(plan.denyRead.map(({ rule }) => rule));
-  const gaps = [
-    ...gapFor(
+  const mismatches = [
+    ...mismatchFor(
       "looser",
       `on Linux a pattern covers only the files that exist when a command starts, ${SCAN_DEPTH} folders deep`,
       plan.denyRead.filter(isGlob),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "looser",
       "it takes no patterns for writes",
       plan.denyWrite.filter((one) => isGlob(one) && !unread.has(one.rule)),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "looser",
       "it has no such pattern for hosts, so an allowed host that matches stays open",
       denied.filter((one) => !fits(one) || one.text === "*"),
     ),
-    ...gapFor("stricter", "it has no exceptions to a denied path", plan.allowRead),
-    ...gapFor(
+    ...mismatchFor("stricter", "it has no exceptions to a denied path", plan.allowRead),
+    ...mismatchFor(
       "stricter",
       "it takes only named hosts and `*.example.com`, without ports",
       plan.allowHosts.filter((one) => !fits(one)),
@@ -86,7 +86,7 @@ const compile: SandboxTarget["compile"] = (plan) => {
     features: { network_proxy: true },
     permissions: { [PROFILE]: profile },
   };
-  return { settings, gaps };
+  return { settings, mismatches };
 };
 
 /** The file's lines without pdp's own. Codex may have added tables of its own inside the block, and those stay. */

@@ -1,5 +1,11 @@
 // What a sandbox lets programs read and write.
-import { type Gap, gapFor, isGlob, type PlanEntry, type SandboxPlan } from "../../hosts/shared/sandbox/target";
+import {
+  isGlob,
+  type Mismatch,
+  mismatchFor,
+  type PlanEntry,
+  type SandboxPlan,
+} from "../../hosts/shared/sandbox/target";
 import type { Policy, Rule } from "../../model/policy";
 import { inside, withTilde } from "../../paths/spelling";
 import { intersection } from "../../policy/match/intersection";
@@ -35,16 +41,23 @@ const meet = (one: string, other: string, { root, home }: Place): boolean =>
 const isOutside = ({ pattern }: Rule, place: Place): boolean =>
   /^(?:[~/$]|\.\.\/)/.test(pattern) && !meet(pattern, "./*", place);
 
-function denyGaps(denies: readonly Rule[], place: Place): Gap[] {
+function denyMismatches(denies: readonly Rule[], place: Place): Mismatch[] {
   const unwritten = denies.filter(({ pattern }) => globsOf(pattern, place.root).length === 0);
   const partly = denies.filter((rule) => holdsAnywhere(rule.pattern) && !unwritten.includes(rule));
   return [
-    ...gapFor("looser", "it takes no such path, and has a /proc and a /dev of its own", withRules(unwritten)),
-    ...gapFor("looser", "it covers these only in the project and at the top of the home folder", withRules(partly)),
+    ...mismatchFor("looser", "it takes no such path, and has a /proc and a /dev of its own", withRules(unwritten)),
+    ...mismatchFor(
+      "looser",
+      "it covers these only in the project and at the top of the home folder",
+      withRules(partly),
+    ),
   ];
 }
 
-export function planReads(policy: Policy, place: Place): Pick<SandboxPlan, "denyRead" | "allowRead"> & { gaps: Gap[] } {
+export function planReads(
+  policy: Policy,
+  place: Place,
+): Pick<SandboxPlan, "denyRead" | "allowRead"> & { mismatches: Mismatch[] } {
   const paths = new SurfaceRules(policy, "path_read");
   const outside = new SurfaceRules(policy, "external_directory_read");
   const outsideDenies = outside.specific("deny").filter((rule) => isOutside(rule, place));
@@ -71,20 +84,20 @@ export function planReads(policy: Policy, place: Place): Pick<SandboxPlan, "deny
 
   const catchAlls = [paths, outside].flatMap((rules) => (rules.permits("*") ? [] : (rules.ruleFor("*") ?? [])));
   const notOutside = outside.specific("deny").filter((rule) => !outsideDenies.includes(rule));
-  const gaps = [
-    ...denyGaps(denies, place),
-    ...gapFor("looser", CANNOT_ASK, withRules([paths, outside].flatMap((rules) => rules.specific("ask")))),
-    ...gapFor(
+  const mismatches = [
+    ...denyMismatches(denies, place),
+    ...mismatchFor("looser", CANNOT_ASK, withRules([paths, outside].flatMap((rules) => rules.specific("ask")))),
+    ...mismatchFor(
       "looser",
       "programs need the system's files, so all that no rule names stays readable",
       withRules([...catchAlls, ...notOutside]),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "looser",
       "an allowed kind of file, such as a template, stays readable there too",
       withRules(kept.flatMap(({ reopened }) => reopened)),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "stricter",
       "as exceptions, these would also lift other denies",
       exceptions.filter((one) => !isKept(one)),
@@ -96,7 +109,7 @@ export function planReads(policy: Policy, place: Place): Pick<SandboxPlan, "deny
       kept.map(({ rule }) => rule),
       place,
     ),
-    gaps,
+    mismatches,
   };
 }
 
@@ -104,7 +117,7 @@ export function planWrites(
   policy: Policy,
   place: Place,
   protectedPaths: readonly string[],
-): Pick<SandboxPlan, "denyWrite" | "allowWrite"> & { gaps: Gap[] } {
+): Pick<SandboxPlan, "denyWrite" | "allowWrite"> & { mismatches: Mismatch[] } {
   const paths = new SurfaceRules(policy, "path_write");
   const outside = new SurfaceRules(policy, "external_directory_write");
   const writesProject = paths.permits("*");
@@ -138,15 +151,15 @@ export function planWrites(
 
   const everywhere = outside.ruleFor("*");
   const unplaced = ["ask", "deny"] as const;
-  const gaps = [
-    ...denyGaps(denies, place),
-    ...gapFor("looser", CANNOT_ASK, withRules(stopping("ask"))),
-    ...gapFor(
+  const mismatches = [
+    ...denyMismatches(denies, place),
+    ...mismatchFor("looser", CANNOT_ASK, withRules(stopping("ask"))),
+    ...mismatchFor(
       "looser",
       "it cannot keep these out of the folders that it lets programs write",
       withRules(unplaced.flatMap((action) => outside.specific(action)).filter((rule) => !isOutside(rule, place))),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "stricter",
       "only whole, named folders can be made writable",
       withRules([
@@ -161,6 +174,6 @@ export function planWrites(
       ...own,
       ...entriesOf(denies, place).filter(({ text, rule }) => !(rule && holdsAnywhere(rule.pattern) && text[0] === "~")),
     ],
-    gaps,
+    mismatches,
   };
 }

@@ -2,7 +2,7 @@
 import type { Host } from "../../hosts/host";
 import { loadSandbox } from "../../hosts/load";
 import { HOSTS } from "../../hosts/registry";
-import { type Gap, gapFor, type SandboxTarget } from "../../hosts/shared/sandbox/target";
+import { type Mismatch, mismatchFor, type SandboxTarget } from "../../hosts/shared/sandbox/target";
 import { ANY_FOLDER, isPreset, type Policy, type Rule } from "../../model/policy";
 import { inside } from "../../paths/spelling";
 import { filesOf } from "../../policy/load/compose";
@@ -25,14 +25,14 @@ export async function sandboxNamed(name: string): Promise<SandboxTarget> {
 
 export interface CompiledSandbox {
   readonly settings: JsonObject;
-  readonly gaps: readonly Gap[];
+  readonly mismatches: readonly Mismatch[];
 }
 
 const PLANNED_SURFACES = ["path", "external_directory", "network"].flatMap((name) => [`${name}_read`, `${name}_write`]);
 const PLANNED_KEYS = new Set(PLANNED_SURFACES.flatMap((surface) => [surface, surface.replace(/_[a-z]+$/, "")]));
 
 /** The asks and denies that are about something else than the files and hosts that a process touches. */
-function hookOnlyGaps(policy: Policy): Gap[] {
+function hookOnlyMismatches(policy: Policy): Mismatch[] {
   const stopping = (rules: readonly Rule[]): { rule: Rule }[] =>
     rules.filter(({ action }) => action !== "allow").map((rule) => ({ rule }));
   const files = filesOf(policy);
@@ -42,14 +42,14 @@ function hookOnlyGaps(policy: Policy): Gap[] {
   const ofAgents = files.flatMap(({ agents }) => [...agents.values()].flat()).flatMap((block) => block.rules);
   const uses = others.filter(({ surface, action }) => action === "allow" && normalKey(surface) === "path_use");
   return [
-    ...gapFor("looser", "a program inherits every variable", stopping(others.filter(isEnv))),
-    ...gapFor(
+    ...mismatchFor("looser", "a program inherits every variable", stopping(others.filter(isEnv))),
+    ...mismatchFor(
       "looser",
       "it sees files and hosts, not commands, tools or purposes",
       stopping(others.filter((rule) => !isEnv(rule))),
     ),
-    ...gapFor("looser", "it is the same for every agent", stopping(ofAgents)),
-    ...gapFor(
+    ...mismatchFor("looser", "it is the same for every agent", stopping(ofAgents)),
+    ...mismatchFor(
       "stricter",
       "a file that may not be read cannot be used either",
       uses.map((rule) => ({ rule })),
@@ -73,13 +73,13 @@ export function compileSandbox(target: SandboxTarget, policy: Policy, place: Pla
   const writes = planWrites(policy, place, ownFiles(policy, place));
   const hosts = planHosts(policy);
   const compiled = target.compile({ ...place, ...reads, ...writes, ...hosts });
-  const byReason = new Map<string, { effect: Gap["effect"]; rules: Set<Rule> }>();
+  const byReason = new Map<string, { effect: Mismatch["effect"]; rules: Set<Rule> }>();
   for (const { effect, why, rules } of [reads, writes, hosts, compiled]
-    .flatMap(({ gaps }) => gaps)
-    .concat(hookOnlyGaps(policy))) {
-    const gap = remember(byReason, why, () => ({ effect, rules: new Set<Rule>() }));
-    for (const rule of rules) gap.rules.add(rule);
+    .flatMap(({ mismatches }) => mismatches)
+    .concat(hookOnlyMismatches(policy))) {
+    const mismatch = remember(byReason, why, () => ({ effect, rules: new Set<Rule>() }));
+    for (const rule of rules) mismatch.rules.add(rule);
   }
-  const gaps = [...byReason].map(([why, { effect, rules }]) => ({ effect, why, rules: [...rules] }));
-  return { settings: compiled.settings, gaps };
+  const mismatches = [...byReason].map(([why, { effect, rules }]) => ({ effect, why, rules: [...rules] }));
+  return { settings: compiled.settings, mismatches };
 }

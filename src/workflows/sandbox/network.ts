@@ -1,4 +1,4 @@
-import { type Gap, gapFor, type PlanEntry, type SandboxPlan } from "../../hosts/shared/sandbox/target";
+import { type Mismatch, mismatchFor, type PlanEntry, type SandboxPlan } from "../../hosts/shared/sandbox/target";
 import type { Policy, Rule } from "../../model/policy";
 import { parseHostPattern } from "../../policy/match/host-rules";
 import { intersection } from "../../policy/match/intersection";
@@ -15,7 +15,7 @@ function entriesOf(rule: Rule): PlanEntry[] {
 }
 
 /** A sandbox sees the host that a program connects to, and not whether it reads or writes there. */
-export function planHosts(policy: Policy): Pick<SandboxPlan, "allowHosts" | "denyHosts"> & { gaps: Gap[] } {
+export function planHosts(policy: Policy): Pick<SandboxPlan, "allowHosts" | "denyHosts"> & { mismatches: Mismatch[] } {
   const reads = new SurfaceRules(policy, "network_read");
   const writes = new SurfaceRules(policy, "network_write");
   const allows = reads.specific("allow").filter(({ pattern }) => reads.permits(pattern));
@@ -38,18 +38,18 @@ export function planHosts(policy: Policy): Pick<SandboxPlan, "allowHosts" | "den
   ];
   const closed = allows.filter((allow) => denies.some((deny) => covers(hostOf(deny), hostOf(allow))));
   const writeOnly = writes.specific("allow").filter((rule) => !reads.permits(rule.pattern));
-  const gaps = [
-    ...gapFor(
+  const mismatches = [
+    ...mismatchFor(
       "looser",
       "it cannot tell reading from writing, so a host that may be read can be sent to",
       stopsWrite.map((rule) => ({ rule })),
     ),
-    ...gapFor(
+    ...mismatchFor(
       "stricter",
       "a host is closed unless it may be read, and a deny has no exceptions",
       [...closed, ...writeOnly].map((rule) => ({ rule })),
     ),
   ];
   const everyHost = isOpen ? [{ text: "*", rule: reads.ruleFor("*") }] : [];
-  return { allowHosts: [...everyHost, ...allows.flatMap(entriesOf)], denyHosts: denies.flatMap(entriesOf), gaps };
+  return { allowHosts: [...everyHost, ...allows.flatMap(entriesOf)], denyHosts: denies.flatMap(entriesOf), mismatches };
 }

@@ -1,7 +1,7 @@
 // The settings of Anthropic's sandbox-runtime, which some hosts have built in.
 
 import type { JsonObject } from "../../../util/json";
-import { type Gap, gapFor, isGlob, type PlanEntry, type SandboxPlan } from "./target";
+import { isGlob, type Mismatch, mismatchFor, type PlanEntry, type SandboxPlan } from "./target";
 
 /** It takes a name with a dot, `localhost`, an address, or `*.` and two labels, each with an optional port. */
 const HOST = /^(?:localhost|\[[\da-f:]+\]|(?:\*\.)?[\w-]+(?:\.[\w-]+)+)(?::\d+)?$/;
@@ -14,7 +14,7 @@ const textsOf = (entries: readonly PlanEntry[], spell = (text: string): string =
 export function runtimeSettings(
   plan: SandboxPlan,
   spell?: (path: string) => string,
-): { settings: JsonObject; gaps: Gap[] } {
+): { settings: JsonObject; mismatches: Mismatch[] } {
   const fits = ({ text }: PlanEntry): boolean => HOST.test(text);
   const unfit = (entries: readonly PlanEntry[]): PlanEntry[] => entries.filter((entry) => !fits(entry));
   const allowedDomains = textsOf(plan.allowHosts.filter(fits));
@@ -36,18 +36,18 @@ export function runtimeSettings(
   const [hidden, others] = [true, false].map((is) =>
     plan.denyWrite.filter((one) => isGlob(one) && unread.has(one.rule) === is),
   );
-  const gaps = [
-    ...gapFor("looser", "on Linux a pattern covers only the files that exist when a command starts", [
+  const mismatches = [
+    ...mismatchFor("looser", "on Linux a pattern covers only the files that exist when a command starts", [
       ...plan.denyRead.filter(isGlob),
       ...(hidden ?? []),
     ]),
-    ...gapFor("looser", "on Linux it takes no patterns for writes", others ?? []),
-    ...gapFor(
+    ...mismatchFor("looser", "on Linux it takes no patterns for writes", others ?? []),
+    ...mismatchFor(
       "looser",
       "it has no such pattern for hosts, so an allowed host that matches stays open",
       unfit(plan.denyHosts),
     ),
-    ...gapFor("stricter", "it takes only named hosts and `*.example.com`", unfit(plan.allowHosts)),
+    ...mismatchFor("stricter", "it takes only named hosts and `*.example.com`", unfit(plan.allowHosts)),
   ];
-  return { settings, gaps };
+  return { settings, mismatches };
 }

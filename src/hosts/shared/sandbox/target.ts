@@ -9,7 +9,7 @@ export interface PlanEntry {
 }
 
 /** Rules that a sandbox does not apply as the hook does. */
-export interface Gap {
+export interface Mismatch {
   /** `looser`: a program in the sandbox can do what the rules stop. `stricter`: it cannot do what they allow. */
   readonly effect: "looser" | "stricter";
   readonly why: string;
@@ -39,7 +39,7 @@ export interface SandboxTarget {
   readonly file: string;
   /** The file names paths of this machine, so it is not for git. */
   readonly isLocal?: boolean;
-  compile(plan: SandboxPlan): { readonly settings: JsonObject; readonly gaps: readonly Gap[] };
+  compile(plan: SandboxPlan): { readonly settings: JsonObject; readonly mismatches: readonly Mismatch[] };
   print(settings: JsonObject): string;
   parse(text: string, file: string): JsonObject;
   /** The file's text with these settings in it, and all else as it was. */
@@ -57,8 +57,12 @@ export interface SandboxTarget {
 
 export const isGlob = ({ text }: PlanEntry): boolean => /[*?]/.test(text);
 
-/** A gap for the rules behind these entries, if there are any. */
-export function gapFor(effect: Gap["effect"], why: string, entries: readonly Pick<PlanEntry, "rule">[]): Gap[] {
+/** A mismatch for the rules behind these entries, if there are any. */
+export function mismatchFor(
+  effect: Mismatch["effect"],
+  why: string,
+  entries: readonly Pick<PlanEntry, "rule">[],
+): Mismatch[] {
   const rules = [...new Set(entries.flatMap(({ rule }) => rule ?? []))];
   return rules.length > 0 ? [{ effect, why, rules }] : [];
 }

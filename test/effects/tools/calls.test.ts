@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { decide } from "../../src/index";
-import { bash, CWD, policyFrom, samplePolicy, tool, world, worldWith } from "../support";
+import { decide } from "../../../src/index";
+import { bash, CWD, policyFrom, samplePolicy, tool, world, worldWith } from "../../support";
 
 const patch = (...lines) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\n");
 
