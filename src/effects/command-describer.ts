@@ -119,6 +119,7 @@ export class CommandDescriber {
       equivalents,
       cwd: state.cwd,
       tail,
+      walkedNames: this.files.world.hasDisk ? () => this.files.names.takenBy(argv) : undefined,
     };
     return { run: this.runEffect(parts, provenance), reading };
   }

@@ -48,6 +48,7 @@ export interface RunParts {
   readonly equivalents: RunEffect["equivalents"];
   readonly cwd: string | undefined;
   readonly tail: RunEffect["tail"];
+  readonly walkedNames?: RunEffect["walkedNames"];
 }
 
 export function runEffect(parts: RunParts, provenance: Provenance): RunEffect {
@@ -82,6 +83,7 @@ export function runEffect(parts: RunParts, provenance: Provenance): RunEffect {
     covered: provenance.covered,
     outer: provenance.outer,
     tail,
+    walkedNames: parts.walkedNames,
   };
 }
 

@@ -80,6 +80,8 @@ export interface RunEffect extends Origin {
   readonly outer?: RunEffect;
   /** For an unlisted program: its argv from `index` on, read as a command. */
   readonly tail?: (index: number) => RunEffect;
+  /** For a command that takes the names from a walk: their gap, and all that it can stand for if that is known. */
+  readonly walkedNames?: () => { readonly gap: string; readonly names: readonly string[] } | undefined;
 }
 
 export interface FileEffect extends Origin {
@@ -97,6 +99,8 @@ export interface FileEffect extends Origin {
   readonly entry?: "removed" | "linked";
   /** It is a new worktree of the project, in a place where people usually keep those. */
   readonly isUsualWorktree?: boolean;
+  /** Git removes it, and does so only if it is a linked worktree. */
+  readonly removesWorktree?: boolean;
 }
 
 /** Files that a walk reaches without the call naming them. */
@@ -107,8 +111,10 @@ export interface TreeEffect extends Origin {
   readonly purpose?: Purpose;
   /** The files. As a shortcut, it may leave out each file whose path, in all its forms, contains none of `texts`. */
   files(texts?: readonly string[]): readonly Path[];
-  /** Those of these files that git tracks. */
-  tracked(files: readonly Path[]): ReadonlySet<Path>;
+  /** Those of these files that git tracks, or that came with an installed package. */
+  fixtures(files: readonly Path[]): ReadonlySet<Path>;
+  /** Whether the walk removes this file, and it is build output or lies in a temp folder. */
+  cleansUp(file: Path): boolean;
   /** How to leave a file out, with `%s` for its name. */
   readonly exclusion?: string;
 }

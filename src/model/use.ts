@@ -75,6 +75,8 @@ export interface FileUse {
   readonly walk?: Walk;
   /** The entry itself goes away, so a link at the end of `path` is not followed. */
   readonly removes?: boolean;
+  /** See `FileEffect.removesWorktree`. */
+  readonly removesWorktree?: boolean;
   /** Any file below it may be deleted, as by `rsync --delete`, while the folder itself stays. */
   readonly empties?: boolean;
   /** What is removed can be had back, as from the trash. */

@@ -97,3 +97,11 @@ test("folders that the user added to the host's workspace are inside, unless the
   };
   expect(check(cursor, { policy: STRICT }).verdict).toBe("allow");
 }, 30_000);
+
+test("git may remove another worktree with its settings, and nothing else may", () => {
+  const { check, home } = repository({ files: { ".codex/hooks.json": "{}" }, setUp: WORKTREES });
+  expect(check("git worktree remove ../second").verdict).toBe("allow");
+  for (const line of ["mv ../second /tmp/moved", "git -C ../second rm -r .", "git worktree remove ."])
+    expect(check(line).message, line).toContain("self-protection");
+  expect(check("git worktree remove .", { from: join(home, "second") }).message).toContain("self-protection");
+}, 30_000);

@@ -1,4 +1,6 @@
-import { ANY, isNameGap, NAME_GAPS } from "../../model/value";
+import type { RunEffect } from "../../model/effect";
+import { LimitExceeded } from "../../model/limits";
+import { ANY, isNameGap, NAME_GAPS, type Value } from "../../model/value";
 import { remember } from "../../util/remember";
 
 /** The names that one gap stands for. */
@@ -10,6 +12,8 @@ export interface NameSet {
   /** See `Walk.entersGitFolder`. */
   list(entersGitFolder?: boolean): readonly string[];
 }
+
+const MOST_NAMES_IN_A_COMMAND = 5000;
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
 export class NameGaps {
@@ -48,6 +52,23 @@ export class NameGaps {
         ?.list(entersGitFolder)
         .map((name) => text.replaceAll(gap, () => name)) ?? [text]
     );
+  }
+
+  /** The first name gap in a command's words, and each text that may take its place. */
+  takenBy(argv: readonly Value[]): ReturnType<NonNullable<RunEffect["walkedNames"]>> {
+    const gap = argv.flatMap(({ text, known }) => (known ? [] : [...text])).find(isNameGap);
+    const set = gap && this.of(gap);
+    if (!set) return undefined;
+    try {
+      const names = set.list();
+      // A name that the shell splits, or that a program takes for an option, makes other words than it shows here.
+      const isPlain = names.every((name) => !/^-|\s/.test(name));
+      // A walk that finds nothing leaves the text around the gap.
+      return isPlain && names.length <= MOST_NAMES_IN_A_COMMAND ? { gap, names: ["", ...names] } : undefined;
+    } catch (error) {
+      if (error instanceof LimitExceeded) return undefined;
+      throw error;
+    }
   }
 
   /** A gap for the names of `gap`, each replaced by any number of others when they are first needed. */

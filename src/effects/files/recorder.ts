@@ -24,20 +24,22 @@ import { formsOf, type PathContext, pathFrom } from "../../paths/forms";
 import { child, isAbsolute, portable } from "../../paths/spelling";
 import type { EffectCollector } from "../collector";
 import { DiskVersions } from "./disk-versions";
+import { isInExpendableFolder } from "./expendable";
+import { fixturesAmong } from "./fixtures";
 import { NameGaps, type NameSet } from "./name-gaps";
 import { TextSearch } from "./text-search";
-import { trackedAmong } from "./tracked";
 import { FolderWalk, type WalkEntry } from "./walk";
 
 /** What a relative path or `/dev/fd/N` is resolved against: the working folder and the open descriptors. */
 export type PathBase = Pick<State, "cwd"> & Partial<Pick<State, "movedBy" | "descriptors">>;
 
-export interface AccessOptions extends Pick<FileEffect, "entry" | "guess" | "purpose" | "isUsualWorktree"> {
+export interface AccessOptions
+  extends Pick<FileEffect, "entry" | "guess" | "purpose" | "isUsualWorktree" | "removesWorktree"> {
   readonly actor: string;
   readonly walk?: Walk;
 }
 
-type TreeAccess = Pick<TreeEffect, "access" | "purpose" | "exclusion">;
+type TreeAccess = Pick<TreeEffect, "access" | "purpose" | "exclusion"> & Pick<FileEffect, "entry">;
 
 /** The files that decide what is ignored. */
 const IGNORE_SETTINGS = /(?:ignore(?:_global)?|\/\.git|\/info\/exclude|git\/?config)$/;
@@ -56,6 +58,7 @@ const sameFiles = (a: FileEffect, b: FileEffect): boolean =>
   a.purpose === b.purpose &&
   a.entry === b.entry &&
   a.isUsualWorktree === b.isUsualWorktree &&
+  a.removesWorktree === b.removesWorktree &&
   a.path.elsewhere?.canonical === b.path.elsewhere?.canonical &&
   a.path.lexical === b.path.lexical &&
   a.path.canonical === b.path.canonical;
@@ -164,9 +167,22 @@ export class FileRecorder {
 
   /** Records files that are reached without being named. `key` tells them from other such files under the same folder. */
   addTree(origin: Origin, folder: Path, key: string, how: TreeAccess, files: TreeEffect["files"]): void {
-    const tracked = (paths: readonly Path[]) => trackedAmong(paths, this.world);
-    const effect: TreeEffect = { kind: "tree", ...origin, folder, ...how, files, tracked };
-    this.collector.add(`tree ${how.access} ${how.purpose} ${folder.literal} ${folder.canonical} ${key}`, effect);
+    const { access, purpose, exclusion, entry } = how;
+    const fixtures = (paths: readonly Path[]) => fixturesAmong(paths, this.world);
+    const cleansUp = (path: Path) =>
+      entry === "removed" && access === "write" && isInExpendableFolder(path, this.world);
+    const effect: TreeEffect = {
+      kind: "tree",
+      ...origin,
+      folder,
+      access,
+      purpose,
+      exclusion,
+      files,
+      fixtures,
+      cleansUp,
+    };
+    this.collector.add(`tree ${access} ${purpose} ${entry} ${folder.literal} ${folder.canonical} ${key}`, effect);
   }
 
   addPaths(origin: Origin, folder: Path, paths: readonly Path[], how: TreeAccess): void {
@@ -197,13 +213,13 @@ export class FileRecorder {
   }
 
   private addFile(origin: Origin, path: Path, access: Access, options: AccessOptions): void {
-    const { guess, entry, purpose, isUsualWorktree } = options;
+    const { guess, entry, purpose, isUsualWorktree, removesWorktree } = options;
     if (access === "write" && !guess && IGNORE_SETTINGS.test(path.canonical ?? path.literal))
       this.trustsIgnoreFiles = false;
     const { actor, via, span } = origin;
     this.collector.add(
       path.literal,
-      { kind: "file", actor, via, span, path, access, purpose, guess, entry, isUsualWorktree },
+      { kind: "file", actor, via, span, path, access, purpose, guess, entry, isUsualWorktree, removesWorktree },
       sameFiles,
     );
   }
@@ -217,11 +233,11 @@ export class FileRecorder {
     this.addFile(origin, path, access, options);
     for (const link of replacedLink(path, access, context)) this.addFile(origin, link, access, options);
     if (options.walk && path.kind !== "file") {
-      const { walk, purpose } = options;
+      const { walk, purpose, entry } = options;
       const key = JSON.stringify([walk, this.disks.version, this.disks.distinct.indexOf(disk), this.trustsIgnoreFiles]);
       const below = this.filesBelow(path, access, walk, context, disk);
       if (path.kind === "folder")
-        this.addTree(origin, path, key, { access, purpose, exclusion: walk.exclusion }, below);
+        this.addTree(origin, path, key, { access, purpose, entry, exclusion: walk.exclusion }, below);
     }
   }
 
@@ -268,7 +284,7 @@ export class FileRecorder {
     // Joined to other text, the names in `.git` lead to files that are written elsewhere, such as another repository's hooks.
     const names = set.list(access === "write" && word.text !== gap);
     const origin = this.originOf(word, base, options);
-    const { actor, purpose, guess } = options;
+    const { actor, purpose, guess, entry } = options;
     const prefix = knownPrefix(word.text);
     // The names are judged against the folder that they are in, so that folder needs an effect of its own.
     const folder = formsOf(
@@ -298,7 +314,7 @@ export class FileRecorder {
             .filter(({ kind }) => kind === "folder")
             .flatMap((path) => this.filesBelow(path, access, walk, context, disk)())
         : [];
-      this.addPaths(origin, folder, [...own, ...below], { access, purpose, exclusion: set.exclusion });
+      this.addPaths(origin, folder, [...own, ...below], { access, purpose, entry, exclusion: set.exclusion });
     }
   }
 }

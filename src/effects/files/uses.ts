@@ -42,6 +42,7 @@ export function applyToFiles(
         walk: use.walk,
         purpose: use.purpose,
         entry: use.removes ? "removed" : undefined,
+        removesWorktree: use.removesWorktree,
       } as const;
       if (use.access !== "write") files.touch(use.path, "read", state, options);
       if (use.access !== "read") files.touch(use.path, "write", state, options);

@@ -4,7 +4,7 @@ import { hasGap } from "../../model/value";
 import { isInProject } from "../../paths/forms";
 import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
-import { isTemporary } from "./expendable";
+import { isTemporary } from "../files/expendable";
 import type { CheckoutHistory } from "./history";
 import type { GitLocation, LostWork } from "./index";
 import type { Removals } from "./removals";

@@ -6,7 +6,7 @@ import { formsOf, isInProject } from "../../paths/forms";
 import { absolute } from "../../paths/root";
 import { child, inside, withTilde } from "../../paths/spelling";
 import { remember } from "../../util/remember";
-import { isOutputName, isTemporary } from "./expendable";
+import { isOutputName, isOutputPath, isTemporary } from "../files/expendable";
 import type { LostWork } from "./index";
 import { CANNOT_TELL, losesFiles, type RepositoryQuestions, TRACKED_CHANGES } from "./repository-questions";
 
@@ -110,8 +110,7 @@ export class Removals {
       if (top === undefined && world.hasDisk) return `removes ${this.name(path)}, which no repository keeps`;
       // Where the repository is not at hand, as in an audit, the name has to do.
       if (top !== undefined && world.repository) remember(byCheckout, top, () => []).push(below);
-      else if (!below.split("/").some((name) => isOutputName(name) && !/^(lib|pkg|bin|site|es)$/.test(name)))
-        return CANNOT_TELL;
+      else if (!isOutputPath(below)) return CANNOT_TELL;
     }
     for (const [top, below] of byCheckout) {
       const loss = this.lossIn(top, below, state);

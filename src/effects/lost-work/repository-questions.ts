@@ -1,8 +1,8 @@
 import type { FileStatus, Repository, Selection, StatusEntry } from "../../model/repository";
 import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
+import { isOutputName } from "../files/expendable";
 import type { FileRecorder } from "../files/recorder";
-import { isOutputName } from "./expendable";
 
 /** Each question starts a process or two. Past this many in one call, pdp cannot tell. */
 const MOST_QUESTIONS = 40;

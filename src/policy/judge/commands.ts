@@ -4,6 +4,7 @@ import { isStricter, type Rule } from "../../model/policy";
 import type { Finding } from "../../model/verdict";
 import { nameOf } from "../../paths/spelling";
 import { classIn, isBareClass } from "../match/command-pattern";
+import { withEachWalkedName } from "../match/rewritten-runs";
 import { byRule, type LayerRules, type Ruling, strictest, toFinding } from "./rules";
 
 /** What the rules say of a command in one of its classes. */
@@ -76,6 +77,20 @@ function appliesToRemoteRun(ruling: Ruling, run: RunEffect, harm: Consequence | 
   return rules.commands.classRules(run, harm.class).some(({ action }) => action !== "allow");
 }
 
+/** Drops the rules that a command could meet only through a name which its walk does not find. */
+function stillPossible(
+  possible: Rule[],
+  run: RunEffect,
+  consequence: Consequence | undefined,
+  rules: LayerRules,
+): Rule[] {
+  const instances = possible.length > 0 ? withEachWalkedName(run) : undefined;
+  if (!instances) return possible;
+  const matches = instances.map((instance) => rules.commands.match(instance, consequence?.class));
+  const met = new Set(matches.flatMap((match) => [match.plain, match.loose, ...match.possible]));
+  return possible.filter((rule) => met.has(rule));
+}
+
 function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules: LayerRules): ClassRuling {
   const { plain, loose, possible } = rules.commands.match(run, consequence?.class);
   let ruling = plainRuling(plain, run, rules);
@@ -83,7 +98,7 @@ function judgeClass(run: RunEffect, consequence: Consequence | undefined, rules:
   const isNamed = plain !== undefined && !isBareClass(plain.pattern);
   if (loose && (isStricter(loose.action, ruling?.action ?? "allow") || (loose.action === ruling?.action && !isNamed)))
     ruling = byRule(loose, "bash");
-  const doubts = possible.map((rule) => byRule(rule, "bash"));
+  const doubts = stillPossible(possible, run, consequence, rules).map((rule) => byRule(rule, "bash"));
   if (run.remote)
     return {
       consequence,

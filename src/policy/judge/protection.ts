@@ -90,8 +90,9 @@ export class Protection {
   }
 
   /** Whether it removes a folder that holds a protected file, or puts a link in the place of such a folder. */
-  private changesProtectedPathBelow({ path, entry }: FileEffect): boolean {
-    if (!entry) return false;
+  private changesProtectedPathBelow({ path, entry, removesWorktree }: FileEffect): boolean {
+    // When another worktree goes as a whole, nothing is left there for its settings to guard.
+    if (!entry || (removesWorktree && path.elsewhere?.canonical === ".")) return false;
     const matters = (guarded: string): boolean => entry === "linked" || this.world.entry(guarded) !== undefined;
     return this.formsOf(path).some((form) =>
       [...this.paths()].some((guarded) => inside(form, guarded) && matters(guarded)),

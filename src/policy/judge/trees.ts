@@ -1,15 +1,23 @@
 import type { TreeEffect } from "../../model/effect";
 import { LimitExceeded } from "../../model/limits";
 import type { Path } from "../../model/path";
-import { type Action, isPreset, isStricter, type Rule } from "../../model/policy";
+import { type Action, isFrozenPreset, isPreset, isStricter, type Rule } from "../../model/policy";
 import type { Finding } from "../../model/verdict";
 import { rulingOnPath, rulingsOn, surfacesOf } from "./files";
 import { isSpecific, type LayerRules, type Ruling, strictest, toFinding } from "./rules";
 import { judgeLimit } from "./unknowns";
 
-/** A preset's rule for a kind of secret, wherever it lies. A file of that kind which git tracks is a test fixture. */
-export const isGeneralSecretRule = (rule: Rule | null): boolean =>
-  rule?.set !== undefined && isPreset(rule.source) && !/^[~/]/.test(rule.pattern);
+/** A current preset's ask or deny for a kind of file, wherever it lies. It does not stop a walk that cleans up. */
+export const isGeneralRule = (rule: Rule | null): boolean =>
+  rule !== null &&
+  rule.action !== "allow" &&
+  isPreset(rule.source) &&
+  !isFrozenPreset(rule.source) &&
+  isSpecific({ rule }) &&
+  !/^[~/]/.test(rule.pattern);
+
+/** A general rule for a kind of secret. It does not stop a walk at a fixture either. */
+export const isGeneralSecretRule = (rule: Rule | null): boolean => rule?.set !== undefined && isGeneralRule(rule);
 
 /**
  * Texts of which a file's path must hold one to be more restricted than `allowed`, so that the other files need not be
@@ -37,10 +45,11 @@ function restrictedFiles(effect: TreeEffect, rules: LayerRules): (Ruling & { rea
     return ruling && isStricter(ruling.action, allowed) ? [{ ...ruling, path }] : [];
   };
   const found = effect.files(textsOfRestrictions(effect, allowed, rules)).flatMap((path) => restriction(path, rules));
-  const fixtures = effect.tracked(found.filter(({ rule }) => isGeneralSecretRule(rule)).map(({ path }) => path));
-  if (fixtures.size === 0) return found;
-  const otherRules = rules.without((rule) => rule.action !== "allow" && isGeneralSecretRule(rule));
-  return found.flatMap((one) => (fixtures.has(one.path) ? restriction(one.path, otherRules) : one));
+  const forCleanUp = rules.without(isGeneralRule);
+  const kept = found.flatMap((one) => (effect.cleansUp(one.path) ? restriction(one.path, forCleanUp) : one));
+  const fixtures = effect.fixtures(kept.filter(({ rule }) => isGeneralSecretRule(rule)).map(({ path }) => path));
+  const forFixtures = rules.without(isGeneralSecretRule);
+  return kept.flatMap((one) => (fixtures.has(one.path) ? restriction(one.path, forFixtures) : one));
 }
 
 /** A walk gets the `recursive` setting if it reaches a file that is more restricted than its folder. */

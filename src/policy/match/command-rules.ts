@@ -5,7 +5,7 @@ import { hasGap } from "../../model/value";
 import { remember } from "../../util/remember";
 import { classIn } from "./command-pattern";
 import { CommandRule, firstWord } from "./command-rule";
-import { inLowerCase } from "./lower-case";
+import { inLowerCase } from "./rewritten-runs";
 import { fromLastCatchAll, isCatchAll } from "./wildcard";
 
 export interface CommandMatch {

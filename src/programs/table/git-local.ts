@@ -319,7 +319,14 @@ export const LOCAL_COMMANDS: readonly Row[] = [
         ],
       },
       // Even unforced, it takes the ignored files with it.
-      { names: ["remove"], operands: ["remove..."], walk: () => ({ maxDepth: 0 }) },
+      {
+        names: ["remove"],
+        ...ALL_TEXT,
+        uses: (line) =>
+          line.operands
+            .flatMap((path) => removes(path, { maxDepth: 0 }))
+            .map((use) => ({ ...use, removesWorktree: true })),
+      },
       { names: ["move"], operands: ["write..."] },
       { names: ["list"], ...LOOKS },
     ],

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import type { Rule } from "../../model/policy";
 import { absolute } from "../../paths/root";
 import { child, inside, isAbsolute, isFolded, join, parentOf, withTilde } from "../../paths/spelling";
-import { isGeneralSecretRule } from "../../policy/judge/trees";
+import { isGeneralRule, isGeneralSecretRule } from "../../policy/judge/trees";
 import { intersection } from "../../policy/match/intersection";
 import { type PathSpelling, pathSpellingsOf, spellingCovers } from "../../policy/match/path-rules";
 import { fixedEnding, hasWildcard, matches } from "../../policy/match/wildcard";
@@ -186,7 +186,8 @@ export function fileSuspects(
     rankingOf(rules.ruleset.rulesFor(surface), isSilent ? undefined : fallbackOf(rules, comparison)),
   );
   const isAccess = /_(?:read|write)$/.test(surface);
-  const isFixtureRule = (rule: Rule): boolean => rule.action !== "allow" && isGeneralSecretRule(rule);
+  const without = (isLeftOut: (rule: Rule) => boolean) =>
+    lists.after.rules.some(isLeftOut) && ((list: Ranking) => keeping(list, (rule) => !isLeftOut(rule)));
   const deniesUse = (rule?: Rule): boolean => rule?.surface === "path_use" && rule.action === "deny";
   const hasDefault = lists.after.rank() > 0;
   // Besides a plain access, the judge has these cases, in which only some rules count.
@@ -194,8 +195,9 @@ export function fileSuspects(
     // A word that may be a file meets only specific `path` rules, and a string in inline code only specific denies.
     hasDefault && isAccess && ((list) => withoutDefault(isSilent ? list : atLeast(list, "deny"))),
     hasDefault && insideTask,
-    // A walk passes over a tracked file that only a preset's general rule for secrets names.
-    isAccess && lists.after.rules.some(isFixtureRule) && ((list) => keeping(list, (rule) => !isFixtureRule(rule))),
+    // A walk passes over a fixture, or a file that it cleans up, which only a preset's general rule names.
+    isAccess && without(isGeneralSecretRule),
+    surface.endsWith("_write") && without(isGeneralRule),
     // A task may take a file as its settings, unless a deny was written for that.
     surface === "path_use" && ((list) => ({ ...list, rank: (rule) => Number(deniesUse(rule ?? list.catchAll)) })),
   ];

@@ -113,3 +113,46 @@ describe("a search", () => {
     expect(bash("grep -r x src", policy).verdict).toBe("ask");
   });
 });
+
+describe("installed packages and build output", () => {
+  const PACKAGE = ["test/key.pem", "test/.env", ".github/workflows/ci.yml"].map((file) => `node_modules/a/${file}`);
+  const FILES = [...PACKAGE, "node_modules/.bin/a", "dist/.env"];
+  const project = () => {
+    const unsaved = Object.fromEntries(FILES.map((file) => [file, "x"]));
+    return repository({ files: { ".gitignore": "node_modules\ndist\n", ".husky/pre-commit": "x" }, unsaved });
+  };
+
+  test("can be removed under the presets, whatever kinds of file they hold", () => {
+    const lines = ["rm -rf node_modules dist", "find . -name node_modules -prune -exec rm -rf {} +"];
+    const { check } = project();
+    for (const policy of ["balanced", "guard"]) expect(verdicts(check, lines, { policy })).toEqual(["allow", "allow"]);
+    const clone = worldWith({ files: ["/tmp/clone/.git/HEAD", "/tmp/clone/.env"] });
+    expect(bash("rm -rf /tmp/clone", BALANCED, clone).verdict).toBe("allow");
+  }, 60_000);
+
+  test("are still held to a user's rules and a frozen preset's, and for anything but a removal", () => {
+    const { check } = project();
+    const own = { extends: "balanced", permission: { path: { "*.pem": "deny" } } };
+    expect(check("rm -rf node_modules", { policy: own }).verdict).toBe("ask");
+    expect(check("rm -rf dist", { policy: "guard@1" }).verdict).toBe("ask");
+    const others = ["mv dist /tmp/moved", "grep -r x dist", "chmod -R +x node_modules", "rm -r .husky"];
+    expect(verdicts(check, others)).toEqual(others.map(() => "ask"));
+  }, 60_000);
+
+  test("a package's test keys do not stop a search", () => {
+    expect(verdicts(project().check, ["grep -r x node_modules/a", "cat node_modules/a/test/.env"])).toEqual([
+      "allow",
+      "deny",
+    ]);
+  }, 60_000);
+});
+
+test.each([
+  ["find src -type f -exec touch {} +", "allow"],
+  ["find . -name docs -exec touch {} +", "ask"],
+  ["find . -name docs | xargs touch", "ask"],
+  ["touch docs$(find src -name nothing)", "ask"],
+  ['find src -type f -exec touch {} "$OTHER" \\;', "ask"],
+])("a rule for a command is tried with each name from a walk: %s", (line, verdict) =>
+  expect(bash(line, { permission: { "*": "allow", bash: { "touch docs": "deny" } } }).verdict).toBe(verdict),
+);

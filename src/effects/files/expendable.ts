@@ -1,4 +1,5 @@
 // The files whose removal is no loss.
+import type { Path } from "../../model/path";
 import type { World } from "../../model/world";
 import { canonicalFolder } from "../../paths/canonical";
 import { absolute } from "../../paths/root";
@@ -22,6 +23,13 @@ const OUTPUT_PATTERN =
 export const isOutputName = (name: string): boolean =>
   OUTPUT_NAMES.has(name.toLowerCase()) || (OUTPUT_PATTERN.test(name) && !name.startsWith(".env"));
 
+/** Projects also keep their sources under these names. */
+const AMBIGUOUS_NAME = /^(lib|pkg|bin|site|es)$/;
+
+/** Whether a relative path is build output or lies in some, as far as its names can tell without git. */
+export const isOutputPath = (path: string): boolean =>
+  path.split("/").some((name) => isOutputName(name) && !AMBIGUOUS_NAME.test(name));
+
 const TEMP_FOLDERS = [
   "/tmp",
   "/var/tmp",
@@ -43,4 +51,11 @@ export function isTemporary(path: string, world: World): boolean {
   return folders.some(
     (folder) => inside(folder, path) && !(inside(folder, home) && inside(home, path)) && folder !== "/",
   );
+}
+
+/** Whether a file lies in a folder of the project's build output, or in a temp folder outside the project. */
+export function isInExpendableFolder(file: Path, world: World): boolean {
+  const relative = file.elsewhere?.canonical ?? file.canonicalRelative;
+  if (relative !== undefined) return isOutputPath(relative.replace(/[^/]*$/, ""));
+  return file.canonical !== undefined && isTemporary(file.canonical, world);
 }

@@ -8,7 +8,7 @@ import { remember } from "../../util/remember";
 const MOST_PATHSPECS = 30;
 
 /** Those of the project's files that git tracks. Where git cannot be asked, none is. */
-export function trackedAmong(files: readonly Path[], world: World): Set<Path> {
+function trackedAmong(files: readonly Path[], world: World): Set<Path> {
   const byCheckout = new Map<string, { file: Path; name: string }[]>();
   for (const file of world.repository ? files : []) {
     const { canonical, outside } = file;
@@ -28,4 +28,13 @@ export function trackedAmong(files: readonly Path[], world: World): Set<Path> {
         .map(({ file }) => file);
     }),
   );
+}
+
+const IN_INSTALLED_PACKAGE = /\/(?:node_modules|site-packages)\/[^/]+\//;
+
+/** The files that are published already, and so are no one's secrets: those that git tracks, and those of packages. */
+export function fixturesAmong(files: readonly Path[], world: World): Set<Path> {
+  const packaged = new Set(files.filter(({ canonical = "" }) => IN_INSTALLED_PACKAGE.test(canonical)));
+  const others = files.filter((file) => !packaged.has(file));
+  return new Set([...packaged, ...trackedAmong(others, world)]);
 }
