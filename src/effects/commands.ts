@@ -148,6 +148,10 @@ export class CommandRuntime implements Runtime {
     return this.files.names.renamed(gap, rewrite);
   }
 
+  withSplitNames(gap: string): string {
+    return this.files.names.rewritten(gap, `split ${gap}`, (name) => [name, ...name.split(/\s+/).filter(Boolean)]);
+  }
+
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {
     const printsDeclared = this.shell.dialect.name === "zsh" && !state.shadowed;
     const { run, reading } = this.describer.builtin(argv, state, role, printsDeclared);

@@ -79,4 +79,6 @@ export interface Runtime {
   gapForNames(names: readonly string[]): string;
   /** A gap for the names of `gap`, each rewritten. */
   renamed(gap: string, rewrite: (name: string) => string): string;
+  /** A gap for the names of `gap`, and for the words that splitting them at blanks makes. */
+  withSplitNames(gap: string): string;
 }

@@ -20,6 +20,12 @@ test.each([
   ["cp README.md docs/.env", "deny"],
 ])("%s: %s", (line, verdict) => expect(bash(line, BALANCED).verdict).toBe(verdict));
 
+test("a loop over unquoted names also gets the words that they are split into", () => {
+  const world = worldWith({ files: ["app/docs/old notes.txt"] });
+  expect(bash('for f in $(find docs -name "old*"); do cat "$f"; done', BALANCED, world).verdict).toBe("ask");
+  expect(bash('find docs -name "old*" -exec cat {} +', BALANCED, world).verdict).toBe("allow");
+});
+
 describe("git", () => {
   test("does not stage or stash an ignored secret", () => {
     const { check } = repository({ unsaved: { ".env": "A=1" } });

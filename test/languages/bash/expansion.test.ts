@@ -29,6 +29,8 @@ describe("tilde", () => {
     deny  dd if=~/.ssh/id_rsa
     deny  f=a:~/.aws/credentials; cat §{f#a:}
     deny  HOME=secrets; cat ~/token.txt
+    deny  f='~/.env'; cat §{f/#~/src}
+    deny  f=~/.ssh/id_rsa; cat §{f/#~/src}
     allow cat "~"/x
     allow cat \~/x
   `);

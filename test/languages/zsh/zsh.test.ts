@@ -93,6 +93,7 @@ describe("grammar", () => {
     deny  if [[ -n x ]] { cat .env }
     deny  { return } always { cat .env }
     deny  echo .env | read f; cat $f
+    deny  for i in 1; do . /dev/stdin <<<break; cat .env; done
     deny  f=.env; time { f=README.md }; cat $f
     deny  for f in .env README.md; do () { trap 'cat $f' EXIT }; done
     deny  trap 'trap "cat .env" EXIT; exit' EXIT

@@ -41,6 +41,9 @@ const source: Builtin = {
           jump: jump?.kind === "return" ? undefined : jump,
         }),
       );
+    // In zsh, `break` and `continue` end the file but may leave the loop around it running.
+    for (const { state: end, status, jump } of [...followed])
+      if (jump?.kind === "break" || jump?.kind === "continue") followed.push({ state: end, status });
     if (followed.length > 0 && isComplete && !runs.includes(undefined)) return followed;
     // A file that pdp has not seen may set any variable. Variables with attributes, such as exported ones, are kept.
     const changed = withoutVariables(

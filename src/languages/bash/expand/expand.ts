@@ -42,7 +42,7 @@ function addTyped(run: Evaluation, source: string, tildes: RegExp | undefined, p
 }
 
 function tildesIn(source: string, context: Context, isFirst: boolean, isLast: boolean): RegExp | undefined {
-  if (!source.includes("~")) return undefined;
+  if (!source.includes("~") || context === "anchored") return undefined;
   // Outside an assignment, nothing may be quoted up to the first slash.
   const slash = isLast ? "(?:/|$)" : "/";
   const end = context === "assignment" ? `:|${slash}` : `(?::[^/\\\\]*)?${slash}`;

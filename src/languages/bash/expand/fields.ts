@@ -18,8 +18,11 @@ export interface Piece {
   readonly text: string;
 }
 
-/** Where a word stands: an assignment's value expands `~` after each colon, and quotes switch splitting off. */
-export type Context = "word" | "assignment" | "quoted";
+/**
+ * Where a word stands: an assignment's value expands `~` after each colon, the `anchored` pattern of `${name/#…}` does
+ * not expand it at all, and quotes switch splitting off.
+ */
+export type Context = "word" | "assignment" | "anchored" | "quoted";
 
 /** Expands the word inside a parameter expansion, such as the default in `${name:-word}`. */
 export type OperandExpander = (operand: Word, context: Context) => Piece[];

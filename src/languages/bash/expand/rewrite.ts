@@ -73,7 +73,8 @@ function replacer(
   operation: ParameterReplaceOperation,
   expandOperand: OperandExpander,
 ): Rewrite | undefined {
-  const pattern = patternOf(run, expandOperand(operation.pattern, "word"), true);
+  const isAnchored = operation.operator === "/#" || operation.operator === "/%";
+  const pattern = patternOf(run, expandOperand(operation.pattern, isAnchored ? "anchored" : "word"), true);
   const pieces = expandOperand(operation.replacement, "word");
   // Bash 5.2 fails on this inside a heredoc inside a substitution.
   if (operation.replacement.text.includes("$(")) run.mayFail("exit");

@@ -1,7 +1,7 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
 import { taintOfAll } from "../../../model/taint";
-import { ANY, type Value, value } from "../../../model/value";
+import { ANY, isNameGap, type Value, value } from "../../../model/value";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { merge, sameStates, widen } from "./merge";
@@ -96,7 +96,10 @@ export function runFor(
         return "success";
       });
     });
-  const textOfEach = ({ text, splits }: Value): string => (splits && text.includes(ANY) ? ANY : text);
+  const textOfEach = ({ text, splits }: Value): string => {
+    if (!splits) return text;
+    return text.includes(ANY) ? ANY : text.length === 1 && isNameGap(text) ? shell.runtime.withSplitNames(text) : text;
+  };
 
   return shell
     .evaluate(start, (run) => node.wordlist?.flatMap((word) => run.expandWord(word)) ?? run.state.parameters.slice(1))
