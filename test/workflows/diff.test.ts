@@ -78,6 +78,7 @@ describe("is proven", () => {
 test.each([
   [over("balanced"), over("balanced", { path: { "~/.aws/*": "allow" } }), "deny>ask read ~/.aws/x"],
   [over("balanced"), over("balanced", { bash: { "terraform destroy *": "allow" } }), "ask>allow terraform destroy"],
+  [over("balanced"), over("balanced", { bash: { "terraform *": "allow" } }), "ask>allow terraform destroy"],
   [over("balanced"), over("balanced", { bash: { "@publish": "allow" } }), "ask>allow npm publish"],
   [
     over("balanced"),
@@ -100,7 +101,7 @@ test.each([
   [
     open({ bash: { "git *": "allow", "git push *": "deny" } }),
     open({ bash: { "git push *": "deny", "git *": "allow" } }),
-    "deny>allow git push",
+    "deny>allow git push --force origin x",
   ],
   [open({}), open({ bash: { "sudo *": "allow" } }), "ask>allow sudo"],
 ])("has an example for change %#", (before, after, example) => {

@@ -69,7 +69,10 @@ function plainLines({ before, after }: Conflict, commandClass: CommandClass | un
   const ofClass = common.flatMap((pattern) => linesOfClass(pattern, commandClass));
   const namesClass = [before, after].some((rule) => rule && parsed(rule).matcher.class && parsed(rule).program);
   const lines = namesClass ? [...ofClass, ...common.flatMap(spelledOut)] : [...common.flatMap(spelledOut), ...ofClass];
-  return [...new Set([...(one === "*" && other === "*" && !commandClass ? ["some-tool"] : []), ...lines])];
+  if (one === "*" && other === "*") return [...new Set([...(commandClass ? [] : ["some-tool"]), ...lines])];
+  // A change is shown by its first example, and a reviewer most needs to see one that destroys something.
+  const destroying = namesClass ? [] : common.flatMap((pattern) => linesOfClass(pattern, "destroy")).slice(0, 1);
+  return [...new Set([...destroying, ...lines])];
 }
 
 /** Ways to say a line that other rules match, or that give it another class. */

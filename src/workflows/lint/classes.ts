@@ -36,12 +36,13 @@ export function worseClass(
         (rule.pattern.startsWith("@") || rule.pattern.startsWith(`${words.join(" ")} `)),
     );
   const seemsToBe = readWords(words).arguments.operands.length > 0 ? (own[0] ?? "inspect") : "inspect";
-  const worse = possible.find((name) => isIrreversible(name) && isWorseClass(name, seemsToBe) && !isHandled(name));
-  if (!worse) return undefined;
-  const mild = own.find((name) => !isIrreversible(name)) ?? "query";
+  const worse = possible.filter((name) => isIrreversible(name) && isWorseClass(name, seemsToBe) && !isHandled(name));
+  if (worse.length === 0) return undefined;
+  const isWholeProgram = seemsToBe === "inspect" && possible.includes("query");
+  const mild = isWholeProgram ? "query" : (own.find((name) => !isIrreversible(name)) ?? "query");
   return {
     code: "worse-class",
-    message: `also admits @${worse}: a ${words.join(" ")} command that ${CLASS_PHRASES[worse]}`,
+    message: `also admits ${worse.map((name) => `@${name} (${CLASS_PHRASES[name]})`).join(", ")}`,
     fix: `name the class that you mean, as in "${words.join(" ")} @${mild}"`,
   };
 }

@@ -90,7 +90,7 @@ describe("pdp allow", () => {
     [["bash", "cat .env"], "still deny: cat reads .env (path"],
     [["bash", "deploy", "--session", "s"], "never lifts a deny"],
     [["path", "/srv/*"], "overrides the deny path"],
-    [["bash", "npm *"], "also admits @"],
+    [["bash", "npm *"], "@publish (releases or deploys)"],
     [["path_write", "*/.github/*"], 'narrower ask path_write "*/.github/workflows/*"'],
     [["git", "status"], "name of a tool"],
   ])("%j warns", (words, warning) => {
