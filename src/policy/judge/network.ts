@@ -27,7 +27,7 @@ export const yieldsToUser = (rule: Rule, by: RunEffect | ToolEffect | undefined,
   by !== undefined &&
   isAllowedByUser(by, rules);
 
-export const hostAndPort = ({ host, port }: NetworkEffect): string => (port === undefined ? host : `${host}:${port}`);
+const hostAndPort = ({ host, port }: NetworkEffect): string => (port === undefined ? host : `${host}:${port}`);
 
 export function judgeRequest(effect: NetworkEffect, rules: LayerRules): Finding[] {
   const surface = `network_${effect.access}`;
