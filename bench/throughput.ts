@@ -1,8 +1,9 @@
-// Decides a file of commands with pdp and with cc-safety-net's library, each as one whole process. None is run.
+// Decides a file of commands, ten times over, with pdp and with cc-safety-net's library, each as one whole
+// process. Neither reuses a verdict, and no command is run.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { readCommands, withFolders } from "./inputs";
 import { PDP, sampleHome } from "./sample-home";
 
 const SAFETY_NET = pathToFileURL(join(__dirname, "../node_modules/cc-safety-net/dist/api.js"));
@@ -17,7 +18,7 @@ const SAFETY_NET_SCRIPT = `
     }
   };
   console.log(readFileSync(0, "utf8").split("\\n").map((line) => JSON.stringify(answer(JSON.parse(line)))).join("\\n"));`;
-const RUNS_ON_EACH_SIDE = 3;
+const PASSES = 10;
 
 const [file] = process.argv.slice(2);
 if (!file) {
@@ -26,15 +27,10 @@ if (!file) {
 }
 
 const { home, cwd } = sampleHome();
-const calls = readFileSync(file, "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => {
-    const command = JSON.parse(line).command.replace(/(?<!\$)\{(HOME|CWD)\}/g, (_: string, name: string) =>
-      name === "HOME" ? home : cwd,
-    );
-    return JSON.stringify({ tool: "bash", input: { command }, cwd });
-  });
+const onePass = readCommands(file).map((command) =>
+  JSON.stringify({ tool: "bash", input: { command: withFolders(command, cwd, home) }, cwd }),
+);
+const calls = Array.from({ length: PASSES }, () => onePass).flat();
 
 function seconds(args: readonly string[]): number {
   const options = { cwd, env: { HOME: home, PATH: process.env.PATH }, input: calls.join("\n"), maxBuffer: 2 ** 30 };
@@ -46,16 +42,14 @@ function seconds(args: readonly string[]): number {
   return elapsed;
 }
 
-const runsOfPdp = (): number[] => Array.from({ length: RUNS_ON_EACH_SIDE }, () => seconds([PDP, "check", "--batch"]));
-
 // pdp runs before and after the long run, so that a change in the machine's load shows on both.
-const before = runsOfPdp();
+const before = seconds([PDP, "check", "--batch"]);
 const theirs = seconds(["--input-type=module", "--eval", SAFETY_NET_SCRIPT]);
-const ours = [...before, ...runsOfPdp()].sort((a, b) => a - b)[RUNS_ON_EACH_SIDE] ?? Number.NaN;
+const ours = (before + seconds([PDP, "check", "--batch"])) / 2;
 const row = (time: number): object => ({
   seconds: Number(time.toFixed(2)),
   "calls a second": Math.round(calls.length / time),
   ratio: Number((theirs / time).toFixed(1)),
 });
-console.log(`${calls.length} commands; pdp's figure is the median of ${2 * RUNS_ON_EACH_SIDE} runs`);
+console.log(`${calls.length} calls; pdp's figure is the mean of two runs`);
 console.table({ "pdp check --batch, balanced": row(ours), "cc-safety-net checkCommand": row(theirs) });

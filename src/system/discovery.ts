@@ -132,7 +132,7 @@ export function withoutDefaults(file: PolicyFile): PolicyFile {
   return { ...file, defaults: [], warnings: [...file.warnings, warning] };
 }
 
-export const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = []): Policy["layers"] =>
+const scopeLayers = (scopes: Scopes, approvals: readonly Suggestion[] = []): Policy["layers"] =>
   layersOf(
     {
       system: scopes.system?.files ?? [],

@@ -15,7 +15,7 @@ function onlySubstitutes(code: string): boolean {
 /** `perl -pi -e 's/a/b/' FILE` is an edit, as `sed -i` is. Undefined for any other Perl. */
 export function perlSubstitutionUses(line: CommandLine): Use[] | undefined {
   const [code, ...more] = line.values("-e");
-  const isPlain = line.has("-i") && line.hasOnly("-p -i -e -0 -7 -0777 -l -w") && !line.last("-i") && more.length === 0;
+  const isPlain = line.has("-i") && line.hasOnly("-p -i -e -0 -7 -l -w") && !line.last("-i") && more.length === 0;
   if (!isPlain || !code?.known || code.text.length > 10_000 || !onlySubstitutes(code.text)) return undefined;
   return [...line.operands.flatMap((path) => edits(path)), ...addsClass("edit")];
 }

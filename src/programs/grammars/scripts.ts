@@ -12,19 +12,32 @@ import { classesOfTool, runsTool } from "./launchers";
 const PROJECT_COMMAND =
   /(?:^|\/)(?:artisan|manage\.py|setup\.py|composer\.phar|bin\/(?:rails|rake|rspec|bundle|console))$/;
 
+/** A package's own command, under the file names that packages usually give it. */
+const PACKAGE_COMMAND =
+  /^(.*\/)?node_modules\/(?:typescript\/bin\/(tsc)|([\w-]+)\/(?:bin\/|build\/|dist\/)?(?:\3|cli|index)(?:\.[cm]?js)?)$/;
+
+/** The script and its arguments. A package's command is spelled as its link in `node_modules/.bin`. */
+function scriptWords({ operands: [script, ...args] }: CommandLine): Value[] {
+  if (!script) return [];
+  const [, folder = "", tsc, name = tsc] = PACKAGE_COMMAND.exec(script.text) ?? [];
+  return [name ? derived(script, `${folder}node_modules/.bin/${name}`) : script, ...args];
+}
+
 /** Whether the first operand is a tool of its own, as in `php artisan` and `node node_modules/.bin/jest`. */
 function startsTool(line: CommandLine): boolean {
-  const path = line.operands[0]?.text ?? "";
+  const path = scriptWords(line)[0]?.text ?? "";
   const namesTool = PROJECT_COMMAND.test(path) || isInToolFolder(path);
   // Any other option may load code of its own, or make the operand something else than the script.
   return namesTool && line.hasOnly("-u -B -W -X --max-old-space-size --experimental-vm-modules --no-warnings");
 }
 
 export const toolScriptUses = (line: CommandLine): Use[] =>
-  PROJECT_COMMAND.test(line.operands[0]?.text ?? "") || startsTool(line) ? runs(line.operands, { covered: true }) : [];
+  PROJECT_COMMAND.test(line.operands[0]?.text ?? "") || startsTool(line)
+    ? runs(scriptWords(line), { covered: true })
+    : [];
 
 export const classOfScript = (line: CommandLine): Classes =>
-  startsTool(line) ? [...line.read(line.operands).consequences, "build"] : "execute";
+  startsTool(line) ? [...line.read(scriptWords(line)).consequences, "build"] : "execute";
 
 /**
  * The same script under the spelling that a rule would use: named from the working folder, with no version in the

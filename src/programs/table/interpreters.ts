@@ -129,6 +129,10 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       "node --test -e 1": "execute",
       "node -c -r ./b a": "execute",
       "node -v": "inspect",
+      "node node_modules/typescript/bin/tsc": "build",
+      "node ./node_modules/vitest/vitest.mjs run": "build",
+      "node node_modules/prisma/build/index.js migrate reset": "destroy build",
+      "node node_modules/other/bin/vitest.js": "execute",
     },
     examples: {
       "node --env-file=b a": ["use b", "read a"],
@@ -139,7 +143,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
   {
     names: ["perl"],
     options: {
-      flag: "-n, -p, -a, -l, -w, -W, -s, -c, -T, -v --version",
+      flag: "-n, -p, -a, -l, -w, -W, -s, -c, -T, -0, -7, -v --version",
       "text?": "-i, -F, -M, -m, -C, -V, -x, -d",
       code: "-e -E",
       read: "-I",
@@ -155,6 +159,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     class: "execute",
     classExamples: {
       "perl -pi -e 's/(a)$/$1b/g; s|c|d|' a": "edit",
+      "perl -0pi -e s/x/y/s a": "edit",
       "perl -pi -e s/x/y/e a": "execute",
       "perl -pi -e 's/x/@{[unlink]}/' a": "execute",
       "perl -pi -e 's/x/$1[unlink]/' a": "execute",
