@@ -39,6 +39,8 @@ export type Loss =
   | FileLoss
   /** A ref is deleted, or moved to `target`. With no `ref`, it is the one that is checked out. */
   | { readonly of: "commits"; readonly ref?: Value; readonly target?: Value }
+  /** It takes only changes to files that git was told not to look at. With no `pathspecs`, in the whole checkout. */
+  | { readonly of: "unwatched"; readonly pathspecs: readonly Value[] }
   /** With `namesOne`, it drops one stash, and fails if there is none. */
   | { readonly of: "stashes"; readonly namesOne: boolean }
   /** The command's words do not say what it works on. */

@@ -6,7 +6,8 @@ import type { Caller } from "./caller";
 import { GitRunner } from "./git-runner";
 
 /** Looking into a submodule would run git under that repository's settings. */
-const STATUS = "status --porcelain -z --untracked-files=all --ignored=matching --ignore-submodules=all --no-renames";
+const STATUS =
+  "status --porcelain -z --untracked-files=all --ignored=matching --ignore-submodules=all --find-renames=100%";
 
 /** A line of `ls-files -v --stage` for a submodule, or for a file that git was told not to look at. */
 const UNSEEN = /^(?:. (160000)|[a-zS] \d+) [^\t]*\t(.*)$/s;
@@ -21,10 +22,23 @@ function statusesOf(letters: string, path: string): FileStatus[] {
   if (letters === "??") return [path.endsWith("/") ? "repository" : "untracked"];
   if (/U|AA|DD/.test(letters)) return ["conflicted"];
   const statuses: FileStatus[] = [];
-  if (/^[^ D]/.test(letters)) statuses.push("staged");
+  // A file that was only renamed or copied has the content that the last commit has.
+  if (/^[^ DRC]/.test(letters)) statuses.push("staged");
   if (/[^ D]$/.test(letters)) statuses.push("unstaged");
   if (letters.endsWith("D")) statuses.push("deleted");
   return statuses;
+}
+
+/** The entries of `git status -z`, in which a renamed or copied file's old name follows as a record of its own. */
+function statusEntries(records: readonly string[]): StatusEntry[] {
+  const entries: StatusEntry[] = [];
+  for (let index = 0; index < records.length; index++) {
+    const record = records[index] ?? "";
+    const letters = record.slice(0, 2);
+    for (const status of statusesOf(letters, record)) entries.push({ path: record.slice(3), status });
+    if (/[RC]/.test(letters)) index++;
+  }
+  return entries;
 }
 
 /** A checkout on this machine, as the user's git sees it. */
@@ -50,9 +64,8 @@ export function repositoryAt(top: string, caller: Caller, world: World): Reposit
 
   return {
     status(selection) {
-      const changed = records(STATUS.split(" "), selection)?.flatMap((record) =>
-        statusesOf(record.slice(0, 2), record).map((status) => ({ path: spelled(record.slice(3)), status })),
-      );
+      const listed = records(STATUS.split(" "), selection);
+      const changed = listed && statusEntries(listed).map(({ path, status }) => ({ path: spelled(path), status }));
       const unseen = files("-v --stage", selection)?.flatMap((record): StatusEntry[] => {
         const [, submodule, path] = UNSEEN.exec(record) ?? [];
         return path ? [{ path: spelled(path), status: submodule ? "repository" : "unwatched" }] : [];

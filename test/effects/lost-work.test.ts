@@ -88,6 +88,27 @@ test("commits count when no other ref keeps them", () => {
   expect(check("git branch -D topic", GUARD).message).toContain("drops 1 commit that no other branch");
 }, 60_000);
 
+test("branches that one command deletes do not keep each other's commits", () => {
+  const setUp = "git checkout -qb topic; git commit -qm more --allow-empty; git branch twin; git checkout -q main";
+  expectVerdicts(repository({ setUp }).check, { "git branch -D topic": "allow", "git branch -D topic twin": "ask" });
+}, 60_000);
+
+test("a file that was only renamed is no loss, and one that was also changed is", () => {
+  const files = { "src/a.ts": "one\ntwo\nthree\nfour\n" };
+  const resetAfter = (more) =>
+    repository({ files, setUp: `git mv src/a.ts src/c.ts; ${more}` }).check("git reset --hard");
+  const changes = [":", "echo five >> src/c.ts", "echo five >> src/c.ts; git add -A", "echo y > src/b.ts"];
+  expect(changes.map((more) => resetAfter(more).verdict)).toEqual(["allow", "ask", "ask", "ask"]);
+}, 60_000);
+
+test("changes that git was told not to look at are lost by a stash and by an unforced removal", () => {
+  const setUp = "git update-index --assume-unchanged src/a.ts; echo y > src/a.ts";
+  const lines = { "git stash": "ask", "git rm -r src": "ask", "git stash push README.md": "allow" };
+  expectVerdicts(repository({ setUp }).check, lines);
+  const sparse = repository({ setUp: "git sparse-checkout set docs" });
+  expectVerdicts(sparse.check, { "git stash": "allow", "git reset --hard": "allow" });
+}, 60_000);
+
 test("a push with no refspec meets the rules for the current branch", () => {
   expectVerdicts(repository().check, {
     "git push --force": "deny",

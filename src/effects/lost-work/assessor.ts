@@ -31,7 +31,9 @@ export class LossAssessor {
       if (hasUnknown) add("removes work that no commit keeps", true);
     }
     const location = this.lostWork.locationOf(uses, state);
-    for (const use of uses) if (use.kind === "loss") add(this.git.lossOf(use.loss, location, state), use.uncertain);
+    const losses = uses.filter((use) => use.kind === "loss");
+    const refs = losses.flatMap(({ loss }) => (loss.of === "commits" && loss.ref ? loss.ref.text : []));
+    for (const { loss, uncertain } of losses) add(this.git.lossOf(loss, location, state, refs), uncertain);
     if (abandonsHead) add(this.git.lossOf({ of: "commits" }, location, state));
     return lost;
   }

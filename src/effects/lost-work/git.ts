@@ -1,6 +1,6 @@
 import type { State } from "../../languages/bash/state";
 import type { FileLoss, FileStatus, Loss, Selection, StatusEntry } from "../../model/repository";
-import { hasGap } from "../../model/value";
+import { hasGap, type Value } from "../../model/value";
 import { isInProject } from "../../paths/forms";
 import { child, inside, nameOf, parentOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
@@ -20,8 +20,15 @@ export class GitLosses {
     private readonly removals: Removals,
   ) {}
 
-  lossOf(loss: Loss, { folder, history }: GitLocation, state: State): string | undefined {
+  /** `commandRefs` are all the refs that the command drops. None of them keeps another's commits. */
+  lossOf(
+    loss: Loss,
+    { folder, history }: GitLocation,
+    state: State,
+    commandRefs: readonly string[] = [],
+  ): string | undefined {
     const { world, root, collector } = this.lostWork.files;
+    if (loss.of === "unwatched") return folder && history && this.unwatched(loss.pathspecs, folder, history);
     collector.needsDisk ||= !world.repository;
     if (folder === undefined || loss.of === "unknown" || this.lostWork.hasLostTrack) return CANNOT_TELL;
     const top = history?.top ?? folder;
@@ -35,7 +42,7 @@ export class GitLosses {
       return this.files(loss, folder, history, state) ?? this.removals.lossOfMovedInto(top, state);
     // An earlier command may leave a stash that is not there yet, as `pull --autostash` does on a conflict.
     if (loss.of === "stashes") return loss.namesOne ? DROPS_STASH : this.stashes(history);
-    return this.commits(loss, history, state);
+    return this.commits(loss, history, state, commandRefs);
   }
 
   private files(loss: FileLoss, folder: string, history: CheckoutHistory, state: State): string | undefined {
@@ -51,6 +58,16 @@ export class GitLosses {
     const taken = entries.filter(({ status }) => statuses.has(status)).map(({ path }) => path);
     const skipsFolders = loss.skipsUntrackedFolders && !history.done.has("stage") && history.switches.length === 0;
     return losesFiles([...(skipsFolders ? this.inTrackedFolders(taken, selection, top) : taken), ...inTheWay]);
+  }
+
+  /** Few checkouts have such files, so here alone it is no loss when git cannot be asked. */
+  private unwatched(pathspecs: readonly Value[], folder: string, { top }: CheckoutHistory): string | undefined {
+    const selection = {
+      folder,
+      pathspecs: pathspecs.every(({ known }) => known) ? pathspecs.map(({ text }) => text) : [],
+    };
+    const entries = (this.lostWork.files.world.repository && this.questions.unsaved(top, selection)) ?? [];
+    return losesFiles(entries.filter(({ status }) => status === "unwatched").map(({ path }) => path));
   }
 
   /** The files that are directly in the working folder, or in a folder with a tracked file below it. */
@@ -119,13 +136,23 @@ export class GitLosses {
     return count > 0 || done.has("stash") ? DROPS_STASH : undefined;
   }
 
-  private commits(loss: Extract<Loss, { of: "commits" }>, history: CheckoutHistory, state: State): string | undefined {
+  private commits(
+    loss: Extract<Loss, { of: "commits" }>,
+    history: CheckoutHistory,
+    state: State,
+    commandRefs: readonly string[],
+  ): string | undefined {
     const { top, done, droppedRefs, switches } = history;
     const initial = this.lostWork.initialHead(history);
     const refs = loss.ref ? [loss.ref.text] : this.lostWork.checkedOutRefs(history, state);
     // The commits of a detached HEAD may be held by nothing but a branch that the line has made from it.
     const dropped = [
-      ...new Set([...refs, ...droppedRefs, ...(initial === null && switches.length > 0 ? ["HEAD"] : [])]),
+      ...new Set([
+        ...refs,
+        ...commandRefs,
+        ...droppedRefs,
+        ...(initial === null && switches.length > 0 ? ["HEAD"] : []),
+      ]),
     ];
     if (done.has("moveRefs") || dropped.some(hasGap)) return CANNOT_TELL;
     if (done.has("commit")) {

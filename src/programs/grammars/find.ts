@@ -171,13 +171,14 @@ const filledIn = (words: readonly Value[], name: string): Value[] =>
   words.map((word) => (word.text.includes("{}") ? derived(word, word.text.replaceAll("{}", name)) : word));
 
 /** A relative path of the command's own, or one with `{}` after other text, where `{}` is only the entry's last name. */
-const dependsOnFolder = ({ text }: Value): boolean => !hasGap(text.charAt(0)) && (text[0] !== "/" || hasGap(text));
+const dependsOnFolder = ({ text }: Value, entry: Value): boolean =>
+  !text.startsWith(entry.text) && (text[0] !== "/" || hasGap(text));
 
 /** `-execdir` runs in each entry's folder, so what a use does to a relative path could happen anywhere. */
-function accessesFromFolder(use: Use): Access[] {
+function accessesFromFolder(use: Use, entry: Value): Access[] {
   if (use.kind === "script" || use.kind === "command") return ["read", "write"];
-  if (use.kind === "copy") return dependsOnFolder(use.destination) ? ["write"] : [];
-  if (!("path" in use) || !dependsOnFolder(use.path)) return [];
+  if (use.kind === "copy") return dependsOnFolder(use.destination, entry) ? ["write"] : [];
+  if (!("path" in use) || !dependsOnFolder(use.path, entry)) return [];
   return "access" in use && use.access === "read" ? ["read"] : ["read", "write"];
 }
 
@@ -191,7 +192,8 @@ export function findUses(line: CommandLine): Use[] {
     if (name === "-delete") uses.push(...removes(entry));
     const argv = filledIn(words, entry.text);
     uses.push(...runs(argv, { via: `find ${name}` }));
-    for (const access of new Set(name.endsWith("dir") ? line.read(argv).uses.flatMap(accessesFromFolder) : []))
+    const inEachFolder = name.endsWith("dir") ? line.read(argv).uses : [];
+    for (const access of new Set(inEachFolder.flatMap((use) => accessesFromFolder(use, entry))))
       uses.push(...unresolved("runs a command in each folder it finds", access));
   }
   return uses;

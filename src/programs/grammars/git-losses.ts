@@ -123,11 +123,18 @@ export function cleanLosses(line: CommandLine): Use[] {
   return loses(line, { ...files(statuses, selected(line, orHere(line.operands))), skipsUntrackedFolders });
 }
 
-/** Unless it is forced, `git rm` refuses a file that has changes. */
+/** Unless it is forced, `git rm` refuses a file that it sees to have changes. */
 export const removeLosses = (line: CommandLine): readonly Use[] =>
   line.has("--cached")
     ? changes(line, { does: "unstage" })
-    : loses(line, files([...CHANGED, "repository"], selected(line, line.operands)), line.has("-f"));
+    : [
+        ...loses(line, files([...CHANGED, "repository"], selected(line, line.operands)), line.has("-f")),
+        ...unwatchedLosses(line, line.operands),
+      ];
+
+/** Git neither stashes a file that is marked `--assume-unchanged` nor refuses to remove it, so its changes are lost. */
+export const unwatchedLosses = (line: CommandLine, pathspecs: readonly Value[]): Use[] =>
+  usesOtherRepository(line) ? [] : [{ kind: "loss", loss: { of: "unwatched", pathspecs } }];
 
 export const reversedPatchLosses = (line: CommandLine): Use[] =>
   line.has("--cached") ? [] : loses(line, files(CHANGED), line.has("-R"));

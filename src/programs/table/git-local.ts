@@ -31,6 +31,7 @@ import {
   switchLosses,
   tagLosses,
   UNKNOWN_CHANGE,
+  unwatchedLosses,
   updateRefLosses,
 } from "../grammars/git-losses";
 import { repositoryUses } from "../grammars/git-remotes";
@@ -76,6 +77,7 @@ function stashUses(line: CommandLine, words: readonly Value[]): Use[] {
   return [
     ...pathspecs(line, words).flatMap((path) => edits(path)),
     ...(line.has("-u -a") ? untrackedFiles(line, words, how) : []),
+    ...unwatchedLosses(line, words),
     ...stashChange(line, words),
   ];
 }

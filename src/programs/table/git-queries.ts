@@ -7,7 +7,7 @@ import { pathOperands, pathspecs, printsBranch, repositoryOf, revisionsAndPaths,
 import { printsDigits, printsNames } from "../output";
 import { listedIn } from "../roles";
 import { ALL_TEXT, each, type Options, type Row } from "../row";
-import { afterPrefix, reads } from "../uses";
+import { afterPrefix, inFolder, reads } from "../uses";
 
 /** For a subcommand that changes nothing. */
 export const LOOKS = {
@@ -162,7 +162,11 @@ patch-id, verify-pack, show-index, stripspace, column, check-mailmap, get-tar-co
     operands: ["read..."],
     class: "inspect",
     classWith: { "-w": "edit" },
-    uses: (line) => (line.has("--stdin-paths") ? listedIn(value("-"), line).flatMap((path) => reads(path)) : []),
+    // Git reads these paths from the top of the checkout, and outside one from the working folder.
+    uses: (line) =>
+      (line.has("--stdin-paths") ? listedIn(value("-"), line) : [])
+        .flatMap((path) => [path, inFolder(line.context.repository(), path)])
+        .flatMap((path) => reads(path)),
     prints: printsDigits,
   },
 ];

@@ -13,6 +13,8 @@ test.each([
   ["find src -type f | xargs -I{} cp {} /etc/", "ask"],
   ["find src -type f -exec cp {} .git/hooks/ \\;", "ask"],
   ["find api -maxdepth 0 -exec cp -r {} docs \\;", "ask"],
+  ["find . -maxdepth 0 -exec sh -c 'find src -name main.ts -execdir cat {}/a \\;' \\;", "ask"],
+  ["cd src; echo notes.txt | git hash-object --stdin-paths", "ask"],
   ["find src -type f -exec cp {} docs/ \\;", "allow"],
   ["find api -type f | xargs ls -l", "allow"],
   ["cp .env.example docs/.env", "ask"],

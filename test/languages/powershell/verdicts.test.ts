@@ -195,3 +195,7 @@ test("a shell that lasts keeps the folder, and asks before it keeps a function",
   expect(inLastingShell("Set-Location src").lastingShell.folders).toEqual([`${CWD}/src`]);
   expect(inLastingShell("function git { 1 }").verdict).toBe("ask");
 });
+
+test("a write reads an escaped wildcard as a wildcard too", () => {
+  expect(bash("Set-Content '.e`*' x", { extends: "guard" }, world, ["powershell"]).verdict).toBe("deny");
+});

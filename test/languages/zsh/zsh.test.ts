@@ -34,6 +34,7 @@ test.each([
 test.each([
   [": {v}</dev/null; probe $v", "11"],
   [": $((n = 36#z)); probe $n", "36#Z"],
+  [": $((n = 2 ** -2)); probe $n", "0.25"],
   ["probe .[[.e.]]nv", ".[[.e.]]nv"],
   ["probe =docs/none", "=docs/none"],
 ])("%s may pass %s", (code, word) => {

@@ -83,7 +83,10 @@ function expand(shell: Interpreter, process: ProcessState, word: Value, options:
   if (!hasWildcard(text))
     return [word, ...(withoutEscapes(text) === text ? [] : [derived(word, withoutEscapes(text))])];
   if (hasGap(text)) return [derived(word, text.replace(/[*?[].*/s, ANY))];
-  const found = matchesOf(shell, process, text, hidden).map((name) => ({ ...derived(word, name), glob: text }));
+  // A cmdlet that makes files may remove the escapes, and then read the result as a wildcard again.
+  const found = [...new Set(options.keepsPatterns ? [text, withoutEscapes(text)] : [text])]
+    .flatMap((wildcard) => matchesOf(shell, process, wildcard, hidden))
+    .map((name) => ({ ...derived(word, name), glob: text }));
   return found.length === 0 || options.keepsPatterns
     ? [...found, { ...derived(word, withoutEscapes(text)), glob: text }]
     : found;

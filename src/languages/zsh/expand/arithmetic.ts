@@ -18,12 +18,19 @@ const RULES: ArithmeticRules = {
   assign: assignNumber,
 };
 
-/** A variable that is assigned a number such as `36#z` may keep its base, and print as `36#Z`. */
-const RULES_WITH_BASE: ArithmeticRules = { ...RULES, assign: (run, reference) => assignNumber(run, reference, ANY) };
+/** A negative power is a fraction. */
+const NEGATIVE_POWER = /\*\*[\s(]*-/;
+
+/** A variable may print as no plain integer: as a fraction, or as `36#Z` if it keeps the base of `36#z`. */
+const RULES_WITH_ANY_NUMBER: ArithmeticRules = {
+  ...RULES,
+  assign: (run, reference) => assignNumber(run, reference, ANY),
+};
 
 export function arithmetic(run: Evaluation, text: string): string {
   if (/(?:\*\*|&&|\|\||\^\^)=/.test(text)) run.shell.unresolved("meets arithmetic that pdp does not read", text);
-  const result = evaluate(run, text, /\d#|\b0[xb]/i.test(text) ? RULES_WITH_BASE : RULES);
+  const isFraction = NEGATIVE_POWER.test(text);
+  const result = evaluate(run, text, isFraction || /\d#|\b0[xb]/i.test(text) ? RULES_WITH_ANY_NUMBER : RULES);
   // `[#base]` prints the result in a base that may spell any word, and a number with a point is no integer.
-  return /\[#|\d\.|\.\d/.test(text) ? ANY : result;
+  return isFraction || /\[#|\d\.|\.\d/.test(text) ? ANY : result;
 }
