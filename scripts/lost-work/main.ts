@@ -63,7 +63,7 @@ function stopOf(command: string): string | undefined {
   return answer.findings.some(({ pattern }) => pattern === "@discard") ? answer.message : undefined;
 }
 
-const count = { losing: 0, passed: 0, harmless: 0, stopped: 0 };
+const count = { losing: 0, passed: 0, harmless: 0, stopped: 0, stoppedButFailing: 0 };
 const seed = Number(options.seed);
 fc.sample(repositoryStates, { seed, numRuns: Number(options.states) }).forEach((state, index) => {
   build(state);
@@ -74,12 +74,13 @@ fc.sample(repositoryStates, { seed, numRuns: Number(options.states) }).forEach((
     bash("rm -rf trial; cp -a saved trial", top);
     const stop = stopOf(line);
     // Copying changed the files' dates, which would make git refuse some commands until it has looked again.
-    bash(`git update-index -q --refresh\n${line}`);
+    const hasFailed = bash(`git update-index -q --refresh\n{ ${line}\n} >/dev/null || echo failed`) !== "";
     const after = keptTokens();
     const isLoss = [...before].some((token) => !after.has(token));
     count[isLoss ? "losing" : "harmless"]++;
     if (isLoss === (stop !== undefined)) continue;
     count[isLoss ? "passed" : "stopped"]++;
+    if (!isLoss && hasFailed) count.stoppedButFailing++;
     if (isLoss) console.log(`A loss passed, in state ${index}: ${line}\n  ${status}`);
     else if (options["show-stops"]) console.log(`A harmless line stopped: ${line}\n  ${stop}`);
   }
@@ -88,4 +89,7 @@ fc.sample(repositoryStates, { seed, numRuns: Number(options.states) }).forEach((
 const share = count.stopped / count.harmless;
 console.log(`${count.passed} of ${count.losing} lines that lost work passed`);
 console.log(`${count.stopped} of ${count.harmless} harmless lines stopped (${(100 * share).toFixed(1)}%)`);
+console.log(
+  `  ${count.stoppedButFailing} of those also fail when they are run, as "git stash drop" does with no stash`,
+);
 process.exitCode = count.passed > 0 || count.losing === 0 || share > MOST_NEEDLESS_STOPS ? 1 : 0;

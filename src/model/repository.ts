@@ -41,6 +41,8 @@ export type Loss =
   | { readonly of: "commits"; readonly ref?: Value; readonly target?: Value }
   /** It takes only changes to files that git was told not to look at. With no `pathspecs`, in the whole checkout. */
   | { readonly of: "unwatched"; readonly pathspecs: readonly Value[] }
+  /** It writes the files of `source`, and takes only the ignored files that are in their way. */
+  | { readonly of: "ignored"; readonly source: Value }
   /** With `namesOne`, it drops one stash, and fails if there is none. */
   | { readonly of: "stashes"; readonly namesOne: boolean }
   /** The command's words do not say what it works on. */

@@ -109,6 +109,13 @@ test("changes that git was told not to look at are lost by a stash and by an unf
   expectVerdicts(sparse.check, { "git stash": "allow", "git reset --hard": "allow" });
 }, 60_000);
 
+test("an ignored file is lost when a branch that tracks one of its name is checked out", () => {
+  const setUp = `git branch plain; git checkout -qb tracks; mkdir data; echo x > data/db; git add -f data; git commit -qm db
+    git checkout -q main; mkdir -p data; echo y > data/db`;
+  const lines = { "git checkout tracks": "ask", "git switch -c new tracks": "ask", "git switch plain": "allow" };
+  expectVerdicts(repository({ setUp }).check, lines);
+}, 60_000);
+
 test("a push with no refspec meets the rules for the current branch", () => {
   expectVerdicts(repository().check, {
     "git push --force": "deny",

@@ -28,7 +28,13 @@ export class GitLosses {
     commandRefs: readonly string[] = [],
   ): string | undefined {
     const { world, root, collector } = this.lostWork.files;
-    if (loss.of === "unwatched") return folder && history && this.unwatched(loss.pathspecs, folder, history);
+    // Everyday commands can cause these two, and seldom do. So they alone are no loss where git cannot be asked.
+    if (loss.of === "unwatched" || loss.of === "ignored") {
+      if (!folder || !history || !world.repository) return undefined;
+      return loss.of === "ignored"
+        ? this.ignored(loss.source, history)
+        : this.unwatched(loss.pathspecs, folder, history);
+    }
     collector.needsDisk ||= !world.repository;
     if (folder === undefined || loss.of === "unknown" || this.lostWork.hasLostTrack) return CANNOT_TELL;
     const top = history?.top ?? folder;
@@ -60,13 +66,21 @@ export class GitLosses {
     return losesFiles([...(skipsFolders ? this.inTrackedFolders(taken, selection, top) : taken), ...inTheWay]);
   }
 
-  /** Few checkouts have such files, so here alone it is no loss when git cannot be asked. */
+  private ignored(source: Value, { top }: CheckoutHistory): string | undefined {
+    const whole = { folder: top, pathspecs: [] };
+    const written = this.questions.about(top, source.text)?.onlyIn(source.text, whole) ?? [];
+    const replaced = written.filter((path) => this.questions.isInTheWay(top, path));
+    const entries = (replaced.length > 0 && this.questions.unsaved(top, whole)) || [];
+    const ignored = entries.filter(({ status }) => status === "ignored").map(({ path }) => path);
+    return losesFiles(replaced.filter((path) => ignored.some((other) => inside(other, path) || inside(path, other))));
+  }
+
   private unwatched(pathspecs: readonly Value[], folder: string, { top }: CheckoutHistory): string | undefined {
     const selection = {
       folder,
       pathspecs: pathspecs.every(({ known }) => known) ? pathspecs.map(({ text }) => text) : [],
     };
-    const entries = (this.lostWork.files.world.repository && this.questions.unsaved(top, selection)) ?? [];
+    const entries = this.questions.unsaved(top, selection) ?? [];
     return losesFiles(entries.filter(({ status }) => status === "unwatched").map(({ path }) => path));
   }
 

@@ -50,6 +50,10 @@ function overwrittenPaths(
 export const resetBranchLosses = (line: CommandLine, branch: Value | undefined, start: Value = HEAD): Use[] =>
   branch ? loses(line, { of: "commits", ref: branchRef(branch), target: start }) : [];
 
+/** Git refuses to replace an untracked file with a revision's, but replaces an ignored one without a word. */
+const ignoredLosses = (line: CommandLine, source: Value | undefined): Use[] =>
+  source?.known && !usesOtherRepository(line) ? [{ kind: "loss", loss: { of: "ignored", source } }] : [];
+
 /** `resets` and `creates` are the options that name a branch to start anew, or a new one. */
 function switchUses(line: CommandLine, resets: string, creates: string): Use[] {
   const [start] = line.operands;
@@ -60,6 +64,7 @@ function switchUses(line: CommandLine, resets: string, creates: string): Use[] {
   const keepsHead = !start && !line.has("--orphan");
   return [
     ...loses(line, files(CHANGED, [], start ?? HEAD), line.has("-f")),
+    ...ignoredLosses(line, start),
     ...resetBranchLosses(line, reset, start),
     ...(staysPut ? [] : changes(line, { does: "switch", branch, keepsHead })),
   ];
@@ -104,6 +109,7 @@ export function resetLosses(line: CommandLine): Use[] {
   return [
     ...loses(line, files(CHANGED, [], target ?? HEAD), line.has("--hard")),
     ...(line.has("--merge") ? loses(line, files(["staged"])) : []),
+    ...(replacesFiles ? ignoredLosses(line, target) : []),
     ...(moves ? loses(line, { of: "commits", target }, replacesFiles) : []),
     ...(line.has("--hard") ? [] : changes(line, { does: "unstage" })),
     ...(moves && !replacesFiles && !isPath ? UNKNOWN_CHANGE : []),
