@@ -110,7 +110,7 @@ export const GIT_ROWS: readonly ProgramRow[] = [
       "git reset --hard": "discard edit",
       "git reset --soft HEAD~1": "edit",
       "git reset $X": "discard? edit",
-      "git checkout topic": "edit",
+      "git checkout topic": "discard edit",
       "git checkout -- a": "discard edit",
       "git restore --staged a": "edit",
       "git branch -d topic": "edit",
