@@ -39,8 +39,8 @@ export interface Walk {
   readonly ignoreFiles?: readonly string[];
   readonly followsLinks?: boolean;
   /**
-   * pdp leaves `.git` out of a walk, unless the program is told to enter it, the names become part of another path that
-   * is written, or the question is what a removal would lose.
+   * pdp leaves `.git` out of a walk, unless the program is told to enter it, the names become part of another path,
+   * or the question is what a removal would lose.
    */
   readonly entersGitFolder?: boolean;
   /** The starting folder has depth 0. */

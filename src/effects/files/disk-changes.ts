@@ -73,8 +73,9 @@ export class DiskChanges {
   noteText(word: Value, text: string, base: PathBase): void {
     const path = text === "" ? undefined : this.locate(word, base);
     if (path === undefined) return;
+    // Text with gaps leaves the file's content open, but a script is still held to the commands that can be read in it.
     if (hasGap(text)) this.countWrite(path);
-    else this.addText(path, text);
+    if (text.replaceAll(ANY, "").trim() !== "") this.addText(path, text);
   }
 
   private addText(path: string, text: string): void {

@@ -281,8 +281,8 @@ export class FileRecorder {
     base: PathBase,
     options: AccessOptions,
   ): void {
-    // Joined to other text, the names in `.git` lead to files that are written elsewhere, such as another repository's hooks.
-    const names = set.list(access === "write" && word.text !== gap);
+    // Joined to other text, the names in `.git` lead to files elsewhere, such as another repository's hooks.
+    const names = set.list(word.text !== gap);
     const origin = this.originOf(word, base, options);
     const { actor, purpose, guess, entry } = options;
     const prefix = knownPrefix(word.text);

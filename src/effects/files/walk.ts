@@ -53,7 +53,13 @@ export class FolderWalk {
     this.top = start.canonical ?? "";
     const isTopLevel = parentOf(parentOf(this.top)) === parentOf(this.top);
     this.coversMachine = start.outside && (isTopLevel || inside(this.top, absolute(world.home, world)) !== undefined);
-    if (start.canonical === undefined || start.kind === "missing") return;
+    if (start.canonical === undefined) return;
+    if (start.kind === "missing") {
+      // A link to nothing is still listed by its name.
+      const isLink = disk.entry(start.lexical ?? "")?.kind === "link";
+      if (isLink) this.others.push({ printed: start.literal, below: "", canonical: this.top, kind: "link" });
+      return;
+    }
     const first: WalkEntry = { printed: start.literal, below: "", canonical: this.top, kind: start.kind };
     // The start may be a link, which some programs take for what it is and not for its target.
     const kinds: EntryKind[] = start.lexical === start.canonical ? [first.kind] : [first.kind, "link"];

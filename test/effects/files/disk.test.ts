@@ -41,6 +41,9 @@ describe("what the line made earlier", () => {
     deny  touch -- -rf; rm * 
     allow ln -s docs d && cat d/guide.md
     allow rm notes.txt
+    deny  echo "cat .env # $X" > run.sh; sh run.sh
+    stop  touch $(ls dangling)
+    deny  ! (set -e; f=.env; trap 'cat $f' EXIT; false; f=x)
     allow cp .env.example docs
     ask   ln -s "$X" link
   `);

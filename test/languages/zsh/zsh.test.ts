@@ -35,6 +35,7 @@ test.each([
   [": {v}</dev/null; probe $v", "11"],
   [": $((n = 36#z)); probe $n", "36#Z"],
   [": $((n = 2 ** -2)); probe $n", "0.25"],
+  ["v=dangling; probe $v:P:t", "dangling"],
   ["probe .[[.e.]]nv", ".[[.e.]]nv"],
   ["probe =docs/none", "=docs/none"],
 ])("%s may pass %s", (code, word) => {

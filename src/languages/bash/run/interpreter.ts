@@ -279,11 +279,13 @@ export class Interpreter implements ExpansionContext {
         .map((failure) => ({ ...failure, state: { ...failure.state, descriptors, printed } }));
       outcomes = merge([...outcomes, ...failed]);
     }
-    if (node.type !== "Command" || this.conditions > 0 || !hasOption(state, "errexit")) return outcomes;
+    if (node.type !== "Command" || !hasOption(state, "errexit")) return outcomes;
     const exits = withStatus(outcomes, "failure").map(
       (outcome): Outcome => ({ ...outcome, jump: { kind: "exit", loops: 0 } }),
     );
-    return [...jumps(outcomes), ...withStatus(outcomes, "success"), ...exits];
+    if (this.conditions === 0) return [...jumps(outcomes), ...withStatus(outcomes, "success"), ...exits];
+    // Some conditions, such as `! (set -e; …)`, do exit. That adds an effect only through an exit trap.
+    return state.traps.size > 0 ? [...outcomes, ...exits] : outcomes;
   }
 
   private runOne(node: CommandNode, state: State): Outcomes {

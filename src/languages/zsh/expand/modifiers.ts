@@ -36,7 +36,10 @@ function pathRewriter(run: Evaluation, name: "a" | "A" | "P"): Rewrite {
     // Zsh starts from the physical working folder.
     const whole = path.startsWith("/") ? path : child(real(cwd ?? "/"), path);
     if (whole.includes(ANY)) return ANY;
-    return name === "a" ? fold(whole) : real(name === "A" ? fold(whole) : whole);
+    if (name === "a") return fold(whole);
+    const resolved = real(name === "A" ? fold(whole) : whole);
+    // Zsh leaves a link to nothing as it is.
+    return disks.some((disk) => disk.entry(resolved)) ? resolved : run.oneOf([...new Set([resolved, fold(whole)])]);
   };
 }
 
