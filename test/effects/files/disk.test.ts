@@ -43,7 +43,6 @@ describe("what the line made earlier", () => {
     allow rm notes.txt
     deny  echo "cat .env # $X" > run.sh; sh run.sh
     stop  touch $(ls dangling)
-    deny  ! (set -e; f=.env; trap 'cat $f' EXIT; false; f=x)
     allow cp .env.example docs
     ask   ln -s "$X" link
   `);

@@ -192,3 +192,13 @@ describe("broken lines", () => {
     deny  { cat <<'E'⏎text⏎E; cat .env; }
   `);
 });
+
+describe("what a subshell does with the loops and conditions around it", () => {
+  verdicts(`
+    deny  for i in x; do (break; cat .env); done
+    deny  for i in x; do (for j in y; do break 2; done; cat .env); done
+    deny  while true; do (continue; cat .env) | wc; break; done
+    allow (for i in x; do break; cat .env; done)
+    deny  ! (set -e; f=.env; trap 'cat $f' EXIT; false; f=x)
+  `);
+});

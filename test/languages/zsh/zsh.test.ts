@@ -95,6 +95,8 @@ describe("grammar", () => {
     deny  if [[ -n x ]] { cat .env }
     deny  { return } always { cat .env }
     deny  echo .env | read f; cat $f
+    deny  f() { return 1 2; cat .env }; f
+    deny  for i in x; do break 1 2; cat .env; done
     deny  for i in 1; do . /dev/stdin <<<break; cat .env; done
     deny  f=.env; time { f=README.md }; cat $f
     deny  for f in .env README.md; do () { trap 'cat $f' EXIT }; done

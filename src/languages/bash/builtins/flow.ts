@@ -12,10 +12,12 @@ function statusOf(code: Value | undefined): Status {
 }
 
 const leavesLoop = (kind: "break" | "continue"): Builtin => ({
-  run({ loops }, state, [count]) {
+  run({ loops, loopsAroundSubshell }, state, [count]) {
     const isKnown = !count || /^[1-9]\d*$/.test(count.text);
+    // Whether the loops around a subshell count depends on the shell, and on the kind of subshell.
+    const visible = [loops, Math.max(0, loops - loopsAroundSubshell)];
     const counts = isKnown
-      ? [Math.min(Number(count?.text ?? 1), loops)]
+      ? [...new Set(visible.map((most) => Math.min(Number(count?.text ?? 1), most)))]
       : Array.from({ length: loops + 1 }, (_, index) => index);
     return counts.map(
       (left): Outcome => ({ state, status: "success", jump: left > 0 ? { kind, loops: left } : undefined }),

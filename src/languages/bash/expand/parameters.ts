@@ -183,7 +183,8 @@ function sliced(
 function lengthOf({ members, list, mayBeUnset }: ParameterValue): string {
   const text = members[0]?.text ?? "";
   if (list) return mayBeUnset ? DIGITS : String(members.length);
-  return hasGap(text) ? DIGITS : String([...text].length);
+  // Outside ASCII, the locale decides whether characters or bytes are counted.
+  return /[^\0-\x7f]/.test(text) ? DIGITS : String(text.length);
 }
 
 /** Brace expansion takes inner quotes for the end of the outer ones. */

@@ -45,6 +45,8 @@ export class Interpreter implements ExpansionContext {
   unboundedLoops = 0;
   /** How many loops `break` can leave. */
   loops = 0;
+  /** How many of those are outside the innermost subshell. */
+  loopsAroundSubshell = 0;
   /** Inside a condition, `set -e` does not apply. */
   private conditions = 0;
   /** Where the words and the input of the running command came from. Variables that it sets take this on. */
@@ -296,7 +298,11 @@ export class Interpreter implements ExpansionContext {
   subshell(state: State, work: (state: State) => Outcomes): Outcomes {
     const start =
       state.traps.get("EXIT") === undefined ? state : { ...state, traps: state.traps.with("EXIT", undefined) };
-    return this.finish(work(start));
+    const { loopsAroundSubshell } = this;
+    this.loopsAroundSubshell = this.loops;
+    const outcomes = this.finish(work(start));
+    this.loopsAroundSubshell = loopsAroundSubshell;
+    return outcomes;
   }
 
   /** The state as it is, and after each trap but `EXIT`, since any of those may run before any command. */

@@ -15,9 +15,11 @@ const withArithmetic = (sharedName: string): Builtin => ({
       shell.runtime.unresolved(name, "leaves a loop from inside a function");
     // Outside a loop, these two are an error.
     if (/^(?:break|continue)$/.test(name) && shell.loops === 0) shell.evaluate(state, (run) => run.mayFail("abandon"));
-    return shell
+    const outcomes = shell
       .evaluate(state, (run) => (first ? [derived(first, run.arithmetic(first.text)), ...rest] : []))
       .flatMap(({ state: end, result }) => SHARED[sharedName]?.run(shell, end, result, name) ?? []);
+    // With too many arguments the builtin only fails, and the next command runs.
+    return rest.length > 0 || first?.splits ? [...outcomes, ...ending(state, "failure")] : outcomes;
   },
 });
 
