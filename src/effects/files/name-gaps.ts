@@ -80,7 +80,10 @@ export class NameGaps {
   }
 
   renamed(gap: string, rewrite: (name: string) => string): string {
-    const rewritten = this.of(gap)?.list().map(rewrite);
-    return rewritten ? this.gapForList(rewritten) : ANY;
+    const set = this.of(gap);
+    if (!set) return ANY;
+    const names = set.list().map(rewrite);
+    const list = (entersGitFolder?: boolean) => (entersGitFolder ? set.list(true).map(rewrite) : names);
+    return this.gapFor([gap, ...names].join("\0"), { folders: ["."], list });
   }
 }

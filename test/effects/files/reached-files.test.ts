@@ -50,8 +50,9 @@ describe("git", () => {
 
   test("has files whose names count once they are joined to a path that is written", () => {
     const copy = (filter) => `find . ${filter} | xargs -I{} cp README.md /tmp/other/{}`;
-    const lines = [copy("-name HEAD"), copy("-name '*.md'"), "find . -name HEAD | xargs wc -l"];
-    expect(verdicts(repository().check, lines)).toEqual(["ask", "allow", "allow"]);
+    const trimmed = 'for f in $(find . -name HEAD); do touch "/tmp/other/${f#./}"; done';
+    const lines = [copy("-name HEAD"), trimmed, copy("-name '*.md'"), "find . -name HEAD | xargs wc -l"];
+    expect(verdicts(repository().check, lines)).toEqual(["ask", "ask", "allow", "allow"]);
   }, 60_000);
 
   test("does not start a project below the root unasked", () => {

@@ -199,3 +199,8 @@ test("a shell that lasts keeps the folder, and asks before it keeps a function",
 test("a write reads an escaped wildcard as a wildcard too", () => {
   expect(bash("Set-Content '.e`*' x", { extends: "guard" }, world, ["powershell"]).verdict).toBe("deny");
 });
+
+test("a filtered listing of an escaped wildcard reaches the files beside it", () => {
+  const line = "Get-ChildItem '`*.md' -Include .env -Force | Get-Content";
+  expect(bash(line, { extends: "guard" }, world, ["powershell"]).verdict).toBe("ask");
+});

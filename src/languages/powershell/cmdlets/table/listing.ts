@@ -109,8 +109,12 @@ function children(call: Invocation): Stream {
   // A wildcard gives its matches, and what is in them only in a deep or a filtered listing.
   const entersMatches = call.has("Recurse Depth Filter Include Exclude Name");
   const entered = entersMatches ? starts : starts.filter(({ glob }) => glob === undefined);
+  // With a filter, a path whose wildcard is escaped lists the folder that it is in.
+  const parents = starts
+    .filter(({ glob }) => glob?.includes("`") && call.has("Filter Include Exclude"))
+    .map((path) => derived(path, folderName(path.text) || "."));
   const names = [
-    ...namesBelow(call, entered, walk),
+    ...namesBelow(call, [...entered, ...parents], walk),
     ...namesBelow(call, matches, { select: walk.select, maxDepth: 0 }),
     ...searchedNames(call, walk),
   ];
