@@ -105,6 +105,7 @@ test("changes that git was told not to look at are lost by a stash and by an unf
   const setUp = "git update-index --assume-unchanged src/a.ts; echo y > src/a.ts";
   const lines = { "git stash": "ask", "git rm -r src": "ask", "git stash push README.md": "allow" };
   expectVerdicts(repository({ setUp }).check, lines);
+  expect(repository({ setUp }).check("mkdir new && cd new && git rm ../src/a.ts").verdict).toBe("ask");
   const sparse = repository({ setUp: "git sparse-checkout set docs" });
   expectVerdicts(sparse.check, { "git stash": "allow", "git reset --hard": "allow" });
 }, 60_000);

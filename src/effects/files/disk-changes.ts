@@ -75,7 +75,7 @@ export class DiskChanges {
     if (path === undefined) return;
     // Text with gaps leaves the file's content open, but a script is still held to the commands that can be read in it.
     if (hasGap(text)) this.countWrite(path);
-    if (text.replaceAll(ANY, "").trim() !== "") this.addText(path, text);
+    if (!text.includes(ANY) || text.replaceAll(ANY, "").trim() !== "") this.addText(path, text);
   }
 
   private addText(path: string, text: string): void {

@@ -51,12 +51,16 @@ export class GitLosses {
     return this.commits(loss, history, state, commandRefs);
   }
 
+  /** The whole checkout, unless git can be given these pathspecs in this folder. */
+  private selectionOf(pathspecs: readonly Value[], folder: string): Selection {
+    const isKnown = pathspecs.every(({ known }) => known) && this.lostWork.files.world.entry(folder) !== undefined;
+    return { folder, pathspecs: isKnown ? pathspecs.map(({ text }) => text) : [] };
+  }
+
   private files(loss: FileLoss, folder: string, history: CheckoutHistory, state: State): string | undefined {
     const { top } = history;
     if (history.done.has("uncommit")) return CANNOT_TELL;
-    const { pathspecs = [] } = loss;
-    const isKnown = pathspecs.every(({ known }) => known) && this.lostWork.files.world.entry(folder) !== undefined;
-    const selection = { folder, pathspecs: isKnown ? pathspecs.map(({ text }) => text) : [] };
+    const selection = this.selectionOf(loss.pathspecs ?? [], folder);
     const entries = this.questions.unsaved(top, selection);
     const inTheWay = entries && this.inTheWay(loss, entries, selection, history);
     if (!entries || !inTheWay) return CANNOT_TELL;
@@ -76,11 +80,7 @@ export class GitLosses {
   }
 
   private unwatched(pathspecs: readonly Value[], folder: string, { top }: CheckoutHistory): string | undefined {
-    const selection = {
-      folder,
-      pathspecs: pathspecs.every(({ known }) => known) ? pathspecs.map(({ text }) => text) : [],
-    };
-    const entries = this.questions.unsaved(top, selection) ?? [];
+    const entries = this.questions.unsaved(top, this.selectionOf(pathspecs, folder)) ?? [];
     return losesFiles(entries.filter(({ status }) => status === "unwatched").map(({ path }) => path));
   }
 

@@ -156,3 +156,7 @@ describe("walked names and other paths", () => {
     stop  cd lib; ln -sfn docs ../lib; ln -s ../.env l; cat l
   `);
 });
+
+describe("a script that the line leaves blank is known", () => {
+  verdicts("allow echo > run.sh; sh run.sh", { extends: "balanced" });
+});
