@@ -11,6 +11,6 @@ export const readCommands = (file: string): string[] =>
     .split("\n")
     .map((line) => String(JSON.parse(line).command));
 
-/** In a recorded command, `{CWD}` and `{HOME}` stand for those folders. */
+/** In a recorded command, `{CWD}` and `{HOME}` stand for those folders. `${HOME}` is the shell's own. */
 export const withFolders = (command: string, cwd: string, home: string): string =>
-  command.replaceAll("{CWD}", cwd).replaceAll("{HOME}", home);
+  command.replace(/(?<!\$)\{(HOME|CWD)\}/g, (_, name) => (name === "HOME" ? home : cwd));

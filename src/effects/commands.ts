@@ -44,6 +44,7 @@ import { Downloads } from "./downloads";
 import { Enclosures } from "./enclosures";
 import { Environment, type RelevantVariables, startUpCode } from "./environment";
 import { DiskChanges } from "./files/disk-changes";
+import { withSplitWords } from "./files/name-gaps";
 import type { FileRecorder } from "./files/recorder";
 import { applyToFiles } from "./files/uses";
 import { LostWork } from "./lost-work";
@@ -149,7 +150,7 @@ export class CommandRuntime implements Runtime {
   }
 
   withSplitNames(gap: string): string {
-    return this.files.names.rewritten(gap, `split ${gap}`, (name) => [name, ...name.split(/\s+/).filter(Boolean)]);
+    return this.files.names.rewritten(gap, `split ${gap}`, (name) => withSplitWords([name]).filter(Boolean));
   }
 
   builtin(argv: readonly Value[], state: State, role: "program" | "wrapper"): RunEffect {

@@ -80,8 +80,14 @@ export interface RunEffect extends Origin {
   readonly outer?: RunEffect;
   /** For an unlisted program: its argv from `index` on, read as a command. */
   readonly tail?: (index: number) => RunEffect;
-  /** For a command that takes the names from a walk: their gap, and all that it can stand for if that is known. */
-  readonly walkedNames?: () => { readonly gap: string; readonly names: readonly string[] } | undefined;
+  /** Undefined unless the command takes names from a walk, and pdp can list them. */
+  readonly walkedNames?: () => WalkedNames | undefined;
+}
+
+/** A gap in a command's words, and every text that it can stand for. */
+export interface WalkedNames {
+  readonly gap: string;
+  readonly names: readonly string[];
 }
 
 export interface FileEffect extends Origin {

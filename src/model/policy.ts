@@ -17,8 +17,8 @@ export interface Source {
 /** Whether a file, or the source of a rule, is one of the built-in presets. */
 export const isPreset = ({ file }: Pick<Source, "file">): boolean => file.startsWith("preset:");
 
-/** Such as `balanced@1`, which must keep the meaning that it was released with. */
-export const isFrozenPreset = (source: Pick<Source, "file">): boolean => isPreset(source) && source.file.includes("@");
+/** Whether a preset is one such as `balanced@1`, which must keep the meaning that it was released with. */
+export const isFrozen = (presetName: string): boolean => presetName.includes("@");
 
 export interface Rule {
   /** The surface key and the pattern, as written. */

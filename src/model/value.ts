@@ -36,6 +36,7 @@ const EVERY_GAP = /[\ufdd0-\ufdef]/g;
 export const hasGap = (text: string): boolean => GAP.test(text);
 export const firstGap = (text: string): number => text.search(GAP);
 export const isNameGap = (character: string): boolean => character > DIGITS && character <= "\ufdef";
+export const isOnlyNameGap = (text: string): boolean => text.length === 1 && isNameGap(text);
 
 /** Every value is made with every field: code that meets objects of one shape runs several times faster. */
 export const makeValue = (text: string, known: boolean, splits?: boolean, written?: string, span?: Span): Value => ({

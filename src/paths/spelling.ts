@@ -83,3 +83,6 @@ export function withTilde(path: string, home: string): string {
   const below = inside(home, path);
   return below === undefined ? path : below === "." ? "~" : `~/${below}`;
 }
+
+/** Whether two paths are the same, or one lies below the other. */
+export const overlap = (a: string, b: string): boolean => inside(a, b) !== undefined || inside(b, a) !== undefined;

@@ -135,13 +135,8 @@ function exclusionAdvice(effect: Effect, paths: readonly Path[]): string {
 /** One printable line: what the call would do, the rule, and the policy's reason. */
 export function findingMessage(finding: Finding, root: Root, home: string): string {
   const reason = finding.rule?.reason ? `. ${finding.rule.reason}` : "";
-  const steps =
-    finding.effect.enclosure && finding.effect.via.length > 0
-      ? `${finding.effect.via
-          .map((step) => shown(shorten(step, LONGEST_COMMAND)))
-          .slice(-MOST_STEPS)
-          .join(" > ")} > `
-      : "";
+  const via = finding.effect.enclosure ? finding.effect.via.slice(-MOST_STEPS) : [];
+  const steps = via.map((step) => `${shown(shorten(step, LONGEST_COMMAND))} > `).join("");
   return printable(`${steps}${findingPhrase(finding, root, home)}${finding.waived ? " (yoloMode)" : ""}${reason}`);
 }
 

@@ -1,4 +1,4 @@
-import type { RunEffect } from "../../model/effect";
+import type { WalkedNames } from "../../model/effect";
 import { LimitExceeded } from "../../model/limits";
 import { ANY, isNameGap, NAME_GAPS, type Value } from "../../model/value";
 import { remember } from "../../util/remember";
@@ -14,6 +14,12 @@ export interface NameSet {
 }
 
 const MOST_NAMES_IN_A_COMMAND = 5000;
+
+/** Unquoted names, and after them the words that the shell makes by splitting them at blanks. */
+export const withSplitWords = (names: readonly string[]): string[] => [
+  ...names,
+  ...names.filter((name) => /\s/.test(name)).flatMap((name) => name.split(/\s+/)),
+];
 
 /** Hands out the gaps that stand for names printed by `find` and the like. */
 export class NameGaps {
@@ -55,7 +61,7 @@ export class NameGaps {
   }
 
   /** The first name gap in a command's words, and each text that may take its place. */
-  takenBy(argv: readonly Value[]): ReturnType<NonNullable<RunEffect["walkedNames"]>> {
+  takenBy(argv: readonly Value[]): WalkedNames | undefined {
     const gap = argv.flatMap(({ text, known }) => (known ? [] : [...text])).find(isNameGap);
     const set = gap && this.of(gap);
     if (!set) return undefined;

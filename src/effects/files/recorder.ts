@@ -26,7 +26,7 @@ import type { EffectCollector } from "../collector";
 import { DiskVersions } from "./disk-versions";
 import { isInExpendableFolder } from "./expendable";
 import { fixturesAmong } from "./fixtures";
-import { NameGaps, type NameSet } from "./name-gaps";
+import { NameGaps, type NameSet, withSplitWords } from "./name-gaps";
 import { TextSearch } from "./text-search";
 import { FolderWalk, type WalkEntry } from "./walk";
 
@@ -293,9 +293,9 @@ export class FileRecorder {
     );
     this.addFile(origin, folder, access, { actor, purpose, guess });
 
-    // An unquoted name is split at blanks, and a program that finds nothing leaves only the text around the gap.
-    const pieces = word.splits ? names.filter((name) => /\s/.test(name)).flatMap((name) => name.split(/\s+/)) : [];
-    const texts = new Set([...names, ...pieces].map((name) => word.text.replaceAll(gap, () => name)));
+    const fillings = word.splits ? withSplitWords(names) : names;
+    const texts = new Set(fillings.map((name) => word.text.replaceAll(gap, () => name)));
+    // A program that finds nothing leaves only the text around the gap.
     const emptied = word.text.replaceAll(gap, "");
     if (emptied !== "" && formsOf(emptied, this.pathContext(base)).kind === "file") texts.add(emptied);
     if ([...texts].some(hasGap)) this.touchUnknown(derived(word, ANY), access, base, options, true);

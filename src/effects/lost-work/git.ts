@@ -2,7 +2,7 @@ import type { State } from "../../languages/bash/state";
 import type { FileLoss, FileStatus, Loss, Selection, StatusEntry } from "../../model/repository";
 import { hasGap, type Value } from "../../model/value";
 import { isInProject } from "../../paths/forms";
-import { child, inside, nameOf, parentOf } from "../../paths/spelling";
+import { child, inside, nameOf, overlap, parentOf } from "../../paths/spelling";
 import { counted } from "../../util/counted";
 import { isTemporary } from "../files/expendable";
 import type { CheckoutHistory } from "./history";
@@ -76,7 +76,7 @@ export class GitLosses {
     const replaced = written.filter((path) => this.questions.isInTheWay(top, path));
     const entries = (replaced.length > 0 && this.questions.unsaved(top, whole)) || [];
     const ignored = entries.filter(({ status }) => status === "ignored").map(({ path }) => path);
-    return losesFiles(replaced.filter((path) => ignored.some((other) => inside(other, path) || inside(path, other))));
+    return losesFiles(replaced.filter((path) => ignored.some((other) => overlap(other, path))));
   }
 
   private unwatched(pathspecs: readonly Value[], folder: string, { top }: CheckoutHistory): string | undefined {
@@ -141,7 +141,7 @@ export class GitLosses {
     // Only the first must exist already: the line may have made the other branches.
     if (!written[0]) return undefined;
     const replaced = written.flatMap((paths) => paths ?? []).filter((path) => this.questions.isInTheWay(top, path));
-    return replaced.filter((path) => loose.some((other) => inside(other, path) || inside(path, other)));
+    return replaced.filter((path) => loose.some((other) => overlap(other, path)));
   }
 
   private stashes({ top, done }: CheckoutHistory): string | undefined {

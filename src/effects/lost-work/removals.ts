@@ -4,9 +4,10 @@ import { ANY, hasGap, isNameGap, shown, type Value } from "../../model/value";
 import { checkoutOf, repositoryLinkedTo } from "../../paths/checkouts";
 import { formsOf, isInProject } from "../../paths/forms";
 import { absolute } from "../../paths/root";
-import { child, inside, withTilde } from "../../paths/spelling";
+import { child, inside, overlap, withTilde } from "../../paths/spelling";
 import { remember } from "../../util/remember";
 import { isOutputName, isOutputPath, isTemporary } from "../files/expendable";
+import { withSplitWords } from "../files/name-gaps";
 import type { LostWork } from "./index";
 import { CANNOT_TELL, losesFiles, type RepositoryQuestions, TRACKED_CHANGES } from "./repository-questions";
 
@@ -20,8 +21,6 @@ function selfAndAbove(path: string): string[] {
 
 /** The shell leaves `~name` as it is if there is no such user, but pdp does not know every user. */
 const isUnknownHome = (text: string, { written = "" }: Value): boolean => text[0] === "~" && /^~\w/.test(written);
-
-const overlap = (a: string, b: string): boolean => inside(a, b) !== undefined || inside(b, a) !== undefined;
 
 /** What removing trees, or the names from a walk or a glob, would lose. */
 export class Removals {
@@ -40,8 +39,7 @@ export class Removals {
       const isNamed = word.glob === undefined && ![...word.text].some(isNameGap);
       for (const start of this.startsElsewhere(word, cwd)) known.add(start);
       const names = files.names.expansionsOf(word.text, true);
-      // An unquoted name is split at blanks.
-      for (const text of word.splits ? names.flatMap((name) => [name, ...name.split(/\s+/)]) : names) {
+      for (const text of word.splits ? withSplitWords(names) : names) {
         if (text === "") continue;
         for (const disk of files.disks.distinct) {
           const { canonical, kind, outside } = formsOf(text, files.pathContext({ cwd }, disk), false);

@@ -1,7 +1,7 @@
 import type { TreeEffect } from "../../model/effect";
 import { LimitExceeded } from "../../model/limits";
 import type { Path } from "../../model/path";
-import { type Action, isFrozenPreset, isPreset, isStricter, type Rule } from "../../model/policy";
+import { type Action, isFrozen, isPreset, isStricter, type Rule } from "../../model/policy";
 import type { Finding } from "../../model/verdict";
 import { rulingOnPath, rulingsOn, surfacesOf } from "./files";
 import { isSpecific, type LayerRules, type Ruling, strictest, toFinding } from "./rules";
@@ -12,7 +12,7 @@ export const isGeneralRule = (rule: Rule | null): boolean =>
   rule !== null &&
   rule.action !== "allow" &&
   isPreset(rule.source) &&
-  !isFrozenPreset(rule.source) &&
+  !isFrozen(rule.source.file) &&
   isSpecific({ rule }) &&
   !/^[~/]/.test(rule.pattern);
 

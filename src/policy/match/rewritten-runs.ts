@@ -36,8 +36,13 @@ const lowered = new WeakMap<RunEffect, RunEffect>();
 export const inLowerCase = (run: RunEffect): RunEffect =>
   remember(lowered, run, () => ({ ...rewritten(run, (text) => text.toLowerCase()), ignoresCase: false }));
 
-/** The command as it would be with each name from a walk that it takes. Undefined if pdp cannot list those names. */
-export function withEachWalkedName(run: RunEffect): RunEffect[] | undefined {
-  const walked = run.walkedNames?.();
-  return walked?.names.map((name) => rewritten(run, (text) => text.replaceAll(walked.gap, () => name)));
+const instances = new WeakMap<RunEffect, readonly RunEffect[] | null>();
+
+/** The command as it would be with each name from a walk that it takes. Null if pdp cannot list those names. */
+export function withEachWalkedName(run: RunEffect): readonly RunEffect[] | null {
+  // There may be thousands, and every class and layer asks for them.
+  return remember(instances, run, () => {
+    const walked = run.walkedNames?.();
+    return walked?.names.map((name) => rewritten(run, (text) => text.replaceAll(walked.gap, () => name))) ?? null;
+  });
 }

@@ -4,7 +4,7 @@ import type {
   ParameterReplaceOperation,
   ParameterTransformOperation,
 } from "unbash";
-import { ANY, hasGap, isNameGap } from "../../../model/value";
+import { ANY, hasGap, isOnlyNameGap } from "../../../model/value";
 import { singleQuoted } from "../../../util/quote";
 import { hasOption } from "../state";
 import { unescaped } from "../syntax/escapes";
@@ -133,7 +133,7 @@ export function rewriterFor(run: Evaluation, operation: Operation, expandOperand
  */
 export function rewritingGaps({ shell }: Evaluation, exact: Rewrite | undefined, patternLength: number): Rewrite {
   return (text) => {
-    if (exact && text.length === 1 && isNameGap(text)) return shell.runtime.renamed(text, exact);
+    if (exact && isOnlyNameGap(text)) return shell.runtime.renamed(text, exact);
     if (exact && !GAP_OR_SURROGATE.test(text) && text.length <= LONGEST_TEXT) {
       shell.runtime.spend((text.length ** 2 * patternLength) / 2000);
       return exact(text);

@@ -1,7 +1,7 @@
 import type { ArithmeticExpression, ArithmeticFor, CompoundList, For, Select, While } from "unbash";
 import { LimitExceeded } from "../../../model/limits";
 import { taintOfAll } from "../../../model/taint";
-import { ANY, isNameGap, type Value, value } from "../../../model/value";
+import { ANY, isOnlyNameGap, type Value, value } from "../../../model/value";
 import { afterReading, type Outcome, type State, scalar, withVariable } from "../state";
 import type { Interpreter } from "./interpreter";
 import { merge, sameStates, widen } from "./merge";
@@ -98,7 +98,7 @@ export function runFor(
     });
   const textOfEach = ({ text, splits }: Value): string => {
     if (!splits) return text;
-    return text.includes(ANY) ? ANY : text.length === 1 && isNameGap(text) ? shell.runtime.withSplitNames(text) : text;
+    return text.includes(ANY) ? ANY : isOnlyNameGap(text) ? shell.runtime.withSplitNames(text) : text;
   };
 
   return shell

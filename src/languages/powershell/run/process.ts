@@ -1,5 +1,5 @@
 // Translates between PowerShell's objects and what a program gets and prints.
-import { ANY, isNameGap } from "../../../model/value";
+import { ANY, isOnlyNameGap } from "../../../model/value";
 import { joinTexts, movedTo, scalar, UNSET, withDescriptor, withVariable } from "../../bash/state";
 import { ANY_TEXT, text } from "../data";
 import { readEnvironment } from "../evaluate/environment";
@@ -18,7 +18,7 @@ export function inputText(stream: Stream): string {
   const [only = "", other] = textsOf(choices);
   // Other objects are laid out as tables first.
   if (!choices.every(({ kind }) => kind === "text" || kind === "number")) return ANY;
-  if (!stream.isExact) return other === undefined && only.length === 1 && isNameGap(only) ? `${only}\n` : ANY;
+  if (!stream.isExact) return other === undefined && isOnlyNameGap(only) ? `${only}\n` : ANY;
   return stream.elements.every(({ length }) => length === 1)
     ? stream.elements.map((line) => `${textsOf(line)[0]}\n`).join("")
     : ANY;
