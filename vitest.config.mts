@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    setupFiles: ["test/before-each-file.ts"],
     testTimeout: 120_000,
     isolate: false,
     // Many tests wait on processes of their own, so a worker for each core leaves none idle.

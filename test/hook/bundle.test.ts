@@ -44,7 +44,9 @@ test.each(["balanced", "readonly", "guard"])("under %s the hook and pdp check ag
   expect(answers).toHaveLength(lines.length);
   for (const [index, command] of lines.entries()) {
     const { verdict, message } = JSON.parse(answers[index]);
-    expect(JSON.parse((await hook(bash(command), "--grant")).stdout).hookSpecificOutput).toMatchObject({
+    expect(
+      JSON.parse((await hook(bash(command), "--grant", "--shell", "bash")).stdout).hookSpecificOutput,
+    ).toMatchObject({
       permissionDecision: verdict,
       permissionDecisionReason: expect.stringContaining(message),
     });
@@ -62,7 +64,10 @@ test("the built hook agrees with the source on every example and on generated li
   const steady = generated.filter((line) => !line.includes("/proc"));
   for (const command of [...LINES, ...allRows().flatMap(({ examples }) => Object.keys(examples)), ...steady]) {
     const { verdict, message } = decide({ tool: "bash", input: { command }, cwd }, policy);
-    expect(JSON.parse(hook.answer(bash(command), ["--grant"]).reply).hookSpecificOutput, command).toMatchObject({
+    expect(
+      JSON.parse(hook.answer(bash(command), ["--grant", "--shell", "bash"]).reply).hookSpecificOutput,
+      command,
+    ).toMatchObject({
       permissionDecision: verdict,
       permissionDecisionReason: expect.stringContaining(message),
     });

@@ -1,10 +1,10 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { guard } from "../../src/hook/guard";
 import { LIMITS } from "../../src/model/limits";
 import { thisProcess } from "../../src/system/this-process";
-import { CHECKOUT, project } from "./project";
+import { CHECKOUT, copyInstallation, project } from "./project";
 
 const blocked = (cause) => ({ status: 2, stdout: "", stderr: expect.stringMatching(cause) });
 const observed = (cause) => ({ status: 0, stdout: "{}\n", stderr: expect.stringMatching(cause) });
@@ -81,7 +81,7 @@ const CORE = /require\("\.\/(.*?)"\)/.exec(readFileSync(join(CHECKOUT, "dist/hoo
 describe("an installation", () => {
   function installed() {
     const { home, run, bash } = project();
-    for (const part of ["bin", "dist"]) cpSync(join(CHECKOUT, part), join(home, "pdp", part), { recursive: true });
+    const bin = copyInstallation(join(home, "pdp"));
     const dist = join(home, "pdp/dist");
     return {
       bundle: join(dist, CORE),
@@ -89,8 +89,8 @@ describe("an installation", () => {
         readdirSync(dist)
           .filter((name) => name.startsWith(`${CORE}.`))
           .map((name) => join(dist, name)),
-      run: (env) => run(["hook"], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js"), env }),
-      hook: (...flags) => run(["hook", ...flags], bash("cat .env"), { bin: join(home, "pdp/bin/pdp.js") }),
+      run: (env) => run(["hook"], bash("cat .env"), { bin, env }),
+      hook: (...flags) => run(["hook", ...flags], bash("cat .env"), { bin }),
     };
   }
   const denied = { status: 0, stderr: "", stdout: expect.stringContaining('"deny"') };

@@ -1,9 +1,16 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BIN, scratch } from "../support";
 
 export const CHECKOUT = join(__dirname, "../..");
+
+/** Copies the built pdp. A code cache that another test's process is still writing may vanish, so it is left out. */
+export function copyInstallation(folder) {
+  const filter = (file) => !/\.cache\.\d+$/.test(file);
+  for (const part of ["bin", "dist"]) cpSync(join(CHECKOUT, part), join(folder, part), { recursive: true, filter });
+  return join(folder, "bin/pdp.js");
+}
 
 export const POLICY = {
   permission: {

@@ -6,10 +6,9 @@ import { decide } from "../../src/engine";
 import { policyOf } from "../../src/policy/load/compose";
 import { parsePolicyFile } from "../../src/policy/load/parse";
 
-const SEED = Number(process.env.PDP_PROPERTY_SEED ?? 1);
 const SCALE = Number(process.env.PDP_PROPERTY_SCALE ?? 1);
 
-export const runs = (count) => ({ seed: SEED, numRuns: count * SCALE, includeErrorInReport: true });
+export const runs = (count) => ({ numRuns: count * SCALE, includeErrorInReport: true });
 
 export const world = worldOf(DISK);
 

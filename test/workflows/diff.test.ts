@@ -151,5 +151,5 @@ test("an intersection matches exactly what both patterns do", () => {
         expect(common.some((each) => matches(each, text))).toBe(true);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  fc.assert(property, { numRuns: 500 });
 });

@@ -1,11 +1,11 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chownSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { CHECKOUT } from "../project";
+import { copyInstallation } from "../project";
 import { decisionOf, eventually, isAlive, resident } from "./support";
 
 const isRoot = process.geteuid() === 0;
@@ -46,12 +46,7 @@ test("a frozen server is passed over, ended and replaced", async () => {
 });
 
 test("a server from an older build does not answer", async () => {
-  const install = (home) => {
-    for (const part of ["bin", "dist"])
-      cpSync(join(CHECKOUT, part), join(home, "it's $pdp", part), { recursive: true });
-    return join(home, "it's $pdp/bin/pdp.js");
-  };
-  const hook = await resident({ install });
+  const hook = await resident({ install: (home) => copyInstallation(join(home, "it's $pdp")) });
   const server = await hook.start();
   const dist = join(hook.home, "it's $pdp/dist");
   for (const file of readdirSync(dist).flatMap((name) => (name.endsWith(".js") ? join(dist, name) : [])))
