@@ -68,7 +68,12 @@ export const simpleCommand = fc.constantFrom(
 /** A line of the differential tester's grammar. Here it is only decided, never run. */
 export const line = fc.oneof(
   { weight: 1, arbitrary: simpleCommand },
-  { weight: 4, arbitrary: fc.noBias(fc.noShrink(fc.nat())).map((index) => generate(GRAMMAR, SEED, index).text) },
+  {
+    weight: 4,
+    arbitrary: fc
+      .noBias(fc.noShrink(fc.nat()))
+      .map((index) => generate(GRAMMAR, fc.readConfigureGlobal().seed, index).text),
+  },
 );
 
 export const toolCall = fc.record({
