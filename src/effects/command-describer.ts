@@ -16,6 +16,7 @@ import type { DiskChanges } from "./files/disk-changes";
 import type { FileRecorder } from "./files/recorder";
 import type { LostWork } from "./lost-work";
 import { builtinArguments, programOf, type RunParts, runEffect } from "./run";
+import { startedFiles, underEachPath } from "./started-files";
 
 export interface DescribedCommand {
   readonly run: RunEffect;
@@ -67,6 +68,7 @@ export class CommandDescriber {
         variableClasses: [],
         assignments: [],
         equivalents: [],
+        asFile: this.asFile(startedFiles(argv, uses), state),
         cwd,
         tail: undefined,
       },
@@ -117,11 +119,25 @@ export class CommandDescriber {
       variableClasses,
       assignments,
       equivalents,
+      asFile: this.asFile(startedFiles(argv, reading.uses, reading.script), state),
       cwd: state.cwd,
       tail,
       walkedNames: this.files.world.hasDisk ? () => this.files.names.takenBy(argv) : undefined,
     };
     return { run: this.runEffect(parts, provenance), reading };
+  }
+
+  /** See `RunEffect.asFile`. Few policies name a file, so its paths are worked out when a rule first asks. */
+  private asFile(started: readonly (readonly Value[])[], state: State): RunEffect["asFile"] {
+    if (started.length === 0) return undefined;
+    const { files } = this;
+    const { provenance } = files.collector;
+    const context = files.pathContext(provenance.remote ? { cwd: undefined } : state);
+    let runs: readonly RunEffect[] | undefined;
+    return () => {
+      runs ??= started.flatMap((argv) => underEachPath(this.read(argv, "", state, provenance, false).run, context));
+      return runs;
+    };
   }
 
   private runEffect(parts: RunParts, provenance: Provenance): RunEffect {

@@ -46,6 +46,7 @@ export interface RunParts {
   readonly variableClasses: readonly Consequence[];
   readonly assignments: RunEffect["assignments"];
   readonly equivalents: RunEffect["equivalents"];
+  readonly asFile: RunEffect["asFile"];
   readonly cwd: string | undefined;
   readonly tail: RunEffect["tail"];
   readonly walkedNames?: RunEffect["walkedNames"];
@@ -74,6 +75,7 @@ export function runEffect(parts: RunParts, provenance: Provenance): RunEffect {
         ? reading.consequences
         : distinctConsequences([...reading.consequences, ...variableClasses]),
     equivalents,
+    asFile: parts.asFile,
     assignments,
     files: reading.uses.filter(isFileUse),
     cwd,

@@ -57,6 +57,11 @@ export interface RunEffect extends Origin {
   readonly consequences: readonly Consequence[];
   /** Other commands that do the same, which deny and ask rules also match. */
   readonly equivalents: readonly RunEffect[];
+  /**
+   * For a command that starts a file, as `./a.sh` and `python a.py` do: that file as a command, under each of its paths.
+   * Deny and ask rules that name a file also match these.
+   */
+  readonly asFile?: () => readonly RunEffect[];
   /** `NAME=value` for each variable that the call has set and the command may inherit. */
   readonly assignments: readonly string[];
   /** The words that are files, and the folder they are found from. */

@@ -211,6 +211,8 @@ export interface CommandAnalysis {
   readonly consequences: readonly Consequence[];
   /** The argvs of other commands that do the same. */
   readonly equivalents: readonly (readonly Value[])[];
+  /** The script that an interpreter runs, and then its arguments. A shell's script is among the `uses`. */
+  readonly script?: readonly Value[];
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */
   readonly role: "program" | "wrapper" | "privileged" | "unlisted";
   /** See `RunEffect.ignoresCase`. */

@@ -50,7 +50,7 @@ export function builtinUses([name, ...args]: readonly Value[], printsDeclared: b
   if (builtin === "set") return args.length === 0 ? showsEnvironment() : [];
   if (builtin === "eval") return args.map((code) => ({ kind: "code", code }));
   if (builtin === "source" || builtin === ".")
-    return args.slice(0, 1).map((path) => ({ kind: "scriptFile", path, args: [] }));
+    return args.slice(0, 1).map((path) => ({ kind: "scriptFile", path, args: args.slice(1) }));
   if (!DECLARATION.test(builtin) || (builtin === "local" && !printsDeclared)) return [];
   const flags = args.filter(({ text }) => text.startsWith("-")).reduce((all, { text }) => all + text, "");
   const names = args.filter(({ text }) => !/^[-+]/.test(text));

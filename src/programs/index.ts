@@ -96,6 +96,7 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     },
     consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
+    script: row.runsScriptUnless === undefined || line.has(row.runsScriptUnless) ? undefined : operands,
     role,
     printsOnFailure: context.captured && isInstalled ? row.printsOnFailure : undefined,
     keepsFolderUnchanged: isFullyRead || (isInstalled && (role === "wrapper" || !writesWorkingFolder)),

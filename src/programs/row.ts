@@ -82,6 +82,8 @@ export interface Row {
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
   /** Other commands that do the same, which deny and ask rules also match: `terraform apply -destroy` is a `destroy`. */
   readonly equivalents?: (line: CommandLine) => readonly (readonly Value[])[];
+  /** It runs its first operand as a script, unless one of these options is given. */
+  readonly runsScriptUnless?: string;
   /** It may leave its standard input in the middle of a line. */
   readonly readsBytes?: (line: CommandLine) => boolean;
   readonly prints?: (line: CommandLine) => Value | undefined;

@@ -30,6 +30,59 @@ test.each([
   expect(bash(command, policy({ bash: { "rm -r ~": "deny" } })).verdict).toBe(verdict);
 });
 
+test.each([
+  ["./tools/ship.sh prod *", "tools/ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "./tools/ship.sh prod -v", "deny"],
+  ["tools/ship.sh prod *", "~/app/tools//ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "cd tools && ./ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "cd src && ../tools/ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", 'PATH=.:$PATH "tools/ship.sh" prod', "deny"],
+  ["tools/ship.sh prod *", "linked/ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "bash -e tools/ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "cd tools; . ship.sh prod", "deny"],
+  ["tools/ship.sh prod *", "sh -s prod < tools/ship.sh", "deny"],
+  ["tools/ship.sh prod *", 'bash "tools/$(cat a)" prod', "ask"],
+  ["tools/ship.sh prod *", "bash tools/ship.sh staging", "allow"],
+  ["tools/ship.sh prod *", "bash -n tools/ship.sh prod", "allow"],
+  ["tools/ship.sh prod *", "src/ship.sh prod", "allow"],
+  ["tools/ship.sh *", "cat tools/ship.sh", "allow"],
+  ["tools/ship.sh --force *", "zsh tools/ship.sh prod --force", "deny"],
+  ["./ship.sh *", "cd tools && ../tools/ship.sh", "deny"],
+  ["./ship.sh *", "ssh host bash ship.sh", "deny"],
+  ["~/app/tools/*", "tools/ship.sh", "deny"],
+  ["./tools/*", "python3 -u ~/app/tools/wipe.py", "deny"],
+  ["./tools/*", "python3 src/wipe.py tools/a", "allow"],
+  ["wipe.py *", "uv run tools/wipe.py", "deny"],
+  ["wipe.py *", "python3 -m py_compile tools/wipe.py", "allow"],
+  ["wipe.js *", "node tools/wipe.js", "deny"],
+  ["wipe.js *", "deno run -A tools/wipe.js", "deny"],
+  ["wipe.js *", "node --check tools/wipe.js", "allow"],
+  ["ship.sh *", "perl -pi -e s/a/b/ tools/ship.sh", "allow"],
+  ["rm *", "bash tools/rm", "allow"],
+])("a deny on the file %s: %s is %s", (pattern, command, verdict) => {
+  const world = worldWith({
+    files: { "app/tools/ship.sh": "#!/bin/sh\necho $1\n" },
+    links: { "app/linked": "tools" },
+  });
+  expect(bash(command, policy({ bash: { [pattern]: "deny" } }), world).verdict).toBe(verdict);
+});
+
+test("an allow for a file admits no other way to start it", () => {
+  const rules = policy({ bash: { "*": "ask", "./tools/ship *": "allow" } });
+  const verdicts = ["./tools/ship", "cd src && ../tools/ship", "perl tools/ship"].map((line) => bash(line, rules));
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["allow", "ask", "ask"]);
+});
+
+test.each([
+  ["mkfs.ext4 disk", "deny"],
+  ["/sbin/mkfs.ext4 disk", "deny"],
+  ["LD_PRELOAD=a.so 'mkfs.ext4' disk", "deny"],
+  ["mkfs.$(cat a) disk", "deny"],
+  ["mkfifo disk", "allow"],
+])("a deny with a wildcard in the program's name: %s is %s", (command, verdict) => {
+  expect(bash(command, policy({ bash: { "mkfs.* *": "deny" } })).verdict).toBe(verdict);
+});
+
 test("a deny on a URL holds on every port", () => {
   const rules = policy({
     webfetch: { "https://bad.example/*": "deny" },

@@ -103,6 +103,20 @@ const FAMILIES = {
     ),
     calls: shell(...WRAPPINGS.flatMap((wrapping) => COMMANDS.map((line) => wrapping + line))),
   },
+  scripts: {
+    keys: ["bash"],
+    pattern: fc.constantFrom(
+      ...["*", "./probe *", "./probe go", "src/probe *", "./src/*", "probe.sh *", "probe *", "pro* *"],
+      ...["bash *", "bash -e *", "python3 *", "source *", "ls *", "@execute"],
+    ),
+    calls: shell(
+      ...["", "cd src; ", "cd lib; "].flatMap((folder) =>
+        ["", "bash ", "/bin/bash -e ", "python3 ", "source ", "ls "].flatMap((runner) =>
+          ["probe", "./probe go", "src/probe", "../src/probe go", "./probe.sh"].map((file) => folder + runner + file),
+        ),
+      ),
+    ),
+  },
   hosts: {
     keys: ["network", "network", "network_write"],
     pattern: fc.constantFrom("*", "a.dev", "*.a.dev", "*.dev", "a.dev:8080", "*:443", "?.dev", "x1.a.dev", "127.0.0.1"),

@@ -6,7 +6,7 @@ import { remember } from "../../util/remember";
 import { parseCommandPattern } from "./command-pattern";
 import { LoosePattern } from "./loose-match";
 import { matchesOrigin, wildcardOrigin, withoutPorts } from "./url-patterns";
-import { type Certainty, hasWildcard, wildcardFor } from "./wildcard";
+import { type Certainty, firstWildcard, hasWildcard, wildcardFor } from "./wildcard";
 
 const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
 
@@ -35,6 +35,10 @@ export class CommandRule {
   readonly class: CommandClass | undefined;
   /** The program that the pattern names; undefined when it may match any program. */
   readonly program: string | undefined;
+  /** What the name of every program that it may match starts with. */
+  readonly programStart: string;
+  /** It names its program as a file: `./deploy.sh`, `scripts/*`, `release.py`. */
+  readonly namesFile: boolean;
   /** The whole pattern as it was written, and with the home folder filled in. */
   private readonly spellings: readonly string[];
   private readonly assignments: readonly string[];
@@ -55,8 +59,10 @@ export class CommandRule {
     this.assignments = parsed.assignments.map((assignment) => this.withHome(assignment));
     this.words = this.withHome(parsed.words);
     const program = firstWord(parsed.words);
-    const isFixed = parsed.assignments.length === 0 && !hasWildcard(program) && !/^[~$]/.test(program);
-    this.program = isFixed ? program : undefined;
+    const startsWithProgram = parsed.assignments.length === 0 && !/^[~$]/.test(program);
+    this.programStart = startsWithProgram ? program.slice(0, firstWildcard(program, 0)) : "";
+    this.program = startsWithProgram && !hasWildcard(program) ? program : undefined;
+    this.namesFile = program.includes("/") || (program.includes(".") && !hasWildcard(program));
   }
 
   /** The narrow match, which counts for every action. */
@@ -75,7 +81,8 @@ export class CommandRule {
     if (texts.some((text) => this.matchesText(text, certainty))) return true;
     if (!this.hasAssignments(run, certainty)) return false;
     const words = wildcardFor(this.words);
-    return [run, ...run.equivalents].some((each) => words[certainty](each.plain) || this.loose.test(each, certainty));
+    const runs = [run, ...run.equivalents, ...((this.namesFile && run.asFile?.()) || [])];
+    return runs.some((each) => words[certainty](each.plain) || this.loose.test(each, certainty));
   }
 
   private get loose(): LoosePattern {

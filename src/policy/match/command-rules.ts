@@ -25,6 +25,8 @@ function namesOf(run: RunEffect): string[] {
   return names;
 }
 
+const mayStartWith = (name: string, start: string): boolean => name.startsWith(start) || hasGap(name);
+
 /** A user's ask for a class, such as `"@discard": "ask"`. It is meant to tighten, so it never lifts a hard deny. */
 export const isOwnClassAsk = (rule: Rule | undefined): boolean =>
   rule?.action === "ask" && !isPreset(rule.source) && classIn(rule.pattern) !== undefined;
@@ -40,6 +42,8 @@ export class CommandRules {
   readonly live: readonly Rule[];
   private readonly specific: readonly CommandRule[];
   private readonly programs: ReadonlySet<string | undefined>;
+  /** `mkfs.` for a rule such as `mkfs.* *`. */
+  private readonly wildcardStarts: readonly string[];
   private foldedRules: CommandRules | undefined;
   private readonly byPrograms = new Map<string, readonly CommandRule[]>();
 
@@ -55,6 +59,9 @@ export class CommandRules {
       .filter((rule) => rule !== this.catchAll)
       .map((rule) => new CommandRule(rule, home, foldsCase));
     this.programs = new Set(this.specific.map(({ program }) => program));
+    this.wildcardStarts = this.specific
+      .filter(({ program, programStart }) => program === undefined && programStart !== "")
+      .map(({ programStart }) => programStart);
   }
 
   private get folded(): CommandRules {
@@ -122,9 +129,19 @@ export class CommandRules {
   /** The rules that are not for some other program, the last first. */
   private candidates(run: RunEffect): readonly CommandRule[] {
     if (hasGap(run.program)) return this.specific.toReversed();
-    const names = namesOf(run).filter((name) => this.programs.has(name));
-    return remember(this.byPrograms, names.join("\n"), () =>
-      this.specific.filter(({ program }) => program === undefined || names.includes(program)).reverse(),
+    const names = namesOf(run).filter((name) => this.programs.has(name) || this.mayMatchWildcardName(name));
+    const startsFile = run.asFile !== undefined;
+    const mayMatch = ({ program, programStart, namesFile }: CommandRule): boolean => {
+      if (namesFile && startsFile) return true;
+      if (program !== undefined) return names.includes(program);
+      return programStart === "" || names.some((name) => mayStartWith(name, programStart));
+    };
+    return remember(this.byPrograms, `${startsFile} ${names.join("\n")}`, () =>
+      this.specific.filter(mayMatch).reverse(),
     );
+  }
+
+  private mayMatchWildcardName(name: string): boolean {
+    return this.wildcardStarts.some((start) => mayStartWith(name, start));
   }
 }

@@ -16,6 +16,7 @@ function rewritten(run: RunEffect, rewrite: (text: string) => string): RunEffect
     spellings: spellings.map(rewrite),
     value: value && rewriteWord(value),
   }));
+  const { asFile } = run;
   return {
     ...run,
     argv: run.argv.map(rewriteWord),
@@ -24,6 +25,7 @@ function rewritten(run: RunEffect, rewrite: (text: string) => string): RunEffect
     written: rewrite(run.written),
     arguments: { ...run.arguments, options, operands: run.arguments.operands.map(rewriteWord) },
     equivalents: run.equivalents.map((equivalent) => rewritten(equivalent, rewrite)),
+    asFile: asFile && (() => asFile().map((each) => rewritten(each, rewrite))),
     assignments: run.assignments.map(rewrite),
     files: run.files.map(({ path }) => ({ path: rewriteWord(path) })),
     cwd: run.cwd && rewrite(run.cwd),

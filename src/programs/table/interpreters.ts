@@ -64,6 +64,7 @@ const SCRIPT_AND_ARGUMENTS = {
   operands: ["read", "guess..."],
   writesWorkingFolder: true,
   equivalents: scriptSpellings,
+  runsScriptUnless: "",
 } as const;
 
 export const INTERPRETER_ROWS: readonly ProgramRow[] = [
@@ -75,6 +76,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       code: "-c",
     },
     ...SCRIPT_AND_ARGUMENTS,
+    runsScriptUnless: "-c -m",
     lastOptions: "-c -m",
     operandsWith: { "-c": ["guess..."], "-m": ["text..."] },
     uses: (line) => (line.has("-m") ? pythonModuleUses(line) : [...codeFromStdin("-c")(line), ...toolScriptUses(line)]),
@@ -109,6 +111,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
         --heap-prof-name, --diagnostic-dir, --report-filename, --report-directory, --trace-event-file-pattern`,
     },
     ...SCRIPT_AND_ARGUMENTS,
+    runsScriptUnless: "-e -p -c --run",
     operandsWith: { "-e --test --run": ["guess..."], "-p": ["code", "guess..."] },
     uses: (line) => [...codeFromStdin("-e -p --test --run")(line), ...toolScriptUses(line), ...packageScript(line)],
     class: (line) => {
@@ -155,6 +158,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
       ...lineLoopUses(line),
       ...line.values("-M -m").flatMap((module) => (/[;(]/.test(module.text) ? inlineCode(module) : [])),
     ],
+    runsScriptUnless: "-e",
     inlineCode: perlSubstitutionUses,
     class: "execute",
     classExamples: {
@@ -185,6 +189,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     writesWorkingFolder: true,
     uses: (line) => [...lineLoopUses(line), ...toolScriptUses(line)],
     equivalents: scriptSpellings,
+    runsScriptUnless: "-e -c",
     help: "-v",
     class: (line) => (line.has("-c") && line.hasOnly("-c -w") ? "build" : classOfScript(line)),
     examples: { "ruby -rjson -e 'p 1' a": ["code p 1", "guess a"], "ruby a": ["read a"] },
@@ -193,6 +198,7 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     names: ["php"],
     options: { flag: "-l, -v --version", text: "-d, -S", code: "-r, -R, -B, -E", read: "-f, -c, -t" },
     ...SCRIPT_AND_ARGUMENTS,
+    runsScriptUnless: "-r -f -l",
     operandsWith: { "-r -f": ["guess..."] },
     uses: (line) => [...codeFromStdin("-r -f -S")(line), ...toolScriptUses(line)],
     help: "-v",

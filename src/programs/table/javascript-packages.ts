@@ -488,7 +488,7 @@ export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...verbs("deploy", publishes("deploys to the hosting service")),
       { names: ["task"], ...runsNamedScript(denoTask), options: { flag: "--eval" }, classAlone: "inspect" },
       { names: ["eval"], operands: ["code", "guess..."] },
-      { names: ["run", "serve"], stopsAt: 1, operands: ["source", "guess..."] },
+      { names: ["run", "serve"], stopsAt: 1, operands: ["source", "guess..."], runsScriptUnless: "" },
     ],
     uses: ({ operands: [script], scan }) => {
       if (!script || !/^(run|serve|)$/.test(scan.subcommands[0]?.text ?? "")) return [];

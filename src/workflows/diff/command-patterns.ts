@@ -12,7 +12,7 @@ import type { Row } from "../../programs/row";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
-import { sampleEffects } from "../probe";
+import { sampleEffects, sampleRun } from "../probe";
 import { type PatternLanguage, withCoverIndex } from "./conflicts";
 
 /** The row of a program under any of its names, such as `python3.12`. */
@@ -20,6 +20,20 @@ const rowOf = (name: string): Row | undefined => findRow(name, BUILT_IN_PROGRAMS
 
 /** Which of the table's files describes the program, if any does. */
 export const familyOf = (name: string): number | undefined => FAMILY_OF_PROGRAM[rowOf(name)?.names[0] ?? ""];
+
+const hasScriptOperand = (row: Row): boolean =>
+  row.runsScriptUnless !== undefined || (row.commands ?? []).some(hasScriptOperand);
+
+const scriptRunners = new Map<string, boolean>();
+
+function runsScript(program: string): boolean {
+  return remember(scriptRunners, program, () => {
+    const row = rowOf(program);
+    if (row && hasScriptOperand(row)) return true;
+    // The second form is PowerShell's.
+    return [`${program} script`, `${program} -File script`].some((line) => sampleRun(line)?.asFile);
+  });
+}
 
 /** A rule taken apart once, since each is compared with many. */
 export class ParsedRule {
@@ -74,6 +88,18 @@ export class ParsedRule {
   get mayLaunch(): boolean {
     this.launches ??= this.probeLaunch();
     return this.launches;
+  }
+
+  /** Whether a command that it matches may run a script that it is given, as `bash` and `python` do. */
+  get mayRunScript(): boolean {
+    if (this.program !== undefined) return runsScript(this.program);
+    const start = this.matcher.programStart.toLowerCase();
+    const mayBe = (name: string): boolean => name.startsWith(start) || start.startsWith(name);
+    return (
+      start === "" ||
+      this.matcher.namesFile ||
+      [...Object.keys(FAMILY_OF_PROGRAM), "source", "."].filter(mayBe).some(runsScript)
+    );
   }
 
   /** Whether it may match a command that has no class, as a wrapper has none. */
@@ -166,9 +192,16 @@ function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: 
   );
 }
 
+/** Whether `rule` names a file that a command of `other` may start, as a script or under another path. */
+function meetsThroughFile(rule: ParsedRule, other: ParsedRule): boolean {
+  if (rule.rule.action === "allow" || !rule.matcher.namesFile) return false;
+  if (rule.program === undefined) return other.rule.action !== "allow" || other.matcher.namesFile || other.mayRunScript;
+  return (rule.program === other.program && rule.matcher.program !== other.matcher.program) || other.mayRunScript;
+}
+
 /** True only if no command is matched by both the old deny or ask, and the new rule. */
 function areApart(before: ParsedRule, after: ParsedRule): boolean {
-  if (after.program === undefined) return false;
+  if (after.program === undefined || meetsThroughFile(before, after) || meetsThroughFile(after, before)) return false;
   if (before.program === undefined) return startsOtherwise(before, after);
   const isAllow = after.rule.action === "allow";
   // An allow for a launcher overrides the class rules of what it runs.

@@ -85,6 +85,7 @@ const VARIANTS: readonly ((line: string) => string)[] = [
   (line) => `/usr/bin/${line}`,
   (line) => `./${line}`,
   (line) => `node_modules/.bin/${line}`,
+  (line) => `bash ${line}`,
   (line) => `ssh localhost ${line}`,
   (line) => `docker exec x ${line}`,
   (line) => `npx ${line}`,
