@@ -25,7 +25,9 @@ export class ShellCommandContext implements CommandContext {
   ) {}
 
   get stdin(): Value {
-    return { ...value(inputOf(this.state)), taint: this.state.descriptors.get("0")?.taint };
+    const input = value(inputOf(this.state));
+    const taint = this.state.descriptors.get("0")?.taint;
+    return taint ? { ...input, taint } : input;
   }
 
   get piped(): boolean {

@@ -3,7 +3,7 @@
 import type { Interpreter } from "../languages/bash/run/interpreter";
 import { descriptorIn } from "../languages/bash/run/redirect";
 import type { State } from "../languages/bash/state";
-import { type CommandClass, classesIn, distinctConsequences } from "../model/classes";
+import { type CommandClass, distinctConsequences } from "../model/classes";
 import { DOWNLOADED, isDownloaded } from "../model/taint";
 import type { CommandAnalysis, Use } from "../model/use";
 import { ANY, type Value, value } from "../model/value";
@@ -15,7 +15,7 @@ import type { FileRecorder } from "./files/recorder";
 type Analysis = Pick<CommandAnalysis, "uses" | "consequences" | "role" | "arguments">;
 
 const surelyHasClass = ({ consequences }: Analysis, name: CommandClass): boolean =>
-  classesIn(consequences).includes(name);
+  consequences.some((one) => one.class === name && !one.uncertain);
 
 const fetches = (analysis: Analysis): boolean =>
   surelyHasClass(analysis, "request") ||

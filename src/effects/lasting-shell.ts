@@ -21,9 +21,12 @@ export interface ShellStart {
 
 /** The call that exported a variable may not have run, so the line is read both with and without the variables. */
 export function startsOf({ folders, exports }: LastingShell, cwd: string): ShellStart[] {
-  return (folders.length > 0 ? folders : [cwd]).flatMap((folder) =>
-    (exports.length > 0 ? [[], exports] : [[]]).map((some) => ({ folder, exports: some })),
-  );
+  const starts: ShellStart[] = [];
+  for (const folder of folders.length > 0 ? folders : [cwd]) {
+    starts.push({ folder, exports: [] });
+    if (exports.length > 0) starts.push({ folder, exports });
+  }
+  return starts;
 }
 
 export function stateAt({ folder, exports }: ShellStart, first: State): State {

@@ -46,8 +46,11 @@ export class VariableFlow {
       this.expose(taintOfAll(seen), run);
     }
     // `cat <(echo "$TOKEN")` reads another descriptor than its standard input.
-    const opened = run.argv.flatMap(({ text }) => state.descriptors.get(descriptorIn(text)?.number ?? "") ?? []);
-    const input = joinTaints(state.descriptors.get("0")?.taint, taintOfAll(opened));
+    let input = state.descriptors.get("0")?.taint;
+    for (const { text } of run.argv) {
+      const opened = descriptorIn(text);
+      if (opened) input = joinTaints(input, state.descriptors.get(opened.number)?.taint);
+    }
     if (!input || (role === "wrapper" && !uses.some(hasOwnInput)) || readsCredentialFromStdin(analysis)) return;
     if (!isFilter(analysis)) this.expose(input, run);
     // A count or a checksum shows nothing of the input.

@@ -66,6 +66,7 @@ export const onlyWorksOnFiles = (consequences: readonly Consequence[]): boolean 
 
 /** Each class once, the worst first. A class that is certain replaces the same class in doubt. */
 export function distinctConsequences(consequences: readonly Consequence[]): Consequence[] {
+  if (consequences.length < 2) return [...consequences];
   const byClass = new Map<CommandClass, Consequence>();
   for (const consequence of consequences) {
     const known = byClass.get(consequence.class);

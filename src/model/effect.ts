@@ -191,5 +191,8 @@ export type Effect =
   RunEffect | FileEffect | TreeEffect | ToolEffect | NetworkEffect | VariableEffect | UnresolvedEffect | LimitEffect;
 
 /** The classes that the commands among these effects surely have, the worst first. */
-export const classesOf = (effects: readonly Effect[]): CommandClass[] =>
-  classesIn(distinctConsequences(effects.flatMap((effect) => (effect.kind === "run" ? effect.consequences : []))));
+export function classesOf(effects: readonly Effect[]): CommandClass[] {
+  const consequences: Consequence[] = [];
+  for (const effect of effects) if (effect.kind === "run") consequences.push(...effect.consequences);
+  return classesIn(distinctConsequences(consequences));
+}

@@ -105,7 +105,7 @@ export function possibleLosses(uses: readonly Use[]): Consequence[] {
 }
 
 const classesAmong = (uses: readonly Use[]): Consequence[] =>
-  uses.flatMap((use) => (use.kind === "class" ? use.consequence : []));
+  uses.filter((use) => use.kind === "class").map((use) => use.consequence);
 
 /** The classes of a command whose row has no say, since its uses tell all that it does. */
 export function consequencesOfUses(uses: readonly Use[], launch: CommandClass | undefined): readonly Consequence[] {

@@ -105,7 +105,8 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
   };
 }
 
-const changesService = (consequence: Consequence): boolean => /^(change|publish|destroy)$/.test(consequence.class);
+const CHANGES_SERVICE: ReadonlySet<CommandClass> = new Set(["change", "publish", "destroy"]);
+const changesService = (consequence: Consequence): boolean => CHANGES_SERVICE.has(consequence.class);
 
 /** A command that changes a service writes to the hosts that it names, as `kubectl delete --server URL` does. */
 const asWrite = (use: Use): Use => (use.kind === "network" ? { ...use, access: "write" } : use);

@@ -82,7 +82,8 @@ export function answerOf(verdict: Verdict, home: string): Answer {
       ? verdict.findings.filter((finding) => finding.verdict !== "allow")
       : verdict.findings;
   const findings = listed.slice(0, MOST_FINDINGS).map((finding) => findingData(finding, verdict, home));
-  return { ...(findings[listed.indexOf(deciding)] ?? findingData(deciding, verdict, home)), findings, classes };
+  // V8 is several times slower at spreading an object and then adding keys to it.
+  return Object.assign(findingData(deciding, verdict, home), { findings, classes });
 }
 
 export const failedAnswer = (error: string): Answer => ({

@@ -139,7 +139,7 @@ export function judgeCommand(run: RunEffect, rules: LayerRules): Finding[] {
 
   const certain = judged.filter(({ consequence }) => !consequence?.uncertain);
   for (const { ruling, consequence } of certain) add(ruling, consequence);
-  const certainAction = strictest(certain.flatMap(({ ruling }) => ruling ?? []))?.action ?? "allow";
+  const certainAction = strictest(certain.map(({ ruling }) => ruling))?.action ?? "allow";
   for (const { consequence, ruling, possible } of judged)
     add(rules.doubt(consequence?.uncertain && ruling ? [ruling, ...possible] : possible, certainAction), consequence);
   add(suspectedInnerCommand(run, rules));

@@ -12,7 +12,8 @@ const NO_OPINION = { action: "allow" } as const;
 /** The ruling on a path on one surface; undefined where that surface has no opinion. */
 export function rulingOnPath(surface: string, path: Path, rules: LayerRules, isWord = false): Ruling | undefined {
   // A key that is no surface is a host's own name for a tool, which counts only where a rule names it.
-  const isSilent = surfaceNamed(surface)?.silentWithoutRule ?? surfaceNamed(surface) === undefined;
+  const known = surfaceNamed(surface);
+  const isSilent = known === undefined || known.silentWithoutRule;
   const fallback = isSilent ? undefined : rules.fallback(surface);
   const winner = rules.paths(surface).winner(path, fallback ?? NO_OPINION, isWord);
   return "pattern" in winner ? byRule(winner, surface) : fallback;
@@ -30,7 +31,9 @@ export function surfacesOf(path: Path, access: Access, purpose: Purpose | undefi
 }
 
 export function rulingsOn(path: Path, surfaces: readonly string[], rules: LayerRules, isWord = false): Ruling[] {
-  const rulings = surfaces.flatMap((surface) => rulingOnPath(surface, path, rules, isWord) ?? []);
+  const rulings = surfaces
+    .map((surface) => rulingOnPath(surface, path, rules, isWord))
+    .filter((ruling) => ruling !== undefined);
   // A rule that names such a folder still restricts it.
   if (isInOtherProjectFolder(path))
     return rulings.filter((one) => !isOnExternalDirectory(one) || (isSpecific(one) && one.action !== "allow"));

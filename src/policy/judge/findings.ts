@@ -54,7 +54,8 @@ const isSame = (a: Finding, b: Finding): boolean =>
 export function findingsOn(effects: readonly Effect[], policy: Policy, context: EvaluationContext): Finding[] {
   const layers = policy.layers.map((layer) => ({ layer, rules: layerRules(layer, context) }));
   const protection = protectionFor(policy, context.world);
-  return effects.flatMap((effect) => {
+  const all: Finding[] = [];
+  for (const effect of effects) {
     const findings: Finding[] = [];
     for (const { layer, rules } of layers) {
       for (const judged of judgeEffect(effect, rules)) {
@@ -64,8 +65,10 @@ export function findingsOn(effects: readonly Effect[], policy: Policy, context: 
       }
     }
     const protective = protection.judge(effect);
-    return protective ? [...findings, protective] : findings;
-  });
+    all.push(...findings);
+    if (protective) all.push(protective);
+  }
+  return all;
 }
 
 /** How much a finding tells the user, among those that are equally strict. */

@@ -25,9 +25,11 @@ export const byRule = (rule: Rule, surface: string): Ruling => ({ action: rule.a
 export const isSpecific = ({ rule }: Pick<Ruling, "rule">): boolean => rule !== null && !isCatchAll(rule.pattern);
 
 /** The strictest item, or the first of several that are equally strict. */
-export function strictest<Item extends { readonly action: Action }>(items: readonly Item[]): Item | undefined {
+export function strictest<Item extends { readonly action: Action }>(
+  items: readonly (Item | undefined)[],
+): Item | undefined {
   let found: Item | undefined;
-  for (const item of items) if (!found || isStricter(item.action, found.action)) found = item;
+  for (const item of items) if (item && (!found || isStricter(item.action, found.action))) found = item;
   return found;
 }
 
