@@ -12,6 +12,7 @@ import { ShellCommandContext } from "./command-context";
 import type { Downloads } from "./downloads";
 import { classesInTask } from "./enclosures";
 import { Environment } from "./environment";
+import { withRespellings } from "./equivalents";
 import type { DiskChanges } from "./files/disk-changes";
 import type { FileRecorder } from "./files/recorder";
 import type { LostWork } from "./lost-work";
@@ -124,7 +125,7 @@ export class CommandDescriber {
       tail,
       walkedNames: this.files.world.hasDisk ? () => this.files.names.takenBy(argv) : undefined,
     };
-    return { run: this.runEffect(parts, provenance), reading };
+    return { run: withRespellings(this.runEffect(parts, provenance), reading), reading };
   }
 
   /** See `RunEffect.asFile`. Few policies name a file, so its paths are worked out when a rule first asks. */

@@ -5,6 +5,7 @@ import type { Use } from "../model/use";
 import { knownPrefix, type Value } from "../model/value";
 import { formsOf, matchSet, type PathContext } from "../paths/forms";
 import { inside, isAbsolute, nameOf } from "../paths/spelling";
+import { withProgram } from "./equivalents";
 
 /** The path and the arguments of each file that a command starts: its own, and any script that it is given. */
 export function startedFiles(
@@ -30,10 +31,5 @@ function spellingsOf(typed: string, context: PathContext): Set<string> {
 
 /** A command whose command word is a file, once for each way to name that file. */
 export function underEachPath(run: RunEffect, context: PathContext): RunEffect[] {
-  const [file, ...args] = run.argv.map(({ text }) => text);
-  return [...spellingsOf(file ?? "", context)].map((program) => ({
-    ...run,
-    program,
-    plain: [program, ...args].join(" "),
-  }));
+  return [...spellingsOf(run.argv[0]?.text ?? "", context)].map((path) => withProgram(run, path));
 }

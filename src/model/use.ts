@@ -211,6 +211,10 @@ export interface CommandAnalysis {
   readonly consequences: readonly Consequence[];
   /** The argvs of other commands that do the same. */
   readonly equivalents: readonly (readonly Value[])[];
+  /** More usual names for its program: `pip3` and `pip` for `pip3.12`. */
+  readonly otherNames?: readonly string[];
+  /** For a task runner, each task that it is given or that one of those needs. */
+  readonly goals?: readonly Value[];
   /** The script that an interpreter runs, and then its arguments. A shell's script is among the `uses`. */
   readonly script?: readonly Value[];
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */

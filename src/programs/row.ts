@@ -82,6 +82,8 @@ export interface Row {
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
   /** Other commands that do the same, which deny and ask rules also match: `terraform apply -destroy` is a `destroy`. */
   readonly equivalents?: (line: CommandLine) => readonly (readonly Value[])[];
+  /** For a task runner, the tasks that it is given. A deny or an ask for one of them holds among others. */
+  readonly goals?: (line: CommandLine) => readonly Value[];
   /** It runs its first operand as a script, unless one of these options is given. */
   readonly runsScriptUnless?: string;
   /** It may leave its standard input in the middle of a line. */
@@ -96,6 +98,11 @@ export interface ProgramRow extends Row {
   /** Command lines and their classes, the worst first, which run as tests: `"git push -f": "destroy change"`. */
   readonly classExamples?: Readonly<Record<string, string>>;
 }
+
+/** For a task runner that takes any number of tasks, and variables among them. */
+export const OPERANDS_ARE_GOALS = {
+  goals: ({ operands }: CommandLine): Value[] => operands.filter(({ text }) => !text.includes("=")),
+} as const;
 
 /** For a row none of whose arguments is a file. */
 export const ALL_TEXT = { operands: ["text..."], otherOptionsAreText: true } as const;

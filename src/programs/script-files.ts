@@ -12,6 +12,10 @@ const ANY_SHEBANG_OF_SHELL = /^#!.*\b(?:ba|da|k|z)?sh\b/;
 const SETS_UP_TOOL =
   /(?:^|\/)(?:(?:bin|Scripts)\/activate|\.cargo\/env|\.?nvm\/nvm\.sh|\.asdf\/asdf\.sh|bin\/sdkman-init\.sh|profile\.d\/conda\.sh)$/;
 
+/** Whether a program's first operand is usually a script, so that a rule for the two is a rule for that script. */
+export const isInterpreter = (program: string): boolean =>
+  /^(?:(?:ba|z)?sh|source|\.|python[\d.]*|node|tsx|ts-node|ruby|perl|php)$/.test(program);
+
 export const isShellScript = (text: string): boolean => SHELL_SHEBANG.test(text);
 
 /** `possible` are the texts that the file may hold. An empty file counts as unread, as in a World with no contents. */

@@ -59,12 +59,52 @@ test.each([
   ["wipe.js *", "node --check tools/wipe.js", "allow"],
   ["ship.sh *", "perl -pi -e s/a/b/ tools/ship.sh", "allow"],
   ["rm *", "bash tools/rm", "allow"],
+  ["bash tools/ship.sh *", "cd tools && sh ship.sh", "deny"],
+  ["bash tools/ship.sh *", "./tools/ship.sh", "deny"],
+  ["python manage.py flush *", "cd src && ../manage.py flush", "deny"],
+  ["python manage.py flush *", "./manage.py check", "allow"],
+  ["php artisan migrate:fresh *", "./artisan migrate:fresh", "deny"],
+  ["bash *", "./tools/ship.sh", "allow"],
 ])("a deny on the file %s: %s is %s", (pattern, command, verdict) => {
   const world = worldWith({
     files: { "app/tools/ship.sh": "#!/bin/sh\necho $1\n" },
     links: { "app/linked": "tools" },
   });
   expect(bash(command, policy({ bash: { [pattern]: "deny" } }), world).verdict).toBe(verdict);
+});
+
+test.each([
+  ["make deploy *", "make build deploy", "deny"],
+  ["make deploy *", "make -j 4 deploy", "deny"],
+  ["make deploy *", "gmake ENV=prod deploy", "deny"],
+  ["make deploy *", "make release", "deny"],
+  ["make deploy *", "make build TARGET=deploy", "allow"],
+  ["make deploy ENV=prod", "make ENV=prod build deploy", "deny"],
+  ["make deploy ENV=prod", "make ENV=test build deploy", "allow"],
+  ["just deploy *", "just build deploy", "deny"],
+  ["just deploy *", "just greet deploy", "allow"],
+  ["mvn deploy *", "./mvnw clean deploy", "deny"],
+  ["./gradlew publish *", "./gradlew clean :app:publish", "deny"],
+  ["rails db:drop *", "bundle exec rails db:create db:drop", "deny"],
+  ["rails db:drop *", "rails g migration db:drop", "allow"],
+  ["rake db:drop *", "rake RAILS_ENV=test db:drop", "deny"],
+  ["pip install *", "pip3.12 install a", "deny"],
+  ["pip3 install *", "pip install a", "deny"],
+  ["python2 *", "python3 a.py", "allow"],
+  ["sed -i *", "gsed -i s/a/b/ a", "deny"],
+  ["gsed *", "sed s/a/b/ a", "allow"],
+  ["chmod 777 *", "chmod 0777 a", "deny"],
+  ["chmod 777 *", "chmod -v a+rwx a", "deny"],
+  ["chmod 777 *", "chmod u+rwx a", "allow"],
+  ["git push * main", "git push --all", "deny"],
+  ["git push * main", "git push origin 'refs/heads/*:refs/heads/*'", "deny"],
+  ["git push * main", "git push origin 'refs/tags/*'", "allow"],
+])("a deny on %s holds for what amounts to it: %s is %s", (pattern, command, verdict) => {
+  const files = {
+    "app/Makefile": "build:\n\techo a\ndeploy:\n\techo b\nrelease: build deploy\n",
+    "app/justfile": "build:\n  echo a\ndeploy:\n  echo b\ngreet name:\n  echo {{name}}\n",
+  };
+  expect(bash(command, policy({ bash: { [pattern]: "deny" } }), worldWith({ files })).verdict).toBe(verdict);
 });
 
 test("an allow for a file admits no other way to start it", () => {

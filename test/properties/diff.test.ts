@@ -105,9 +105,12 @@ const FAMILIES = {
   },
   scripts: {
     keys: ["bash"],
+    // An allow for a script takes in whatever the script runs, for which there is no example.
+    unprovenShare: 1 / 2,
     pattern: fc.constantFrom(
       ...["*", "./probe *", "./probe go", "src/probe *", "./src/*", "probe.sh *", "probe *", "pro* *"],
       ...["bash *", "bash -e *", "python3 *", "source *", "ls *", "@execute"],
+      ...["bash probe *", "python3 src/probe *", "python3 other.py *", "bash src/*", "python *"],
     ),
     calls: shell(
       ...["", "cd src; ", "cd lib; "].flatMap((folder) =>
@@ -115,6 +118,27 @@ const FAMILIES = {
           ["probe", "./probe go", "src/probe", "../src/probe go", "./probe.sh"].map((file) => folder + runner + file),
         ),
       ),
+    ),
+  },
+  goals: {
+    keys: ["bash"],
+    pattern: fc.constantFrom(
+      ...[
+        "*",
+        "make *",
+        "make a *",
+        "make b *",
+        "make a",
+        "gmake *",
+        "pip *",
+        "pip3 *",
+        "pip3 list *",
+        "pip install *",
+      ],
+    ),
+    calls: shell(
+      ...["make", "gmake"].flatMap((make) => ["a", "b", "a b", "b a", "V=1 a"].map((goals) => `${make} ${goals}`)),
+      ...["pip", "pip3", "pip3.12"].flatMap((pip) => [`${pip} list`, `${pip} install a`]),
     ),
   },
   hosts: {
@@ -249,7 +273,7 @@ test.each(Object.entries(FAMILIES))(
     // A diff that proved nothing, or calls that met no rule, would pass all of the above.
     expect(seen.proofsThatTighten, JSON.stringify(seen)).toBeGreaterThan(options.numRuns / 30);
     expect(seen.examples, JSON.stringify(seen)).toBeGreaterThan(options.numRuns / 10);
-    expect(seen.unproven, JSON.stringify(seen)).toBeLessThan(options.numRuns / 4);
+    expect(seen.unproven, JSON.stringify(seen)).toBeLessThan(options.numRuns * (family.unprovenShare ?? 1 / 4));
   },
   600_000,
 );

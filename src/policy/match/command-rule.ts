@@ -2,6 +2,7 @@ import type { CommandClass } from "../../model/classes";
 import type { RunEffect } from "../../model/effect";
 import type { Rule } from "../../model/policy";
 import { ANY } from "../../model/value";
+import { isInterpreter } from "../../programs/script-files";
 import { remember } from "../../util/remember";
 import { parseCommandPattern } from "./command-pattern";
 import { LoosePattern } from "./loose-match";
@@ -13,6 +14,13 @@ const HOME_WORD = /(?<=^|[ =])(?:~|\$HOME|\$\{HOME\})(?=[/ *]|$)/g;
 export function firstWord(text: string): string {
   const end = text.indexOf(" ");
   return end < 0 ? text : text.slice(0, end);
+}
+
+function fromFileOn(words: string): string | undefined {
+  const program = firstWord(words);
+  const rest = words.slice(program.length + 1);
+  if (isInterpreter(program)) return /^[\w./]/.test(rest) ? rest : undefined;
+  return program.includes("/") || (program.includes(".") && !hasWildcard(program)) ? words : undefined;
 }
 
 const otherSpellingsByRun = new WeakMap<RunEffect, readonly string[]>();
@@ -37,14 +45,15 @@ export class CommandRule {
   readonly program: string | undefined;
   /** What the name of every program that it may match starts with. */
   readonly programStart: string;
-  /** It names its program as a file: `./deploy.sh`, `scripts/*`, `release.py`. */
-  readonly namesFile: boolean;
+  /** In a rule that names a file to run, as `./deploy.sh *` and `python manage.py flush` do, its words from there on. */
+  readonly fileWords: string | undefined;
   /** The whole pattern as it was written, and with the home folder filled in. */
   private readonly spellings: readonly string[];
   private readonly assignments: readonly string[];
   /** The pattern without its assignments and its class, with the home folder filled in. */
   private readonly words: string;
   private loosePattern: LoosePattern | undefined;
+  private filePattern: LoosePattern | undefined;
 
   constructor(
     readonly rule: Rule,
@@ -62,7 +71,7 @@ export class CommandRule {
     const startsWithProgram = parsed.assignments.length === 0 && !/^[~$]/.test(program);
     this.programStart = startsWithProgram ? program.slice(0, firstWildcard(program, 0)) : "";
     this.program = startsWithProgram && !hasWildcard(program) ? program : undefined;
-    this.namesFile = program.includes("/") || (program.includes(".") && !hasWildcard(program));
+    this.fileWords = fromFileOn(this.words);
   }
 
   /** The narrow match, which counts for every action. */
@@ -81,8 +90,17 @@ export class CommandRule {
     if (texts.some((text) => this.matchesText(text, certainty))) return true;
     if (!this.hasAssignments(run, certainty)) return false;
     const words = wildcardFor(this.words);
-    const runs = [run, ...run.equivalents, ...((this.namesFile && run.asFile?.()) || [])];
-    return runs.some((each) => words[certainty](each.plain) || this.loose.test(each, certainty));
+    return (
+      [run, ...run.equivalents].some((each) => words[certainty](each.plain) || this.loose.test(each, certainty)) ||
+      this.matchesStartedFile(run, certainty)
+    );
+  }
+
+  private matchesStartedFile({ asFile }: RunEffect, certainty: Certainty): boolean {
+    if (this.fileWords === undefined || !asFile) return false;
+    this.filePattern ??= new LoosePattern(this.fileWords);
+    const [words, loose] = [wildcardFor(this.fileWords), this.filePattern];
+    return asFile().some((each) => words[certainty](each.plain) || loose.test(each, certainty));
   }
 
   private get loose(): LoosePattern {

@@ -131,8 +131,8 @@ export class CommandRules {
     if (hasGap(run.program)) return this.specific.toReversed();
     const names = namesOf(run).filter((name) => this.programs.has(name) || this.mayMatchWildcardName(name));
     const startsFile = run.asFile !== undefined;
-    const mayMatch = ({ program, programStart, namesFile }: CommandRule): boolean => {
-      if (namesFile && startsFile) return true;
+    const mayMatch = ({ program, programStart, fileWords }: CommandRule): boolean => {
+      if (fileWords !== undefined && startsFile) return true;
       if (program !== undefined) return names.includes(program);
       return programStart === "" || names.some((name) => mayStartWith(name, programStart));
     };

@@ -45,6 +45,14 @@ export function refspecsOf(line: CommandLine): Refspec[] {
   }));
 }
 
+/** A push of every branch is taken to include the two that rules usually protect. */
+function branchesNamedBy(destination: Value, line: CommandLine): Value[] {
+  const isEvery = /^\*?$/.test(destination.text) || line.has("--all --mirror");
+  if (!isEvery && !/^(HEAD|@)$/.test(destination.text)) return [destination];
+  const current = currentBranches(line).filter(({ known }) => known);
+  return isEvery ? [...current, value("main"), value("master")] : current;
+}
+
 /**
  * A push as one command for each branch that it changes, so that a rule for `main` meets `+HEAD:refs/heads/main`, and a
  * bare `git push` on that branch.
@@ -56,8 +64,7 @@ export function pushEquivalents(line: CommandLine): Value[][] {
   const refspecs = typed.length > 0 || line.has("--tags") ? refspecsOf(line) : [current];
   return refspecs.flatMap(({ forces, deletes, destination }) => {
     const options = [...(forces ? [value("--force")] : []), ...(deletes ? [value("--delete")] : [])];
-    const isCurrent = /^(HEAD|@)$/.test(destination.text);
-    return (isCurrent ? currentBranches(line).filter(({ known }) => known) : [destination])
+    return branchesNamedBy(destination, line)
       .filter(({ text }) => typed.length > 1 || text !== typed[0]?.text)
       .map((branch) => [...command, ...options, remote, branch]);
   });

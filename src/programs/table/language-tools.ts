@@ -1,7 +1,7 @@
 // The package managers and build tools of the JVM, .NET, Ruby, PHP, Elixir, Dart and Haskell.
 import type { Consequence } from "../../model/classes";
 import type { Use } from "../../model/use";
-import { derived } from "../../model/value";
+import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { classesOfTool } from "../grammars/launchers";
 import {
@@ -21,7 +21,7 @@ import {
   WITHDRAWS_PACKAGE,
 } from "../grammars/packages";
 import { destroys, groups, reveals, verbs } from "../grammars/verbs";
-import { ALL_TEXT, type Classes, each, type ProgramRow, type Row } from "../row";
+import { ALL_TEXT, type Classes, each, OPERANDS_ARE_GOALS, type ProgramRow, type Row } from "../row";
 import { classesOfTasks, classOfTaskName } from "../tasks/names";
 import { afterPrefix, reads, unresolved } from "../uses";
 
@@ -35,11 +35,12 @@ const MAVEN_GOALS: readonly (readonly [RegExp, Classes])[] = [
 ];
 
 /** Gradle's `:app:test` is the task `test`, whatever the project is called. */
-function classesOfGoals({ operands, program }: CommandLine): Classes {
-  const goals = operands.map((word) =>
-    program.startsWith("gradle") ? derived(word, word.text.replace(/^.*:/, "")) : word,
-  );
-  const known = goals.map(
+/** Gradle's goals may name their project first: `:app:publish`. */
+const plainGoals = ({ operands, program }: CommandLine): Value[] =>
+  operands.map((word) => (program.startsWith("gradle") ? derived(word, word.text.replace(/^.*:/, "")) : word));
+
+function classesOfGoals(line: CommandLine): Classes {
+  const known = plainGoals(line).map(
     (goal) => MAVEN_GOALS.find(([pattern]) => pattern.test(goal.text))?.[1] ?? classOfTaskName(goal),
   );
   return ["build" as const, ...known].flat();
@@ -119,6 +120,7 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     help: "-h",
     writesWorkingFolder: true,
+    goals: (line) => [...line.operands, ...plainGoals(line)],
     class: classesOfGoals,
     alsoWith: { "-I": "execute", "--scan": { class: "change", says: "publishes a build scan" } },
     uses: mavenUses,
@@ -261,6 +263,7 @@ export const LANGUAGE_TOOL_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     shipsInProject: true,
     writesWorkingFolder: true,
+    ...OPERANDS_ARE_GOALS,
     class: ({ operands }) => classesOfTasks(operands.filter(({ text }) => !/^\w+=/.test(text))),
     classWith: { "-e -p -E": "execute", "-T -D -P": "build" },
     examples: {},

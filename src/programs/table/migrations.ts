@@ -162,6 +162,7 @@ export const MIGRATION_ROWS: readonly ProgramRow[] = [
     names: ["rails"],
     shipsInProject: true,
     writesWorkingFolder: true,
+    goals: ({ operands }) => (operands[0]?.text.includes(":") ? operands : []),
     class: railsClasses,
     options: {
       flag: "-t --trace, -T --tasks, -d, -v",

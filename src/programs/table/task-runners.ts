@@ -1,4 +1,5 @@
 import type { Use } from "../../model/use";
+import type { Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { changesCode } from "../environment";
 import {
@@ -10,7 +11,7 @@ import {
   QUERIES_REGISTRY,
 } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
-import { ALL_TEXT, each, type Options, type ProgramRow } from "../row";
+import { ALL_TEXT, each, OPERANDS_ARE_GOALS, type Options, type ProgramRow } from "../row";
 import { guesses, isStdin, runs, runsScript, showsEnvironment, splitAssignments, unresolved } from "../uses";
 
 const fedTasks = (line: CommandLine, option: string): Use[] =>
@@ -30,6 +31,9 @@ function makeUses(line: CommandLine): Use[] {
   const { makeTasks }: typeof import("../tasks/make") = require("../tasks/make");
   return [...overrides, ...fedTasks(line, "-f"), ...makeTasks(line)];
 }
+
+/** The words after it may be its arguments. The task file tells which are further tasks. */
+const firstOperand = ({ operands }: CommandLine): Value[] => operands.slice(0, 1);
 
 const JUST_LOOKS = "-l -s --summary --dump --variables --groups -h --version";
 
@@ -81,7 +85,13 @@ const MISE_OPTIONS: Options = {
   script: "-s --shell",
 };
 
-const RUNS_MISE_TASK = { class: "build", stopsAt: 1, operands: ["text..."], uses: miseTaskUses } as const;
+const RUNS_MISE_TASK = {
+  class: "build",
+  stopsAt: 1,
+  operands: ["text..."],
+  goals: firstOperand,
+  uses: miseTaskUses,
+} as const;
 
 export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
   {
@@ -98,6 +108,7 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
     harmless: "-C -s --no-print-directory",
     ...ALL_TEXT,
     writesWorkingFolder: true,
+    ...OPERANDS_ARE_GOALS,
     uses: makeUses,
     class: "build",
     classExamples: {
@@ -131,6 +142,7 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
     stopsAt: 1,
     operands: ["text..."],
     writesWorkingFolder: true,
+    goals: firstOperand,
     uses: justUses,
     class: "build",
     classWith: { [JUST_LOOKS]: "inspect" },
@@ -147,6 +159,7 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
     },
     operands: ["text..."],
     writesWorkingFolder: true,
+    ...OPERANDS_ARE_GOALS,
     uses: taskfileUses,
     class: "build",
     classWith: { "-l -a --summary": "inspect" },

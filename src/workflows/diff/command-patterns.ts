@@ -4,11 +4,12 @@ import type { RunEffect } from "../../model/effect";
 import type { Rule } from "../../model/policy";
 import { nameOf } from "../../paths/spelling";
 import { parseCommandPattern } from "../../policy/match/command-pattern";
-import { CommandRule } from "../../policy/match/command-rule";
+import { CommandRule, firstWord } from "../../policy/match/command-rule";
 import { PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../../policy/match/wildcard";
-import { findRow } from "../../programs";
+import { findRow, otherNamesOf } from "../../programs";
 import type { Row } from "../../programs/row";
+import { isInterpreter } from "../../programs/script-files";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
@@ -74,9 +75,9 @@ export class ParsedRule {
         .replace(/\.(?:exe|cmd|bat)$/, "");
     this.family = familyOf(this.program ?? "");
     this.rows = rowsAlong(this.program ?? "", this.fixedWords);
-    this.mayAmountToAnother = this.rows.some((row) =>
-      row === this.rows.at(-1) ? hasEquivalents(row) : row.equivalents !== undefined,
-    );
+    this.mayAmountToAnother =
+      otherNamesOf(this.program ?? "").length > 0 ||
+      this.rows.some((row) => (row === this.rows.at(-1) ? hasEquivalents(row) : row.equivalents !== undefined));
   }
 
   /** The command of its fixed words, followed by unknown ones. */
@@ -97,7 +98,7 @@ export class ParsedRule {
     const mayBe = (name: string): boolean => name.startsWith(start) || start.startsWith(name);
     return (
       start === "" ||
-      this.matcher.namesFile ||
+      this.matcher.fileWords !== undefined ||
       [...Object.keys(FAMILY_OF_PROGRAM), "source", "."].filter(mayBe).some(runsScript)
     );
   }
@@ -166,7 +167,7 @@ function coversWidely(wider: ParsedRule, narrower: ParsedRule): boolean {
 }
 
 const hasEquivalents = (row: Row): boolean =>
-  row.equivalents !== undefined || (row.commands ?? []).some(hasEquivalents);
+  row.equivalents !== undefined || row.goals !== undefined || (row.commands ?? []).some(hasEquivalents);
 
 /** The subcommands' rows along these words, after the program's own. */
 function rowsAlong(program: string, words: readonly string[]): Row[] {
@@ -182,7 +183,7 @@ function rowsAlong(program: string, words: readonly string[]): Row[] {
 /** For an old rule with a wildcard in its program's name, such as `mkfs.* *`. */
 function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: ParsedRule): boolean {
   const start = /^[\w.-]*/.exec(words)?.[0].toLowerCase() ?? "";
-  if (start === "" || matcher.class || hasAssignments || after.fixedWords[0]?.includes("/")) return false;
+  if (start === "" || matcher.class || hasAssignments || after.words.toLowerCase().startsWith(start)) return false;
   const family = after.family;
   const relatives = after.mayAmountToAnother
     ? Object.keys(FAMILY_OF_PROGRAM).filter((name) => FAMILY_OF_PROGRAM[name] === family)
@@ -194,9 +195,15 @@ function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: 
 
 /** Whether `rule` names a file that a command of `other` may start, as a script or under another path. */
 function meetsThroughFile(rule: ParsedRule, other: ParsedRule): boolean {
-  if (rule.rule.action === "allow" || !rule.matcher.namesFile) return false;
-  if (rule.program === undefined) return other.rule.action !== "allow" || other.matcher.namesFile || other.mayRunScript;
-  return (rule.program === other.program && rule.matcher.program !== other.matcher.program) || other.mayRunScript;
+  const [own, others] = [rule.matcher.fileWords, other.matcher.fileWords];
+  if (rule.rule.action === "allow" || own === undefined) return false;
+  const [file, otherFile] = [firstWord(own), firstWord(others ?? other.words)];
+  if (hasWildcard(file)) return other.rule.action !== "allow" || others !== undefined || other.mayRunScript;
+  const namesItsScript = others !== undefined && isInterpreter(other.matcher.program ?? "");
+  if (hasWildcard(otherFile) ? others !== undefined || other.mayRunScript : other.mayRunScript && !namesItsScript)
+    return true;
+  const isSpelledAlike = file === otherFile && rule.matcher.program === other.matcher.program;
+  return !isSpelledAlike && [nameOf(otherFile), other.program].includes(nameOf(file));
 }
 
 /** True only if no command is matched by both the old deny or ask, and the new rule. */
