@@ -94,6 +94,12 @@ export class ShellCommandContext implements CommandContext {
     return text === undefined ? undefined : value(text);
   }
 
+  holdsJobId(name: string): boolean {
+    const variable = this.state.variables.get(name);
+    // Assigning an element keeps the mark, and makes the variable an array.
+    return variable?.holdsJobId === true && !/[aA]/.test(variable.flags);
+  }
+
   resolved(path: string): Value {
     const { files, state } = this;
     const [real, ...others] = new Set(

@@ -193,6 +193,8 @@ export interface CommandContext {
   namesIn(folder: string, kind: "file" | "folder"): string[];
   /** A variable that the line has set and exported. */
   variable(name: string): Value | undefined;
+  /** Whether a variable of the shell holds the id of one of its jobs. */
+  holdsJobId?(name: string): boolean;
   /** The branches that may be checked out where git runs: in `folder` if it is given, else in `cwd`. */
   branches?(folder: Value | undefined): readonly Value[];
   /** The canonical form of a path. */

@@ -12,12 +12,16 @@ const BUILTIN_CLASSES: ReadonlyMap<string, CommandClass> = new Map([
   ["suspend", "system"],
 ]);
 
-const isOwnJob = ({ text, written = "" }: Value): boolean => /^%[\d%+]$/.test(text) || /^"?\$!"?$/.test(written);
+function isOwnJob({ text, known, written = "" }: Value, context: CommandContext): boolean {
+  if (known) return /^%[\d%+]$/.test(text);
+  const name = /^"?\$\{?(\w+)\}?"?$/.exec(written)?.[1];
+  return name ? context.holdsJobId?.(name) === true : /^(?:"?\$!"?|\$\(jobs -r?p\))$/.test(written);
+}
 
-/** As in `kill %1` and `kill -9 $!`. */
-function signalsOwnJobs(args: readonly Value[]): boolean {
+/** As in `kill %1`, `kill -9 $!` and `PID=$!; kill $PID`. */
+function signalsOwnJobs(args: readonly Value[], context: CommandContext): boolean {
   const targets = /^-\w+$/.test(args[0]?.text ?? "") ? args.slice(1) : args;
-  return targets.length > 0 && targets.every(isOwnJob);
+  return targets.length > 0 && targets.every((target) => isOwnJob(target, context));
 }
 
 /** The classes of a shell builtin, which the interpreter runs without a row of the table. */
@@ -25,7 +29,7 @@ export function builtinConsequences([name, ...args]: readonly Value[], context: 
   const [first] = args;
   if (name?.text === "source" || name?.text === ".") return [classOfScriptFile(first, context)];
   const sendsNoSignal = name?.text === "kill" && /^-[0lL]$/.test(first?.text ?? "");
-  if (name?.text === "kill" && !sendsNoSignal && signalsOwnJobs(args))
+  if (name?.text === "kill" && !sendsNoSignal && signalsOwnJobs(args, context))
     return [{ class: "build", says: "stops a job of this shell" }];
   return [{ class: sendsNoSignal ? "inspect" : (BUILTIN_CLASSES.get(name?.text ?? "") ?? "inspect") }];
 }

@@ -15,6 +15,8 @@ export interface Variable {
   readonly rest?: string;
   /** Where the text in its gaps came from, when the line assigned it. */
   readonly taint?: Taint;
+  /** It was given `$!`, so it names a job that this shell started. */
+  readonly holdsJobId?: boolean;
 }
 
 export interface ShellFunction {

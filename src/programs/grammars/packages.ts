@@ -1,13 +1,23 @@
 // What the rows of package managers have in common.
 import type { Consequence } from "../../model/classes";
 import type { Use } from "../../model/use";
-import { derived, type Value } from "../../model/value";
+import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { ALL_TEXT, each, type Row } from "../row";
 import { contacts } from "../uses";
 import { destroys, publishes, reveals } from "./verbs";
 
 export type RowFields = Omit<Row, "names">;
+
+/**
+ * For `eval "$(fnm env)"` and its like. The code sets up the tool's own variables and functions, and is trusted like the
+ * tool, so it counts as a command that does nothing. Some of these tools copy their arguments into that code.
+ */
+export const PRINTS_SHELL_SETUP: RowFields = {
+  ...ALL_TEXT,
+  class: "inspect",
+  prints: ({ argv }) => (argv.every(({ text }) => /^[\w./=-]+$/.test(text)) ? value(":\n") : undefined),
+};
 
 export const PUBLISHES_PACKAGE = publishes("publishes a package");
 export const WITHDRAWS_PACKAGE = destroys("withdraws a published package");

@@ -1,6 +1,6 @@
 import type { Use } from "../../model/use";
 import type { CommandLine } from "../command-line";
-import { addsClass, edits } from "../uses";
+import { addsClass, edits, reads } from "../uses";
 
 const SUBSTITUTION = /^\s*s([/|#!,])(?:\\.|(?!\1)[^\\])*\1(?:\\.|(?!\1)[^\\])*\1[gimsx]*\s*(?:;|$)/s;
 /** A variable's subscript is code, and so is `(?{…})`. A group (`$1`, `${1}`) and the anchor `$` are all that may stand. */
@@ -12,10 +12,13 @@ function onlySubstitutes(code: string): boolean {
   return rest.trim() === "" && !INTERPOLATES.test(code.replace(/\\[^pPN]/gs, "x"));
 }
 
-/** `perl -pi -e 's/a/b/' FILE` is an edit, as `sed -i` is. Undefined for any other Perl. */
+/** `perl -pi -e 's/a/b/' FILE` is an edit, and without `-i` it only reads. Undefined for any other Perl. */
 export function perlSubstitutionUses(line: CommandLine): Use[] | undefined {
   const [code, ...more] = line.values("-e");
-  const isPlain = line.has("-i") && line.hasOnly("-p -i -e -0 -7 -l -w") && !line.last("-i") && more.length === 0;
+  const isPlain = line.hasOnly("-p -i -e -0 -7 -l -w") && !line.last("-i") && more.length === 0;
   if (!isPlain || !code?.known || code.text.length > 10_000 || !onlySubstitutes(code.text)) return undefined;
-  return [...line.operands.flatMap((path) => edits(path)), ...addsClass("edit")];
+  if (line.has("-i")) return [...line.operands.flatMap((path) => edits(path)), ...addsClass("edit")];
+  // Without `-i`, Perl opens a name such as `cmd|` or `>file` as a command or for writing.
+  const areFiles = line.operands.every(({ text }) => /^[\w./-]+$/.test(text));
+  return areFiles ? [...line.operands.flatMap((path) => reads(path)), ...addsClass("inspect")] : undefined;
 }

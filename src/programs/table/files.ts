@@ -157,11 +157,21 @@ export const FILE_ROWS: readonly ProgramRow[] = [
   },
   {
     names: ["tree"],
-    options: { text: "-L, -P, -I, -H, -T, --charset, --filelimit, --timefmt, --sort", write: "-o", read: "--gitfile" },
+    options: {
+      flag: "--fromfile, --fromtabfile",
+      text: "-L, -P, -I, -H, -T, --charset, --filelimit, --timefmt, --sort",
+      write: "-o",
+      read: "--gitfile",
+    },
     operands: ["stat..."],
+    operandsWith: { "--fromfile --fromtabfile": ["read..."] },
     defaultsToWorkingFolder: true,
     class: "inspect",
-    examples: { "tree -L 2 -I dist": ["list ."], "tree -o out src": ["write out", "list src"] },
+    examples: {
+      "tree --fromfile a": ["read a"],
+      "tree -L 2 -I dist": ["list ."],
+      "tree -o out src": ["write out", "list src"],
+    },
   },
   {
     names: ["du", "dust", "ncdu"],

@@ -12,7 +12,7 @@ import {
 } from "../grammars/scripts";
 import { codeFromStdin } from "../roles";
 import type { ProgramRow } from "../row";
-import { afterPrefix, edits, guesses, inlineCode, reads, runsScript, unresolved } from "../uses";
+import { afterPrefix, edits, guesses, inlineCode, reads, runsScript, showsEnvironment, unresolved } from "../uses";
 
 /** Perl and Ruby: with `-n` or `-p` the arguments are input files, which `-i` also rewrites. */
 function lineLoopUses(line: CommandLine): Use[] {
@@ -164,6 +164,8 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
     classExamples: {
       "perl -pi -e 's/(a)$/$1b/g; s|c|d|' a": "edit",
       "perl -0pi -e s/x/y/s a": "edit",
+      "perl -pe s/x/y/ a": "inspect",
+      "perl -pe s/x/y/ 'id|'": "execute",
       "perl -pi -e s/x/y/e a": "execute",
       "perl -pi -e 's/x/@{[unlink]}/' a": "execute",
       "perl -pi -e 's/x/$1[unlink]/' a": "execute",
@@ -196,15 +198,16 @@ export const INTERPRETER_ROWS: readonly ProgramRow[] = [
   },
   {
     names: ["php"],
-    options: { flag: "-l, -v --version", text: "-d, -S", code: "-r, -R, -B, -E", read: "-f, -c, -t" },
+    options: { flag: "-l, -i --info, -v --version", text: "-d, -S", code: "-r, -R, -B, -E", read: "-f, -c, -t" },
     ...SCRIPT_AND_ARGUMENTS,
     runsScriptUnless: "-r -f -l",
     operandsWith: { "-r -f": ["guess..."] },
-    uses: (line) => [...codeFromStdin("-r -f -S")(line), ...toolScriptUses(line)],
+    uses: (line) =>
+      line.has("-i") ? showsEnvironment() : [...codeFromStdin("-r -f -S")(line), ...toolScriptUses(line)],
     help: "-v",
     class: (line) => (line.has("-l -S") && line.hasOnly("-l -S -t") ? "build" : classOfScript(line)),
     classExamples: { "php -l a": "build", "php composer.phar install": "install build" },
-    examples: { "php -r 'echo 1;'": ["code echo 1;"], "php -l a": ["read a"] },
+    examples: { "php -r 'echo 1;'": ["code echo 1;"], "php -l a": ["read a"], "php -i": ["show $…"] },
   },
   {
     names: ["lua", "luajit", "rscript", "julia", "elixir", "groovy", "tclsh"],

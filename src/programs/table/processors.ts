@@ -171,9 +171,10 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     commands: [{ names: ["eval", "e", "eval-all", "ea"], operands: ["text..."] }],
     operands: ["text..."],
     uses: (line) => {
-      // With one operand, yq takes it for a file if there is one of that name.
-      const onlyFiles =
-        line.has("--expression --from-file") || /^[^.].*\.(ya?ml|json)$/.test(line.operands[0]?.text ?? "");
+      // yq takes its first operand for a file if there is one of that name.
+      const first = line.operands[0]?.text ?? ".";
+      const isFile = /^[^.].*\.(ya?ml|json)$/.test(first) || (first !== "." && line.context.exists(first));
+      const onlyFiles = line.has("--expression --from-file") || isFile;
       const files = line.operands.slice(onlyFiles ? 0 : 1);
       const parts = line.has("-s") ? writes(HERE) : [];
       return [...filterFiles(line), ...files.flatMap((path) => (line.has("-i") ? edits(path) : reads(path))), ...parts];

@@ -4,6 +4,7 @@ import {
   INSPECTS,
   INSTALLS,
   mostlyChanges,
+  PRINTS_SHELL_SETUP,
   QUERIES_REGISTRY,
   REMOVES,
   type RowFields,
@@ -147,9 +148,10 @@ export const SYSTEM_PACKAGE_ROWS: readonly ProgramRow[] = [
       ...each("install, reinstall, upgrade", { ...INSTALLS, dryRun: "-n --dry-run" }),
       ...each("uninstall remove rm, autoremove, cleanup", { ...REMOVES, dryRun: "-n --dry-run" }),
       ...each(
-        "list ls, leaves, deps, uses, missing, linkage, options, config, doctor dr, shellenv, commands, command, formula, formulae, casks, cat, log, tap-info, which-formula, help",
+        "list ls, leaves, deps, uses, missing, linkage, options, config, doctor dr, commands, command, formula, formulae, casks, cat, log, tap-info, which-formula, help",
         INSPECTS,
       ),
+      { names: ["shellenv"], ...PRINTS_SHELL_SETUP },
       ...each("info abv, search, desc, outdated, livecheck, home homepage, docs", QUERIES_REGISTRY),
       // It only fills the download cache.
       { names: ["fetch"], ...QUERIES_REGISTRY },

@@ -126,6 +126,13 @@ export const SYSTEM_ROWS: readonly ProgramRow[] = [
     examples: { "which a": [] },
   },
   {
+    // These are builtins of bash. Where a line is also read as zsh, they are commands that are not found.
+    names: ["shopt", "mapfile", "readarray", "compgen", "complete", "caller"],
+    class: "inspect",
+    ...ALL_TEXT,
+    examples: { "shopt -s nullglob": [] },
+  },
+  {
     names: ["pdp"],
     syntax: "exact",
     help: "-h --help",

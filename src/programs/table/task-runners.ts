@@ -8,6 +8,7 @@ import {
   INSPECTS,
   INSTALLS,
   mostlyChanges,
+  PRINTS_SHELL_SETUP,
   QUERIES_REGISTRY,
 } from "../grammars/packages";
 import { verbs } from "../grammars/verbs";
@@ -29,7 +30,8 @@ function makeUses(line: CommandLine): Use[] {
     return runsCode || changesCode(name.replace(/[:+?]+$/, ""), given) ? unresolved(`is given code in ${name}`) : [];
   });
   const { makeTasks }: typeof import("../tasks/make") = require("../tasks/make");
-  return [...overrides, ...fedTasks(line, "-f"), ...makeTasks(line)];
+  const database = line.has("-p") ? showsEnvironment() : [];
+  return [...overrides, ...database, ...fedTasks(line, "-f"), ...makeTasks(line)];
 }
 
 /** The words after it may be its arguments. The task file tells which are further tasks. */
@@ -98,7 +100,8 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
     names: ["make"],
     options: {
       flag: `-s --silent --quiet, -k --keep-going, -n --dry-run --just-print --recon, -q --question, -B --always-make,
-        -i --ignore-errors, -e --environment-overrides, -r, -R, -w, -p, -t --touch, -v --version, --no-print-directory`,
+        -i --ignore-errors, -e --environment-overrides, -r, -R, -w, -p --print-data-base, -t --touch, -v --version,
+        --no-print-directory`,
       "text?": "-j --jobs, -l --load-average, -O --output-sync",
       text: "-o --old-file, -W --what-if",
       read: "-f --file --makefile, -I --include-dir",
@@ -199,9 +202,10 @@ export const TASK_RUNNER_ROWS: readonly ProgramRow[] = [
         INSTALLS,
       ),
       ...each(
-        "ls list, current, which, where, doctor dr, version v, bin-paths, tool, activate, deactivate, completion, help",
+        "ls list, current, which, where, doctor dr, version v, bin-paths, tool, deactivate, completion, help",
         INSPECTS,
       ),
+      { names: ["activate"], ...PRINTS_SHELL_SETUP },
       ...each("ls-remote list-all, latest, outdated, search, registry", QUERIES_REGISTRY),
       { names: ["env", "e"], ...INSPECTS, uses: showsEnvironment },
       ...mostlyChanges("plugins p plugin, backends b", "install", "ls list, ls-remote", { classAlone: "inspect" }),

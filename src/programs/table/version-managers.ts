@@ -6,6 +6,7 @@ import {
   INSPECTS,
   INSTALLS,
   mostlyChanges,
+  PRINTS_SHELL_SETUP,
   QUERIES_REGISTRY,
   type RowFields,
   RUNS_COMMAND,
@@ -18,9 +19,10 @@ const MANAGER: RowFields = { ...INSTALLS, help: "-h --help", classAlone: "inspec
 
 const COMMANDS: readonly Row[] = [
   ...each(
-    "list ls, versions, version, version-name, current, which, where, whence, prefix, root, shims, info, env, init, help",
+    "list ls, versions, version, version-name, current, which, where, whence, prefix, root, shims, info, help",
     INSPECTS,
   ),
+  ...each("env, init, virtualenv-init", PRINTS_SHELL_SETUP),
   ...each("list-remote ls-remote, latest", QUERIES_REGISTRY),
   ...each("install, uninstall", INSTALLS),
   // These choose a version for the shell that they run in.

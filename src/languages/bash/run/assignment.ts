@@ -3,6 +3,7 @@ import { type Value, value } from "../../../model/value";
 import type { ArrayItem, Evaluation } from "../expand/evaluation";
 import { bracesOf, expandText, expandWord, wordsOfSource } from "../expand/expand";
 import { assign, assignArray } from "../expand/variables";
+import { withVariable } from "../state";
 
 const SUBSCRIPTED = /^\[(.*?)\]\+?=/s;
 
@@ -15,9 +16,18 @@ function itemsOf(run: Evaluation, word: Word): ArrayItem[] {
 export const expandArray = (run: Evaluation, { elements }: ArrayValue): ArrayItem[] =>
   elements.flatMap((word) => itemsOf(run, word));
 
-export function performAssignment(run: Evaluation, { name, index, append = false, value: right }: Assignment): void {
+/** Marks the variable that `NAME=$!` has just set. */
+export function noteJobId(run: Evaluation, { name, text }: Assignment): void {
+  const variable = run.state.variables.get(name);
+  if (/^\w+=(?:\$!|"\$!")$/.test(text) && variable && /^x?$/.test(variable.flags))
+    run.state = withVariable(run.state, name, { ...variable, holdsJobId: true });
+}
+
+export function performAssignment(run: Evaluation, node: Assignment): void {
+  const { name, index, append = false, value: right } = node;
   if (right.type === "ArrayValue") assignArray(run, name, expandArray(run, right), append);
   else assign(run, { name, subscript: index?.text }, expandText(run, right, "assignment"), append);
+  noteJobId(run, node);
 }
 
 const arrayArguments = new WeakMap<Value, readonly ArrayItem[]>();

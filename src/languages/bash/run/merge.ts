@@ -30,6 +30,7 @@ function sameTables<Item>(
 const sameVariables: Same<Variable> = (a, b) =>
   a.flags === b.flags &&
   a.rest === b.rest &&
+  a.holdsJobId === b.holdsJobId &&
   sameLists(a.taint, b.taint) &&
   sameLists(a.elements, b.elements, (x, y) => x[0] === y[0] && x[1] === y[1]);
 const sameWords: Same<Value> = (a, b) => a.text === b.text && !a.splits === !b.splits && sameLists(a.taint, b.taint);

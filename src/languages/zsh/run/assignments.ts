@@ -1,7 +1,7 @@
 import type { ArrayValue, Assignment, Word } from "unbash";
 import { ANY, type Value, value } from "../../../model/value";
 import type { ArrayItem, Evaluation } from "../../bash/expand/evaluation";
-import { withArrayElements } from "../../bash/run/assignment";
+import { noteJobId, withArrayElements } from "../../bash/run/assignment";
 import { assign, assignArray } from "../expand/variables";
 import { expandAssignedText, expandWord } from "../expand/words";
 import { segmentsOf } from "../syntax/tree";
@@ -19,10 +19,12 @@ function itemsOf(run: Evaluation, word: Word): ArrayItem[] {
 const expandArray = (run: Evaluation, { elements }: ArrayValue): ArrayItem[] =>
   elements.flatMap((word) => itemsOf(run, word));
 
-export function performAssignment(run: Evaluation, { name, index, append = false, value: right }: Assignment): void {
+export function performAssignment(run: Evaluation, node: Assignment): void {
+  const { name, index, append = false, value: right } = node;
   const subscript = index?.text;
   if (right.type === "Word") {
     assign(run, { name, subscript }, expandAssignedText(run, segmentsOf(right)), append);
+    noteJobId(run, node);
     return;
   }
   const items = expandArray(run, right);
