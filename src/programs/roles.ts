@@ -61,8 +61,11 @@ export const ROLES = {
   field: (word) => reads(afterPrefix(word, /^[^=]*=@/)),
   /** A URL, which is a file only with `file:`. */
   url: (word) => localUrl(word),
-  /** A file to read, or a URL. */
-  source: (word, { walk }) => (isUrl(word) ? localUrl(word) : reads(word, walk)),
+  /** A file to read, or a URL to fetch. A bucket's name is no host. */
+  source(word, { walk }) {
+    if (!isUrl(word)) return reads(word, walk);
+    return /^(?:file|gs|s3):/i.test(word.text) ? localUrl(word) : contacts(word);
+  },
   /** A package, pattern or target: a file only when written as a path. */
   target: (word) => (/^(\.\.?(\/|$)|\/(?!\/))/.test(word.text) ? reads(withoutEllipsis(word)) : localUrl(word)),
   /** Shell code. */

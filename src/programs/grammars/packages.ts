@@ -59,7 +59,7 @@ export const PUBLISHES: RowFields = { class: PUBLISHES_PACKAGE, operands: ["targ
 /** Reads what is installed. */
 export const INSPECTS: RowFields = { class: "inspect", ...ALL_TEXT, writesWorkingFolder: false };
 /** Reads from the registry. */
-export const QUERIES_REGISTRY: RowFields = { ...INSPECTS, class: "query" };
+export const QUERIES_REGISTRY: RowFields = { ...INSPECTS, class: "query", uses: packageHosts };
 
 /** Runs a command that is already installed, in the project's environment. */
 export const RUNS_COMMAND: RowFields = { role: "wrapper", stopsAt: 1, operands: ["command"] };

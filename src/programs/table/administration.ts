@@ -3,7 +3,7 @@ import type { CommandLine } from "../command-line";
 import { INSPECTS } from "../grammars/packages";
 import { destroys, reveals } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
-import { runs } from "../uses";
+import { contacts, runs } from "../uses";
 
 /** It only looks when it is given nothing but these options and at most this many operands. */
 const looksWithOnly =
@@ -90,7 +90,9 @@ export const ADMINISTRATION_ROWS: readonly ProgramRow[] = [
       !database || (database.known && !database.text.endsWith("shadow"))
         ? "inspect"
         : reveals("prints password hashes"),
-    examples: {},
+    uses: ({ operands: [database, ...keys] }) =>
+      /^a?hosts/.test(database?.text ?? "") ? keys.flatMap((name) => contacts(name)) : [],
+    examples: { "getent hosts example.invalid": ["contact example.invalid"] },
     classExamples: { "getent passwd dev": "inspect", "getent shadow": "reveal" },
   },
   {

@@ -53,9 +53,12 @@ export const COMPILER_ROWS: readonly ProgramRow[] = [
   },
   {
     names: "objdump readelf nm ldd size otool dwarfdump addr2line c++filt".split(" "),
+    options: { read: "--plugin" },
     operands: ["read..."],
     class: "inspect",
+    classWith: { "--plugin": "execute" },
     examples: { "nm -D a": ["read a"] },
+    classExamples: { "nm --plugin ./b a": "execute" },
   },
   {
     names: ["strip", "ranlib"],

@@ -97,7 +97,6 @@ const BUILD: Row = {
     ...line.values("--secret").flatMap((secret) => listValues(secret, /^(src|source)$/).flatMap(usesFile)),
     ...line.values("--build-context").flatMap((context) => listValues(context, /./).flatMap(buildContext)),
     ...line.values("--output --cache-to").flatMap((output) => buildOutputs(output)),
-    ...line.operands.flatMap((context) => (isUrl(context) ? contacts(context) : [])),
   ],
 };
 

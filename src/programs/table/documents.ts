@@ -1,7 +1,6 @@
 // Programs that show or convert documents, pictures and recordings.
 import { INSPECTS } from "../grammars/packages";
 import type { ProgramRow } from "../row";
-import { contacts, isUrl } from "../uses";
 
 export const DOCUMENT_ROWS: readonly ProgramRow[] = [
   {
@@ -9,14 +8,10 @@ export const DOCUMENT_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: {
       text: "-format, -v, -show_entries, -of -print_format, -select_streams, -w --width",
-      write: "-o",
+      write: "-o, -write",
       source: "-i",
     },
     operands: ["source..."],
-    uses: (line) =>
-      [...line.operands, ...line.values("-i")].flatMap((word) =>
-        isUrl(word) && !/^file:/i.test(word.text) ? contacts(word) : [],
-      ),
     class: "inspect",
     examples: { "ffprobe -v error a": ["read a"], "gron https://example.invalid": ["contact https://example.invalid"] },
   },

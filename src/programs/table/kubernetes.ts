@@ -86,7 +86,6 @@ const KUSTOMIZE_BUILD: Omit<Row, "names"> = {
   options: { write: "-o --output", program: "--helm-command" },
   operands: ["source..."],
   alsoWith: { "--enable-alpha-plugins --enable-exec --enable-helm": "execute", "-o": "edit" },
-  uses: (line) => remoteSources(line.operands),
 };
 
 /** Whatever follows `--` is the command, even when the pod is named by a file or an unknown option comes first. */
@@ -196,7 +195,7 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     commands: KUBECTL_COMMANDS,
     uses: (line) => [
       ...line.values("--from-file").flatMap(keyedPaths),
-      ...remoteSources(line.values("--filename -k")),
+      ...remoteSources(line.values("-k")),
       ...line.values("-o").flatMap((format) => reads(afterPrefix(format, /^[a-z-]+-file=/))),
       ...shownSecrets(line),
       ...skipsTlsWith(line, "--insecure-skip-tls-verify"),
@@ -253,7 +252,6 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     commands: HELM_COMMANDS,
     uses: (line) => [
       ...line.values("--set-file").flatMap((list) => listValues(list, /./).flatMap((path) => reads(path))),
-      ...remoteSources(line.values("--values")),
       ...skipsTlsWith(line, "--insecure-skip-tls-verify --kube-insecure-skip-tls-verify"),
     ],
     examples: { "helm install web ./src -f a --set-file k=b,l=c": ["read a", "read ./src", "read b", "read c"] },

@@ -6,7 +6,7 @@ import { destroys, groups, publishes, reveals, verbs } from "../grammars/verbs";
 import { codeFromStdin } from "../roles";
 import { ALL_TEXT, type Classes, each, type ProgramRow } from "../row";
 import { classesOfTasks } from "../tasks/names";
-import { contacts, edits, isUrl, reads, runsScript } from "../uses";
+import { edits, reads, runsScript } from "../uses";
 
 const KEYCHAIN_SECRET = reveals("prints a secret from the keychain");
 
@@ -46,9 +46,6 @@ const shellScripts = (line: CommandLine): Use[] =>
     ),
   );
 
-const opensPlace = ({ operands }: CommandLine): Use[] =>
-  operands.flatMap((word) => (isUrl(word) && !/^file:/i.test(word.text) ? contacts(word) : []));
-
 export const MACOS_ROWS: readonly ProgramRow[] = [
   {
     names: "sw_vers system_profiler ioreg vm_stat hostinfo kextstat lsappinfo pbpaste".split(" "),
@@ -77,7 +74,6 @@ export const MACOS_ROWS: readonly ProgramRow[] = [
     options: { flag: "--args", text: "-a, -b" },
     lastOptions: "--args",
     operands: ["source..."],
-    uses: opensPlace,
     class: "system",
     says: "opens another application",
     examples: { "open a https://example.invalid": ["read a", "contact https://example.invalid"] },

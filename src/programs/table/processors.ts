@@ -194,10 +194,20 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
   {
     names: ["xmllint"],
     syntax: "words",
-    options: { text: "--xpath, --encode", read: "--schema, --dtdvalid, --relaxng", write: "-o --output" },
+    options: {
+      flag: "--shell",
+      text: "--xpath, --encode",
+      read: "--schema, --dtdvalid, --relaxng",
+      write: "-o --output",
+    },
     operands: ["source..."],
     class: "inspect",
-    examples: { "xmllint --xpath //x a": ["read a"] },
+    // Its shell loads and saves any file.
+    classWith: { "--shell -shell": "execute" },
+    examples: {
+      "xmllint --xpath //x a": ["read a"],
+      "xmllint http://example.invalid/a": ["contact http://example.invalid/a"],
+    },
   },
   {
     names: ["pandoc"],
@@ -211,7 +221,9 @@ export const PROCESSOR_ROWS: readonly ProgramRow[] = [
     syntax: "words",
     options: { text: "-f, -l" },
     operands: ["read", "write"],
+    uses: ({ operands: [pdf, output] }) =>
+      pdf && !output && !isStdin(pdf) ? writes(derived(pdf, `${pdf.text.replace(/\.pdf$/i, "")}.txt`)) : [],
     class: "inspect",
-    examples: { "pdftotext a -": ["read a"] },
+    examples: { "pdftotext a -": ["read a"], "pdftotext a": ["read a", "write a.txt"] },
   },
 ];

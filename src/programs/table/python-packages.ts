@@ -1,5 +1,6 @@
 import type { Use } from "../../model/use";
 import { type Value, value } from "../../model/value";
+import { isSystemProgram } from "../../paths/system-program";
 import type { CommandLine } from "../command-line";
 import { classesOfTool, FETCHES_TOOL, toolCommand } from "../grammars/launchers";
 import {
@@ -22,6 +23,7 @@ import {
 import { reveals, verbs } from "../grammars/verbs";
 import { ALL_TEXT, type Classes, each, type Options, type ProgramRow, type Row } from "../row";
 import { classesOfTasks } from "../tasks/names";
+import { isInToolFolder } from "../tool-folders";
 import { addsClass, contacts, isUrl, runs } from "../uses";
 
 const INDEXES = "-i --index-url, --extra-index-url, --index, --default-index, --proxy";
@@ -35,8 +37,12 @@ const PIP_OPTIONS: Options = {
   write: "-t --target, -d --dest, -w --wheel-dir, -o --output-file, --prefix, --root, --report, --log",
 };
 
+/** pip starts itself again under the interpreter that `--python` names. */
+const isKnownPython = ({ text }: Value): boolean =>
+  /(?:^|\/)python[\d.]*$/.test(text) && (!text.includes("/") || isSystemProgram(text) || isInToolFolder(text));
+
 const pipUses = (line: CommandLine): Use[] => [
-  ...line.values("-r -c -e -f").flatMap((word) => (isUrl(word) && !/^file:/i.test(word.text) ? contacts(word) : [])),
+  ...line.values("-e -f").flatMap((word) => (isUrl(word) && !/^file:/i.test(word.text) ? contacts(word) : [])),
   ...(line.has("--trusted-host") ? addsClass("bypass", SKIPS_VERIFICATION.says) : []),
   ...(line.has("--break-system-packages") ? addsClass("system", "changes the system's own Python") : []),
   ...(INSTALLS.uses?.(line) ?? []),
@@ -151,7 +157,12 @@ const CONDA_LOOKS = "list, info, export, compare, notices, activate, deactivate,
 export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["pip"],
-    options: { flag: "-q --quiet, -v --verbose, -h --help, -V --version, --isolated, --disable-pip-version-check" },
+    options: {
+      flag: "-q --quiet, -v --verbose, -h --help, -V --version, --isolated, --disable-pip-version-check",
+      write: "--log",
+      text: "--python",
+    },
+    uses: (line) => (line.values("--python").every(isKnownPython) ? [] : addsClass("execute")),
     harmless: "-q -v",
     help: "-h",
     commands: PIP_COMMANDS,
@@ -167,6 +178,8 @@ export const PYTHON_PACKAGE_ROWS: readonly ProgramRow[] = [
       "pip install a": "install",
       "pip install --trusted-host example.invalid a": "bypass install",
       "pip list --outdated": "query",
+      "pip --python .venv/bin/python list": "inspect",
+      "pip list --python ./a": "execute inspect",
       "pip cache purge": "system",
       "pip config list": "inspect",
       "pip config set a b": "system",

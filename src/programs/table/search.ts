@@ -192,6 +192,9 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
       text: `-e --regexp, -m --max-count, -A --after-context, -B --before-context, -C --context, -d --directories,
         -D --devices, --include, --exclude, --exclude-dir, --include-dir, --label, --binary-files, --group-separator`,
       read: "-f --file, --exclude-from",
+      // These are ugrep's.
+      opaque: "--filter",
+      "script?": "--view, --pager",
     },
     operands: ["text", "read..."],
     operandsWith: { "-e -f": ["read..."] },
@@ -207,6 +210,7 @@ export const SEARCH_ROWS: readonly ProgramRow[] = [
       "grep x src -R": ["read src/**"],
       'grep "$X" a': ["read a"],
       "grep $X a": ["read a", "read …"],
+      "ugrep --filter=pdf:b x a": ["unresolved", "read a"],
       "grep --brand-new b a": ["read a", "guess b"],
     },
   },
