@@ -124,15 +124,8 @@ export function finishWord(run: Evaluation, word: PendingWord, { globs = true, i
   const written = words.length === 1 ? word.written : undefined;
   return words.map((each) => {
     const text = withoutNul(each.text, isForProgram);
-    return {
-      ...each,
-      text,
-      known: !hasGap(text),
-      splits: each.splits || (splits && hasGap(text)),
-      written,
-      span,
-      taint,
-    };
+    const known = !hasGap(text);
+    return { text, known, splits: each.splits || (splits && !known), written, span, glob: each.glob, taint };
   });
 }
 

@@ -16,15 +16,18 @@ const PRECOMMAND_MODIFIER = /^(?:-.*|builtin|command|exec|noglob)$/;
 const isPending = (word: PendingWord | Value): word is PendingWord => !("known" in word);
 
 function expandWords(run: Evaluation<Interpreter>, node: Command): Value[] {
-  const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word): (PendingWord | Value)[] =>
-    word.type === "Word" ? pendingWords(run, word) : [assignmentWord(run, word)],
-  );
+  const words: (PendingWord | Value)[] = node.name ? pendingWords(run, node.name) : [];
+  for (const word of node.args)
+    for (const each of word.type === "Word" ? pendingWords(run, word) : [assignmentWord(run, word)]) words.push(each);
   const command = words.findIndex(({ text }) => !PRECOMMAND_MODIFIER.test(text));
   const modifiers = words.slice(0, Math.max(0, command)).map(({ text }) => text);
   const globs = !modifiers.includes("noglob") || modifiers.some((text) => run.state.functions.get(text));
   const name = words[command]?.text ?? "";
   const isForProgram = !Object.hasOwn(run.shell.dialect.builtins, name) && !run.state.functions.get(name);
-  return words.flatMap((word) => (isPending(word) ? finishWord(run, word, { globs, isForProgram }) : word));
+  const argv: Value[] = [];
+  for (const word of words)
+    for (const each of isPending(word) ? finishWord(run, word, { globs, isForProgram }) : [word]) argv.push(each);
+  return argv;
 }
 
 /** The command that zsh runs when a line has redirections and nothing else. */
