@@ -76,6 +76,19 @@ test("an offer is narrowed where it would lift a rule that the user wrote", () =
   expect(offered("cat ~/work/lib/src/a.ts", "lasting", guarded)).toEqual(["external_directory_read ~/work/lib/src/*"]);
 });
 
+test.each([
+  ["tools/gen.rb --wipe *", "ruby tools/gen.rb", "ruby tools/gen.rb --wipe"],
+  ["tools/gen prod *", "./tools/gen -v", "./tools/gen prod"],
+  ["tools/*", "node --test", "node --test tools/wipe.js"],
+  ["pip install *", "pip3 download", "pip3 install a"],
+])("with a deny on %s, no offer for %s lets %s pass", (pattern, asked, denied) => {
+  const text = JSON.stringify({ permission: { "*": "allow", bash: { "*": "ask", [pattern]: "deny" } } });
+  const one = decided(asked, text);
+  expect(one.verdict.verdict).toBe("ask");
+  const followed = addRules(text, offersFor(one, "session"));
+  expect([asked, denied].map((line) => decided(line, followed).verdict.verdict)).toEqual(["allow", "deny"]);
+});
+
 test("nothing is offered that a stricter layer would overrule", () => {
   const one = decided("tickets sync", { permission: { "*": "ask" } });
   const system = policyFrom({ permission: { bash: { "tickets *": "ask" } } }).layers[0];

@@ -16,7 +16,8 @@ export function firstWord(text: string): string {
   return end < 0 ? text : text.slice(0, end);
 }
 
-function fromFileOn(words: string): string | undefined {
+/** See `CommandRule.fileWords`. */
+export function fromFileOn(words: string): string | undefined {
   const program = firstWord(words);
   const rest = words.slice(program.length + 1);
   if (isInterpreter(program)) return /^[\w./]/.test(rest) ? rest : undefined;

@@ -4,8 +4,11 @@ import { expandHome, nameOf } from "../../paths/spelling";
 import { compose } from "../../policy/load/compose";
 import { mayOverlap } from "../../policy/load/edit";
 import { classIn, isBareClass, parseCommandPattern } from "../../policy/match/command-pattern";
+import { firstWord, fromFileOn } from "../../policy/match/command-rule";
 import { fixedWords, sampleOf } from "../../policy/match/pattern-syntax";
 import { fromLastCatchAll, hasWildcard, isCatchAll, matches } from "../../policy/match/wildcard";
+import { otherNamesOf } from "../../programs";
+import { isInterpreter } from "../../programs/script-files";
 import { readWords } from "../capabilities";
 import { alwaysNeedsApproval } from "./commands";
 
@@ -20,11 +23,21 @@ function wordsOverlap(pattern: string, restriction: string): boolean {
   const words = fixedWords(pattern);
   const [program = "", ...rest] = restriction.trim().split(/ +/);
   if (mayOverlap(pattern, restriction)) return true;
-  if (!matches(program, nameOf(words[0] ?? ""))) return false;
+  const name = nameOf(words[0] ?? "");
+  if (![name, ...otherNamesOf(name)].some((each) => matches(program, each))) return false;
   const end = rest.findIndex((word) => word.startsWith("-") || hasWildcard(word));
   const subcommands = rest.slice(0, end < 0 ? undefined : end);
   const mainNames = readWords(words).arguments.operands.map(({ text }) => text);
   return [words.slice(1), mainNames].some((own) => subcommands.every((word, index) => (own[index] ?? word) === word));
+}
+
+/** A restriction on a file holds under each of its paths, and for an interpreter that is given it. */
+function filesOverlap(pattern: string, restriction: string): boolean {
+  const [offered, held] = [fromFileOn(pattern), fromFileOn(restriction)];
+  if (held === undefined) return false;
+  if (offered === undefined) return isInterpreter(firstWord(pattern));
+  const withoutFolder = (words: string): string => words.replace(/^\S*\//, "");
+  return wordsOverlap(withoutFolder(offered), withoutFolder(held));
 }
 
 function commandsOverlap(pattern: string, restriction: Rule): boolean {
@@ -33,7 +46,7 @@ function commandsOverlap(pattern: string, restriction: Rule): boolean {
   // What is restricted there has a worse class too, for which the restriction goes on holding.
   const { consequences } = readWords(sampleOf(held.words).split(" "));
   if (consequences.some((one) => !one.uncertain && alwaysNeedsApproval(one.class))) return false;
-  return wordsOverlap(offered.words, held.words);
+  return wordsOverlap(offered.words, held.words) || filesOverlap(offered.words, held.words);
 }
 
 function textsOverlap(pattern: string, restriction: string, { home, root }: PatternBase): boolean {
