@@ -1,19 +1,8 @@
-// Each place where pdp gives up must stop the call. A test here names the place by its message, so that it fails when
-// that one place is removed, even if another doubt would still stop the same input.
 import { describe, expect, test } from "vitest";
-import { decide } from "../src/engine";
-import { CWD, policyFrom, world, worldWith } from "./support";
+import { decide } from "../../src/engine";
+import { CWD, policyFrom, world, worldWith } from "../support";
+import { expectStopped, line } from "./support";
 
-const policy = policyFrom({ permission: { "*": "allow", path: { "*.env": "deny" } } });
-
-function expectStopped(call, why, where = world) {
-  const { verdict, findings } = decide({ cwd: CWD, ...call }, policy, where);
-  const stops = findings.filter((finding) => finding.verdict !== "allow").map(({ effect }) => effect.why ?? "");
-  expect(stops.join("\n")).toContain(why);
-  expect(verdict).not.toBe("allow");
-}
-
-const line = (command, shell = "bash") => ({ tool: "bash", input: { command }, shells: [shell] });
 const numbered = (count, text) => Array.from({ length: count }, (_, index) => text(index));
 const nested = (depth, open, close) => `${open.repeat(depth)}a${close.repeat(depth)}`;
 const MANY_WORDS = "a ".repeat(10_001);
