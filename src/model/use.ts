@@ -215,8 +215,8 @@ export interface CommandAnalysis {
   readonly equivalents: readonly (readonly Value[])[];
   /** More usual names for its program: `pip3` and `pip` for `pip3.12`. */
   readonly otherNames?: readonly string[];
-  /** For a task runner, each task that it is given or that one of those needs. */
-  readonly goals?: readonly Value[];
+  /** Other lists of operands, subcommands included, with which it does the same or a part of it. */
+  readonly otherOperands?: readonly (readonly Value[])[];
   /** The script that an interpreter runs, and then its arguments. A shell's script is among the `uses`. */
   readonly script?: readonly Value[];
   /** See `RunEffect.role`. A wrapper that is given nothing to run is a `program`. */

@@ -1,12 +1,13 @@
 import type { CommandClass, Consequence } from "../model/classes";
 import type { CommandAnalysis, CommandContext, Use } from "../model/use";
-import { type Value, value } from "../model/value";
+import type { Value } from "../model/value";
 import { isSystemProgram } from "../paths/system-program";
 import { remember } from "../util/remember";
 import { consequencesOf, consequencesOfUses } from "./classify";
 import { CommandLine } from "./command-line";
 import { OptionTable } from "./option-table";
 import { usesOf } from "./reading";
+import { GNU_PREFIXED, otherNamesOf, otherOperandsOf } from "./respellings";
 import { ALL_TEXT, type ProgramRow, type ProgramTable, type Row } from "./row";
 import { scan } from "./scanner";
 import { READ_SCRIPT, scriptStartedBy } from "./script-files";
@@ -29,19 +30,6 @@ export function findRow(name: string, table: ProgramTable): ProgramRow | undefin
     table.rowNamed(name.replace(/(?<=^(?:python|pypy|pip|ruby|perl|php|lua|node|g?cc|g\+\+|clang\+*))-?[\d.]+$/, "")) ??
     (GNU_PREFIXED.test(name) ? table.rowNamed(name.slice(1)) : undefined)
   );
-}
-
-const GNU_PREFIXED =
-  /^g(awk|base64|cat|chmod|chown|cp|cut|date|dd|diff|du|echo|env|find|grep|head|install|ln|ls|make|md5sum|mkdir|mktemp|mv|nice|nohup|od|patch|readlink|realpath|rm|sed|seq|sha\d+sum|shred|shuf|sort|split|stat|stdbuf|tac|tail|tar|tee|time|timeout|touch|tr|truncate|uniq|wc|xargs)$/;
-
-const VERSIONED = /^(python|pip)(\d?)[\d.]*$/;
-
-/** The other names under which a rule may mean a program. A rule for one version does not mean another. */
-export function otherNamesOf(name: string): string[] {
-  const [, base, major] = VERSIONED.exec(name) ?? [];
-  if (base) return [base, base + (major || "3")].filter((other) => other !== name);
-  if (/^(?:gradle|mvn)w$/.test(name)) return [name.slice(0, -1)];
-  return GNU_PREFIXED.test(name) ? [name.slice(1)] : [];
 }
 
 /** Folds case, since macOS and Windows run `GIT` as `git`. */
@@ -109,7 +97,7 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     consequences,
     equivalents: scanned.optionTable.rows.flatMap(({ equivalents }) => equivalents?.(line) ?? []),
     otherNames: named.otherNames,
-    goals: row.goals && distinctGoals([...row.goals(line), ...tasksAmong(uses)]),
+    otherOperands: otherOperandsOf(line, uses),
     script: row.runsScriptUnless === undefined || line.has(row.runsScriptUnless) ? undefined : operands,
     role,
     printsOnFailure: context.captured && isInstalled ? row.printsOnFailure : undefined,
@@ -118,13 +106,6 @@ export function readCommand(argv: readonly Value[], context: CommandContext, tab
     prints: context.captured && isInstalled && role !== "wrapper" ? row.prints?.(line) : undefined,
   };
 }
-
-const tasksAmong = (uses: readonly Use[]): Value[] =>
-  uses.flatMap((use) => (use.kind === "task" ? [value(use.name), ...tasksAmong(use.uses)] : []));
-
-const distinctGoals = (goals: readonly Value[]): Value[] => [
-  ...new Map(goals.filter(({ text }) => text !== "").map((goal) => [goal.text, goal])).values(),
-];
 
 const CHANGES_SERVICE: ReadonlySet<CommandClass> = new Set(["change", "publish", "destroy"]);
 const changesService = (consequence: Consequence): boolean => CHANGES_SERVICE.has(consequence.class);

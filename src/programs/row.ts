@@ -82,6 +82,11 @@ export interface Row {
   readonly impliedOptions?: (line: CommandLine) => readonly Option[];
   /** Other commands that do the same, which deny and ask rules also match: `terraform apply -destroy` is a `destroy`. */
   readonly equivalents?: (line: CommandLine) => readonly (readonly Value[])[];
+  /**
+   * Like `equivalents`, for commands that differ only in their operands, subcommands included. For an unknown word it
+   * must give whatever that word could lead to, because `pdp diff` proves from the answer.
+   */
+  readonly otherOperands?: (line: CommandLine) => readonly (readonly Value[])[];
   /** For a task runner, the tasks that it is given. A deny or an ask for one of them holds among others. */
   readonly goals?: (line: CommandLine) => readonly Value[];
   /** It runs its first operand as a script, unless one of these options is given. */

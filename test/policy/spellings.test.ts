@@ -88,6 +88,20 @@ test.each([
   ["rails db:drop *", "bundle exec rails db:create db:drop", "deny"],
   ["rails db:drop *", "rails g migration db:drop", "allow"],
   ["rake db:drop *", "rake RAILS_ENV=test db:drop", "deny"],
+  ["pnpm dev *", "pnpm run dev", "deny"],
+  ["yarn run dev *", "yarn dev --port 1", "deny"],
+  ["npm start *", "npm run start", "deny"],
+  ["npm run *", "npm test", "allow"],
+  ["pnpm publish *", "pnpm run publish", "allow"],
+  ["bun test *", "bun run test", "allow"],
+  ["kubectl delete namespace *", "kubectl delete ns/a", "deny"],
+  ["kubectl delete deploy web", "kubectl delete Deployment.apps web", "deny"],
+  ["kubectl get secret *", "kubectl get pods,secrets -A", "deny"],
+  ["kubectl get secret *", "kubectl get pod secret", "allow"],
+  ["gcloud projects delete *", "gcloud beta projects delete a", "deny"],
+  ["fly deploy *", "flyctl deploy", "deny"],
+  ["rm -r build", "rm -r ~/app/build", "deny"],
+  ["rm -r build", "rm -r ~/app/src/build", "allow"],
   ["pip install *", "pip3.12 install a", "deny"],
   ["pip3 install *", "pip install a", "deny"],
   ["python2 *", "python3 a.py", "allow"],
@@ -102,6 +116,7 @@ test.each([
 ])("a deny on %s holds for what amounts to it: %s is %s", (pattern, command, verdict) => {
   const files = {
     "app/Makefile": "build:\n\techo a\ndeploy:\n\techo b\nrelease: build deploy\n",
+    "app/package.json": JSON.stringify({ scripts: { dev: "echo", start: "echo", test: "echo", publish: "echo" } }),
     "app/justfile": "build:\n  echo a\ndeploy:\n  echo b\ngreet name:\n  echo {{name}}\n",
   };
   expect(bash(command, policy({ bash: { [pattern]: "deny" } }), worldWith({ files })).verdict).toBe(verdict);

@@ -141,6 +141,20 @@ const FAMILIES = {
       ...["pip", "pip3", "pip3.12"].flatMap((pip) => [`${pip} list`, `${pip} install a`]),
     ),
   },
+  operands: {
+    keys: ["bash"],
+    runCount: 100,
+    pattern: fc.constantFrom(
+      ...["*", "npm run *", "npm test *", "npm run a *", "pnpm run *", "pnpm a *", "pnpm run a *", "pnpm run b *"],
+      ...["kubectl get *", "kubectl get pod *", "kubectl get secrets *", "kubectl delete ns *", "kubectl delete pod *"],
+    ),
+    calls: shell(
+      ...["npm run", "npm", "pnpm run", "pnpm"].flatMap((run) => ["a", "b", "test"].map((name) => `${run} ${name}`)),
+      ...["get", "delete"].flatMap((verb) =>
+        ["po", "pod a", "secret/a", "pods,secrets", "ns/a pod/b"].map((what) => `kubectl ${verb} ${what}`),
+      ),
+    ),
+  },
   hosts: {
     keys: ["network", "network", "network_write"],
     pattern: fc.constantFrom("*", "a.dev", "*.a.dev", "*.dev", "a.dev:8080", "*:443", "?.dev", "x1.a.dev", "127.0.0.1"),
@@ -267,7 +281,7 @@ test.each(Object.entries(FAMILIES))(
       seen.proofs++;
       if (moves.some((move) => move > 0)) seen.proofsThatTighten++;
     });
-    const options = runs(40);
+    const options = runs(family.runCount ?? 40);
     fc.assert(property, options);
 
     // A diff that proved nothing, or calls that met no rule, would pass all of the above.

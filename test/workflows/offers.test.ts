@@ -80,6 +80,7 @@ test.each([
   ["tools/gen.rb --wipe *", "ruby tools/gen.rb", "ruby tools/gen.rb --wipe"],
   ["tools/gen prod *", "./tools/gen -v", "./tools/gen prod"],
   ["tools/*", "node --test", "node --test tools/wipe.js"],
+  ["gcloud projects create *", "gcloud beta projects update a", "gcloud beta projects create a"],
   ["pip install *", "pip3 download", "pip3 install a"],
 ])("with a deny on %s, no offer for %s lets %s pass", (pattern, asked, denied) => {
   const text = JSON.stringify({ permission: { "*": "allow", bash: { "*": "ask", [pattern]: "deny" } } });

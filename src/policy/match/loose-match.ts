@@ -3,7 +3,7 @@
 // `rm -rf ~` then also matches `rm -f -R ~/` and `rm --recursive --force build ~`.
 import type { Option, RunEffect } from "../../model/effect";
 import { ANY, type Value } from "../../model/value";
-import { join } from "../../paths/spelling";
+import { inside, join } from "../../paths/spelling";
 import { type Certainty, hasWildcard, type Wildcard, wildcardFor } from "./wildcard";
 
 /** An option that a pattern asks for. */
@@ -131,6 +131,12 @@ function namesOfFile({ text, glob }: Value): string[] {
   return folder === undefined ? [text] : [text, folder || "."];
 }
 
+/** A file's whole path, and its path from the working folder. */
+function otherPaths(name: string, cwd: string): string[] {
+  const whole = join(cwd, name);
+  return [whole, inside(cwd, whole) ?? whole];
+}
+
 /** Whether the pattern's operands match the command's: all together, or with any one of its files alone. */
 function matchesOperands(
   wanted: readonly string[],
@@ -153,5 +159,5 @@ function matchesOperands(
   return operands
     .filter((operand) => files.has(operand))
     .flatMap(namesOfFile)
-    .some((name) => fits(trimPath(name)) || (namesOneFile && fits(join(run.cwd ?? ANY, name))));
+    .some((name) => fits(trimPath(name)) || (namesOneFile && otherPaths(name, run.cwd ?? ANY).some(fits)));
 }

@@ -68,6 +68,25 @@ export const RUNS_PACKAGE = launches(true);
 /** `dlx`, which always fetches. */
 export const FETCHES_PACKAGE = launches(false);
 
+/** Without `run`, these start the script of that name, except that `bun test` is Bun's own. */
+const SCRIPT_COMMANDS = ["test", "start", "stop", "restart"];
+
+/**
+ * `pnpm run dev` as `pnpm dev`, and the reverse. `npm test` does not count as `npm run test`, since people who restrict
+ * `npm run *` allow it apart.
+ */
+export function withOrWithoutRun({ program, operands, scan }: CommandLine): Value[][] {
+  const [name] = operands;
+  const [command] = scan.subcommands;
+  if (!name) return [];
+  if (!command) return program === "npm" ? [] : [[value("run"), ...operands]];
+  if (command.text !== "run") return [];
+  if (program === "npm" && !name.known) return SCRIPT_COMMANDS.map((script) => [value(script), ...operands]);
+  if (SCRIPT_COMMANDS.includes(name.text) && program !== "bun") return [[...operands]];
+  const isOwnCommand = scan.optionTable.rows.at(-1)?.commands?.some(({ names }) => names.includes(name.text));
+  return program === "npm" || isOwnCommand ? [] : [[...operands]];
+}
+
 /** Where no package has a script of the name, pnpm, Yarn and Bun run a program, and Bun also a file. */
 export function runsScriptOrTool(line: CommandLine, manifests: readonly Manifest[], words: readonly Value[]): Use[] {
   const [name] = words;

@@ -127,9 +127,9 @@ const rewritesSystemTree = (line: CommandLine): Use[] =>
     : [];
 
 /** `chmod 0777` and `chmod a+rwx` as `chmod 777`. */
-function withUsualMode({ argv, operands: [mode] }: CommandLine): Value[][] {
+function withUsualMode({ operands: [mode, ...paths] }: CommandLine): Value[][] {
   const usual = mode?.text.replace(/^0+(?=[0-7]{3}$)/, "").replace(/^(?:a|[ugo]{3})[+=][rwx]{3}$/, "777");
-  return mode && usual && usual !== mode.text ? [argv.map((word) => (word === mode ? value(usual) : word))] : [];
+  return mode && usual && usual !== mode.text ? [[value(usual), ...paths]] : [];
 }
 
 export const FILE_ROWS: readonly ProgramRow[] = [
@@ -370,7 +370,7 @@ export const FILE_ROWS: readonly ProgramRow[] = [
     options: { flag: "-R --recursive, -v --verbose, -c --changes, -f --silent --quiet", read: "--reference" },
     ...ALL_TEXT,
     walk: "-R",
-    equivalents: withUsualMode,
+    otherOperands: withUsualMode,
     uses: (line) => [...chmodUses(line), ...rewritesSystemTree(line)],
     class: (line) =>
       line.has("-R --reference")

@@ -114,6 +114,10 @@ export const GOOGLE_CLOUD_ROWS: readonly ProgramRow[] = [
   {
     names: ["gcloud"],
     syntax: "exact",
+    otherOperands: ({ operands, scan }) => {
+      const [track, ...words] = [...scan.subcommands, ...operands];
+      return /^(?:alpha|beta)$/.test(track?.text ?? "") ? [words] : [];
+    },
     options: {
       flag: "-q --quiet, -h --help, --log-http, --user-output-enabled, --recurse, --tunnel-through-iap, --internal-ip",
       text: `--project, --account, --billing-project, --configuration, --format, --flatten, --verbosity, --trace-token,

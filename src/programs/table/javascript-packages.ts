@@ -2,7 +2,7 @@ import type { Use } from "../../model/use";
 import { derived, type Value, value } from "../../model/value";
 import type { CommandLine } from "../command-line";
 import { javaScriptCodeUses } from "../grammars/inline-code";
-import { FETCHES_PACKAGE, RUNS_PACKAGE, runsScriptOrTool } from "../grammars/javascript-launchers";
+import { FETCHES_PACKAGE, RUNS_PACKAGE, runsScriptOrTool, withOrWithoutRun } from "../grammars/javascript-launchers";
 import { classesOfTool, toolCommand } from "../grammars/launchers";
 import {
   CHANGES_SETTINGS,
@@ -169,6 +169,7 @@ const runsFirstOperand = (uses: (line: CommandLine) => Use[]): RowFields => ({
   operands: ["text..."],
   uses: (line) => (line.scan.subcommands.length > 0 || line.has("-e -p") ? [] : uses(line)),
   stopsAtOperand: true,
+  otherOperands: withOrWithoutRun,
 });
 
 const runsNamedScript = (uses: (line: CommandLine) => Use[]): RowFields => ({
@@ -204,6 +205,7 @@ function denoTask(line: CommandLine): Use[] {
 export const JAVASCRIPT_PACKAGE_ROWS: readonly ProgramRow[] = [
   {
     names: ["npm"],
+    otherOperands: withOrWithoutRun,
     options: {
       flag: `-s --silent, -q --quiet, -g --global, -f --force, -D --save-dev, -y --yes, -v --version, -ws --workspaces,
         -h --help, --include-workspace-root, --if-present, --json, --dry-run, --ignore-scripts`,

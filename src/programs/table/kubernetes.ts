@@ -1,6 +1,7 @@
 import type { Use } from "../../model/use";
 import { ANY, derived, UNKNOWN, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
+import { withEachKindName } from "../grammars/kubernetes-kinds";
 import { transfers } from "../grammars/transfer";
 import {
   byConvention,
@@ -193,6 +194,7 @@ export const KUBERNETES_ROWS: readonly ProgramRow[] = [
     ...ALL_TEXT,
     classAlone: "inspect",
     commands: KUBECTL_COMMANDS,
+    otherOperands: withEachKindName,
     uses: (line) => [
       ...line.values("--from-file").flatMap(keyedPaths),
       ...remoteSources(line.values("-k")),

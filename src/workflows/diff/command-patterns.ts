@@ -7,7 +7,8 @@ import { parseCommandPattern } from "../../policy/match/command-pattern";
 import { CommandRule, firstWord } from "../../policy/match/command-rule";
 import { PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../../policy/match/wildcard";
-import { findRow, otherNamesOf } from "../../programs";
+import { findRow } from "../../programs";
+import { otherNamesOf } from "../../programs/respellings";
 import type { Row } from "../../programs/row";
 import { isInterpreter } from "../../programs/script-files";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
@@ -77,7 +78,7 @@ export class ParsedRule {
     this.rows = rowsAlong(this.program ?? "", this.fixedWords);
     this.mayAmountToAnother =
       otherNamesOf(this.program ?? "").length > 0 ||
-      this.rows.some((row) => (row === this.rows.at(-1) ? hasEquivalents(row) : row.equivalents !== undefined));
+      this.rows.some((row) => (row === this.rows.at(-1) ? hasEquivalents(row) : hasOwnEquivalents(row)));
   }
 
   /** The command of its fixed words, followed by unknown ones. */
@@ -166,8 +167,8 @@ function coversWidely(wider: ParsedRule, narrower: ParsedRule): boolean {
   return !wider.matcher.class || narrower.matcher.class !== undefined || narrower.rule.action === "allow";
 }
 
-const hasEquivalents = (row: Row): boolean =>
-  row.equivalents !== undefined || row.goals !== undefined || (row.commands ?? []).some(hasEquivalents);
+const hasOwnEquivalents = (row: Row): boolean => (row.equivalents ?? row.goals) !== undefined;
+const hasEquivalents = (row: Row): boolean => hasOwnEquivalents(row) || (row.commands ?? []).some(hasEquivalents);
 
 /** The subcommands' rows along these words, after the program's own. */
 function rowsAlong(program: string, words: readonly string[]): Row[] {
@@ -215,6 +216,7 @@ function areApart(before: ParsedRule, after: ParsedRule): boolean {
   if (isAllow && before.matcher.class && !after.matcher.class && after.mayLaunch) return false;
   const areRelated = before.family !== undefined && before.family === after.family;
   if (before.program !== after.program && !areRelated) return true;
+  if (meetsOtherOperands(before, after) || (!isAllow && meetsOtherOperands(after, before))) return false;
   if (after.mayAmountToAnother && (isAllow || before.mayAmountToAnother)) return false;
   if (before.program !== after.program) return isAllow || before.mayAmountToAnother === after.mayAmountToAnother;
 
@@ -227,16 +229,24 @@ function areApart(before: ParsedRule, after: ParsedRule): boolean {
     : [before, after].every(hasOrderedOperands) && avoids(before, after) && avoids(after, before);
 }
 
+const mayMatch = ({ matcher }: ParsedRule, run: RunEffect): boolean =>
+  matcher.matchesPlainly(run, "mayMatch") || matcher.matchesLoosely(run, "mayMatch");
+
 /** Whether the engine's own matcher rules out that `rule` matches a command which starts with the words of `other`. */
-function avoids({ matcher }: ParsedRule, { generalRun: run }: ParsedRule): boolean {
-  return run !== undefined && !matcher.matchesPlainly(run, "mayMatch") && !matcher.matchesLoosely(run, "mayMatch");
+const avoids = (rule: ParsedRule, { generalRun: run }: ParsedRule): boolean =>
+  run !== undefined && !mayMatch(rule, run);
+
+/** Whether `rule` may match a command of `other` under its other operands, as `pnpm dev` does `pnpm run dev`. */
+function meetsOtherOperands(rule: ParsedRule, other: ParsedRule): boolean {
+  if (!other.rows.some((row) => row.otherOperands)) return false;
+  return other.generalRun?.equivalents.some((run) => mayMatch(rule, run)) ?? true;
 }
 
 /** A deny or an ask matches each file among the operands alone, and guesses at the operands of an unlisted program. */
 function hasOrderedOperands(rule: ParsedRule): boolean {
   const run = rule.generalRun;
   if (run?.role !== "program" || rule.fixedWords.some(isOption) || rule.mayAmountToAnother) return false;
-  return !run.files.some(({ path }) => run.arguments.operands.includes(path));
+  return run.equivalents.length === 0 && !run.files.some(({ path }) => run.arguments.operands.includes(path));
 }
 
 /** The ways in which the rules of one comparison can cover each other. */

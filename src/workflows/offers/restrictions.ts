@@ -7,7 +7,7 @@ import { classIn, isBareClass, parseCommandPattern } from "../../policy/match/co
 import { firstWord, fromFileOn } from "../../policy/match/command-rule";
 import { fixedWords, sampleOf } from "../../policy/match/pattern-syntax";
 import { fromLastCatchAll, hasWildcard, isCatchAll, matches } from "../../policy/match/wildcard";
-import { otherNamesOf } from "../../programs";
+import { otherNamesOf } from "../../programs/respellings";
 import { isInterpreter } from "../../programs/script-files";
 import { readWords } from "../capabilities";
 import { alwaysNeedsApproval } from "./commands";
@@ -27,8 +27,11 @@ function wordsOverlap(pattern: string, restriction: string): boolean {
   if (![name, ...otherNamesOf(name)].some((each) => matches(program, each))) return false;
   const end = rest.findIndex((word) => word.startsWith("-") || hasWildcard(word));
   const subcommands = rest.slice(0, end < 0 ? undefined : end);
-  const mainNames = readWords(words).arguments.operands.map(({ text }) => text);
-  return [words.slice(1), mainNames].some((own) => subcommands.every((word, index) => (own[index] ?? word) === word));
+  const { arguments: given, otherOperands = [] } = readWords(words);
+  const spellings = [given.operands, ...otherOperands].map((operands) => operands.map(({ text }) => text));
+  return [words.slice(1), ...spellings].some((own) =>
+    subcommands.every((word, index) => (own[index] ?? word) === word),
+  );
 }
 
 /** A restriction on a file holds under each of its paths, and for an interpreter that is given it. */
