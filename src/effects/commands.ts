@@ -174,7 +174,7 @@ export class CommandRuntime implements Runtime {
 
   /** Records the effects of a command. */
   perform({ run, reading }: DescribedCommand, state: State): Outcomes {
-    this.spend(4);
+    this.spend(4 + 2 * run.equivalents.length);
     const { argv } = run;
     const name = argv[0] ?? UNKNOWN;
     const { variables, settings } = this.environment.relevantVariables(state);

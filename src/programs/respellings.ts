@@ -1,4 +1,5 @@
 // Other ways to write the very same command, which deny and ask rules also match.
+import { LIMITS, LimitExceeded } from "../model/limits";
 import type { Use } from "../model/use";
 import { type Value, value } from "../model/value";
 import type { CommandLine } from "./command-line";
@@ -31,6 +32,11 @@ export function otherNamesOf(name: string): string[] {
   return names.filter((other) => other !== name);
 }
 
+/** Each of `count` commands would repeat `repeated` words, which grows with the square of the line. */
+export function checkRespellingSize(count: number, repeated: number): void {
+  if (count * repeated > LIMITS.words) throw new LimitExceeded("stands for too many commands to judge");
+}
+
 const tasksAmong = (uses: readonly Use[]): Value[] =>
   uses.flatMap((use) => (use.kind === "task" ? [value(use.name), ...tasksAmong(use.uses)] : []));
 
@@ -38,6 +44,7 @@ const tasksAmong = (uses: readonly Use[]): Value[] =>
 function withEachGoal({ operands, scan }: CommandLine, goals: readonly Value[]): Value[][] {
   const distinct = new Map(goals.filter(({ text }) => text !== "").map((goal) => [goal.text, goal]));
   const variables = operands.filter(({ text }) => /^\w+=/.test(text));
+  checkRespellingSize(distinct.size, variables.length);
   const alone = [...distinct.values()].map((goal) => [...scan.subcommands, goal]);
   return variables.length > 0 ? [...alone, ...alone.map((words) => [...words, ...variables])] : alone;
 }

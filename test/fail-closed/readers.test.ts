@@ -21,6 +21,9 @@ test.each([
 
 test("a command that is too long for its reader stops", () => {
   expectStop(`awk '${"{ print }".repeat(20_000)}' a`, "runs too long an awk program to follow");
+  const words = (text) => Array.from({ length: 2000 }, (_, index) => text(index));
+  expectStop(`make ${words((index) => `goal${index} V${index}=1`).join(" ")}`, "stands for too many commands");
+  expectStop(`kubectl get ${words(() => "pods")} ${words(String).join(" ")}`, "stands for too many commands");
   expectStop(`docker run --brand-new ${"a ".repeat(1000)}`, "has too many words after an unknown option");
 });
 

@@ -112,6 +112,18 @@ test.each([
 });
 
 test.each([
+  [{ "./ship.sh *": "deny" }, { "./ship.sh *": "deny", "bash *": "allow" }],
+  [{ "bash src/*": "deny" }, { "bash *": "deny" }],
+  [
+    { "python3 src/probe *": "ask", "pro* *": "deny" },
+    { "pro* *": "deny", "python3 src/probe *": "ask" },
+  ],
+])("a rule for a script holds under other programs, so %j to %j is not proven", (...versions) => {
+  const [before, after] = versions.map((bash) => ({ permission: { "*": "allow", bash } }));
+  expect(isProven(compare(before, after))).toBe(false);
+});
+
+test.each([
   ["balanced", "guard"],
   ["balanced", "readonly"],
   ["balanced@1", "balanced"],

@@ -1,5 +1,6 @@
 import { derived, type Value } from "../../model/value";
 import type { CommandLine } from "../command-line";
+import { checkRespellingSize } from "../respellings";
 
 /** The singular, the plural and the short name of the kinds that rules usually name. */
 const KINDS =
@@ -22,9 +23,11 @@ export function withEachKindName({ operands, scan }: CommandLine): Value[][] {
   const [first, ...names] = operands;
   if (!first || !/^(?:get|describe|delete|edit|patch|scale|create|rollout)$/.test(scan.subcommands[0]?.text ?? ""))
     return [];
+  const kinds = first.text.split(",");
+  checkRespellingSize(kinds.length - 1, operands.length);
   const resources = first.text.includes("/")
     ? operands.map((word) => word.text.split("/", 2).map((part) => derived(word, part)))
-    : first.text.split(",").map((kind) => [derived(first, kind), ...names]);
+    : kinds.map((kind) => [derived(first, kind), ...names]);
   return resources.flatMap(([kind = first, ...rest]) =>
     namesOfKind(kind.text).map((name) => [...scan.subcommands, derived(kind, name), ...rest]),
   );

@@ -4,38 +4,24 @@ import type { RunEffect } from "../../model/effect";
 import type { Rule } from "../../model/policy";
 import { nameOf } from "../../paths/spelling";
 import { parseCommandPattern } from "../../policy/match/command-pattern";
-import { CommandRule, firstWord } from "../../policy/match/command-rule";
+import { CommandRule } from "../../policy/match/command-rule";
 import { PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../../policy/match/wildcard";
 import { findRow } from "../../programs";
 import { otherNamesOf } from "../../programs/respellings";
 import type { Row } from "../../programs/row";
-import { isInterpreter } from "../../programs/script-files";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
-import { sampleEffects, sampleRun } from "../probe";
+import { sampleEffects } from "../probe";
 import { type PatternLanguage, withCoverIndex } from "./conflicts";
+import { meetsThroughFile } from "./script-rules";
 
 /** The row of a program under any of its names, such as `python3.12`. */
 const rowOf = (name: string): Row | undefined => findRow(name, BUILT_IN_PROGRAMS);
 
 /** Which of the table's files describes the program, if any does. */
 export const familyOf = (name: string): number | undefined => FAMILY_OF_PROGRAM[rowOf(name)?.names[0] ?? ""];
-
-const hasScriptOperand = (row: Row): boolean =>
-  row.runsScriptUnless !== undefined || (row.commands ?? []).some(hasScriptOperand);
-
-const scriptRunners = new Map<string, boolean>();
-
-function runsScript(program: string): boolean {
-  return remember(scriptRunners, program, () => {
-    const row = rowOf(program);
-    if (row && hasScriptOperand(row)) return true;
-    // The second form is PowerShell's.
-    return [`${program} script`, `${program} -File script`].some((line) => sampleRun(line)?.asFile);
-  });
-}
 
 /** A rule taken apart once, since each is compared with many. */
 export class ParsedRule {
@@ -90,18 +76,6 @@ export class ParsedRule {
   get mayLaunch(): boolean {
     this.launches ??= this.probeLaunch();
     return this.launches;
-  }
-
-  /** Whether a command that it matches may run a script that it is given, as `bash` and `python` do. */
-  get mayRunScript(): boolean {
-    if (this.program !== undefined) return runsScript(this.program);
-    const start = this.matcher.programStart.toLowerCase();
-    const mayBe = (name: string): boolean => name.startsWith(start) || start.startsWith(name);
-    return (
-      start === "" ||
-      this.matcher.fileWords !== undefined ||
-      [...Object.keys(FAMILY_OF_PROGRAM), "source", "."].filter(mayBe).some(runsScript)
-    );
   }
 
   /** Whether it may match a command that has no class, as a wrapper has none. */
@@ -163,6 +137,9 @@ function coversWidely(wider: ParsedRule, narrower: ParsedRule): boolean {
   if (isBareClass(wider)) return true;
   if (narrower.rule.action === "allow" && coversPlainly(wider, narrower)) return true;
   if (wider.rule.action === "allow" || !isPrefixOf(wider, narrower)) return false;
+  // `bash a.sh *` also holds for `./a.sh`, which `bash *` does not.
+  const namesOwnFile = narrower.matcher.fileWords !== undefined && wider.matcher.fileWords === undefined;
+  if (namesOwnFile && narrower.rule.action !== "allow") return false;
   // Only a rule that spells out a command is also matched against the command as it was typed.
   return !wider.matcher.class || narrower.matcher.class !== undefined || narrower.rule.action === "allow";
 }
@@ -192,19 +169,6 @@ function startsOtherwise({ words, matcher, hasAssignments }: ParsedRule, after: 
   return ![after.program ?? "", ...relatives].some(
     (name) => name.startsWith(start) || (relatives.length > 0 && start.startsWith(name)),
   );
-}
-
-/** Whether `rule` names a file that a command of `other` may start, as a script or under another path. */
-function meetsThroughFile(rule: ParsedRule, other: ParsedRule): boolean {
-  const [own, others] = [rule.matcher.fileWords, other.matcher.fileWords];
-  if (rule.rule.action === "allow" || own === undefined) return false;
-  const [file, otherFile] = [firstWord(own), firstWord(others ?? other.words)];
-  if (hasWildcard(file)) return other.rule.action !== "allow" || others !== undefined || other.mayRunScript;
-  const namesItsScript = others !== undefined && isInterpreter(other.matcher.program ?? "");
-  if (hasWildcard(otherFile) ? others !== undefined || other.mayRunScript : other.mayRunScript && !namesItsScript)
-    return true;
-  const isSpelledAlike = file === otherFile && rule.matcher.program === other.matcher.program;
-  return !isSpelledAlike && [nameOf(otherFile), other.program].includes(nameOf(file));
 }
 
 /** True only if no command is matched by both the old deny or ask, and the new rule. */
