@@ -22,8 +22,8 @@ const namesProgram = (rule: Rule | null | undefined, run: RunEffect): boolean =>
 
 /** The allow that spells out a command, as opposed to one for its class. */
 export function spelledOutAllow(run: RunEffect, rules: LayerRules): Rule | undefined {
-  const { plain } = rules.commands.match(run);
-  return plain?.action === "allow" ? plain : undefined;
+  const rule = rules.commands.spelledOut(run);
+  return rule?.action === "allow" ? rule : undefined;
 }
 
 /** An allow for an outer command that includes this one: `"timeout 5 make *"`, or `"npx prisma *"` for its tool. */

@@ -17,10 +17,10 @@ export interface CommandMatch {
   readonly possible: Rule[];
 }
 
-/** Every name by which a rule could call the command's program. */
-function namesOf(run: RunEffect): string[] {
+/** Every name by which a rule could call the programs of these commands. */
+function namesOf(runs: readonly RunEffect[]): string[] {
   const names: string[] = [];
-  for (const { program, plain, written, argv } of [run, ...run.equivalents])
+  for (const { program, plain, written, argv } of runs)
     names.push(program, firstWord(plain), firstWord(written), firstWord(argv[0]?.written ?? program));
   return names;
 }
@@ -84,6 +84,12 @@ export class CommandRules {
     return isHardDeny(without.plain) || isHardDeny(without.loose) ? without : found;
   }
 
+  /** The last rule that spells out a command and matches its plain spelling. */
+  spelledOut(run: RunEffect): Rule | undefined {
+    if (run.ignoresCase) return this.folded.spelledOut(inLowerCase(run));
+    return this.candidates(run, []).find((each) => !each.class && each.matchesPlainly(run, "matches"))?.rule;
+  }
+
   /** The rules for a class that may match the command, overridden ones too. */
   classRules(run: RunEffect, commandClass: CommandClass): Rule[] {
     if (run.ignoresCase) return this.folded.classRules(inLowerCase(run), commandClass);
@@ -127,9 +133,11 @@ export class CommandRules {
   }
 
   /** The rules that are not for some other program, the last first. */
-  private candidates(run: RunEffect): readonly CommandRule[] {
+  private candidates(run: RunEffect, equivalents = run.equivalents): readonly CommandRule[] {
     if (hasGap(run.program)) return this.specific.toReversed();
-    const names = namesOf(run).filter((name) => this.programs.has(name) || this.mayMatchWildcardName(name));
+    const names = namesOf([run, ...equivalents]).filter(
+      (name) => this.programs.has(name) || this.mayMatchWildcardName(name),
+    );
     const startsFile = run.asFile !== undefined;
     const mayMatch = ({ program, programStart, fileWords }: CommandRule): boolean => {
       if (fileWords !== undefined && startsFile) return true;

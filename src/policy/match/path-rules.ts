@@ -13,17 +13,8 @@ export interface PathSpelling {
   readonly pattern: string;
   /** Text that every matching path holds. */
   readonly requiredText: string;
-  /** The characters of `requiredText`. */
-  readonly requiredBits: number;
   /** macOS finds a file under any case and Unicode form of its name, so denies and asks ignore both there. */
   readonly foldsNames: boolean;
-}
-
-/** A bit for each character of a text, by its code modulo 32. A text holds another only if it has all of its bits. */
-function characterBits(text: string): number {
-  let bits = 0;
-  for (let index = 0; index < text.length; index++) bits |= 1 << (text.charCodeAt(index) % 32);
-  return bits;
 }
 
 /** The pattern with its fixed leading folder resolved. A rule that restricts one file also follows that file's link. */
@@ -53,8 +44,7 @@ export function pathSpellingsOf(rules: readonly Rule[], world: World, root: Root
   const add = (rule: Rule, text: string): void => {
     const foldsNames = world.platform === "darwin" && rule.action !== "allow";
     const pattern = foldsNames ? foldName(text) : text;
-    const required = requiredText(pattern);
-    spellings.push({ rule, pattern, requiredText: required, requiredBits: characterBits(required), foldsNames });
+    spellings.push({ rule, pattern, requiredText: requiredText(pattern), foldsNames });
   };
   for (const rule of rules) {
     const pattern = portable(expandTemp(expandHome(rule.pattern, home), world), world.platform);
@@ -152,13 +142,10 @@ export class PathRules {
     // One search of all the forms together rules out nearly every pattern.
     const all = `${forms.join("/\n")}/`;
     const folded = this.world.platform === "darwin" ? foldName(all) : all;
-    const missingBits = ~characterBits(folded === all ? all : all + folded);
-    for (let index = this.specific.length - 1; index >= 0; index--) {
-      const spelling = this.specific[index] as PathSpelling;
-      if ((spelling.requiredBits & missingBits) !== 0) continue;
-      const text = spelling.foldsNames ? folded : all;
-      if (text.includes(spelling.requiredText) && matchesAny(spelling, forms, mayBeFolder)) return spelling.rule;
-    }
-    return undefined;
+    return this.specific.findLast(
+      (spelling) =>
+        (spelling.foldsNames ? folded : all).includes(spelling.requiredText) &&
+        matchesAny(spelling, forms, mayBeFolder),
+    )?.rule;
   }
 }
