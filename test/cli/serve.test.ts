@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project } from "../hook/project";
@@ -38,6 +38,13 @@ test("calls that all find no server start only one", async () => {
   const { call, bash, status } = await resident();
   const servers = await Promise.all([1, 2, 3, 4, 5, 6].map(() => call(bash("ls")).then(status)));
   expect(new Set(servers.map(({ pid }) => pid)).size).toBe(1);
+});
+
+test("a start that never finished does not keep the next from starting", async () => {
+  const { start, write, folder } = await resident();
+  write(".local/state/pdp/resident/starting");
+  utimesSync(join(folder, "starting"), 0, 0);
+  expect(isAlive((await start()).pid)).toBe(true);
 });
 
 test("doctor proves the server, installing again changes nothing, and uninstall ends it", async () => {
