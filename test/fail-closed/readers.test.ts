@@ -1,7 +1,12 @@
 import { test } from "vitest";
-import { expectStopped, line } from "./support";
+import { policyFrom, world } from "../support";
+import { expectStopped, line, numbered } from "./support";
 
 const expectStop = (command, why, shell) => expectStopped(line(command, shell), why);
+
+/** Inline code that pdp cannot follow has the class `execute`, which stops only where a rule says so. */
+const asksOnExecute = policyFrom({ permission: { "*": "allow", bash: { "@execute": "ask" } } });
+const expectExecute = (command, why) => expectStopped(line(command), why, world, asksOnExecute);
 
 test.each([
   ["ssh -o PKCS11Provider=./a host", "loads a library"],
@@ -21,9 +26,11 @@ test.each([
 
 test("a command that is too long for its reader stops", () => {
   expectStop(`awk '${"{ print }".repeat(20_000)}' a`, "runs too long an awk program to follow");
-  const words = (text) => Array.from({ length: 2000 }, (_, index) => text(index));
-  expectStop(`make ${words((index) => `goal${index} V${index}=1`).join(" ")}`, "stands for too many commands");
-  expectStop(`kubectl get ${words(() => "pods")} ${words(String).join(" ")}`, "stands for too many commands");
+  expectStop(`make ${numbered(2000, (index) => `goal${index} V${index}=1`).join(" ")}`, "stands for too many commands");
+  expectStop(
+    `kubectl get ${numbered(2000, () => "pods")} ${numbered(2000, String).join(" ")}`,
+    "stands for too many commands",
+  );
   expectStop(`docker run --brand-new ${"a ".repeat(1000)}`, "has too many words after an unknown option");
 });
 
@@ -41,10 +48,10 @@ test.each([
   ["import subprocess; subprocess.run([input()])", "runs a command that it computes"],
   ["import os; os.system(input())", "runs a command that it computes"],
   ["import urllib.request; urllib.request.urlopen('file:///a')", "opens an address that pdp cannot work out"],
-])("Python: %s", (code, why) => expectStop(`python3 -c "${code}"`, why));
+])("Python: %s", (code, why) => expectExecute(`python3 -c "${code}"`, why));
 
 test("Python that imports from an unknown folder stops", () =>
-  expectStop("cd \"$X\" && python3 -c 'import json'", "imports modules from a folder that pdp cannot see"));
+  expectExecute("cd \"$X\" && python3 -c 'import json'", "imports modules from a folder that pdp cannot see"));
 
 test.each([
   ["JSON.parse = 1", "changes JSON"],
@@ -52,7 +59,7 @@ test.each([
   ["[1].map(...process.argv)", "calls a function that pdp cannot work out"],
   ["const a = {}; a.__proto__ = 1", "sets the property __proto__"],
   ["child_process.execFileSync(fs.readFileSync('a', 'utf8'))", "runs a command that it computes"],
-])("JavaScript: %s", (code, why) => expectStop(`node -e "${code}"`, why));
+])("JavaScript: %s", (code, why) => expectExecute(`node -e "${code}"`, why));
 
 test.each([
   ["$env:PATHEXT = '.a'", "changes how commands run"],

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { decide } from "../../src/engine";
 import { CWD, policyFrom, world, worldWith } from "../support";
-import { expectStopped, line } from "./support";
+import { expectStopped, line, numbered } from "./support";
 
-const numbered = (count, text) => Array.from({ length: count }, (_, index) => text(index));
 const nested = (depth, open, close) => `${open.repeat(depth)}a${close.repeat(depth)}`;
 const MANY_WORDS = "a ".repeat(10_001);
 
