@@ -116,6 +116,10 @@ export const ALL_TEXT = { operands: ["text..."], otherOptionsAreText: true } as 
 export const each = (names: string, row: Omit<Row, "names"> = {}): Row[] =>
   names.split(", ").map((aliases) => ({ names: aliases.split(" "), ...row }));
 
+/** Whether a row passes `test`, or a subcommand at any depth below it does. */
+export const someRow = (row: Row, test: (row: Row) => boolean): boolean =>
+  test(row) || (row.commands ?? []).some((command) => someRow(command, test));
+
 /** What is known about programs. The engine chooses the table, and passes it to the code that reads commands. */
 export interface ProgramTable {
   /** `name` is in lower case, without a folder or an extension such as `.exe`. */

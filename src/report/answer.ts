@@ -82,8 +82,9 @@ export function answerOf(verdict: Verdict, home: string): Answer {
       ? verdict.findings.filter((finding) => finding.verdict !== "allow")
       : verdict.findings;
   const findings = listed.slice(0, MOST_FINDINGS).map((finding) => findingData(finding, verdict, home));
+  const main = findings[listed.indexOf(deciding)] ?? findingData(deciding, verdict, home);
   // V8 is several times slower at spreading an object and then adding keys to it.
-  return Object.assign(findingData(deciding, verdict, home), { findings, classes });
+  return Object.assign({}, main, { findings, classes });
 }
 
 export const failedAnswer = (error: string): Answer => ({

@@ -53,8 +53,7 @@ export class CommandRule {
   private readonly assignments: readonly string[];
   /** The pattern without its assignments and its class, with the home folder filled in. */
   private readonly words: string;
-  private loosePattern: LoosePattern | undefined;
-  private filePattern: LoosePattern | undefined;
+  private loosePatterns: Map<string, LoosePattern> | undefined;
 
   constructor(
     readonly rule: Rule,
@@ -90,23 +89,15 @@ export class CommandRule {
     const texts = certainty === "matches" && !this.class ? otherSpellings(run) : [];
     if (texts.some((text) => this.matchesText(text, certainty))) return true;
     if (!this.hasAssignments(run, certainty)) return false;
-    const words = wildcardFor(this.words);
-    return (
-      [run, ...run.equivalents].some((each) => words[certainty](each.plain) || this.loose.test(each, certainty)) ||
-      this.matchesStartedFile(run, certainty)
-    );
+    const matchesAny = (words: string, runs: readonly RunEffect[]): boolean =>
+      runs.some((each) => wildcardFor(words)[certainty](each.plain) || this.loose(words).test(each, certainty));
+    if (matchesAny(this.words, [run, ...run.equivalents])) return true;
+    return this.fileWords !== undefined && matchesAny(this.fileWords, run.asFile?.() ?? []);
   }
 
-  private matchesStartedFile({ asFile }: RunEffect, certainty: Certainty): boolean {
-    if (this.fileWords === undefined || !asFile) return false;
-    this.filePattern ??= new LoosePattern(this.fileWords);
-    const [words, loose] = [wildcardFor(this.fileWords), this.filePattern];
-    return asFile().some((each) => words[certainty](each.plain) || loose.test(each, certainty));
-  }
-
-  private get loose(): LoosePattern {
-    this.loosePattern ??= new LoosePattern(this.words);
-    return this.loosePattern;
+  private loose(words: string): LoosePattern {
+    this.loosePatterns ??= new Map();
+    return remember(this.loosePatterns, words, () => new LoosePattern(words));
   }
 
   /**
@@ -120,7 +111,7 @@ export class CommandRule {
       this.class !== "execute" &&
       this.class !== "install" &&
       firstWord(run.plain) === this.program &&
-      this.loose.test(run, certainty)
+      this.loose(this.words).test(run, certainty)
     );
   }
 

@@ -35,7 +35,6 @@ const MAVEN_GOALS: readonly (readonly [RegExp, Classes])[] = [
 ];
 
 /** Gradle's `:app:test` is the task `test`, whatever the project is called. */
-/** Gradle's goals may name their project first: `:app:publish`. */
 const plainGoals = ({ operands, program }: CommandLine): Value[] =>
   operands.map((word) => (program.startsWith("gradle") ? derived(word, word.text.replace(/^.*:/, "")) : word));
 

@@ -9,7 +9,7 @@ import { PLAIN_WORDS } from "../../policy/match/pattern-syntax";
 import { covers, hasWildcard } from "../../policy/match/wildcard";
 import { findRow } from "../../programs";
 import { otherNamesOf } from "../../programs/respellings";
-import type { Row } from "../../programs/row";
+import { type Row, someRow } from "../../programs/row";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
@@ -64,7 +64,7 @@ export class ParsedRule {
     this.rows = rowsAlong(this.program ?? "", this.fixedWords);
     this.mayAmountToAnother =
       otherNamesOf(this.program ?? "").length > 0 ||
-      this.rows.some((row) => (row === this.rows.at(-1) ? hasEquivalents(row) : hasOwnEquivalents(row)));
+      this.rows.some((row) => (row === this.rows.at(-1) ? someRow(row, hasEquivalents) : hasEquivalents(row)));
   }
 
   /** The command of its fixed words, followed by unknown ones. */
@@ -80,9 +80,9 @@ export class ParsedRule {
 
   /** Whether it may match a command that has no class, as a wrapper has none. */
   get mayBeClassless(): boolean {
-    const wraps = (row: Row): boolean => row.role === "wrapper" || (row.commands ?? []).some(wraps);
+    const wraps = ({ role }: Row): boolean => role === "wrapper";
     const row = rowOf(this.program ?? "");
-    return this.program === undefined || (row ? wraps(row) : this.generalRun?.role !== "unlisted");
+    return this.program === undefined || (row ? someRow(row, wraps) : this.generalRun?.role !== "unlisted");
   }
 
   private probeLaunch(): boolean {
@@ -144,8 +144,7 @@ function coversWidely(wider: ParsedRule, narrower: ParsedRule): boolean {
   return !wider.matcher.class || narrower.matcher.class !== undefined || narrower.rule.action === "allow";
 }
 
-const hasOwnEquivalents = (row: Row): boolean => (row.equivalents ?? row.goals) !== undefined;
-const hasEquivalents = (row: Row): boolean => hasOwnEquivalents(row) || (row.commands ?? []).some(hasEquivalents);
+const hasEquivalents = (row: Row): boolean => (row.equivalents ?? row.goals) !== undefined;
 
 /** The subcommands' rows along these words, after the program's own. */
 function rowsAlong(program: string, words: readonly string[]): Row[] {

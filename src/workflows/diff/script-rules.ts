@@ -4,22 +4,19 @@ import { nameOf } from "../../paths/spelling";
 import { type CommandRule, firstWord } from "../../policy/match/command-rule";
 import { hasWildcard } from "../../policy/match/wildcard";
 import { findRow } from "../../programs";
-import type { Row } from "../../programs/row";
+import { someRow } from "../../programs/row";
 import { isInterpreter } from "../../programs/script-files";
 import { BUILT_IN_PROGRAMS } from "../../programs/table";
 import { FAMILY_OF_PROGRAM } from "../../programs/table/names.data";
 import { remember } from "../../util/remember";
 import { sampleRun } from "../probe";
 
-const hasScriptOperand = (row: Row): boolean =>
-  row.runsScriptUnless !== undefined || (row.commands ?? []).some(hasScriptOperand);
-
 const scriptRunners = new Map<string, boolean>();
 
 function runsScript(program: string): boolean {
   return remember(scriptRunners, program, () => {
     const row = findRow(program, BUILT_IN_PROGRAMS);
-    if (row && hasScriptOperand(row)) return true;
+    if (row && someRow(row, ({ runsScriptUnless }) => runsScriptUnless !== undefined)) return true;
     // The second form is PowerShell's.
     return [`${program} script`, `${program} -File script`].some((line) => sampleRun(line)?.asFile);
   });

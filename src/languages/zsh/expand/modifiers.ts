@@ -39,7 +39,7 @@ function pathRewriter(run: Evaluation, name: "a" | "A" | "P"): Rewrite {
     if (name === "a") return fold(whole);
     const resolved = real(name === "A" ? fold(whole) : whole);
     // Zsh leaves a link to nothing as it is.
-    return disks.some((disk) => disk.entry(resolved)) ? resolved : run.oneOf([...new Set([resolved, fold(whole)])]);
+    return disks.some((disk) => disk.entry(resolved)) ? resolved : run.oneOf([resolved, fold(whole)]);
   };
 }
 
